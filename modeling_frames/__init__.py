@@ -1,0 +1,1 @@
+"""What the parser and the task models share. Nothing here is public."""
