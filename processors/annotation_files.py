@@ -16,6 +16,8 @@ from typing import Any
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation
 from processors.conllu import read_conllu, to_conllu
+from processors.corenlp import read_corenlp
+from processors.semafor import read_semafor
 
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder()
@@ -139,4 +141,13 @@ def _decode_record(text: str, offset: int, line: int) -> tuple[Any, int]:
 
 
 def _read_record(record: Any) -> Annotation:
+    match record:
+        case {"frames": [{"annotationSets": _}, *_]}:
+            return read_semafor(record)
+        case {"sentences": [{"tokens": _}, *_]}:
+            return read_corenlp(record)
+        case {"tokens": _} if "text" not in record:
+            return read_semafor(record)
+        case {"sentences": []} if "text" not in record:
+            return read_corenlp(record)
     return Annotation.from_dict(record)
