@@ -69,7 +69,7 @@ def _is_gzipped(path: Path) -> bool:
 def _decoded_lines(file: Iterable[bytes]) -> Iterator[str]:
     lines_read = 0
     try:
-        for line in file:
+        for line in chain.from_iterable(chunk.splitlines(keepends=True) for chunk in file):
             yield line.decode("utf-8-sig")
             lines_read += 1
     except UnicodeDecodeError:

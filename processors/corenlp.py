@@ -72,7 +72,7 @@ def _offsets(token: dict[str, Any]) -> Span:
         case {"characterOffsetBegin": int(begin), "characterOffsetEnd": int(end)} if 0 <= begin <= end:
             return begin, end
     word = reprlib.repr(token.get("word"))
-    raise InputError(f'The token {word} needs "characterOffsetBegin" and "characterOffsetEnd", in that order.')
+    raise InputError(f'The token {word} needs whole numbers "characterOffsetBegin" <= "characterOffsetEnd".')
 
 
 def _attach(words: list[Word], arcs: list[dict[str, Any]], words_before: int) -> None:
@@ -84,7 +84,8 @@ def _attach(words: list[Word], arcs: list[dict[str, Any]], words_before: int) ->
                 head = words_before + governor - 1 if governor else None
                 words[dependent - 1] = replace(words[dependent - 1], head=head, dep=dep if governor else "root")
             case _:
-                raise InputError(f'An arc needs "dep", "governor" and "dependent", but this is {reprlib.repr(arc)}.')
+                found = ", ".join(reprlib.repr(arc.get(key)) for key in ("dep", "governor", "dependent"))
+                raise InputError(f'An arc needs a "dep" and whole numbers "governor" and "dependent", not {found}.')
 
 
 def _objects(parent: object, key: str) -> list[dict[str, Any]]:

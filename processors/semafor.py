@@ -51,7 +51,7 @@ def _read_span(span: object, words: tuple[Word, ...]) -> Span:
     match span:
         case {"start": int(start), "end": int(end)} if 0 <= start < end <= len(words):
             return words[start].start, words[end - 1].end
-    raise _malformed("span", f'a "start" before its "end", within the {len(words)} tokens', span)
+    raise _malformed("span", f'whole numbers "start" < "end" within the {len(words)} tokens', span)
 
 
 def _malformed(what: str, needs: str, found: object) -> InputError:
