@@ -1,0 +1,29 @@
+"""Results as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+_STARTS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
+# A number copied from a CSV file is a string too.
+_NEGATIVE_NUMBER = re.compile(r"-([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
+
+def write_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], stream: TextIO) -> None:
+    """Write a header, then those columns of each row as it comes. Open a file for it with `newline=""`."""
+    writer = csv.writer(stream)
+    writer.writerow(map(_cell, columns))
+    for row in rows:
+        writer.writerow(_cell(row.get(column)) for column in columns)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list | tuple | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    if not isinstance(value, str):
+        return value
+    # JSON input can hold a lone surrogate, which no file can.
+    text = value.encode("utf-8", "backslashreplace").decode("utf-8")
+    return f"'{text}" if _STARTS_LIKE_A_FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text

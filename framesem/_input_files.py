@@ -1,0 +1,85 @@
+"""A user's file, or standard input, as bytes and as lines of text."""
+
+import gzip
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from modeling_frames.errors import InputError
+
+FilePath = str | os.PathLike[str]
+STANDARD_INPUT = "-"
+_GZIP_SIGNATURE = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """An open file, already unzipped. `name` is what messages call it."""
+
+    name: str
+    stream: Any
+    encoding: str
+
+    def lines(self) -> Iterator[str]:
+        """The lines from the current position on, with every kind of line end turned into a line feed."""
+        lines_read = 0
+        try:
+            text = io.TextIOWrapper(self.stream, encoding=self.encoding)
+        except LookupError:
+            raise InputError(f"{self.name}: {self.encoding!r}, given as --encoding, is not a text encoding.") from None
+        try:
+            while line := text.readline():
+                yield line if lines_read else line.removeprefix("\ufeff")
+                lines_read += 1
+        except UnicodeError as error:
+            # Text is decoded a block at a time, so the fault may lie some lines past the last one read.
+            ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
+            raise InputError(
+                f"{self.name}, line {lines_read + ahead + 1}: This is not {self.encoding.removesuffix('-sig')} text. "
+                "Name the file's encoding with --encoding: Excel writes cp1252 for CSV and utf-16 for Unicode Text."
+            ) from None
+        finally:
+            if not text.closed:
+                text.detach()  # Or else it would close the stream when it is collected.
+
+    def lines_from_start(self) -> Iterator[str]:
+        self.stream.seek(0)
+        return self.lines()
+
+
+def name_of(path: FilePath) -> str:
+    return "standard input" if os.fspath(path) == STANDARD_INPUT else os.fspath(path)
+
+
+def suffix_of(path: FilePath) -> str:
+    """The suffix that tells the format: ".csv" for "PAIRS.CSV.GZ"."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def open_input(path: FilePath, encoding: str | None, *, rewindable: bool) -> Iterator[InputFile]:
+    """Open a file, or "-". To be `rewindable`, a pipe is first copied to a temporary file."""
+    name = name_of(path)
+    try:
+        with ExitStack() as stack:
+            is_piped = os.fspath(path) == STANDARD_INPUT
+            stream: Any = sys.stdin.buffer if is_piped else stack.enter_context(Path(path).open("rb"))
+            if not hasattr(stream, "peek") or (rewindable and (is_piped or not stream.seekable())):
+                pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, stream)
+                stream.seek(0)
+            if stream.peek(2).startswith(_GZIP_SIGNATURE):
+                stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+            yield InputFile(name, stream, encoding or "utf-8-sig")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{name}: The gzip data is damaged or cut short.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None

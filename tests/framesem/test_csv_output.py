@@ -1,0 +1,33 @@
+import csv
+import io
+
+import pytest
+
+from framesem._csv_output import write_csv
+
+
+def written(rows, columns):
+    stream = io.StringIO(newline="")
+    write_csv(rows, columns, stream)
+    return list(csv.reader(io.StringIO(stream.getvalue(), newline="")))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+44 20", "- a point", "@sam", "\t=A1", "-1+2"])
+def test_text_never_becomes_a_formula(text):
+    assert written([{text: text}], [text]) == [[f"'{text}"], [f"'{text}"]]
+
+
+@pytest.mark.parametrize("value", [-1, -0.25, "-1", "-2.5e-3", "a = b", 'one,\r"two"\n'])
+def test_numbers_and_other_text_are_unchanged(value):
+    assert written([{"cell": value}], ["cell"])[1] == [str(value)]
+
+
+def test_missing_nested_and_unencodable_values():
+    row = {"none": None, "scores": {"é": 0.5}, "odd": "\ud800", "unwanted": 1}
+    assert written([row], ["absent", "none", "scores", "odd"])[1] == ["", "", '{"é": 0.5}', "\\ud800"]
+
+
+def test_each_row_is_written_before_the_next_is_asked_for():
+    stream = io.StringIO()
+    write_csv(({"lines": stream.getvalue().count("\n")} for _ in range(2)), ["lines"], stream)
+    assert stream.getvalue().split() == ["lines", "1", "2"]
