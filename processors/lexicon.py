@@ -125,10 +125,6 @@ class Lexicon:
         """One unit for each frame that a name such as "give up.v" can evoke."""
         return self._units_by_name.get(name.lower(), [])
 
-    def units_spelled(self, forms: tuple[str, ...]) -> list[int]:
-        """The units that these lower-case words are an inflection of."""
-        return self._units_by_spelling.get(forms, [])
-
     def find_phrases(self, forms: Sequence[str]) -> Iterator[tuple[int, ...]]:
         """The positions in `forms` of every unit of several words, whole or split after its verb."""
         phrases = self._phrases_by_first_word
@@ -148,7 +144,8 @@ class Lexicon:
         return dict(units)
 
     @cached_property
-    def _units_by_spelling(self) -> dict[tuple[str, ...], list[int]]:
+    def spellings(self) -> dict[tuple[str, ...], list[int]]:
+        """For each inflected word or phrase in lower case, the units that it can be."""
         units = defaultdict(list)
         for i, unit in enumerate(self.units):
             for spelling in product(*unit.forms):
@@ -158,7 +155,7 @@ class Lexicon:
     @cached_property
     def _phrases_by_first_word(self) -> dict[str, dict[str, dict[tuple[str, ...], bool]]]:
         phrases: dict[str, dict[str, dict[tuple[str, ...], bool]]] = {}
-        for spelling, units in self._units_by_spelling.items():
+        for spelling, units in self.spellings.items():
             if len(spelling) > 1:
                 is_verb = any(self.units[i].part_of_speech == "v" for i in units)
                 phrases.setdefault(spelling[0], {}).setdefault(spelling[1], {})[spelling[1:]] = is_verb

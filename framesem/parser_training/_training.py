@@ -1,0 +1,184 @@
+"""Training a parser from files of annotations."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import Trainer, TrainingArguments, set_seed
+
+from framesem._adapters import add_adapters, merge_adapters
+from framesem._checkpoints import checkpoint_to_resume
+from framesem.parser_training._batches import Example, Source, TrainingBatches
+from framesem.parser_training._loss import ParserLoss
+from framesem.parser_training._nltk_corpus import framenet_files
+from framesem.parser_training._scoring import score_frames, score_syntax
+from framesem.parser_training._tuning import tune
+from modeling_frames.errors import InputError
+from modeling_frames.weight_updates import save_update
+from processors.annotation import Annotation
+from processors.annotation_files import read_annotations
+from processors.annotation_parts import split_sentences
+from processors.frame_parser import FrameParser
+from processors.lemmas import lemma_rule
+from processors.lexicon import Lexicon
+from processors.parser_network import ParserNetwork
+from processors.parser_storage import base_weights, bundled_definitions, load_encoder
+
+_RAREST_LEMMA_RULE = 3
+
+
+def _option(default: Any, description: str) -> Any:
+    if default == []:
+        return field(default_factory=list, metadata={"help": description})
+    return field(default=default, metadata={"help": description})
+
+
+@dataclass
+class ParserRecipe:
+    """What a parser starts from and learns from. Files may be in any format that `read_annotations` reads."""
+
+    encoder: str | None = _option(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
+    encoder_layers: int | None = _option(None, "Keep only the encoder's first layers.")
+    parser: str | None = _option(None, "The parser to fine-tune. The default is the bundled one.")
+    framenet_dir: str | None = _option(None, "Learn from NLTK's FrameNet too, converted once into this folder.")
+    train_files: list[str] = _option([], "Annotations in which every target is marked.")
+    exemplar_files: list[str] = _option([], "Annotations in which only some targets are marked.")
+    treebank_files: list[str] = _option([], "Annotations of syntax alone.")
+    validation_files: list[str] = _option([], "Like train_files; for thresholds, calibration and scores.")
+    treebank_validation_files: list[str] = _option([], "Like treebank_files; for scores.")
+    train_repeats: int = _option(1, "Passes over train_files in each epoch.")
+    treebank_repeats: int = _option(1, "Passes over treebank_files in each epoch.")
+    batch_words: int = _option(1024, "The words in a batch, on each device.")
+    lora_rank: int = _option(96, "The rank of the encoder's update. 0 trains the whole encoder.")
+    encoder_learning_rate: float | None = _option(None, "By default learning_rate, or a tenth of it without LoRA.")
+    dropout: float | None = _option(None, "In the heads of a new parser.")
+
+
+def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
+    """Train, tune on the validation files, save to `arguments.output_dir`, and return the validation scores.
+
+    A new parser trained with LoRA is also saved as an update over its encoder, in the subfolder "update".
+    """
+    if recipe.encoder and recipe.parser:
+        raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
+    set_seed(arguments.seed)
+    resume_from = checkpoint_to_resume(arguments)
+    with arguments.main_process_first(desc="converting FrameNet"):
+        framenet = (
+            {part: [file] for part, file in framenet_files(recipe.framenet_dir).items()} if recipe.framenet_dir else {}
+        )
+    started = None if recipe.encoder else FrameParser.from_pretrained(recipe.parser, device="cpu")
+    lexicon = started._lexicon if started else Lexicon.load()
+    examples = [
+        *_examples([*recipe.train_files, *framenet.get("train", ())], Source.FULL_TEXT, lexicon) * recipe.train_repeats,
+        *_examples([*recipe.exemplar_files, *framenet.get("exemplars", ())], Source.EXEMPLAR, lexicon),
+        *_examples(recipe.treebank_files, Source.TREEBANK, lexicon) * recipe.treebank_repeats,
+    ]
+    if not examples:
+        raise InputError("There is nothing to learn from. Give framenet_dir, or files that hold annotations.")
+    dev = list(_read([*recipe.validation_files, *framenet.get("dev", ())], lexicon))
+    treebank_dev = list(_read(recipe.treebank_validation_files, lexicon))
+
+    parser = started or _new_parser(recipe, lexicon, examples)
+    network = parser._network
+    base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()}
+    if recipe.lora_rank:
+        add_adapters(network.encoder, recipe.lora_rank)
+    batches = TrainingBatches(
+        examples, parser._inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
+    )
+    trainer = _trainer(network, batches, recipe, arguments)
+    trainer.train(resume_from_checkpoint=resume_from)
+    if not trainer.is_world_process_zero():
+        return {}
+
+    network.eval()
+    if dev:
+        tune(parser, dev)
+    scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
+    output = Path(arguments.output_dir)
+    if recipe.encoder and recipe.lora_rank:
+        save_update(network, output / "update", base=base, base_name=recipe.encoder)
+    merge_adapters(network)
+    parser.save_pretrained(output)
+    (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
+    return scores
+
+
+def _read(files: Iterable[str | Path], lexicon: Lexicon) -> Iterator[Annotation]:
+    for file in files:
+        for number, annotation in enumerate(read_annotations(file), 1):
+            try:
+                for frame in annotation.frames:
+                    frame_id = lexicon.frame_id(frame.frame)
+                    for element in frame.elements:
+                        lexicon.role_id(frame_id, element.role)
+            except InputError as error:
+                raise InputError(f"{file}, annotation {number}: {error}") from None
+            yield annotation
+
+
+def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> list[Example]:
+    """Long texts are taken apart so that batches can be even, unless a frame or arc joins two sentences."""
+    examples = []
+    for annotation in _read(files, lexicon):
+        parts = list(split_sentences(annotation)) if len(annotation.sentences) > 1 else []
+        examples += parts if parts and len(parts) == len(annotation.sentences) else [annotation]
+    return [Example(annotation, source) for annotation in examples if annotation.text.strip()]
+
+
+def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Example]) -> FrameParser:
+    encoder, tokenizer = load_encoder(str(recipe.encoder), recipe.encoder_layers)
+    settings = _syntax_labels({id(example.annotation): example.annotation for example in examples}.values())
+    if recipe.dropout is not None:
+        settings["dropout"] = recipe.dropout
+    network = ParserNetwork.untrained(encoder.config, lexicon, bundled_definitions(), **settings)
+    network.encoder.load_state_dict(encoder.state_dict())
+    return FrameParser(network, tokenizer, lexicon)
+
+
+def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
+    words = [(a.text[word.start : word.end], word) for a in annotations for word in a.words if word.dep]
+    if not words:
+        return {}
+    rules = Counter(lemma_rule(form, word.lemma) for form, word in words if word.lemma)
+    common = {rule for rule, count in rules.items() if count >= _RAREST_LEMMA_RULE} | {(False, "", "")}
+    return {
+        "dependency_labels": sorted({str(word.dep) for _, word in words} | {"root", "dep"}),
+        "parts_of_speech": sorted({word.pos or "X" for _, word in words}),
+        "lemma_rules": [list(rule) for rule in sorted(common)],
+    }
+
+
+def _trainer(
+    network: ParserNetwork, batches: TrainingBatches, recipe: ParserRecipe, arguments: TrainingArguments
+) -> Trainer:
+    arguments.per_device_train_batch_size = 1
+    arguments.remove_unused_columns = False
+    # A batch may lack the examples for some head.
+    arguments.ddp_find_unused_parameters = True
+    encoder_rate = recipe.encoder_learning_rate or arguments.learning_rate / (1 if recipe.lora_rank else 10)
+    trainable = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
+    groups = [
+        {
+            "params": [
+                w for name, w in trainable if name.startswith("encoder.") == in_encoder and (w.ndim > 1) == decays
+            ],
+            # An encoder's own biases and norms are not low-rank updates, and need the gentler rate.
+            "lr": (encoder_rate if decays else arguments.learning_rate / 10) if in_encoder else arguments.learning_rate,
+            "weight_decay": arguments.weight_decay * decays,
+        }
+        for in_encoder in (False, True)
+        for decays in (True, False)
+    ]
+    model = ParserLoss(network).to(arguments.device)
+    optimizer = torch.optim.AdamW(groups, betas=(arguments.adam_beta1, arguments.adam_beta2), fused=True)
+    return Trainer(model, arguments, data_collator=_only_batch, train_dataset=batches, optimizers=(optimizer, None))
+
+
+def _only_batch(batches: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"batch": batches[0]}

@@ -1,0 +1,78 @@
+"""A trained parser's thresholds and calibrations, chosen on dev data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from framesem.parser_training import _scoring
+from processors.annotation import Annotation
+from processors.frame_parser import FrameParser
+
+_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+# With fewer right or wrong answers than this, a fit would be worse than none.
+_FEWEST_TO_CALIBRATE = 20
+
+
+def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
+    """Set the thresholds for the best F1, then fit each score to how often it is right."""
+    config = parser._network.config
+    with_elements = [replace(a, frames=tuple(frame for frame in a.frames if frame.elements_known)) for a in dev]
+
+    def best_threshold(name: str, score: Callable[[], float]) -> float:
+        scores = []
+        for threshold in _THRESHOLDS:
+            setattr(config, name, threshold)
+            scores.append(score())
+        # The curve is flat and dev is small, so neighbours have a say.
+        return _THRESHOLDS[int(np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid").argmax())]
+
+    config.target_threshold = best_threshold(
+        "target_threshold", lambda: _scoring.f1(dev, _scoring.parse_gold(parser, dev), _scoring.targets)
+    )
+    config.element_threshold = best_threshold(
+        "element_threshold",
+        lambda: _scoring.f1(
+            with_elements, _scoring.parse_gold(parser, with_elements, "target", "frame"), _scoring.elements
+        ),
+    )
+
+    def fit(name: str, judged: Callable[[], list[tuple[float, bool]]]) -> None:
+        """Weights that pass one probability through unchanged reveal it, as the score."""
+        before, probabilities = getattr(config, name), []
+        for passing in np.eye(len(before))[:-1]:
+            setattr(config, name, passing.tolist())
+            scores, is_right = np.array(judged()).reshape(-1, 2).T
+            probabilities.append(scores.clip(5e-5, 1 - 5e-5))
+        setattr(config, name, before)
+        if min(is_right.sum(), (1 - is_right).sum()) >= _FEWEST_TO_CALIBRATE:
+            model = LogisticRegression(C=100).fit(logit(np.array(probabilities).T), is_right)
+            setattr(config, name, np.append(model.coef_, model.intercept_).round(4).tolist())
+
+    fit("found_frame_calibration", lambda: judge_frames(dev, _scoring.parse_gold(parser, dev)))
+    fit("given_frame_calibration", lambda: judge_frames(dev, _scoring.parse_gold(parser, dev, "target")))
+    fit(
+        "element_calibration",
+        lambda: judge_elements(with_elements, _scoring.parse_gold(parser, with_elements, "target", "frame")),
+    )
+
+
+def judge_frames(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
+    """The score of each frame found, and whether both its target and its name are right."""
+    return [
+        (frame.score or 0.0, _scoring.frame_key(annotation, frame) in right)
+        for right, annotation in zip((set(_scoring.frames(a)) for a in gold), found, strict=True)
+        for frame in annotation.frames
+    ]
+
+
+def judge_elements(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
+    """The score of each element found, and whether all its pieces are right."""
+    return [
+        (element.score or 0.0, all(_scoring.element_key(a, frame, element.role, s) in right for s in element.spans))
+        for right, a in zip((set(_scoring.elements(a)) for a in gold), found, strict=True)
+        for frame in a.frames
+        for element in frame.elements
+    ]

@@ -1,0 +1,48 @@
+"""What the example scripts share: reading their flags, and ending with one clear line on bad input."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from modeling_frames.errors import InputError
+
+__all__ = ["clear_errors", "parse_arguments"]
+
+
+def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:
+    """One instance of each dataclass, from the command line. A first argument that ends in .json holds more flags."""
+    from transformers import HfArgumentParser
+
+    flags = sys.argv[1:]
+    if flags and flags[0].endswith(".json"):
+        flags = _flags_in(Path(flags[0])) + flags[1:]
+    return HfArgumentParser(dataclasses, allow_abbrev=False).parse_args_into_dataclasses(
+        flags, look_for_args_file=False
+    )
+
+
+@contextmanager
+def clear_errors() -> Iterator[None]:
+    """Exit with a message, and no traceback, for what the user can put right."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {' '.join(str(error).split())}")
+
+
+def _flags_in(recipe: Path) -> list[str]:
+    try:
+        settings = json.loads(recipe.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{recipe} is not valid JSON: {error}.") from None
+    if not isinstance(settings, dict):
+        raise InputError(f"{recipe} must hold one object of flags and their values.")
+    flags = []
+    for name, value in settings.items():
+        values = value if isinstance(value, list) else [value]
+        if value is not None:
+            flags += [f"--{name}", *(item if isinstance(item, str) else json.dumps(item) for item in values)]
+    return flags

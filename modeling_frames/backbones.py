@@ -1,0 +1,46 @@
+"""Pretrained encoders inside our models."""
+
+from typing import Any
+
+from torch import nn
+from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel
+
+# What a tokenizer reports when its files state no limit is about 1e30.
+_NO_LIMIT = 1_000_000
+
+
+def as_config(config: PreTrainedConfig | dict[str, Any] | None) -> PreTrainedConfig:
+    """A nested config from its stored form. The default is BERT-base."""
+    if isinstance(config, PreTrainedConfig):
+        return config
+    return AutoConfig.for_model(**(config or {"model_type": "bert"}))
+
+
+def longest_input(config: PreTrainedConfig) -> int:
+    """The most tokens that an encoder can take."""
+    positions = getattr(config, "max_position_embeddings", None) or _NO_LIMIT
+    # These count positions from after their padding id.
+    return positions - 2 if any(name in config.model_type for name in ("roberta", "camembert", "mpnet")) else positions
+
+
+def remove_output_layer(classifier: nn.Module) -> nn.Linear:
+    """Take the last linear layer out of a sequence classifier, whose "logits" then are that layer's input."""
+    name, layer = [(name, layer) for name, layer in classifier.named_modules() if isinstance(layer, nn.Linear)][-1]
+    classifier.set_submodule(name, nn.Identity())
+    return layer
+
+
+def keep_layers(encoder: PreTrainedModel, count: int | None) -> PreTrainedModel:
+    """Cut an encoder to its first `count` layers. None keeps them all."""
+    if count is not None and count < encoder.config.num_hidden_layers:
+        del layers_of(encoder)[count:]
+        encoder.config.num_hidden_layers = count
+        if getattr(encoder.config, "layer_types", None):
+            encoder.config.layer_types = encoder.config.layer_types[:count]
+    return encoder
+
+
+def layers_of(encoder: PreTrainedModel) -> nn.ModuleList:
+    """The stack of Transformer layers, whatever the architecture calls it."""
+    stacks = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+    return next(stack for stack in stacks if len(stack) == encoder.config.num_hidden_layers)

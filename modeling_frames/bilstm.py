@@ -1,0 +1,46 @@
+"""A bidirectional recurrent network whose output does not depend on padding."""
+
+import torch
+from torch import Tensor, nn
+
+
+class BiLSTM(nn.Module):
+    """Two one-way networks per layer; the second reads each sequence reversed within its own length.
+
+    That equals PyTorch's packed result, but also takes empty sequences and exports to ONNX.
+    """
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        *,
+        layers: int = 1,
+        dropout: float = 0.0,
+        cell: type[nn.LSTM] | type[nn.GRU] = nn.LSTM,
+    ) -> None:
+        super().__init__()
+        sizes = [input_size] + [2 * hidden_size] * (layers - 1)
+        self.rightward = nn.ModuleList(cell(size, hidden_size, batch_first=True) for size in sizes)
+        self.leftward = nn.ModuleList(cell(size, hidden_size, batch_first=True) for size in sizes)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """[batch, length, input] and [batch] to [batch, length, 2 * hidden], which is zero at padding."""
+        positions = torch.arange(inputs.shape[1], device=inputs.device)
+        is_real = positions < lengths[:, None]
+        rows = torch.arange(inputs.shape[0], device=inputs.device)[:, None]
+        mirrored = torch.where(is_real, lengths[:, None] - 1 - positions, positions)
+        # Autocast runs recurrent layers in fp16 on CUDA whatever was asked for, and fails on some CPUs.
+        with torch.autocast(inputs.device.type, enabled=False):
+            states = inputs.to(next(self.parameters()).dtype)
+            for depth, (rightward, leftward) in enumerate(zip(self.rightward, self.leftward, strict=True)):
+                states = self.dropout(states) if depth else states
+                states = torch.cat([rightward(states)[0], leftward(states[rows, mirrored])[0][rows, mirrored]], -1)
+        return states * is_real[..., None]
+
+    def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Each direction's state after the whole sequence, [batch, hidden]; zero for an empty sequence."""
+        rightward, leftward = self(inputs, lengths).chunk(2, dim=-1)
+        rows = torch.arange(inputs.shape[0], device=inputs.device)
+        return rightward[rows, (lengths - 1).clamp(min=0)], leftward[:, 0]

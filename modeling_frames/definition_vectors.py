@@ -1,0 +1,56 @@
+"""One vector for each frame and role, from its definition (FMSR, equations 2 and 3)."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from huggingface_hub import cached_assets_path
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from tqdm.auto import tqdm
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+
+from modeling_frames.backbones import longest_input
+from modeling_frames.weight_updates import checksum
+
+_BATCH_SIZE = 64
+_LONGEST_DEFINITION = 256
+
+
+def encode_definitions(definitions: Sequence[str], encoder_name: str) -> Tensor:
+    """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
+    encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32)
+    # A pooler that the checkpoint lacks is random, and unused here.
+    weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}
+    key = hashlib.sha256(json.dumps([checksum(weights), list(definitions)]).encode()).hexdigest()
+    cached = cached_assets_path("framesem", "definitions") / f"{key}.safetensors"
+    if not cached.exists():
+        vectors = _mean_states(definitions, encoder, AutoTokenizer.from_pretrained(encoder_name))
+        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+            save_file({"vectors": vectors}, partial := Path(folder, cached.name))
+            partial.replace(cached)
+    return load_file(cached)["vectors"]
+
+
+def reduce_width(vectors: Tensor, width: int) -> Tensor:
+    """The first `width` principal components, scaled so that the entries have variance one."""
+    centred = (vectors - vectors.mean(0)).double()
+    reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:width].T
+    return (reduced / reduced.std()).to(vectors.dtype)
+
+
+@torch.no_grad()
+def _mean_states(texts: Sequence[str], encoder: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> Tensor:
+    encoder.to("cuda" if torch.cuda.is_available() else "cpu")
+    limit = min(_LONGEST_DEFINITION, longest_input(encoder.config))
+    vectors = torch.empty(len(texts), encoder.config.hidden_size)
+    by_length = torch.tensor([len(text) for text in texts]).argsort()
+    for rows in tqdm(by_length.split(_BATCH_SIZE), desc="Encoding definitions"):
+        batch = tokenizer([texts[row] for row in rows], padding=True, truncation=True, max_length=limit)
+        ids, mask = (torch.tensor(batch[name], device=encoder.device) for name in ("input_ids", "attention_mask"))
+        states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        vectors[rows] = ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu()
+    return vectors

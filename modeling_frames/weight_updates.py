@@ -1,0 +1,91 @@
+"""A model stored as what training changed: its new tensors and low-rank factors, in half precision.
+
+Everything else is the *base*, which comes from the Hub. docs/formats.md describes the file.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from transformers import PreTrainedConfig, PreTrainedModel
+
+from modeling_frames.errors import InputError, check_version
+
+UPDATE_VERSION = 1
+UPDATE_NAME = "update.safetensors"
+
+
+def checksum(weights: Mapping[str, Tensor]) -> str:
+    """SHA-256 of the values in half precision, so that a half-precision copy of an encoder counts as the same."""
+    digests = sorted(hashlib.sha256(_stored(weight).numpy().tobytes()).digest() for weight in weights.values())
+    return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def save_update(model: PreTrainedModel, folder: Path, *, base: Mapping[str, Tensor], base_name: str) -> None:
+    """Write the config and the update. `base` holds the tensors that training started from, under the model's names.
+
+    Layers that `peft` has wrapped in LoRA are stored as their factors.
+    """
+    tensors = {}
+    for name, weight in model.state_dict().items():
+        name = name.replace(".base_layer.", ".")
+        if ".lora_" not in name and not (name in base and torch.equal(_stored(weight), _stored(base[name]))):
+            tensors[name] = weight
+    for name, layer in model.named_modules():
+        if isinstance(getattr(layer, "lora_A", None), nn.ModuleDict):
+            tensors[f"{name}.weight.down"] = layer.lora_A["default"].weight
+            tensors[f"{name}.weight.up"] = layer.lora_B["default"].weight * layer.scaling["default"]
+    header = {"version": UPDATE_VERSION, "base": base_name, "base_checksum": checksum(base)}
+    folder.mkdir(parents=True, exist_ok=True)
+    model.config.to_json_file(folder / "config.json")
+    save_file({name: _stored(t) for name, t in tensors.items()}, folder / UPDATE_NAME, {"update": json.dumps(header)})
+
+
+class Update:
+    """A stored update. Fetch `base_name`, then `apply` the update to it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            with safe_open(path, "pt") as file:
+                header = json.loads((file.metadata() or {}).get("update", "{}"))
+                self._tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        except (OSError, SafetensorError) as error:
+            raise InputError(f"Cannot read the weights {path}: {error}") from None
+        check_version(header.get("version"), UPDATE_VERSION, str(path))
+        self.base_name: str = header["base"]
+        self._base_checksum: str = header["base_checksum"]
+
+    def apply(self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor]) -> PreTrainedModel:
+        """The whole model in single precision, with the low-rank factors merged."""
+        if checksum(base) != self._base_checksum:
+            raise InputError(f"{self._path} was trained on other weights than those now found at {self.base_name}.")
+        weights = dict(base)
+        for name, tensor in self._tensors.items():
+            if name.endswith(".up"):
+                name = name.removesuffix(".up")
+                weights[name] = torch.addmm(base[name].float(), tensor.float(), self._tensors[f"{name}.down"].float())
+            elif not name.endswith(".down"):
+                weights[name] = tensor
+        return load_whole(model_class, None, config=config, state_dict=weights, dtype=torch.float32)
+
+
+def load_whole(model_class: Any, source: Any, **options: Any) -> PreTrainedModel:
+    """`from_pretrained`, except that missing weights are refused rather than left random."""
+    try:
+        model, report = model_class.from_pretrained(source, output_loading_info=True, **options)
+    except SafetensorError as error:
+        raise InputError(f"The weights of {source} are damaged: {error}") from None
+    if missing := sorted(report["missing_keys"]):
+        raise InputError(f"{source or 'The update'} lacks {len(missing)} of the model's weights, such as {missing[0]}.")
+    return model
+
+
+def _stored(tensor: Tensor) -> Tensor:
+    return (tensor.half() if tensor.is_floating_point() else tensor).detach().cpu().contiguous()

@@ -1,0 +1,76 @@
+"""A parser's files: whole, or as an update over a Hub encoder, which is how the bundled one is kept."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+
+from modeling_frames.backbones import keep_layers
+from modeling_frames.errors import InputError
+from modeling_frames.hub_files import local_folder, quiet_loading
+from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole
+from processors.lexicon import BUNDLED, LEXICON_NAME, Lexicon
+from processors.parser_config import FrameParserConfig
+from processors.parser_network import ParserNetwork, without_pooler
+
+# Where a processor keeps its parser.
+PARSER_FOLDER = "frame_parser"
+_TOKENIZER_NAME = "tokenizer.json"
+_FILES = ("config.json", "model.safetensors", UPDATE_NAME, _TOKENIZER_NAME, LEXICON_NAME)
+
+
+def save_parser(network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+    with quiet_loading():
+        network.save_pretrained(folder)
+    tokenizer.save(str(folder / _TOKENIZER_NAME))
+    lexicon.save(folder / LEXICON_NAME)
+
+
+def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer, Lexicon]:
+    folder = BUNDLED / "parser" if source is None else _find_parser(source, **hub_options)
+    config = FrameParserConfig.from_json_file(folder / "config.json")
+    with quiet_loading():
+        if (folder / "model.safetensors").exists():
+            network = load_whole(ParserNetwork, folder, config=config, dtype=torch.float32)
+            return network, Tokenizer.from_file(str(folder / _TOKENIZER_NAME)), Lexicon.load(folder / LEXICON_NAME)
+        update = Update(folder / UPDATE_NAME)
+        # The revision is the parser's, and means nothing for its encoder.
+        hub_options.pop("revision", None)
+        encoder, tokenizer = load_encoder(update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
+        return update.apply(ParserNetwork, config, base_weights(encoder)), tokenizer, Lexicon.load()
+
+
+def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
+    """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
+    with quiet_loading(name):
+        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **hub_options)
+        tokenizer = AutoTokenizer.from_pretrained(name, **hub_options)
+    return without_pooler(keep_layers(encoder, layers)), Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+
+
+def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
+    """What a parser's update leaves out."""
+    weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
+    return weights | {"definitions": bundled_definitions()}
+
+
+def bundled_definitions() -> Tensor:
+    """[labels, 128]: the definition vectors that the bundled models share."""
+    return load_file(BUNDLED / "definitions.safetensors")["vectors"].float()
+
+
+def _find_parser(source: str | os.PathLike[str], **hub_options: Any) -> Path:
+    for subfolder in (f"{PARSER_FOLDER}/", ""):
+        folder = local_folder(source, [subfolder + name for name in _FILES], **hub_options) / subfolder
+        config = folder / "config.json"
+        if config.exists() and FrameParserConfig.get_config_dict(config)[0].get("model_type") == "frame_parser":
+            needed = [UPDATE_NAME] if (folder / UPDATE_NAME).exists() else [n for n in _FILES if n != UPDATE_NAME]
+            if missing := [name for name in needed if not (folder / name).exists()]:
+                raise InputError(f"The parser in {source} lacks {missing[0]}.")
+            return folder
+    raise InputError(f"There is no frame parser in {source}.")
