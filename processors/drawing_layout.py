@@ -56,6 +56,11 @@ class Arc:
     level: int = 0
     head_offset: float = 0
     dependent_offset: float = 0
+    label_centre: float = 0
+
+    def legs(self, columns: list[Column]) -> tuple[float, float]:
+        """Where the arc leaves its head, and where it lands."""
+        return columns[self.head].centre + self.head_offset, columns[self.dependent].centre + self.dependent_offset
 
 
 @dataclass(slots=True)
@@ -98,6 +103,7 @@ def lay_out(annotation: Annotation, sentence: Sentence) -> Layout:
     _spread_legs(arcs, columns)
     _widen_columns(columns, [box for band in bands for box in band.boxes])
     _position_columns(columns, arcs)
+    _position_arc_labels(columns, arcs)
     return Layout(columns, arcs, bands)
 
 
@@ -247,3 +253,17 @@ def _position_columns(columns: list[Column], arcs: list[Arc]) -> None:
     for index, column in enumerate(columns):
         column.left = max([free, *(other.centre + distance - column.width / 2 for other, distance in reaching[index])])
         free = column.left + column.width + COLUMN_GAP
+
+
+def _position_arc_labels(columns: list[Column], arcs: list[Arc]) -> None:
+    """Midway along each arc or, where taller arcs cross it, along its longest clear stretch."""
+    legs = sorted((x, arc.level) for arc in arcs for x in arc.legs(columns))
+    positions = [x for x, _ in legs]
+    for arc in arcs:
+        left, right = sorted(arc.legs(columns))
+        between = legs[bisect_right(positions, left) : bisect_left(positions, right)]
+        stretches = pairwise([left, *(x for x, level in between if level > arc.level), right])
+        start, end = max(stretches, key=lambda stretch: stretch[1] - stretch[0])
+        if end - start < text_width(arc.label, SMALL_SIZE) + _ARC_PADDING:
+            start, end = left, right
+        arc.label_centre = (start + end) / 2

@@ -22,19 +22,24 @@ class Sentence:
     frames: list[Frame] = field(default_factory=list)
 
 
-def split_sentences(annotation: Annotation) -> list[Sentence]:
+def drawable_sentences(annotation: Annotation) -> list[Sentence]:
     """All of the text, cut where its sentences start, except where that would cut a word, an arc or a frame."""
-    starts = sorted({start for start, _ in annotation.sentences})[1:]
+    text = annotation.text
+    if not text.strip():
+        return []
+    starts = sorted({start for start, _ in annotation.sentences})
+    # A blank sentence joins a neighbour.
+    starts = [start for start, end in pairwise([*starts, len(text)]) if text[start:end].strip()][1:]
     crossed: set[int] = set()
     for start, end in _unbreakable_spans(annotation):
         crossed.update(starts[bisect_right(starts, start) : bisect_left(starts, end)])
     cuts = [start for start in starts if start not in crossed]
-    sentences = [Sentence(*span) for span in pairwise([0, *cuts, len(annotation.text)])]
+    sentences = [Sentence(*span) for span in pairwise([0, *cuts, len(text)])]
     for index, word in enumerate(annotation.words):
         sentences[bisect_right(cuts, word.start)].words.append(index)
     for frame in annotation.frames:
         sentences[bisect_right(cuts, frame.target[0][0])].frames.append(frame)
-    return [sentence for sentence in sentences if annotation.text[sentence.start : sentence.end].strip()]
+    return sentences
 
 
 def frame_spans(frame: Frame) -> list[Span]:

@@ -4,14 +4,13 @@ Ink is `currentColor` and nothing is painted in a background colour, so one draw
 There is no style sheet and no id, which notebooks strip or confuse between cells.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import cycle
 
 from processors.annotation import Annotation
 from processors.drawing_layout import LABEL_SIZE, SMALL_SIZE, WORD_SIZE, Arc, Band, Box, Layout, lay_out, text_width
-from processors.drawing_sentences import Sentence, printable, quote_pieces, split_sentences
+from processors.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
 
 # Each carries white text at a contrast of 4.5 or more, and still shows against a dark page.
 _COLOURS = ("#2f6fc4", "#bf5517", "#1f8354", "#8a55c4", "#c43f6e", "#12808c", "#8f7010", "#65728a")
@@ -44,7 +43,7 @@ def draw_html(annotation: Annotation) -> str:
     """A self-contained HTML fragment with one SVG drawing for each sentence. Scores show under the pointer."""
     drawings = [
         f'<div style="overflow-x:auto;margin:0.5em 0">{_draw_sentence(annotation, sentence)}</div>'
-        for sentence in split_sentences(annotation)
+        for sentence in drawable_sentences(annotation)
     ]
     content = "".join(drawings) or f'<p style="opacity:0.7;font-family:{_FONT}">(empty text)</p>'
     return f'<div class="framesem" dir="ltr">{content}</div>'
@@ -61,7 +60,7 @@ def html_page(annotations: Iterable[Annotation]) -> Iterator[str]:
 def _draw_sentence(annotation: Annotation, sentence: Sentence) -> str:
     layout = lay_out(annotation, sentence)
     arcs_bottom = _MARGIN + max((arc.level * _LEVEL_HEIGHT + 10 for arc in layout.arcs), default=0)
-    words_bottom = arcs_bottom + (39 if any(column.tag for column in layout.columns) else 24)
+    words_bottom = arcs_bottom + (38 if any(column.tag for column in layout.columns) else 25)
     bands_top = words_bottom + 12
     rows = max((band.row + band.height for band in layout.bands), default=0)
     width = round(layout.columns[-1].left + layout.columns[-1].width) + 2 * _MARGIN
@@ -70,8 +69,7 @@ def _draw_sentence(annotation: Annotation, sentence: Sentence) -> str:
     colours = dict(zip(names, cycle(_COLOURS)))
     parts = [
         *(_draw_arc(layout, arc, arcs_bottom) for arc in layout.arcs),
-        *_draw_words(layout, arcs_bottom + 18),
-        *_draw_guides(layout, colours, words_bottom, bands_top),
+        *_draw_words(layout, colours, arcs_bottom + 18),
         *(_draw_band(annotation.text, layout, band, colours[band.frame.frame], bands_top) for band in layout.bands),
     ]
     description = escape(printable(annotation.text[sentence.start : sentence.end]))
@@ -83,10 +81,8 @@ def _draw_sentence(annotation: Annotation, sentence: Sentence) -> str:
 
 
 def _draw_arc(layout: Layout, arc: Arc, bottom: float) -> str:
-    start = layout.columns[arc.head].centre + arc.head_offset
-    end = layout.columns[arc.dependent].centre + arc.dependent_offset
+    start, end = arc.legs(layout.columns)
     top = bottom - arc.level * _LEVEL_HEIGHT - 4
-    middle = (start + end) / 2
     if arc.head == arc.dependent:
         line = f"M{end:.1f} {top + 8}V{bottom - 5}"
     else:
@@ -95,42 +91,33 @@ def _draw_arc(layout: Layout, arc: Arc, bottom: float) -> str:
         # The line breaks for its label, as there is no known background colour to cover it with.
         gap = direction * (text_width(arc.label, SMALL_SIZE) / 2 + 2.5) if arc.label else 0
         line = (
-            f"M{start:.1f} {bottom}V{top + _CORNER}q0 {-_CORNER} {corner} {-_CORNER}H{middle - gap:.1f}"
-            f"M{middle + gap:.1f} {top}H{end - corner:.1f}q{corner} 0 {corner} {_CORNER}V{bottom - 5}"
+            f"M{start:.1f} {bottom}V{top + _CORNER}q0 {-_CORNER} {corner} {-_CORNER}H{arc.label_centre - gap:.1f}"
+            f"M{arc.label_centre + gap:.1f} {top}H{end - corner:.1f}q{corner} 0 {corner} {_CORNER}V{bottom - 5}"
         )
     return (
         f'<g class="framesem-arc"><g opacity="0.6"><path d="{line}" fill="none" stroke="currentColor"/>'
         f'<path d="M{end:.1f} {bottom + 1}l-3 -7h6z"/></g>'
-        f"{_text(arc.label, middle, top + 3.5, SMALL_SIZE, opacity=0.85)}</g>"
+        f"{_text(arc.label, arc.label_centre, top + 3.5, SMALL_SIZE, opacity=0.85)}</g>"
     )
 
 
-def _draw_words(layout: Layout, baseline: float) -> Iterator[str]:
-    targets = {index for band in layout.bands for box in band.boxes if box.element is None for index in box.columns}
+def _draw_words(layout: Layout, colours: dict[str, str], baseline: float) -> Iterator[str]:
+    """Targets are bold, and underlined in the colour of their frame."""
+    targets = {
+        index: colours[band.frame.frame]
+        for band in layout.bands
+        for box in band.boxes
+        if box.element is None
+        for index in box.columns
+    }
     for index, column in enumerate(layout.columns):
+        if index in targets:
+            half = text_width(column.text, WORD_SIZE, bold=True) / 2
+            paint = f'rx="1" fill="{targets[index]}"'
+            yield _rectangle(column.centre - half, baseline + 5, column.centre + half, baseline + 7, paint)
         yield _text(column.text, column.centre, baseline, WORD_SIZE, bold=index in targets)
         if column.tag:
-            yield _text(column.tag, column.centre, baseline + 16, SMALL_SIZE - 1.5, opacity=0.6)
-
-
-def _draw_guides(layout: Layout, colours: dict[str, str], words_bottom: float, bands_top: float) -> Iterator[str]:
-    """A line from each target word down to its frame, which passes behind the frames in between."""
-    bands_under: dict[int, list[Band]] = defaultdict(list)
-    for band in sorted(layout.bands, key=lambda band: band.row):
-        for index in band.columns:
-            bands_under[index].append(band)
-    for band in layout.bands:
-        for index in (index for box in band.boxes if box.element is None for index in box.columns):
-            x = layout.columns[index].centre
-            above = [_band_edges(other, bands_top) for other in bands_under[index] if other.row < band.row]
-            jumps = "".join(f"V{top}M{x:.1f} {bottom}" for top, bottom in above)
-            line = f"M{x:.1f} {words_bottom}{jumps}V{bands_top + band.row * _ROW_HEIGHT}"
-            yield f'<path d="{line}" fill="none" stroke="{colours[band.frame.frame]}" stroke-width="1.25"/>'
-
-
-def _band_edges(band: Band, bands_top: float) -> tuple[float, float]:
-    top = bands_top + band.row * _ROW_HEIGHT
-    return top - _BAND_PADDING, top + (band.height - 1) * _ROW_HEIGHT + _BOX_HEIGHT + _BAND_PADDING
+            yield _text(column.tag, column.centre, baseline + 19, SMALL_SIZE - 1.5, opacity=0.65)
 
 
 def _sides(layout: Layout, columns: range) -> tuple[float, float]:
@@ -140,7 +127,8 @@ def _sides(layout: Layout, columns: range) -> tuple[float, float]:
 
 def _draw_band(text: str, layout: Layout, band: Band, colour: str, bands_top: float) -> str:
     left, right = _sides(layout, band.columns)
-    top, bottom = _band_edges(band, bands_top)
+    top = bands_top + band.row * _ROW_HEIGHT - _BAND_PADDING
+    bottom = top + (band.height - 1) * _ROW_HEIGHT + _BOX_HEIGHT + 2 * _BAND_PADDING
     backdrop = f'rx="7" fill="{colour}" fill-opacity="0.13"'
     parts = [_rectangle(left - _BAND_PADDING, top, right + _BAND_PADDING, bottom, backdrop)]
     for box in band.boxes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from processors.annotation import Annotation, Frame
-from processors.drawing_sentences import Sentence, printable, quote_pieces, split_sentences
+from processors.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
 
 MIN_WIDTH = 30
 _GUTTER = 2
@@ -29,7 +29,7 @@ def draw_text(annotation: Annotation, width: int = 100, *, syntax: bool = False)
     """
     width = max(width, MIN_WIDTH)
     blocks = []
-    for sentence in split_sentences(annotation):
+    for sentence in drawable_sentences(annotation):
         blocks.append(_wrap(printable(annotation.text[sentence.start : sentence.end]), width))
         if syntax and sentence.words:
             blocks.append(_table(_word_rows(annotation, sentence), width))
