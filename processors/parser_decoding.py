@@ -32,9 +32,12 @@ def best_tree(arcs: np.ndarray) -> np.ndarray:
     count = len(arcs)
     graph = np.full((count + 1, count + 1), -np.inf)
     graph[1:, 1:] = np.nan_to_num(arcs)
-    graph[1:, 0] = graph.diagonal()[1:] - _ROOT_COST
+    graph[1:, 0] = graph.diagonal()[1:]
     np.fill_diagonal(graph, -np.inf)
     heads = _chu_liu_edmonds(graph)[1:] - 1
+    if (heads < 0).sum() > 1:
+        graph[:, 0] -= _ROOT_COST
+        heads = _chu_liu_edmonds(graph)[1:] - 1
     return np.where(heads < 0, np.arange(count), heads)
 
 
