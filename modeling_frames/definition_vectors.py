@@ -5,30 +5,49 @@ import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub import cached_assets_path
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, nn
 from tqdm.auto import tqdm
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from modeling_frames.backbones import longest_input
+from modeling_frames.hub_files import quiet_loading
 from modeling_frames.weight_updates import checksum
 
 _BATCH_SIZE = 64
 _LONGEST_DEFINITION = 256
 
 
-def encode_definitions(definitions: Sequence[str], encoder_name: str) -> Tensor:
+class DefinitionVectors(nn.Module):
+    """The table of vectors. Ids count from 1, and 0, which is padding, gives zeros."""
+
+    weight: Tensor
+
+    def __init__(self, count: int, size: int, *, trainable: bool) -> None:
+        super().__init__()
+        # As a buffer, it stays frozen whatever loads or wraps the model.
+        self.weight = (nn.Parameter if trainable else nn.Buffer)(torch.empty(count, size))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return nn.functional.embedding((ids - 1).clamp(min=0), self.weight) * (ids > 0)[..., None]
+
+
+def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_options: Any) -> Tensor:
     """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
-    encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32)
+    with quiet_loading(encoder_name):
+        encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **hub_options)
+        tokenizer = AutoTokenizer.from_pretrained(encoder_name, **hub_options)
+    encoder = encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder
     # A pooler that the checkpoint lacks is random, and unused here.
     weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}
     key = hashlib.sha256(json.dumps([checksum(weights), list(definitions)]).encode()).hexdigest()
     cached = cached_assets_path("framesem", "definitions") / f"{key}.safetensors"
     if not cached.exists():
-        vectors = _mean_states(definitions, encoder, AutoTokenizer.from_pretrained(encoder_name))
+        vectors = _mean_states(definitions, encoder, tokenizer)
         with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
             save_file({"vectors": vectors}, partial := Path(folder, cached.name))
             partial.replace(cached)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
@@ -14,6 +13,7 @@ from modeling_frames.backbones import keep_layers
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import local_folder, quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole
+from processors.definitions import definition_table
 from processors.lexicon import BUNDLED, LEXICON_NAME, Lexicon
 from processors.parser_config import FrameParserConfig
 from processors.parser_network import ParserNetwork, without_pooler
@@ -56,12 +56,7 @@ def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[Pre
 def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
     """What a parser's update leaves out."""
     weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
-    return weights | {"definitions": bundled_definitions()}
-
-
-def bundled_definitions() -> Tensor:
-    """[labels, 128]: the definition vectors that the bundled models share."""
-    return load_file(BUNDLED / "definitions.safetensors")["vectors"].float()
+    return weights | {"definitions": definition_table()}
 
 
 def _find_parser(source: str | os.PathLike[str], **hub_options: Any) -> Path:

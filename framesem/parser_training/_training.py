@@ -22,11 +22,12 @@ from modeling_frames.weight_updates import save_update
 from processors.annotation import Annotation
 from processors.annotation_files import read_annotations
 from processors.annotation_parts import split_sentences
+from processors.definitions import definition_table
 from processors.frame_parser import FrameParser
 from processors.lemmas import lemma_rule
 from processors.lexicon import Lexicon
 from processors.parser_network import ParserNetwork
-from processors.parser_storage import base_weights, bundled_definitions, load_encoder
+from processors.parser_storage import base_weights, load_encoder
 
 _RAREST_LEMMA_RULE = 3
 
@@ -136,7 +137,7 @@ def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Examp
     settings = _syntax_labels({id(example.annotation): example.annotation for example in examples}.values())
     if recipe.dropout is not None:
         settings["dropout"] = recipe.dropout
-    network = ParserNetwork.untrained(encoder.config, lexicon, bundled_definitions(), **settings)
+    network = ParserNetwork.untrained(encoder.config, lexicon, definition_table(), **settings)
     network.encoder.load_state_dict(encoder.state_dict())
     return FrameParser(network, tokenizer, lexicon)
 

@@ -1,0 +1,44 @@
+"""FMSR's two attentions over structures: between the texts, and within each."""
+
+import torch
+from torch import Tensor, nn
+
+
+def masked_softmax(scores: Tensor, mask: Tensor, dim: int) -> Tensor:
+    return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(dim)
+
+
+class CoAttention(nn.Module):
+    """Equations 7-12: each structure becomes a mix of the other text's structures.
+
+    φ(P, Q) = (W^g P + b^g)^T Q,  S = softmax(φ) over Q's structures,  U^p = Q S^T;  and U^q with P and Q exchanged.
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.gate = nn.Linear(size, size)
+
+    def forward(self, structures: Tensor, mask: Tensor) -> Tensor:
+        """`structures` and the result are [batch, 2, structures, size]; `mask` is [batch, 2, structures]."""
+        others, others_mask = structures.flip(1), mask.flip(1)
+        affinities = self.gate(structures) @ others.mT
+        return masked_softmax(affinities, others_mask[:, :, None], dim=-1) @ others
+
+
+class SourceToToken(nn.Module):
+    """Equations 13-18: a text's structures become one vector, with a weight for each feature of each structure.
+
+    f(u_i) = W^T ELU(W_k u_i + b),  a = softmax(f) over i,  Ũ = Σ a_i ⊙ u_i;  k is 1 or 2, by the text.
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(size, size)  # W_1, and the b that both texts share
+        self.second = nn.Linear(size, size, bias=False)
+        self.score = nn.Linear(size, size, bias=False)
+
+    def forward(self, structures: Tensor, mask: Tensor) -> Tensor:
+        """[batch, 2, structures, size] and [batch, 2, structures] to [batch, 2, size]."""
+        hidden = torch.stack([self.first(structures[:, 0]), self.second(structures[:, 1]) + self.first.bias], dim=1)
+        weights = masked_softmax(self.score(nn.functional.elu(hidden)), mask[..., None], dim=2)
+        return (weights * structures).sum(2)

@@ -1,0 +1,57 @@
+"""FMSR's settings. Each variant in the paper's ablations is a field."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from modeling_frames.backbones import as_config
+from modeling_frames.errors import InputError, check_version
+
+FMSR_VERSION = 1
+
+
+class FMSRConfig(PreTrainedConfig):
+    """
+    Args:
+        encoder_config: The config of any BERT-like encoder.
+        max_structures: How many structures of each text are read, widest first. 0 is the bare encoder; None keeps all.
+        structure_size: The width of the BiLSTM, and of everything after it.
+        definition_count: The frames and roles in the lexicon.
+        definition_size: The width of their vectors.
+        train_definitions: Whether training may change those vectors.
+        use_co_attention: False is the paper's -CoAttention.
+        use_self_attention: False is -SelfAttention, which averages the structures. Both false is -Attention.
+        use_frames: False is -Frame: the target's words stand for the frame.
+        use_elements: False is -Frame elements: the filler's words stand for the role.
+        use_definitions: False is -Definition: the vectors start uniform in [-1, 1].
+        use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
+        dropout: On the definition vectors and on c^f.
+    """
+
+    model_type = "fmsr"
+    sub_configs: ClassVar = {"encoder_config": AutoConfig}
+    keys_to_ignore_at_inference: ClassVar = ["hidden_states", "attentions"]
+
+    format_version: int = FMSR_VERSION
+    encoder_config: Any = None
+    max_structures: int | None = 3
+    structure_size: int = 300
+    definition_count: int = 12_649
+    definition_size: int = 128
+    train_definitions: bool = False
+    use_co_attention: bool = True
+    use_self_attention: bool = True
+    use_frames: bool = True
+    use_elements: bool = True
+    use_definitions: bool = True
+    use_context: bool = True
+    dropout: float = 0.1
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_version(self.format_version, FMSR_VERSION, "The FMSR model")
+        if self.max_structures is not None and self.max_structures < 0:
+            raise InputError(f"max_structures must be 0 or more, or None for all, not {self.max_structures}.")
+        if not self.use_context and (self.max_structures == 0 or not self.use_frames or not self.use_elements):
+            raise InputError("Without the encoder (use_context), FMSR needs structures, frames and elements.")
+        self.encoder_config = as_config(self.encoder_config)
+        super().__post_init__(**kwargs)

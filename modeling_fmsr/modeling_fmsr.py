@@ -1,0 +1,176 @@
+"""FMSR: Guo, Guan, Li, Li and Tan, "Frame-based Multi-level Semantics Representation for text matching" (2021).
+
+docs/fmsr.md maps each equation to its code.
+"""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification
+from transformers.modeling_outputs import SequenceClassifierOutput
+from transformers.utils import ModelOutput, can_return_tuple
+
+from modeling_fmsr.configuration_fmsr import FMSRConfig
+from modeling_fmsr.frame_branch import FrameBranch
+from modeling_frames.backbones import remove_output_layer
+from modeling_frames.classifiers import Classifier, load_classifier
+from modeling_frames.pretrained import FramePreTrainedModel
+from processors.definitions import definition_table
+
+
+@dataclass
+class FMSROutput(ModelOutput):
+    """`pooler_output` is c = [c^r; c^f] of equation 20. `context` and `frames` are its parts; a variant may lack one."""
+
+    pooler_output: Tensor | None = None
+    context: Tensor | None = None
+    frames: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
+
+
+class FMSRPreTrainedModel(FramePreTrainedModel):
+    config_class = FMSRConfig
+    base_model_prefix = "fmsr"
+
+    @classmethod
+    def from_backbone(
+        cls, name_or_path: str | os.PathLike[str], *, definition_encoder: str | None = None, **options: Any
+    ) -> Self:
+        """A new model on a pretrained encoder.
+
+        If that is a fine-tuned classifier, the model keeps its labels and starts with its logits, unless
+        `num_labels` or `id2label` ask for other labels.
+
+        Args:
+            name_or_path: A Hub name or a folder.
+            definition_encoder: What encodes the definitions. The default is this encoder, as in the paper, which takes
+                minutes the first time. "bundled" is the ready table of 128 dimensions.
+            options: Fields of `FMSRConfig`, and Hub options such as `revision` and `token`.
+        """
+        backbone, hub_options, settings = load_classifier(name_or_path, FMSRConfig, options)
+        config = FMSRConfig(encoder_config=backbone.encoder.config, **settings)
+        definitions = None
+        if config.max_structures != 0 and config.use_definitions and (config.use_frames or config.use_elements):
+            hub_options = {} if definition_encoder else hub_options
+            definitions = definition_table(definition_encoder or os.fspath(name_or_path), **hub_options)
+            config.definition_count, config.definition_size = definitions.shape
+        elif "definition_size" not in settings and definition_encoder != "bundled":
+            config.definition_size = config.encoder_config.hidden_size
+        model = cls(config)
+        with torch.no_grad():
+            model._start_from(backbone)
+            if definitions is not None:
+                model.base_model.frame_branch.definitions.weight.copy_(definitions)
+        return model.eval()
+
+    def _start_from(self, backbone: Classifier) -> None:
+        if self.config.use_context:
+            self.base_model.encoder.load_state_dict(backbone.encoder.state_dict())
+
+    def _remote_classes(self) -> tuple[dict[str, type], str, type]:
+        from modeling_fmsr.pipeline_fmsr import FMSRPipeline
+
+        auto_classes = {
+            "AutoConfig": FMSRConfig,
+            "AutoModel": FMSRModel,
+            "AutoModelForSequenceClassification": FMSRForSequenceClassification,
+        }
+        return auto_classes, "text-classification", FMSRPipeline
+
+
+class FMSRModel(FMSRPreTrainedModel):
+    """Equations 1-20: a pair of texts as one vector."""
+
+    def __init__(self, config: FMSRConfig) -> None:
+        super().__init__(config)
+        self.encoder = self.frame_branch = None
+        self.output_size = word_size = 0
+        if config.use_context:
+            # The encoder's own classifier up to its last layer, which may hold a pooler or a dense layer.
+            self.encoder = AutoModelForSequenceClassification.from_config(
+                config.encoder_config, dtype=torch.get_default_dtype()
+            )
+            self.output_size += remove_output_layer(self.encoder).in_features
+            word_size = self.encoder.get_input_embeddings().embedding_dim
+        if config.max_structures != 0:
+            self.frame_branch = FrameBranch(config, word_size)
+            self.output_size += 2 * config.structure_size
+        self.post_init()
+
+    def get_input_embeddings(self) -> nn.Module | None:
+        return self.encoder and self.encoder.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.encoder.set_input_embeddings(value)
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        structures: Tensor | None = None,
+        structure_tokens: Tensor | None = None,
+        context: Tensor | None = None,
+        **encoder_options: Any,
+    ) -> FMSROutput:
+        """`FrameProcessor` makes these inputs. `context` is a c^r from an earlier call, and skips the encoder."""
+        encoded: Any = {}
+        if self.encoder is not None and context is None:
+            if token_type_ids is not None:
+                encoder_options["token_type_ids"] = token_type_ids
+            encoded = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **encoder_options)
+            context = encoded.logits  # Equation 1: c^r
+        frames = None
+        if self.frame_branch is not None:
+            if structures is None:
+                raise ValueError("FMSR needs `structures`. Make its inputs with the FrameProcessor, not the tokenizer.")
+            word_vectors = None if self.frame_branch.words is None else self.encoder.get_input_embeddings()(input_ids)
+            frames = self.frame_branch(structures, structure_tokens, word_vectors)
+        both = torch.cat([part.to(self.dtype) for part in (context, frames) if part is not None], dim=-1)  # Equation 20
+        return FMSROutput(both, context, frames, encoded.get("hidden_states"), encoded.get("attentions"))
+
+
+class FMSRForSequenceClassification(FMSRPreTrainedModel):
+    """Equations 21-22: classes for a text or a pair, or a score if `num_labels` is 1."""
+
+    def __init__(self, config: FMSRConfig) -> None:
+        super().__init__(config)
+        if config.num_labels == 1:
+            config.problem_type = config.problem_type or "regression"
+        self.fmsr = FMSRModel(config)
+        self.classifier = nn.Linear(self.fmsr.output_size, config.num_labels)
+        self.post_init()
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        structures: Tensor | None = None,
+        structure_tokens: Tensor | None = None,
+        context: Tensor | None = None,
+        labels: Tensor | None = None,
+        **encoder_options: Any,
+    ) -> SequenceClassifierOutput:
+        encoded = self.fmsr(
+            input_ids, attention_mask, token_type_ids, structures, structure_tokens, context, **encoder_options, return_dict=True
+        )
+        logits = self.classifier(encoded.pooler_output)  # Equation 21, before its softmax
+        loss = None
+        if labels is not None:  # Equation 22, or the squared error of a score
+            labels = labels.float() if self.config.problem_type == "regression" else labels
+            loss = self.loss_function(labels=labels, pooled_logits=logits.float(), config=self.config)
+        return SequenceClassifierOutput(loss, logits, encoded.hidden_states, encoded.attentions)
+
+    def _start_from(self, backbone: Classifier) -> None:
+        super()._start_from(backbone)
+        if backbone.output_layer is not None and self.config.use_context:
+            self.classifier.weight.zero_()
+            self.classifier.weight[:, : backbone.output_layer.in_features] = backbone.output_layer.weight
+            self.classifier.bias.copy_(backbone.output_layer.bias)

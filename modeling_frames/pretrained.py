@@ -1,0 +1,44 @@
+"""What our task models share as Hugging Face models: how they start, and how they save themselves as remote code."""
+
+import os
+from typing import Any
+
+from torch import nn
+from transformers import PreTrainedModel
+from transformers import initialization as init
+
+from modeling_frames.definition_vectors import DefinitionVectors
+from modeling_frames.remote_code import reference, save_code
+
+
+class FramePreTrainedModel(PreTrainedModel):
+    supports_gradient_checkpointing = True
+    _supports_sdpa = True
+    # The loss is a mean, which Trainer must divide by the steps that it accumulates.
+    accepts_loss_kwargs = False
+
+    def _remote_classes(self) -> tuple[dict[str, type], str, type]:
+        """The classes behind each Auto class, the last being the pipeline's model; the pipeline's task and class."""
+        raise NotImplementedError
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], is_main_process: bool = True, **options: Any) -> None:
+        """Save the weights with the code that they need. Save the processor into the same folder."""
+        auto_classes, task, pipeline = self._remote_classes()
+        self.config.auto_map = {name: reference(defined) for name, defined in auto_classes.items()}
+        self.config.custom_pipelines = {task: {"impl": reference(pipeline), "pt": [list(auto_classes)[-1]]}}
+        if options.pop("push_to_hub", False):
+            hub_options = {name: options.pop(name) for name in ("private", "commit_message") if name in options}
+            repo_id = options.pop("repo_id", os.path.basename(save_directory))  # noqa: PTH119
+            self.push_to_hub(repo_id, token=options.get("token"), **hub_options)
+        super().save_pretrained(save_directory, is_main_process, **options)
+        if is_main_process:
+            save_code(save_directory, *auto_classes.values(), pipeline)
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, DefinitionVectors):
+            init.uniform_(module.weight, -1, 1)
+        elif isinstance(module, nn.RNNBase):
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
+        else:
+            super()._init_weights(module)

@@ -1,0 +1,198 @@
+"""`FrameProcessor`: a tokenizer, a frame parser and the features made from both, saved and loaded as one."""
+
+import json
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+
+from modeling_frames.backbones import longest_input
+from modeling_frames.errors import InputError, check_version
+from modeling_frames.hub_files import HUB_OPTIONS, local_folder, quiet_loading
+from modeling_frames.remote_code import reference, save_code
+from processors.annotation import Annotation
+from processors.frame_parser import FrameParser
+from processors.padding import pad_nested
+from processors.pair_features import pair_features
+from processors.parser_storage import PARSER_FOLDER
+
+PROCESSOR_VERSION = 1
+_CONFIG_NAME = "processor_config.json"
+# About 100,000 short sentences, in 300 MB.
+_REMEMBERED_CHARACTERS = 5_000_000
+
+Text = str | Annotation | Mapping[str, Any]
+
+
+class FrameProcessor(ProcessorMixin):
+    """Turns raw text, or ready annotations, into a model's inputs. It stands where a tokenizer would.
+
+    Args:
+        tokenizer: The encoder's tokenizer.
+        parser: The parser. The default is the bundled one.
+        max_length: The most tokens in a row. The default is the tokenizer's limit.
+    """
+
+    def __init__(
+        self, tokenizer: PreTrainedTokenizerBase, parser: FrameParser | None = None, max_length: int | None = None
+    ) -> None:
+        super().__init__(tokenizer)
+        self.parser = parser or FrameParser.from_pretrained()
+        self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
+        self._forget()
+
+    @classmethod
+    def from_backbone(
+        cls,
+        name_or_path: str | os.PathLike[str],
+        *,
+        parser: FrameParser | None = None,
+        max_length: int | None = None,
+        **hub_options: Any,
+    ) -> "FrameProcessor":
+        """The processor for a model built on this encoder."""
+        with quiet_loading(name_or_path):
+            tokenizer = AutoTokenizer.from_pretrained(name_or_path, **hub_options)
+            config = AutoConfig.from_pretrained(name_or_path, **hub_options)
+        return cls(tokenizer, parser, min(max_length or tokenizer.model_max_length, longest_input(config)))
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
+        """A saved processor, with the parser that it was saved with."""
+        source = pretrained_model_name_or_path
+        hub_options = {name: options[name] for name in HUB_OPTIONS if options.get(name) is not None}
+        path = local_folder(source, [_CONFIG_NAME], **hub_options) / _CONFIG_NAME
+        try:
+            settings = json.loads(path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise InputError(f"{source} holds no readable FrameProcessor ({error}).") from None
+        check_version(settings.get("format_version"), PROCESSOR_VERSION, f"The processor in {source}")
+        with quiet_loading(source):
+            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False, **hub_options)
+        parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
+        return cls(tokenizer, parser, options.get("max_length") or settings["max_length"])
+
+    def save_pretrained(
+        self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **options: Any
+    ) -> list[str]:
+        folder = Path(save_directory)
+        self.parser.save_pretrained(folder / PARSER_FOLDER)
+        with self._lock:
+            self.tokenizer.save_pretrained(folder)
+        save_code(folder, FrameProcessor)
+        self.to_json_file(folder / _CONFIG_NAME)
+        if push_to_hub:
+            self.push_to_hub(options.pop("repo_id", folder.name), **options)
+        return [str(folder / _CONFIG_NAME)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "auto_map": {"AutoProcessor": reference(FrameProcessor)},
+            "format_version": PROCESSOR_VERSION,
+            "max_length": self.max_length,
+            "processor_class": "FrameProcessor",
+        }
+
+    def __call__(
+        self,
+        text: Text | Iterable[Text],
+        text_pair: Text | Iterable[Text] | None = None,
+        *,
+        return_tensors: str | None = None,
+        max_length: int | None = None,
+        truncation: bool | str = True,
+        **tokenizer_options: Any,
+    ) -> BatchFeature:
+        """The inputs of FMSR for one text or pair, or for lists of them.
+
+        A text is a string, an `Annotation`, or an annotation's `to_dict()`. With `return_tensors` the rows are padded
+        into tensors. Without it they are plain lists, as `datasets.map` wants, for `collate` to pad later.
+        """
+        columns = [_as_list(column) for column in (text, text_pair) if column is not None]
+        if len({len(column) for column in columns}) > 1:
+            raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
+        if not columns or not columns[0]:
+            raise InputError("There are no texts.")
+        annotations = self.annotate([item for column in columns for item in column])
+        count = len(columns[0])
+        rows = [annotations[row::count] for row in range(count)]
+        options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
+        # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
+        with self._lock:
+            features = pair_features(rows, self.tokenizer, self.parser._lexicon, **options)
+        if return_tensors:
+            return self._padded(features, return_tensors)
+        return BatchFeature({name: rows[0] for name, rows in features.items()} if _is_one(text) else features)
+
+    def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
+        """An annotation for each text. Recent texts are remembered, so each distinct one is parsed once."""
+        texts = list(texts)
+        with self._lock:
+            known = {text: self._remembered.get(text) for text in texts if isinstance(text, str)}
+        new = [text for text, annotation in known.items() if annotation is None]
+        known.update(zip(new, self.parser.parse(new), strict=True))
+        self._remember(known)
+        return [known[text] if isinstance(text, str) else _as_annotation(text) for text in texts]  # type: ignore[misc]
+
+    def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """Trainer's `data_collator`: pads rows of features into a batch. "label" becomes "labels"."""
+        columns = {name: [row[name] for row in rows] for name, first in rows[0].items() if not isinstance(first, str)}
+        if "label" in columns:
+            columns["labels"] = columns.pop("label")
+        return dict(self._padded({name: rows for name, rows in columns.items() if rows[0] is not None}, "pt"))
+
+    @property
+    def model_input_names(self) -> list[str]:
+        return [*self.tokenizer.model_input_names, "structures", "structure_tokens"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        # `datasets` caches by a hash of this, so it must not change with use.
+        self.tokenizer.backend_tokenizer.no_truncation()
+        self.tokenizer.backend_tokenizer.no_padding()
+        return {name: value for name, value in vars(self).items() if not name.startswith(("_remembered", "_lock"))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._forget()
+
+    def _padded(self, features: Mapping[str, Sequence[Any]], tensor_type: str) -> BatchFeature:
+        padding = {"input_ids": self.tokenizer.pad_token_id or 0}
+        arrays = {name: pad_nested(rows, padding.get(name, 0)) for name, rows in features.items()}
+        arrays = {name: a.astype(np.float32) if a.dtype == np.float64 else a for name, a in arrays.items()}
+        return BatchFeature(arrays, tensor_type=tensor_type)
+
+    def _forget(self) -> None:
+        self._lock = threading.RLock()
+        self._remembered: OrderedDict[str, Annotation] = OrderedDict()
+        self._remembered_characters = 0
+
+    def _remember(self, annotations: Mapping[str, Any]) -> None:
+        with self._lock:
+            for text, annotation in annotations.items():
+                self._remembered_characters += 0 if text in self._remembered else len(text)
+                self._remembered[text] = annotation
+                self._remembered.move_to_end(text)
+            while self._remembered_characters > _REMEMBERED_CHARACTERS:
+                self._remembered_characters -= len(self._remembered.popitem(last=False)[0])
+
+
+def _is_one(text: object) -> bool:
+    return isinstance(text, str | Mapping) or not isinstance(text, Iterable)
+
+
+def _as_list(texts: Any) -> list[Text]:
+    return [texts] if _is_one(texts) else list(texts)
+
+
+def _as_annotation(item: Any) -> Annotation:
+    # Saved code has its own copy of the class, so an annotation is known by its shape.
+    if hasattr(item, "frames"):
+        return item
+    if not isinstance(item, Mapping):
+        raise InputError(f"A text must be a string or an annotation, not {type(item).__name__}.")
+    return Annotation.from_dict(item)
