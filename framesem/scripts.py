@@ -4,12 +4,21 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
 from modeling_frames.errors import InputError
 
-__all__ = ["clear_errors", "parse_arguments"]
+__all__ = ["clear_errors", "flag", "parse_arguments"]
+
+
+def flag(default: Any, description: str, **options: Any) -> Any:
+    """A dataclass field that `parse_arguments` turns into a flag. A default of `...` makes it required."""
+    metadata = {"help": description, **options}
+    if default == []:
+        return field(default_factory=list, metadata=metadata)
+    return field(metadata=metadata) if default is ... else field(default=default, metadata=metadata)
 
 
 def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:

@@ -20,7 +20,7 @@ class FMSRConfig(PreTrainedConfig):
         definition_size: The width of their vectors.
         train_definitions: Whether training may change those vectors.
         use_co_attention: False is the paper's -CoAttention.
-        use_self_attention: False is -SelfAttention, which averages the structures. Both false is -Attention.
+        use_self_attention: False is -SelfAttention, which sums the structures. Both false is -Attention.
         use_frames: False is -Frame: the target's words stand for the frame.
         use_elements: False is -Frame elements: the filler's words stand for the role.
         use_definitions: False is -Definition: the vectors start uniform in [-1, 1].

@@ -41,7 +41,7 @@ class FrameBranch(nn.Module):
         if self.self_attention is not None:
             summaries = self.self_attention(vectors, mask)
         else:
-            summaries = (vectors * mask[..., None]).sum(2) / mask.sum(2, keepdim=True)
+            summaries = (vectors * mask[..., None]).sum(2)
         return self.dropout(summaries.flatten(1))  # Equation 19: c^f = [Ũ^p; Ũ^q]
 
     def encode_structures(self, slots: Tensor, structures: Tensor) -> tuple[Tensor, Tensor]:

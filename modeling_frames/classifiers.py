@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, PreTrainedModel
 
 from modeling_frames.backbones import remove_output_layer
@@ -17,6 +17,7 @@ from modeling_frames.hub_files import HUB_OPTIONS, quiet_loading
 class Classifier(NamedTuple):
     encoder: PreTrainedModel  # its "logits" are the input of the output layer
     output_layer: nn.Linear | None  # None unless it was trained for the wanted labels
+    pretrained: dict[str, Tensor]  # those of the encoder's weights that came from the checkpoint
 
 
 def load_classifier(
@@ -41,7 +42,8 @@ def load_classifier(
         settings.setdefault("problem_type", model.config.problem_type)
     labels = own if not wanted or (order is not None and _are_unnamed(wanted)) else wanted
     settings |= {"id2label": dict(enumerate(labels)), "label2id": {name: i for i, name in enumerate(labels)}}
-    return Classifier(model, None if order is None else layer), hub_options, settings
+    pretrained = {name: weight for name, weight in model.state_dict().items() if name not in report["missing_keys"]}
+    return Classifier(model, None if order is None else layer, pretrained), hub_options, settings
 
 
 def split_options(options: dict[str, Any], config_class: type) -> tuple[dict[str, Any], dict[str, Any]]:

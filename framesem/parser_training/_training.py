@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
 from framesem.parser_training._scoring import score_frames, score_syntax
 from framesem.parser_training._tuning import tune
+from framesem.scripts import flag
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import save_update
 from processors.annotation import Annotation
@@ -32,31 +33,25 @@ from processors.parser_storage import base_weights, load_encoder
 _RAREST_LEMMA_RULE = 3
 
 
-def _option(default: Any, description: str) -> Any:
-    if default == []:
-        return field(default_factory=list, metadata={"help": description})
-    return field(default=default, metadata={"help": description})
-
-
 @dataclass
 class ParserRecipe:
     """What a parser starts from and learns from. Files may be in any format that `read_annotations` reads."""
 
-    encoder: str | None = _option(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
-    encoder_layers: int | None = _option(None, "Keep only the encoder's first layers.")
-    parser: str | None = _option(None, "The parser to fine-tune. The default is the bundled one.")
-    framenet_dir: str | None = _option(None, "Learn from NLTK's FrameNet too, converted once into this folder.")
-    train_files: list[str] = _option([], "Annotations in which every target is marked.")
-    exemplar_files: list[str] = _option([], "Annotations in which only some targets are marked.")
-    treebank_files: list[str] = _option([], "Annotations of syntax alone.")
-    validation_files: list[str] = _option([], "Like train_files; for thresholds, calibration and scores.")
-    treebank_validation_files: list[str] = _option([], "Like treebank_files; for scores.")
-    train_repeats: int = _option(1, "Passes over train_files in each epoch.")
-    treebank_repeats: int = _option(1, "Passes over treebank_files in each epoch.")
-    batch_words: int = _option(1024, "The words in a batch, on each device.")
-    lora_rank: int = _option(96, "The rank of the encoder's update. 0 trains the whole encoder.")
-    encoder_learning_rate: float | None = _option(None, "By default learning_rate, or a tenth of it without LoRA.")
-    dropout: float | None = _option(None, "In the heads of a new parser.")
+    encoder: str | None = flag(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
+    encoder_layers: int | None = flag(None, "Keep only the encoder's first layers.")
+    parser: str | None = flag(None, "The parser to fine-tune. The default is the bundled one.")
+    framenet_dir: str | None = flag(None, "Learn from NLTK's FrameNet too, converted once into this folder.")
+    train_files: list[str] = flag([], "Annotations in which every target is marked.")
+    exemplar_files: list[str] = flag([], "Annotations in which only some targets are marked.")
+    treebank_files: list[str] = flag([], "Annotations of syntax alone.")
+    validation_files: list[str] = flag([], "Like train_files; for thresholds, calibration and scores.")
+    treebank_validation_files: list[str] = flag([], "Like treebank_files; for scores.")
+    train_repeats: int = flag(1, "Passes over train_files in each epoch.")
+    treebank_repeats: int = flag(1, "Passes over treebank_files in each epoch.")
+    batch_words: int = flag(1024, "The words in a batch, on each device.")
+    lora_rank: int = flag(96, "The rank of the encoder's update. 0 trains the whole encoder.")
+    encoder_learning_rate: float | None = flag(None, "By default learning_rate, or a tenth of it without LoRA.")
+    dropout: float | None = flag(None, "In the heads of a new parser.")
 
 
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:

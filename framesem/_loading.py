@@ -1,0 +1,88 @@
+"""A task model by any of its names: bundled, a folder or a Hub id."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import Pipeline, PreTrainedConfig, PreTrainedModel
+
+from framesem._bundled import BUNDLED, bundled_names, check_model_name
+from modeling_fmsr import FMSRForSequenceClassification, FMSRPipeline
+from modeling_frames.classifiers import load_classifier
+from modeling_frames.errors import InputError
+from modeling_frames.hub_files import quiet_loading
+from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole, save_update
+from processors import FrameParser, FrameProcessor
+from processors.definitions import definition_table
+
+_KINDS = {"fmsr": (FMSRForSequenceClassification, FMSRPipeline)}
+
+
+def load_pipeline(
+    model: str | os.PathLike[str] = "fmsr-snli", *, device: str | int | torch.device | None = None, **hub_options: Any
+) -> Pipeline:
+    """A transformers pipeline, with its `.model` and `.processor`, that runs the installed code and none from the Hub.
+
+    `model` is a bundled name, a folder or a Hub id. `device` defaults to the GPU if there is one.
+    """
+    loaded, processor = load_model(model, **hub_options)
+    _, pipeline = _KINDS[loaded.config.model_type]
+    return pipeline(model=loaded, processor=processor, device=device, batch_size=32)
+
+
+def load_model(
+    name: str | os.PathLike[str], *, kind: str | None = None, **hub_options: Any
+) -> tuple[PreTrainedModel, FrameProcessor]:
+    found = _kind(name, **hub_options)
+    if found not in _KINDS or kind not in (None, found):
+        raise InputError(f"{name} is a {found} model, not {kind or 'one of framesem'}. The examples train one on it.")
+    model_class, _ = _KINDS[found]
+    folder = _folder(name)
+    with quiet_loading(name):
+        if (folder / UPDATE_NAME).exists():
+            return _load_update(model_class, folder, **hub_options)
+        model = load_whole(model_class, name, **hub_options)
+    return model, FrameProcessor.from_pretrained(name, device="cpu", **hub_options)
+
+
+def is_ours(name: str, **hub_options: Any) -> bool:
+    return _kind(name, **hub_options) in _KINDS
+
+
+def save_as_update(model: PreTrainedModel, processor: FrameProcessor, backbone: str, folder: Path) -> None:
+    """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
+    base = _base_weights(model.config, backbone)
+    model.config.max_seq_length = processor.max_length
+    save_update(model, folder, base=base, base_name=backbone)
+
+
+def _load_update(model_class: Any, folder: Path, **hub_options: Any) -> tuple[PreTrainedModel, FrameProcessor]:
+    hub_options.pop("revision", None)
+    update, config = Update(folder / UPDATE_NAME), model_class.config_class.from_json_file(folder / "config.json")
+    max_length = vars(config).pop("max_seq_length")
+    model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options))
+    parser = FrameParser.from_pretrained(device="cpu", **hub_options)
+    return model, FrameProcessor.from_backbone(update.base_name, parser=parser, max_length=max_length, **hub_options)
+
+
+def _base_weights(config: PreTrainedConfig, backbone: str, **hub_options: Any) -> dict[str, Tensor]:
+    classifier, _, _ = load_classifier(backbone, type(config), hub_options)
+    weights = {f"fmsr.encoder.{name}": weight for name, weight in classifier.pretrained.items()}
+    return weights | {"fmsr.frame_branch.definitions.weight": definition_table()}
+
+
+def _folder(name: str | os.PathLike[str]) -> Path:
+    """A folder of the user's wins over a bundled model of the same name."""
+    is_bundled = name in bundled_names() and not Path(name, "config.json").exists()
+    return BUNDLED / name if is_bundled else Path(name)
+
+
+def _kind(name: str | os.PathLike[str], **hub_options: Any) -> str:
+    check_model_name(name)
+    with quiet_loading(name):
+        stored, _ = PreTrainedConfig.get_config_dict(_folder(name) if _folder(name).is_dir() else name, **hub_options)
+    if "model_type" not in stored:
+        raise InputError(f"There is no model in {name}: it has no config.json that names one.")
+    return stored["model_type"]

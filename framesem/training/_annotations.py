@@ -1,0 +1,46 @@
+"""Annotations for a training run: from the user's files, or from the parser through the disk cache."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import processors
+from framesem.training._disk_cache import DiskCache, digest
+from modeling_frames.weight_updates import checksum
+from processors import Annotation, FrameParser
+from processors.annotation_index import AnnotationIndex
+
+
+def annotator(
+    texts: Iterable[str], parser: FrameParser, *, files: list[str], cache_dir: str | None, overwrite: bool
+) -> Callable[[str], Annotation]:
+    """A function that gives the annotation of any of `texts`."""
+    if files:
+        return AnnotationIndex.from_files(files).lookup
+
+    def parse(missing: list[str]) -> Iterator[bytes]:
+        return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in parser.parse(missing))
+
+    distinct = list(dict.fromkeys(texts))
+    cache = DiskCache("annotations", _fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
+    # They stay compressed until they are used, since a large task has a million.
+    stored = dict(zip(distinct, cache.get(distinct, parse), strict=True))
+    return lambda text: Annotation.from_dict(json.loads(zlib.decompress(stored[text])))
+
+
+def _fingerprint(parser: FrameParser) -> str:
+    """Changes with the parser's weights, settings, vocabulary, lexicon and code."""
+    network = parser._network
+    settings = {name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__}
+    del settings["encoder_config"]
+    code = Path(processors.__file__).parent
+    files = sorted([*code.glob("*parser*.py"), code / "segmentation.py", code / "lemmas.py", code / "lexicon.py"])
+    return digest(
+        checksum(network.state_dict()),
+        str(network.dtype),
+        sorted(settings.items()),
+        parser._tokenizer.to_str(),
+        parser._lexicon.compressed,
+        [file.read_bytes() for file in files],
+    )

@@ -1,0 +1,65 @@
+"""Results that are slow to compute, kept on disk by content and shared out among the ranks."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from accelerate import PartialState
+from huggingface_hub import cached_assets_path
+from tqdm.auto import tqdm
+
+from modeling_frames.errors import InputError
+
+# Results are committed in groups of this size, so an interrupted run keeps nearly all that it did.
+_GROUP = 2048
+_LOCK_SECONDS = 600
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+class DiskCache:
+    """`maker` must describe everything besides the item that a result depends on."""
+
+    def __init__(self, kind: str, maker: str, *, cache_dir: str | None, overwrite: bool) -> None:
+        self._kind = kind
+        self._path: Path = cached_assets_path("framesem", kind, assets_dir=cache_dir) / f"{maker}.sqlite"
+        self._overwrite = overwrite
+
+    def get(self, items: Sequence[Any], compute: Callable[[list[Any]], Iterable[bytes]]) -> list[bytes]:
+        """The result for each item. Each distinct item that is not stored is computed once, by one rank."""
+        keys = [digest(item) for item in items]
+        distinct = sorted(dict(zip(keys, items, strict=True)).items(), key=lambda entry: len(entry[1]))
+        ranks = PartialState()
+        try:
+            with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database:
+                database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
+                self._fill(database, distinct[ranks.process_index :: ranks.num_processes], compute, self._overwrite)
+                ranks.wait_for_everyone()
+                # Another machine's share is not on this one's disk.
+                self._fill(database, distinct, compute, overwrite=False)
+                return [database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()[0] for key in keys]
+        except sqlite3.Error as error:
+            raise InputError(f"Cannot use the cache {self._path}: {error}. It is safe to delete.") from None
+
+    def _fill(
+        self,
+        database: sqlite3.Connection,
+        entries: list[tuple[str, Any]],
+        compute: Callable[[list[Any]], Iterable[bytes]],
+        overwrite: bool,
+    ) -> None:
+        stored = set() if overwrite else {key for (key,) in database.execute("SELECT key FROM results")}
+        missing = [entry for entry in entries if entry[0] not in stored]
+        is_quiet = not missing or not PartialState().is_local_main_process
+        with tqdm(total=len(missing), desc=f"Computing {self._kind}", disable=is_quiet) as progress:
+            for start in range(0, len(missing), _GROUP):
+                keys, items = zip(*missing[start : start + _GROUP], strict=True)
+                results = list(zip(keys, compute(list(items)), strict=True))
+                with database:
+                    database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", results)
+                progress.update(len(keys))

@@ -1,0 +1,132 @@
+"""A task's rows as data sets of FMSR's inputs."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from datasets import Dataset, concatenate_datasets
+from transformers import TrainingArguments
+
+from framesem._examples import Example
+from framesem._labels import LabelSet
+from framesem.training._annotations import annotator
+from framesem.training._arguments import DataArguments, ModelArguments
+from framesem.training._disk_cache import DiskCache, digest
+from framesem.training._models import label_names
+from framesem.training._tasks import Task
+from modeling_fmsr import FMSRForSequenceClassification
+from modeling_frames.classifiers import label_order
+from modeling_frames.errors import InputError
+from modeling_frames.weight_updates import checksum
+from processors import Annotation, FrameProcessor
+from processors.parser_text import check_text
+
+logger = logging.getLogger(__name__)
+
+_ROWS_AT_ONCE = 4096
+_ENCODER_BATCH = 64
+
+
+def featurize(
+    task: Task,
+    model: FMSRForSequenceClassification,
+    processor: FrameProcessor,
+    arguments: tuple[ModelArguments, DataArguments, TrainingArguments],
+) -> dict[str, Dataset]:
+    """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
+    model_arguments, data, training = arguments
+    labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in task.splits.items()}
+    cache = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
+    texts = [text for rows, _ in labelled.values() for row in rows for text in _texts(row)]
+    annotate: Callable[[str], Annotation] = Annotation
+    if model.config.max_structures != 0:
+        annotate = annotator(texts, processor.parser.to(training.device), files=data.annotations, **cache)  # type: ignore[arg-type]
+    datasets = {}
+    for split, (rows, labels) in labelled.items():
+        chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
+        dataset = concatenate_datasets([_features(chunk, annotate, processor, data) for chunk in chunks])
+        if model_arguments.freeze_encoder and model.config.use_context:
+            dataset = dataset.add_column("context", _contexts(dataset, model, processor, training, cache))
+        datasets[split] = dataset if None in labels else dataset.add_column("label", labels)
+    # Training needs the device's memory.
+    processor.parser.to("cpu")
+    return datasets
+
+
+def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable[[Example], float | None]:
+    """A row's label in the model's order, which may not be the task's."""
+    own = label_names(model)
+    labels = task.labels or LabelSet(own)
+    order = label_order(own, labels.names) or []
+
+    def encode(example: Example) -> float | None:
+        label = labels.encode(example)
+        return label if label is None or labels.is_regression else order[int(label)]
+
+    return encode
+
+
+def _labelled(
+    split: str, rows: list[Example], encode: Callable[[Example], float | None]
+) -> tuple[list[Example], list[Any]]:
+    labels = [encode(row) for row in rows]
+    if split.startswith("test") or None not in labels:
+        return rows, labels
+    kept = [(row, label) for row, label in zip(rows, labels, strict=True) if label is not None]
+    first = rows[labels.index(None)].where
+    if not kept:
+        raise InputError(f"{first}: Neither this nor any other {split} row has a label. Is --label_column needed?")
+    logger.warning("%d %s rows have no label and are left out. The first is %s.", len(rows) - len(kept), split, first)
+    return [row for row, _ in kept], [label for _, label in kept]
+
+
+def _texts(row: Example) -> list[str]:
+    texts = [row.text] if row.text_pair is None else [row.text, row.text_pair]
+    try:
+        for text in texts:
+            check_text(text)
+    except InputError as error:
+        raise InputError(f"{row.where}: {error}") from None
+    return texts
+
+
+def _features(
+    rows: list[Example], annotate: Callable[[str], Annotation], processor: FrameProcessor, data: DataArguments
+) -> Dataset:
+    columns = defaultdict(list)
+    for row in rows:
+        for side, text in enumerate(_texts(row)):
+            try:
+                columns[side].append(annotate(text))
+            except InputError as error:
+                raise InputError(f"{row.where}: {error}") from None
+    return Dataset.from_dict(dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False)))
+
+
+def _contexts(
+    dataset: Dataset,
+    model: FMSRForSequenceClassification,
+    processor: FrameProcessor,
+    training: TrainingArguments,
+    cache: dict[str, Any],
+) -> list[np.ndarray]:
+    """c^r for each row, from the frozen encoder."""
+    encoder = model.fmsr.encoder.to(training.device).eval()
+    names = [name for name in processor.tokenizer.model_input_names if name in dataset.column_names]
+    precision = torch.bfloat16 if training.bf16 else torch.float16 if training.fp16 else None
+
+    @torch.no_grad()
+    def encode(rows: list[list[tuple[int, ...]]]) -> Iterator[bytes]:
+        for start in range(0, len(rows), _ENCODER_BATCH):
+            batch = [dict(zip(names, zip(*row, strict=True), strict=True)) for row in rows[start : start + _ENCODER_BATCH]]
+            with torch.autocast(training.device.type, precision, enabled=precision is not None):
+                contexts = encoder(**{k: v.to(training.device) for k, v in processor.collate(batch).items()}).logits
+            yield from (context.tobytes() for context in contexts.float().cpu().numpy())
+
+    columns = dataset.select_columns(names).to_dict()
+    tokens = [list(zip(*row, strict=True)) for row in zip(*(columns[name] for name in names), strict=True)]
+    maker = digest(checksum(encoder.state_dict()), encoder.config.model_type, names, str(precision))
+    return [np.frombuffer(stored, np.float32) for stored in DiskCache("contexts", maker, **cache).get(tokens, encode)]

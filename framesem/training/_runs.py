@@ -1,0 +1,85 @@
+"""The stages of a run around Trainer: train and save, evaluate, predict."""
+
+import csv
+import math
+from pathlib import Path
+from typing import Any
+
+from datasets import Dataset
+from transformers import Trainer, TrainerCallback, TrainingArguments
+
+from framesem._checkpoints import checkpoint_to_resume
+from framesem.training._metrics import decide
+from modeling_frames.errors import InputError
+
+
+def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
+    """Reach `total` rows a step on however many devices there are, within the batch size that fits on one."""
+    if total is None:
+        return
+    devices = arguments.world_size * max(arguments.n_gpu, 1)
+    if total < 1 or total % devices:
+        raise InputError(f"A batch of {total} rows cannot be shared evenly among {devices} devices.")
+    share = total // devices
+    size = max(size for size in range(1, arguments.per_device_train_batch_size + 1) if share % size == 0)
+    arguments.per_device_train_batch_size, arguments.gradient_accumulation_steps = size, share // size
+
+
+def train(trainer: Trainer) -> None:
+    """Train, going on from the last checkpoint if there is one, and save the model with its processor."""
+    # Trainer would otherwise log the running mean in place of a loss that is not finite.
+    trainer.args.logging_nan_inf_filter = False
+    trainer.add_callback(_StopOnBadLoss)
+    result = trainer.train(resume_from_checkpoint=checkpoint_to_resume(trainer.args))
+    _check_loss(result.training_loss, result.global_step)
+    trainer.save_model()
+    trainer.save_state()
+    _report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
+
+
+def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
+    """Score each validation split, into eval_results.json."""
+    metrics = {}
+    for split, dataset in datasets.items():
+        if split.startswith("validation"):
+            scores = trainer.evaluate(dataset) | {"eval_samples": len(dataset)}
+            metrics |= {name + split.removeprefix("validation"): score for name, score in scores.items()}
+    _report(trainer, "eval", metrics)
+
+
+def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) -> None:
+    """Write each test split's answers, as `run_glue.py` does, and its scores if every row has a label."""
+    # Grouping by length would also reorder the answers.
+    trainer.args.train_sampling_strategy = "sequential"
+    metrics = {}
+    for split, dataset in datasets.items():
+        if split.startswith("test"):
+            suffix = split.removeprefix("test")
+            output = trainer.predict(dataset, metric_key_prefix="predict")
+            metrics |= {name + suffix: score for name, score in output.metrics.items()}
+            if trainer.is_world_process_zero():
+                name = f"predict_results{f'_{task}' if task else ''}{suffix.replace('_', '-')}.txt"
+                _write_answers(Path(trainer.args.output_dir, name), output.predictions, trainer.model.config.id2label)
+    _report(trainer, "predict", metrics)
+
+
+def _write_answers(path: Path, logits: Any, labels: dict[int, str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(["index", "prediction"])
+        writer.writerows(enumerate(f"{answer:.3f}" if len(labels) == 1 else labels[answer] for answer in decide(logits)))
+
+
+def _report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
+    trainer.log_metrics(stage, metrics)
+    trainer.save_metrics(stage, metrics)
+
+
+class _StopOnBadLoss(TrainerCallback):
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        _check_loss(logs.get("loss", 0.0), state.global_step)
+
+
+def _check_loss(loss: float, step: int) -> None:
+    if not math.isfinite(loss):
+        raise InputError(f"The loss is {loss} by step {step}. Lower the learning rate, or use bf16 in place of fp16.")
