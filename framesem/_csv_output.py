@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TextIO
 
 _STARTS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
@@ -11,12 +11,11 @@ _STARTS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _NEGATIVE_NUMBER = re.compile(r"-([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
-def write_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], stream: TextIO) -> None:
-    """Write a header, then those columns of each row as it comes. Open a file for it with `newline=""`."""
+def csv_writer(columns: Sequence[str], stream: TextIO) -> Callable[[Mapping[str, Any]], None]:
+    """Write a header, and return a function that writes those columns of a row. Open a file with `newline=""`."""
     writer = csv.writer(stream)
     writer.writerow(map(_cell, columns))
-    for row in rows:
-        writer.writerow(_cell(row.get(column)) for column in columns)
+    return lambda row: writer.writerow(_cell(row.get(column)) for column in columns)
 
 
 def _cell(value: Any) -> Any:

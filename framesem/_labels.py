@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 # What all spellings of a label share: 1.0 for "1" and "1.0", "not_equal" for "Not equal" and "NOT_EQUAL".
 _Key = float | str
 
-# The last is "-" as write_csv protects it.
+# The last is "-" as csv_writer protects it.
 _UNLABELLED = {"", "-", "'-"}
 _BOOLEANS: dict[_Key, float] = {"false": 0.0, "true": 1.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")

@@ -26,6 +26,7 @@ class FMSRConfig(PreTrainedConfig):
         use_definitions: False is -Definition: the vectors start uniform in [-1, 1].
         use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
         dropout: On the definition vectors and on c^f.
+        takes_pairs: Whether the model was trained on pairs or on single texts, if that is known.
     """
 
     model_type = "fmsr"
@@ -46,6 +47,7 @@ class FMSRConfig(PreTrainedConfig):
     use_definitions: bool = True
     use_context: bool = True
     dropout: float = 0.1
+    takes_pairs: bool | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, FMSR_VERSION, "The FMSR model")

@@ -35,7 +35,9 @@ class FrameBranch(nn.Module):
             word_vectors: [batch, tokens, width]. These two are needed only where words stand for frames or roles.
         """
         structures = structures[:, :, : self.config.max_structures]
-        vectors, mask = self.encode_structures(self._slot_vectors(structures, structure_tokens, word_vectors), structures)
+        vectors, mask = self.encode_structures(
+            self._slot_vectors(structures, structure_tokens, word_vectors), structures
+        )
         if self.co_attention is not None:
             vectors = self.co_attention(vectors, mask)
         if self.self_attention is not None:

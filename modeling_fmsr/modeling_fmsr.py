@@ -159,7 +159,14 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
         **encoder_options: Any,
     ) -> SequenceClassifierOutput:
         encoded = self.fmsr(
-            input_ids, attention_mask, token_type_ids, structures, structure_tokens, context, **encoder_options, return_dict=True
+            input_ids,
+            attention_mask,
+            token_type_ids,
+            structures,
+            structure_tokens,
+            context,
+            **encoder_options,
+            return_dict=True,
         )
         logits = self.classifier(encoded.pooler_output)  # Equation 21, before its softmax
         loss = None

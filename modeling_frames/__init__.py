@@ -1,1 +1,1 @@
-"""What the parser and the task models share. Nothing here is public."""
+"""What the parser and the models share. Nothing here is public but `InputError`, which `framesem` offers."""

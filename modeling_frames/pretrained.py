@@ -21,7 +21,9 @@ class FramePreTrainedModel(PreTrainedModel):
         """The classes behind each Auto class, the last being the pipeline's model; the pipeline's task and class."""
         raise NotImplementedError
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], is_main_process: bool = True, **options: Any) -> None:
+    def save_pretrained(
+        self, save_directory: str | os.PathLike[str], is_main_process: bool = True, **options: Any
+    ) -> None:
         """Save the weights with the code that they need. Save the processor into the same folder."""
         auto_classes, task, pipeline = self._remote_classes()
         self.config.auto_map = {name: reference(defined) for name, defined in auto_classes.items()}

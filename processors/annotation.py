@@ -14,6 +14,7 @@ from typing import Any
 from modeling_frames.errors import InputError, check_version
 
 ANNOTATION_VERSION = 1
+LONGEST_TEXT = 1_000_000
 RECORD_COLUMNS = (
     "sentence_index",
     "sentence",
@@ -194,6 +195,14 @@ class Annotation:
         }
 
 
+def check_text(text: object, where: str) -> None:
+    """Refuse what the parser does not take."""
+    if not isinstance(text, str):
+        raise InputError(f"{where}: A text must be a string, not {type(text).__name__}.")
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"{where}: It has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Split it.")
+
+
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
     """The text of a target or filler, its pieces joined by a space."""
     return " ".join(text[start:end] for start, end in spans)
@@ -227,7 +236,7 @@ def sentence_finder(annotation: Annotation) -> Callable[[int], tuple[int, Span]]
 
 def read_span(span: object, text: str, what: str) -> Span:
     """A `[start, end]` from outside, checked against its text."""
-    if not (isinstance(span, _LIST) and len(span) == 2 and all(isinstance(offset, Integral) for offset in span)):
+    if not (isinstance(span, _LIST) and len(span) == 2 and all(map(_is_whole_number, span))):
         raise InputError(f"A {what} must be [start, end] in whole numbers, not {reprlib.repr(span)}.")
     start, end = map(int, span)
     if not 0 <= start < end <= len(text):
@@ -245,6 +254,10 @@ def read_target(stored: object, text: str) -> tuple[Span, ...]:
 
 _LIST = (list, tuple)
 _REQUIRED: Any = object()
+
+
+def _is_whole_number(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def _field(stored: object, key: str, kind: type | tuple[type, ...], default: Any = _REQUIRED) -> Any:
@@ -276,8 +289,25 @@ def _read_head(stored: object, word_count: int) -> int | None:
     return head
 
 
+def _read_score(stored: object) -> float | None:
+    score = _field(stored, "score", (int, float), None)
+    if score is not None and not 0 <= score <= 1:
+        raise InputError(f'"score" is {score}, but it must be from 0 to 1.')
+    return score
+
+
+def _check_copy(stored: object, key: str, spanned: str) -> None:
+    """Offsets that count bytes or UTF-16 units show here."""
+    copy = _field(stored, key, str, spanned)
+    if copy.split() != spanned.split():
+        raise InputError(f'"{key}" is {reprlib.repr(copy)}, but its offsets hold {reprlib.repr(spanned)}.')
+
+
 def _read_words(words: Sequence[object], text: str) -> tuple[Word, ...]:
     spans = _in_order(tuple(_read_offsets(word, text, "word") for word in words))
+    for index, word in enumerate(words):
+        if _read_head(word, len(words)) == index:
+            raise InputError(f'Word {index} is its own "head". Words count from 0, and a root has null.')
     return tuple(
         Word(*span, _read_head(word, len(words)), *(_field(word, key, str, None) for key in ("dep", "lemma", "pos")))
         for span, word in zip(spans, words, strict=True)
@@ -286,23 +316,26 @@ def _read_words(words: Sequence[object], text: str) -> tuple[Word, ...]:
 
 def _read_element(stored: object, text: str, word_count: int) -> Element:
     pieces = [read_span(span, text, "piece") for span in _field(stored, "pieces", _LIST, ())]
-    return make_element(
+    element = make_element(
         text,
         _field(stored, "role", str),
         pieces or [_read_offsets(stored, text, "element")],
-        score=_field(stored, "score", (int, float), None),
+        score=_read_score(stored),
         core_type=_field(stored, "core_type", str, None),
         head=_read_head(stored, word_count),
     )
+    _check_copy(stored, "text", element.text)
+    return element
 
 
 def _read_frame(stored: object, text: str, word_count: int) -> Frame:
+    _check_copy(stored, "target_text", spanned_text(text, read_target(stored, text)))
     return make_frame(
         text,
         _field(stored, "frame", str),
         read_target(stored, text),
         (_read_element(element, text, word_count) for element in _field(stored, "elements", _LIST, ())),
         lexical_unit=_field(stored, "lexical_unit", str, None),
-        score=_field(stored, "score", (int, float), None),
+        score=_read_score(stored),
         elements_known=_field(stored, "elements_known", bool, True),
     )

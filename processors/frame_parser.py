@@ -11,14 +11,14 @@ from tokenizers import Tokenizer
 
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError
-from processors.annotation import Annotation
+from processors.annotation import Annotation, check_text
 from processors.lemmas import Lemmatizer
 from processors.lexicon import Lexicon
 from processors.parser_inputs import ParserInputs
 from processors.parser_network import ParserNetwork
 from processors.parser_pass import ParserPass
 from processors.parser_storage import load_parser, save_parser
-from processors.parser_text import ParsedText, Window, check_text
+from processors.parser_text import ParsedText, Window
 
 GivenTargets = Sequence[Mapping[str, Any]]
 
@@ -119,8 +119,8 @@ class FrameParser:
         waiting: list[ParsedText] = []
         word_count = 0
         for number, (text, targets) in enumerate(texts, 1):
+            check_text(text, f"Text {number}")
             try:
-                check_text(text)
                 waiting.append(ParsedText(text, self._inputs, targets=targets, sentence_per_line=sentence_per_line))
             except InputError as error:
                 raise InputError(f"Text {number}: {error}") from None

@@ -28,7 +28,9 @@ def pair_features(
     cut = max_length * _MOST_CHARACTERS_PER_TOKEN if truncation else None
     columns = [[encodable(annotation.text[:cut]) for annotation in column] for column in zip(*rows, strict=True)]
     # One text and an empty second are still a pair, which a batch keeps and a single call does not.
-    encoded = tokenizer(*columns, max_length=max_length, truncation=truncation, padding_side="right", **tokenizer_options)
+    encoded = tokenizer(
+        *columns, max_length=max_length, truncation=truncation, padding_side="right", **tokenizer_options
+    )
     features: dict[str, list[Any]] = {**encoded, "structures": [], "structure_tokens": []}
     is_cut = False
     for row, encoding in zip(rows, encoded.encodings, strict=True):

@@ -37,7 +37,7 @@ def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tu
     with quiet_loading():
         if (folder / "model.safetensors").exists():
             network = load_whole(ParserNetwork, folder, config=config, dtype=torch.float32)
-            return network, Tokenizer.from_file(str(folder / _TOKENIZER_NAME)), Lexicon.load(folder / LEXICON_NAME)
+            return network, _read_tokenizer(folder / _TOKENIZER_NAME), Lexicon.load(folder / LEXICON_NAME)
         update = Update(folder / UPDATE_NAME)
         # The revision is the parser's, and means nothing for its encoder.
         hub_options.pop("revision", None)
@@ -59,11 +59,19 @@ def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
     return weights | {"definitions": definition_table()}
 
 
+def _read_tokenizer(path: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_buffer(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"Cannot read the tokenizer {path}: {error}") from None
+
+
 def _find_parser(source: str | os.PathLike[str], **hub_options: Any) -> Path:
     for subfolder in (f"{PARSER_FOLDER}/", ""):
         folder = local_folder(source, [subfolder + name for name in _FILES], **hub_options) / subfolder
-        config = folder / "config.json"
-        if config.exists() and FrameParserConfig.get_config_dict(config)[0].get("model_type") == "frame_parser":
+        with quiet_loading(source):
+            stored = FrameParserConfig.get_config_dict(folder)[0] if (folder / "config.json").exists() else {}
+        if stored.get("model_type") == FrameParserConfig.model_type:
             needed = [UPDATE_NAME] if (folder / UPDATE_NAME).exists() else [n for n in _FILES if n != UPDATE_NAME]
             if missing := [name for name in needed if not (folder / name).exists()]:
                 raise InputError(f"The parser in {source} lacks {missing[0]}.")

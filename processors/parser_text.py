@@ -10,8 +10,6 @@ from processors.annotation import Annotation, Frame, Span, Word, read_target
 from processors.parser_inputs import ParserInputs
 from processors.segmentation import split_sentences, split_words
 
-LONGEST_TEXT = 1_000_000
-
 
 class GivenTarget(NamedTuple):
     order: int
@@ -98,10 +96,3 @@ def words_in(span: Span, words: Sequence[Span]) -> range:
     return range(
         bisect_right(words, start, key=lambda word: word[1]), bisect_left(words, end, key=lambda word: word[0])
     )
-
-
-def check_text(text: object) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"A text must be a string, not {type(text).__name__}.")
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"The text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Split it.")

@@ -32,7 +32,9 @@ def annotator(
 def _fingerprint(parser: FrameParser) -> str:
     """Changes with the parser's weights, settings, vocabulary, lexicon and code."""
     network = parser._network
-    settings = {name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__}
+    settings = {
+        name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
+    }
     del settings["encoder_config"]
     code = Path(processors.__file__).parent
     files = sorted([*code.glob("*parser*.py"), code / "segmentation.py", code / "lemmas.py", code / "lexicon.py"])

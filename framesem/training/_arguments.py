@@ -25,7 +25,9 @@ class ModelArguments:
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")
     max_structures: str | None = flag(None, "Structures read from each text: 0, 1, 2, 3 (the default), ... or 'all'.")
     without: list[str] = flag(
-        [], "Parts to leave out.", choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"]
+        [],
+        "Parts to leave out.",
+        choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
     )
     train_definitions: bool = flag(False, "Let training change the definition vectors.")
 

@@ -42,7 +42,9 @@ class DiskCache:
                 ranks.wait_for_everyone()
                 # Another machine's share is not on this one's disk.
                 self._fill(database, distinct, compute, overwrite=False)
-                return [database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()[0] for key in keys]
+                return [
+                    database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()[0] for key in keys
+                ]
         except sqlite3.Error as error:
             raise InputError(f"Cannot use the cache {self._path}: {error}. It is safe to delete.") from None
 

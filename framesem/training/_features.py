@@ -22,7 +22,7 @@ from modeling_frames.classifiers import label_order
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import checksum
 from processors import Annotation, FrameProcessor
-from processors.parser_text import check_text
+from processors.annotation import check_text
 
 logger = logging.getLogger(__name__)
 
@@ -85,11 +85,8 @@ def _labelled(
 
 def _texts(row: Example) -> list[str]:
     texts = [row.text] if row.text_pair is None else [row.text, row.text_pair]
-    try:
-        for text in texts:
-            check_text(text)
-    except InputError as error:
-        raise InputError(f"{row.where}: {error}") from None
+    for text in texts:
+        check_text(text, row.where)
     return texts
 
 
@@ -103,7 +100,9 @@ def _features(
                 columns[side].append(annotate(text))
             except InputError as error:
                 raise InputError(f"{row.where}: {error}") from None
-    return Dataset.from_dict(dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False)))
+    return Dataset.from_dict(
+        dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False))
+    )
 
 
 def _contexts(
@@ -121,7 +120,9 @@ def _contexts(
     @torch.no_grad()
     def encode(rows: list[list[tuple[int, ...]]]) -> Iterator[bytes]:
         for start in range(0, len(rows), _ENCODER_BATCH):
-            batch = [dict(zip(names, zip(*row, strict=True), strict=True)) for row in rows[start : start + _ENCODER_BATCH]]
+            batch = [
+                dict(zip(names, zip(*row, strict=True), strict=True)) for row in rows[start : start + _ENCODER_BATCH]
+            ]
             with torch.autocast(training.device.type, precision, enabled=precision is not None):
                 contexts = encoder(**{k: v.to(training.device) for k, v in processor.collate(batch).items()}).logits
             yield from (context.tobytes() for context in contexts.float().cpu().numpy())

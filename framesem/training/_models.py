@@ -19,7 +19,7 @@ from processors import FrameParser, FrameProcessor
 logger = logging.getLogger(__name__)
 
 _USUAL_LENGTH = 128
-_FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "definition_size")
+_FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "definition_size", "takes_pairs")
 
 
 def load_fmsr(
@@ -51,6 +51,8 @@ def load_fmsr(
     processor.max_length = min(data.max_seq_length or processor.max_length, longest_input(model.config.encoder_config))
     if processor.max_length < (data.max_seq_length or 0):
         logger.warning("The encoder takes %d tokens, so that is the most in a row.", processor.max_length)
+    if "train" in task.splits:
+        model.config.takes_pairs = task.splits["train"][0].text_pair is not None
     if arguments.freeze_encoder and model.config.use_context:
         model.fmsr.encoder.requires_grad_(False)
     return model, processor

@@ -67,7 +67,9 @@ def _write_answers(path: Path, logits: Any, labels: dict[int, str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(["index", "prediction"])
-        writer.writerows(enumerate(f"{answer:.3f}" if len(labels) == 1 else labels[answer] for answer in decide(logits)))
+        writer.writerows(
+            enumerate(f"{answer:.3f}" if len(labels) == 1 else labels[answer] for answer in decide(logits))
+        )
 
 
 def _report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:

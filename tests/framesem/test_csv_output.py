@@ -3,12 +3,14 @@ import io
 
 import pytest
 
-from framesem._csv_output import write_csv
+from framesem._csv_output import csv_writer
 
 
 def written(rows, columns):
     stream = io.StringIO(newline="")
-    write_csv(rows, columns, stream)
+    write = csv_writer(columns, stream)
+    for row in rows:
+        write(row)
     return list(csv.reader(io.StringIO(stream.getvalue(), newline="")))
 
 
@@ -25,9 +27,3 @@ def test_numbers_and_other_text_are_unchanged(value):
 def test_missing_nested_and_unencodable_values():
     row = {"none": None, "scores": {"é": 0.5}, "odd": "\ud800", "unwanted": 1}
     assert written([row], ["absent", "none", "scores", "odd"])[1] == ["", "", '{"é": 0.5}', "\\ud800"]
-
-
-def test_each_row_is_written_before_the_next_is_asked_for():
-    stream = io.StringIO()
-    write_csv(({"lines": stream.getvalue().count("\n")} for _ in range(2)), ["lines"], stream)
-    assert stream.getvalue().split() == ["lines", "1", "2"]

@@ -25,11 +25,19 @@ def test_only_the_text_is_required_and_unknown_keys_are_ignored():
     assert Annotation.from_dict({"text": "Hi", "id": 7}) == Annotation("Hi")
 
 
-def test_offsets_win_over_the_copies_of_the_text():
-    element = {"role": "Cognizer", "start": 0, "end": 2, "text": "stale"}
-    frame = {"frame": "Choosing", "target": [[3, 8]], "target_text": "stale", "elements": [element]}
-    (read,) = Annotation.from_dict({"text": "We chose", "frames": [frame]}).frames
-    assert (read.target_text, read.elements[0].text) == ("chose", "We")
+@pytest.mark.parametrize(
+    ("target_text", "filler", "score", "cause"),
+    [
+        ("hose", "We", 1, "\"target_text\" is 'hose', but its offsets hold 'chose'"),
+        ("chose", "e c", 1, "\"text\" is 'e c', but its offsets hold 'We'"),
+        ("chose", "We", float("nan"), "must be from 0 to 1"),
+    ],
+)
+def test_shifted_offsets_and_impossible_scores_are_refused(target_text, filler, score, cause):
+    element = {"role": "Cognizer", "start": 0, "end": 2, "text": filler, "score": score}
+    frame = {"frame": "Choosing", "target": [[3, 8]], "target_text": target_text, "elements": [element]}
+    with pytest.raises(InputError, match=cause):
+        Annotation.from_dict({"text": "We chose", "frames": [frame]})
 
 
 @pytest.mark.parametrize(
@@ -37,6 +45,8 @@ def test_offsets_win_over_the_copies_of_the_text():
     [
         ({"text": None}, '"text" is missing'),
         ({"text": 3}, '"text" has the wrong type'),
+        ({"sentences": [[False, True]]}, "in whole numbers"),
+        ({"words": [{"start": 0, "end": 2, "head": 0}]}, "its own"),
         ({"version": 2}, "format version 2"),
         ({"version": "1"}, "no valid format version"),
         ({"sentences": [[0, 9]]}, "outside its text of 8 characters"),

@@ -1,0 +1,3 @@
+from framesem.cli import main
+
+main()

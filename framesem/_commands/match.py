@@ -1,0 +1,65 @@
+"""framesem match"""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from framesem._bundled import check_model_name
+from framesem._commands.common import checked_device, in_groups, opened, print_json, with_progress
+from framesem._examples import Columns, Example, read_examples
+from modeling_frames.errors import InputError
+from processors.annotation import check_text
+
+_ROWS_AT_ONCE = 1024
+
+
+def run(arguments: Namespace) -> None:
+    if bool(arguments.texts) == bool(arguments.file) or len(arguments.texts) > 2:
+        raise InputError("Give either two texts, each in quotes, or --file.")
+    check_model_name(arguments.model)
+    rows = opened(_rows(arguments))
+
+    from framesem._loading import load_pipeline
+
+    pipeline = load_pipeline(arguments.model, device=checked_device(arguments.device))
+    results = (result for group in in_groups(rows, _ROWS_AT_ONCE) for result in _results(pipeline, group))
+    for result in with_progress(results, "pairs"):
+        if arguments.json:
+            print_json(result)
+        else:
+            _print_for_people(result, every_label=not arguments.file)
+
+
+def _rows(arguments: Namespace) -> Iterator[Example]:
+    if arguments.file:
+        columns = Columns(arguments.text_column, arguments.text_pair_column, arguments.label_column)
+        rows = read_examples(arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
+    else:
+        text, text_pair = [*arguments.texts, None][:2]
+        rows = iter([Example(text, text_pair, None, {}, "The command line")])
+    for row in rows:
+        for text in (row.text, row.text_pair or ""):
+            check_text(text, row.where)
+        yield row
+
+
+def _results(pipeline: Any, rows: list[Example]) -> list[dict[str, Any]]:
+    if rows[0].text_pair is None and pipeline.model.config.takes_pairs:
+        raise InputError(f"{rows[0].where}: This model compares two texts, and there is only one.")
+    # The parser and the encoder are both faster on many texts of like length.
+    pipeline.processor.annotate(text for row in rows for text in (row.text, row.text_pair or ""))
+    order = sorted(range(len(rows)), key=lambda index: len(rows[index].text) + len(rows[index].text_pair or ""))
+    answers = pipeline([{"text": rows[index].text, "text_pair": rows[index].text_pair} for index in order], top_k=None)
+    by_row = dict(zip(order, answers, strict=True))
+    return [_result(by_row[index]) for index in range(len(rows))]
+
+
+def _result(best_first: list[dict[str, Any]]) -> dict[str, Any]:
+    scores = {answer["label"]: round(answer["score"], 6) for answer in best_first}
+    label = best_first[0]["label"]
+    return {"label": label, "score": scores[label], "scores": scores}
+
+
+def _print_for_people(result: dict[str, Any], *, every_label: bool) -> None:
+    others = [f"{label} {score:.3f}" for label, score in result["scores"].items() if label != result["label"]]
+    print(f"{result['label']} {result['score']:.3f}" + (f"  ({', '.join(others)})" if every_label and others else ""))

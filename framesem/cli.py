@@ -1,0 +1,79 @@
+"""The `framesem` command: its flags. Each subcommand's work is in `_commands`, imported only when it runs."""
+
+import argparse
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from framesem.scripts import clear_errors
+
+_MODEL_HELP = "a bundled name, a folder or a Hub id"
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments = _argument_parser().parse_args(argv)
+    logging.basicConfig(format="warning: %(message)s")
+    warnings.showwarning = _show_warning
+    with clear_errors():
+        try:
+            import_module(f"framesem._commands.{arguments.command}").run(arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+def _argument_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="framesem", description="Frame semantics: who did what to whom.")
+    parser.add_argument("--version", action="version", version=f"framesem {version('framesem')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    parse = _command(commands, "parse", "Find the frames, roles and syntax of English text.")
+    parse.add_argument("texts", nargs="*", metavar="TEXT")
+    _add_input(parse, "a text a line, a table with a text column, or - for standard input")
+    parse.add_argument("--model", "--parser", help="a parser or saved model, as a folder or Hub id (default: bundled)")
+    parse.add_argument("--min-score", type=float, default=0.0, help="leave out frames and roles that score less")
+    parse.add_argument("--sentence-per-line", action="store_true", help="each line is one sentence already")
+    parse.add_argument("--targets", action="store_true", help="--file holds annotations, whose targets are given")
+    output = parse.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="one annotation a line")
+    output.add_argument("--csv", action="store_true", help="a table with a row for each role")
+    output.add_argument("--conllu", action="store_true", help="the words and syntax as CoNLL-U")
+    output.add_argument("--syntax", action="store_true", help="show the words and syntax too")
+    parse.add_argument("--html", metavar="FILE", help="also write the drawings as a web page")
+
+    match = _command(commands, "match", "Say how two sentences are related.")
+    match.add_argument("texts", nargs="*", metavar="TEXT", help="two texts, or one for a model of single texts")
+    _add_input(match, "a table of pairs: CSV, TSV, JSON, JSON Lines, Parquet or xlsx")
+    match.add_argument("--text-pair-column", metavar="NAME")
+    match.add_argument("--label-column", metavar="NAME")
+    match.add_argument("--model", default="fmsr-snli", help=f"{_MODEL_HELP} (default: %(default)s)")
+    match.add_argument("--json", action="store_true", help="one result a line")
+
+    export = _command(commands, "export", "Write a model as a complete folder that loads without framesem.")
+    export.add_argument("model", metavar="MODEL", help=f"{_MODEL_HELP}; 'parser' is the bundled parser")
+    export.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
+    return parser
+
+
+def _command(commands: Any, name: str, description: str) -> argparse.ArgumentParser:
+    # An abbreviation that works today would break when a later release adds a flag.
+    return commands.add_parser(name, help=description, description=description, allow_abbrev=False)
+
+
+def _add_input(command: argparse.ArgumentParser, description: str) -> None:
+    command.add_argument("--file", help=description)
+    command.add_argument("--encoding", help="of the file, if not UTF-8")
+    command.add_argument("--text-column", metavar="NAME", help="if the column's name is not a usual one")
+    command.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)

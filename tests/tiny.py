@@ -1,0 +1,116 @@
+"""Tiny random encoders, parsers and models, for tests of mechanisms. They need no download."""
+
+import string
+
+import torch
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedTokenizerFast
+
+from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
+from processors import Annotation, FrameParser, FrameProcessor
+from processors.lexicon import Lexicon
+from processors.parser_network import ParserNetwork
+
+ARCHITECTURES = ["bert", "roberta", "distilbert", "deberta-v2", "modernbert"]
+_WORDS = "a the man dog cat is chose cake they we gave it up how do you draw step by bought sold car ran home"
+_CHARACTERS = string.ascii_lowercase + string.digits
+VOCABULARY = list(
+    dict.fromkeys(
+        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *_WORDS.split(), *_CHARACTERS, *".,?-'", *(f"##{c}" for c in _CHARACTERS)]
+    )
+)
+PAIRS = [
+    ("They chose cake.", "We gave it up. The dog ran home, and a man bought the car."),
+    ("", "How do you draw a cat?"),
+    ("The man sold a car", "?!"),
+]
+
+
+def tokenizer(architecture="bert"):
+    backend = Tokenizer(models.WordPiece({token: i for i, token in enumerate(VOCABULARY)}, unk_token="[UNK]"))
+    backend.normalizer = normalizers.BertNormalizer()
+    backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    backend.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    names = ["input_ids", "attention_mask"] + ["token_type_ids"] * (architecture == "bert")
+    special = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
+    return PreTrainedTokenizerFast(tokenizer_object=backend, model_input_names=names, model_max_length=96, **special)
+
+
+def encoder_config(architecture="bert", **settings):
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "max_position_embeddings": 98}
+    particular = {
+        "distilbert": {"hidden_dim": 16},
+        "deberta-v2": {"intermediate_size": 16, "pooler_hidden_size": 16},
+        "modernbert": {
+            "intermediate_size": 16,
+            "bos_token_id": 2,
+            "eos_token_id": 3,
+            "cls_token_id": 2,
+            "sep_token_id": 3,
+        },
+    }.get(architecture, {"intermediate_size": 16})
+    common = {"vocab_size": len(VOCABULARY), "pad_token_id": 0, "initializer_range": 0.3}
+    return AutoConfig.for_model(architecture, **sizes | particular | common | settings)
+
+
+def save_classifier(folder, architecture="bert", **settings):
+    """A stand-in for a fine-tuned classifier on the Hub."""
+    torch.manual_seed(0)
+    model = AutoModelForSequenceClassification.from_config(encoder_config(architecture, **settings)).eval()
+    model.save_pretrained(folder)
+    tokenizer(architecture).save_pretrained(folder)
+    return model
+
+
+def parser(architecture="bert", lexicon=None):
+    """Its weights are large enough, and its thresholds low enough, that it finds frames and elements everywhere."""
+    torch.manual_seed(0)
+    lexicon = lexicon or Lexicon.load()
+    network = ParserNetwork.untrained(
+        encoder_config(architecture),
+        lexicon,
+        torch.randn(lexicon.label_count, 4),
+        dependency_labels=["root", "nsubj", "obj"],
+        parts_of_speech=["NOUN", "VERB"],
+        lemma_rules=[[False, "", ""], [False, "s", ""]],
+        head_size=8,
+        label_size=4,
+        element_lstm_size=4,
+        element_threshold=0.02,
+        target_threshold=0.3,
+    )
+    for name, weight in network.named_parameters():
+        if "_head." in name:
+            torch.nn.init.normal_(weight, std=0.3)
+    return FrameParser(network, tokenizer().backend_tokenizer, lexicon)
+
+
+def processor(architecture="bert"):
+    return FrameProcessor(tokenizer(architecture), parser())
+
+
+def fmsr(architecture="bert", **settings):
+    torch.manual_seed(0)
+    settings = {"structure_size": 6, "definition_size": 4, "num_labels": 3} | settings
+    model = FMSRForSequenceClassification(FMSRConfig(encoder_config=encoder_config(architecture), **settings))
+    for name, weight in model.named_parameters():
+        if ".encoder." not in name:
+            torch.nn.init.normal_(weight, std=0.5)
+    return model.eval()
+
+
+def annotation(text, *frames):
+    """Each frame is (name, target, {role: filler}), in words that are looked up in `text`."""
+
+    def span(words):
+        return [text.index(words), text.index(words) + len(words)]
+
+    stored = [
+        {
+            "frame": name,
+            "target": [span(target)],
+            "elements": [dict(zip(("role", "start", "end"), (r, *span(f)), strict=True)) for r, f in roles.items()],
+        }
+        for name, target, roles in frames
+    ]
+    return Annotation.from_dict({"text": text, "frames": stored})
