@@ -37,6 +37,9 @@ class FrameParserConfig(PreTrainedConfig):
     element_lstm_layers: int = 2
     dropout: float = 0.2
 
+    # FrameNet marks only the words that it lists, so other verbs are kept by how likely their best frame is.
+    unlisted_verb_threshold: float = 0.5
+
     # Chosen on dev data after training. A calibration holds the weights of logits, then a bias.
     target_threshold: float = 0.5
     element_threshold: float = 0.4

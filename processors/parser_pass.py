@@ -77,16 +77,33 @@ class ParserPass:
     def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
         candidates = self._to_device(self.inputs.candidates(self.words, self.batch))
         probabilities = self.network.score_targets(self.states, candidates).sigmoid()
-        rows = best_targets(candidates.windows, candidates.words, probabilities, self.config.target_threshold)
+        threshold = self.config.target_threshold
+        is_guess = self._unlisted_verbs(candidates) & (probabilities < threshold)
+        probabilities = probabilities.masked_fill(is_guess, threshold)
+        rows = best_targets(candidates.windows, candidates.words, probabilities, threshold)
         targets = candidates.select(rows)
-        evoked = []
-        columns = (column.tolist() for column in (targets.windows, targets.words, probabilities[rows]))
-        for row, parts, is_target, (frame, unit, is_frame) in zip(*columns, self._best_frames(targets), strict=True):
+        kept, evoked = [], []
+        columns = (column.tolist() for column in (targets.windows, targets.words, probabilities[rows], is_guess[rows]))
+        for index, (row, parts, is_target, guessed, best) in enumerate(
+            zip(*columns, self._best_frames(targets), strict=True)
+        ):
+            frame, unit, is_frame = best
+            if guessed and is_frame < self.config.unlisted_verb_threshold:
+                continue
             window, positions = self.windows[row], _positions(parts)
             score = _calibrated(self.config.found_frame_calibration, is_target, is_frame)
             spans = _spans(window, positions)
+            kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
-        return targets, evoked
+        return targets.select(rows.new_tensor(kept)), evoked
+
+    def _unlisted_verbs(self, candidates: Targets) -> Tensor:
+        tags = self.config.parts_of_speech
+        if self.syntax is None or "VERB" not in tags:
+            return torch.zeros_like(candidates.windows).bool()
+        first, last = candidates.words[:, 0], candidates.words[:, -1]
+        is_verb = self.syntax.parts_of_speech.argmax(-1)[candidates.windows, first] == tags.index("VERB")
+        return is_verb & (first == last) & (candidates.units[:, 0] < 0)
 
     def _name_given_frames(self) -> tuple[Targets, list[_Evoked]]:
         given = [(row, target) for row, window in enumerate(self.windows) for target in window.given or ()]

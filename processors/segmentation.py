@@ -1,6 +1,7 @@
 """Raw English text into sentences and Universal Dependencies words, as spans of that text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from processors.annotation import Span
@@ -90,7 +91,8 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
         (previous_start, previous_end), (start, end) = words[index - 1], words[index]
         previous, word, gap = text[previous_start:previous_end], text[start:end], text[previous_end:start]
         breaks = 0 if gap in ("", " ") else len(_LINE_BREAK.findall(gap))
-        stopped = (stopped and previous in _CLOSERS) or (not previous.isalnum() and bool(_STOP.fullmatch(previous)))
+        if not (stopped and (previous in _CLOSERS or unicodedata.category(previous[0]) == "So")):
+            stopped = not previous.isalnum() and bool(_STOP.fullmatch(previous))
         if one_per_line:
             ends = breaks > 0
         elif breaks > 1 or (breaks and _line_ends_sentence(text, line_start, previous_end, start)):
@@ -117,7 +119,7 @@ def _line_ends_sentence(text: str, line_start: int, line_end: int, next_start: i
 
 
 def _opens_sentence(previous: str, gap: str, word: str, following: str) -> bool:
-    """Whether `word` opens a new sentence, given that a stop, and perhaps closing marks, came before it."""
+    """Whether `word` opens a new sentence, given that a stop, and perhaps closing marks or emoji, came before it."""
     if word in _CLOSERS:
         return word in "\"'" and bool(gap) and following.isalnum()
     if word[0] in ",;:.!?" or not (word[0].isalnum() or word[0] in "\"'`“‘([-*•#@$¿¡«"):

@@ -29,7 +29,7 @@ def checkpoint(tmp_path_factory):
 @torch.no_grad()
 def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp_path):
     folder, model, processor = checkpoint
-    command = [sys.executable, ROOT / "tests/stranger.py", folder, tmp_path / "again", json.dumps(tiny.PAIRS)]
+    command = [sys.executable, ROOT / "tests/support/stranger.py", folder, tmp_path / "again", json.dumps(tiny.PAIRS)]
     environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules"), "CUDA_VISIBLE_DEVICES": ""}
     done = subprocess.run(
         command, cwd=tmp_path, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL

@@ -82,9 +82,9 @@ def odd_annotations(draw):
     name = st.text(max_size=30)
     word_spans = sorted(draw(st.lists(span, max_size=8)))
     words = [
-        {"start": start, "end": end, "head": draw(st.none() | st.integers(0, len(word_spans) - 1))}
+        {"start": start, "end": end, "head": draw(st.none() | st.integers(0, len(word_spans) - 1).filter(index.__ne__))}
         | draw(st.fixed_dictionaries({"dep": name, "lemma": name, "pos": name}))
-        for start, end in word_spans
+        for index, (start, end) in enumerate(word_spans)
     ]
     elements = st.lists(st.fixed_dictionaries({"role": name, "pieces": pieces, "score": st.floats(0, 1)}), max_size=3)
     frames = draw(st.lists(st.fixed_dictionaries({"frame": name, "target": pieces, "elements": elements}), max_size=4))

@@ -82,6 +82,7 @@ def parser(architecture="bert", lexicon=None):
     for name, weight in network.named_parameters():
         if "_head." in name:
             torch.nn.init.normal_(weight, std=0.3)
+    network.target_head.output[-1].weight.data /= 20
     return FrameParser(network, tokenizer().backend_tokenizer, lexicon)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from processors.annotation import Annotation, Word, make_element, make_frame
 
-STORED_SAMPLE = Path(__file__).parent / "samples" / "annotations-v1.jsonl"
+STORED_SAMPLE = Path(__file__).parents[1] / "samples" / "annotations-v1.jsonl"
 quick = settings(max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
 
 _FORMS = st.text(st.characters(categories=["Lu", "Ll", "Nd", "P", "So"]), min_size=1, max_size=4)

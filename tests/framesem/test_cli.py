@@ -1,0 +1,102 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+import tiny
+from framesem import Annotation, load_pipeline, read_annotations, write_annotations
+from framesem.cli import main
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    tiny.fmsr(takes_pairs=True).save_pretrained(folder)
+    tiny.processor().save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def framesem(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capsys.readouterr()
+        main(arguments)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_parse_answers_every_line_in_every_form(framesem, model, tmp_path, tiny_parser):
+    texts = ["They chose cake. We ran.", "", "=1+1 <b>dog</b>"]
+    (tmp_path / "in.txt").write_text("\n".join(texts) + "\n")
+    expected, command = tiny_parser.parse(texts), ["parse", "--model", model, "--device", "cpu", "--file", "in.txt"]
+
+    assert [Annotation.from_dict(json.loads(line)) for line in framesem(*command, "--json").splitlines()] == expected
+    rows = list(csv.DictReader(io.StringIO(framesem(*command, "--csv"))))
+    assert [row["frame"] for row in rows] == [record["frame"] for a in expected for record in a.to_records()]
+    assert (rows[-1]["text_index"], rows[-1]["sentence"]) == ("2", "'=1+1 <b>dog</b>")
+    (tmp_path / "out.conllu").write_text(framesem(*command, "--conllu"))
+    assert [a.text for a in read_annotations(tmp_path / "out.conllu")] == ["They chose cake.", "We ran.", texts[2]]
+    assert expected[0].frames[0].frame in framesem(*command, "--html", "page.html")
+    assert "<svg" in (page := (tmp_path / "page.html").read_text()) and "<b>" not in page
+
+
+def test_parse_takes_given_targets(framesem, model):
+    write_annotations([tiny.annotation("They chose cake.", ("Choosing", "chose", {}))], "given.jsonl")
+    frames = json.loads(framesem("parse", "--model", model, "--file", "given.jsonl", "--targets", "--json"))["frames"]
+    assert [(frame["frame"], frame["target_text"]) for frame in frames] == [("Choosing", "chose")]
+
+
+def test_match_answers_every_row_in_order(framesem, model, tmp_path):
+    with (tmp_path / "pairs.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("ID", "Premise", "Hypothesis"), *((7, *pair) for pair in tiny.PAIRS)])
+    results = [
+        json.loads(line) for line in framesem("match", "--model", model, "--file", "pairs.csv", "--json").splitlines()
+    ]
+    expected = [load_pipeline(model)({"text": first, "text_pair": second}) for first, second in tiny.PAIRS]
+    assert [(r["label"], r["score"]) for r in results] == [
+        (e["label"], pytest.approx(e["score"], abs=1e-3)) for e in expected
+    ]
+    assert sum(results[0]["scores"].values()) == pytest.approx(1, abs=1e-5)
+    assert framesem("match", "--model", model, *tiny.PAIRS[0]).startswith(
+        f"{expected[0]['label']} {expected[0]['score']:.3f}"
+    )
+
+
+def test_export_never_overwrites(framesem, model):
+    framesem("export", model, "new/copy")
+    assert load_pipeline("new/copy")("a dog") == load_pipeline(model)("a dog")
+    with pytest.raises(SystemExit, match="not an empty folder"):
+        framesem("export", model, "new")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["parse"], "either the text to parse or --file"),
+        (["parse", "--file", "absent.txt"], r"absent\.txt"),
+        (["parse", "x" * 1_000_001], "limit is 1,000,000"),
+        (["parse", "a", "--model", "."], "no frame parser"),
+        (["parse", "a", "--model", "MODEL", "--device", "gpu"], "device 'gpu'"),
+        (["parse", "a", "--model", "MODEL", "--html", "absent/page.html"], "folder does not exist"),
+        (["match", "a", "b", "c"], "each in quotes"),
+        (["match", "a", "--model", "MODEL"], "compares two texts"),
+        (["match", "a", "b", "--model", "fmsr-snl"], "Bundled: fmsr-snli"),
+        (["match", "a", "b", "--model", "."], "no model in"),
+        (["match", "a", "b", "--model", "./no/such/folder"], "Cannot load"),
+    ],
+)
+def test_a_mistake_ends_in_one_line(framesem, model, arguments, cause):
+    with pytest.raises(SystemExit, match=f"^error: [^\n]*{cause}[^\n]*$"):
+        framesem(*(model if argument == "MODEL" else argument for argument in arguments))
+
+
+def test_bad_input_is_refused_before_torch_loads():
+    code = "import sys; sys.modules['torch'] = None; from framesem.cli import main; main(['match', '--file', 'absent.csv'])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1) and "absent.csv" in done.stderr
