@@ -32,10 +32,10 @@ def main() -> None:
         eval_dataset=datasets.get("validation"),
         processing_class=processor,
         data_collator=processor.collate,
-        compute_metrics=training.glue_metrics(task.name, model.config.num_labels),
+        compute_metrics=training.glue_metrics(task.name, model.config.id2label),
     )
     if training_args.do_train:
-        training.train(trainer)
+        training.train(trainer, model_args, data_args)
     if training_args.do_eval:
         training.evaluate(trainer, datasets)
     if training_args.do_predict:

@@ -1,30 +1,100 @@
-"""Which checkpoint a training run goes on from."""
+"""Running Trainer safely: resuming the same run from a whole checkpoint, and stopping a run that has diverged."""
 
+import hashlib
+import json
 import logging
+import math
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from transformers import TrainingArguments
+from transformers import Trainer, TrainerCallback, TrainingArguments
 
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+_FLAGS_NAME = "flag_digests.json"
+# The length of a run is not among them, so that one can be extended.
+_TRAINING_FLAGS = (
+    "learning_rate",
+    "weight_decay",
+    "seed",
+    "per_device_train_batch_size",
+    "gradient_accumulation_steps",
+)
+_NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict")
 
-def checkpoint_to_resume(arguments: TrainingArguments) -> str | None:
-    """The one that was asked for, or else the last in the output folder that was written to its end."""
-    if named := arguments.resume_from_checkpoint:
-        if not _is_complete(Path(named)):
-            raise InputError(f"Cannot resume from {named}: it is not a complete checkpoint.")
-        return named
-    complete = [folder for folder in Path(arguments.output_dir).glob("checkpoint-*") if _is_complete(folder)]
-    if not complete:
-        return None
-    last = max(complete, key=lambda folder: (len(folder.name), folder.name))
-    logger.warning("Resuming from %s. To start afresh, use another output folder.", last)
-    return str(last)
+
+def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
+    """`trainer.train()`, from the checkpoint that was asked for, or else the last whole one of the same run.
+
+    `flags` are the dataclasses that say what this run is.
+    """
+    arguments = trainer.args
+    record, digests = Path(arguments.output_dir, _FLAGS_NAME), _digests(arguments, flags)
+    checkpoint = arguments.resume_from_checkpoint
+    if checkpoint and not _is_complete(Path(checkpoint)):
+        raise InputError(f"Cannot resume from {checkpoint}: it is not a complete checkpoint.")
+    if not checkpoint and (checkpoint := _last_checkpoint(record.parent)):
+        before = json.loads(record.read_bytes()) if record.exists() else {}
+        if changed := [name for name, digest in digests.items() if before.get(name, digest) != digest]:
+            raise InputError(
+                f"{record.parent} holds a run with another --{changed[0]}. "
+                f"Use a new --output_dir, or give --resume_from_checkpoint {checkpoint} to go on regardless."
+            )
+        logger.warning("Resuming from %s. To start afresh, use another output folder.", checkpoint)
+    trainer.accelerator.wait_for_everyone()
+    if arguments.should_save:
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.with_suffix(".partial").write_text(json.dumps(digests))
+        record.with_suffix(".partial").replace(record)
+
+    # Trainer would otherwise log the running mean in place of a loss that is not finite.
+    arguments.logging_nan_inf_filter = False
+    trainer.add_callback(_StopOnBadLoss)
+    result = trainer.train(resume_from_checkpoint=checkpoint)
+    _check_loss(result.training_loss, result.global_step)
+    return result
+
+
+def _digests(arguments: TrainingArguments, flags: tuple[Any, ...]) -> dict[str, str]:
+    """Digests, since the folder may be published, and a file counts by its content."""
+    values = {name: getattr(arguments, name) for name in _TRAINING_FLAGS}
+    for part in flags:
+        values |= asdict(part)
+    return {
+        k: _digest(v)
+        for k, v in values.items()
+        if k != "token" and not any(word in k for word in _NO_EFFECT_ON_TRAINING)
+    }
+
+
+def _digest(value: Any) -> str:
+    if isinstance(value, list):
+        value = [_digest(item) for item in value]
+    elif isinstance(value, str) and Path(value).is_file():
+        with Path(value).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    complete = (str(checkpoint) for checkpoint in folder.glob("checkpoint-*") if _is_complete(checkpoint))
+    return max(complete, key=lambda path: (len(path), path), default=None)
 
 
 def _is_complete(checkpoint: Path) -> bool:
     # Trainer writes its state last.
     state = checkpoint / "trainer_state.json"
-    return state.is_file() and state.read_bytes().rstrip(b" ").endswith(b"\n}\n")
+    return state.is_file() and state.read_text(encoding="utf-8").endswith("\n}\n")
+
+
+class _StopOnBadLoss(TrainerCallback):
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        _check_loss(logs.get("loss", 0.0), state.global_step)
+
+
+def _check_loss(loss: float, step: int) -> None:
+    if not math.isfinite(loss):
+        raise InputError(f"The loss is {loss} by step {step}. Lower the learning rate, or use bf16 in place of fp16.")

@@ -28,9 +28,11 @@ def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:
     flags = sys.argv[1:]
     if flags and flags[0].endswith(".json"):
         flags = _flags_in(Path(flags[0])) + flags[1:]
-    return HfArgumentParser(dataclasses, allow_abbrev=False).parse_args_into_dataclasses(
-        flags, look_for_args_file=False
-    )
+    parser = HfArgumentParser(dataclasses, allow_abbrev=False)
+    try:
+        return parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 @contextmanager

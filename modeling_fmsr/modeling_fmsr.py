@@ -23,7 +23,7 @@ from processors.definitions import definition_table
 
 @dataclass
 class FMSROutput(ModelOutput):
-    """`pooler_output` is c = [c^r; c^f] of equation 20. `context` and `frames` are its parts; a variant may lack one."""
+    """`pooler_output` is c = [c^r; c^f] of equation 20. Its parts are `context` and `frames`, where they exist."""
 
     pooler_output: Tensor | None = None
     context: Tensor | None = None

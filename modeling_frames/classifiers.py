@@ -38,9 +38,10 @@ def load_classifier(
     if is_trained and order is None:
         warnings.warn(f"{source} has the labels {own}, not {wanted}, so the output layer is new.", stacklevel=3)
     if order is not None:
-        layer.weight, layer.bias = (nn.Parameter(tensor[order]) for tensor in (layer.weight, layer.bias))
+        bias = torch.zeros(len(own)) if layer.bias is None else layer.bias
+        layer.weight, layer.bias = nn.Parameter(layer.weight[order]), nn.Parameter(bias[order])
         settings.setdefault("problem_type", model.config.problem_type)
-    labels = own if not wanted or (order is not None and _are_unnamed(wanted)) else wanted
+    labels = own if not wanted or (order is not None and are_unnamed(wanted)) else wanted
     settings |= {"id2label": dict(enumerate(labels)), "label2id": {name: i for i, name in enumerate(labels)}}
     pretrained = {name: weight for name, weight in model.state_dict().items() if name not in report["missing_keys"]}
     return Classifier(model, None if order is None else layer, pretrained), hub_options, settings
@@ -59,14 +60,16 @@ def label_order(own: list[str], wanted: list[str]) -> list[int] | None:
     """For each wanted label, its index among a model's own. None if they are different labels."""
     if len(own) != len(wanted):
         return None
-    if len(own) == 1 or _are_unnamed(own) or _are_unnamed(wanted):
+    if len(own) > 1 and wanted[0] == "0" and are_unnamed(wanted) and not are_unnamed(own):
+        warnings.warn(f"Numbers as labels are read in the model's order, {dict(enumerate(own))}.", stacklevel=2)
+    if len(own) == 1 or are_unnamed(own) or are_unnamed(wanted):
         return list(range(len(own)))
     indices = {name.casefold(): index for index, name in enumerate(own)}
     order = [indices.get(name.casefold(), -1) for name in wanted]
     return None if -1 in order else order
 
 
-def _are_unnamed(labels: list[str]) -> bool:
+def are_unnamed(labels: list[str]) -> bool:
     return all(name in (f"LABEL_{index}", str(index)) for index, name in enumerate(labels))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError
 from transformers.utils import logging
 
 from modeling_frames.errors import InputError
@@ -31,8 +30,8 @@ def quiet_loading(source: str | os.PathLike[str] | None = None) -> Iterator[None
     hook = logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))
     try:
         yield
-    except (OSError, HFValidationError) as error:
-        if source is None:
+    except (OSError, ValueError) as error:
+        if source is None or isinstance(error, InputError):
             raise
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"Cannot load {source} from a folder or from the Hub: {cause}") from error

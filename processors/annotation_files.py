@@ -7,7 +7,7 @@ import re
 import reprlib
 import uuid
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -25,10 +25,15 @@ _DECODER = json.JSONDecoder()
 
 def read_annotations(path: str | os.PathLike[str]) -> Iterator[Annotation]:
     """The annotations of a file, one at a time. The content tells the format, and a name ending in .gz is unzipped."""
+    return read_records(path, read_record)
+
+
+def read_records(path: str | os.PathLike[str], read: Callable[[Any], Any]) -> Iterator[Any]:
+    """What `read` makes of each record. An `InputError` that it raises gains the file and the line."""
     path = Path(path)
     try:
         with gzip.open(path) if _is_gzipped(path) else path.open("rb") as file:
-            yield from _read_any_format(_decoded_lines(file))
+            yield from _read_any_format(_decoded_lines(file), read)
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     except OSError as error:
@@ -78,7 +83,7 @@ def _decoded_lines(file: Iterable[bytes]) -> Iterator[str]:
         raise InputError(f"line {lines_read + 1}: The gzip data is damaged or cut short ({error}).") from None
 
 
-def _read_any_format(lines: Iterator[str]) -> Iterator[Annotation]:
+def _read_any_format(lines: Iterator[str], read: Callable[[Any], Any]) -> Iterator[Any]:
     opening = []
     for line in lines:
         opening.append(line)
@@ -89,11 +94,11 @@ def _read_any_format(lines: Iterator[str]) -> Iterator[Annotation]:
     if line.lstrip().startswith(("{", "[")):
         for number, record in _json_records(line, len(opening), lines):
             try:
-                yield _read_record(record)
+                yield read(record)
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from None
     elif line.startswith("#") or "\t" in line:
-        yield from read_conllu(chain(opening, lines))
+        yield from map(read, read_conllu(chain(opening, lines)))
     else:
         raise InputError(f"line {len(opening)}: Expected annotations in JSON or CoNLL-U, not {reprlib.repr(line)}.")
 
@@ -140,8 +145,11 @@ def _decode_record(text: str, offset: int, line: int) -> tuple[Any, int]:
         raise InputError(f"line {line}: The JSON is nested too deeply, or holds a number that is too long.") from None
 
 
-def _read_record(record: Any) -> Annotation:
+def read_record(record: Any) -> Annotation:
+    """One record of any format."""
     match record:
+        case Annotation():
+            return record
         case {"frames": [{"annotationSets": _}, *_]}:
             return read_semafor(record)
         case {"sentences": [{"tokens": _}, *_]}:

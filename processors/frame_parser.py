@@ -62,7 +62,8 @@ class FrameParser:
         save_parser(self._network, self._tokenizer, self._lexicon, Path(folder))
 
     def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
-        self._network.to(device=torch.device(device), dtype=dtype)
+        # Summing over spans takes double precision, which Apple's GPUs lack.
+        self._network.to(device="cpu" if torch.device(device).type == "mps" else torch.device(device), dtype=dtype)
         return self
 
     def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon]]:

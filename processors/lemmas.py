@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any
 
 from processors.lexicon import Lexicon
@@ -18,7 +17,7 @@ def lemma_rule(word: str, lemma: str) -> tuple[bool, str, str]:
     word = plain_spelling(word)
     keeps_case = lemma != lemma.lower()
     form = word if keeps_case else word.lower()
-    stem = len(commonprefix([form, lemma]))
+    stem = next(length for length in range(len(form), -1, -1) if lemma.startswith(form[:length]))
     return keeps_case, form[stem:], lemma[stem:]
 
 

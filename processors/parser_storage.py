@@ -68,10 +68,11 @@ def _read_tokenizer(path: Path) -> Tokenizer:
 
 def _find_parser(source: str | os.PathLike[str], **hub_options: Any) -> Path:
     for subfolder in (f"{PARSER_FOLDER}/", ""):
-        folder = local_folder(source, [subfolder + name for name in _FILES], **hub_options) / subfolder
+        folder = local_folder(source, [f"{subfolder}config.json"], **hub_options) / subfolder
         with quiet_loading(source):
             stored = FrameParserConfig.get_config_dict(folder)[0] if (folder / "config.json").exists() else {}
         if stored.get("model_type") == FrameParserConfig.model_type:
+            local_folder(source, [subfolder + name for name in _FILES], **hub_options)
             needed = [UPDATE_NAME] if (folder / UPDATE_NAME).exists() else [n for n in _FILES if n != UPDATE_NAME]
             if missing := [name for name in needed if not (folder / name).exists()]:
                 raise InputError(f"The parser in {source} lacks {missing[0]}.")

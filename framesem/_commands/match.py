@@ -44,8 +44,10 @@ def _rows(arguments: Namespace) -> Iterator[Example]:
 
 
 def _results(pipeline: Any, rows: list[Example]) -> list[dict[str, Any]]:
-    if rows[0].text_pair is None and pipeline.model.config.takes_pairs:
-        raise InputError(f"{rows[0].where}: This model compares two texts, and there is only one.")
+    takes_pairs = pipeline.model.config.takes_pairs
+    if takes_pairs is not None and takes_pairs != (rows[0].text_pair is not None):
+        cause = "compares two texts, and there is only one" if takes_pairs else "reads one text, and there are two"
+        raise InputError(f"{rows[0].where}: This model {cause}.")
     # The parser and the encoder are both faster on many texts of like length.
     pipeline.processor.annotate(text for row in rows for text in (row.text, row.text_pair or ""))
     order = sorted(range(len(rows)), key=lambda index: len(rows[index].text) + len(rows[index].text_pair or ""))

@@ -5,14 +5,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from framesem._commands.common import checked_device, in_groups, opened, print_json, whole, with_progress
 from framesem._csv_output import csv_writer
 from framesem._examples import read_texts
 from modeling_frames.errors import InputError
 from processors.annotation import RECORD_COLUMNS, Annotation, check_text
-from processors.annotation_files import read_annotations
+from processors.annotation_files import read_record, read_records
 from processors.conllu import to_conllu
 from processors.drawing_svg import html_page
 from processors.drawing_text import draw_text
@@ -45,18 +45,29 @@ def run(arguments: Namespace) -> None:
 def _annotations(arguments: Namespace) -> Iterator[Annotation]:
     options = {"min_score": arguments.min_score, "sentence_per_line": arguments.sentence_per_line}
     if arguments.targets:
-        given = opened(read_annotations(arguments.file))
-        parser = _load_parser(arguments)
-        return (
-            annotation
-            for group in in_groups(given, _GIVEN_AT_ONCE)
-            for annotation in parser.parse(
-                [a.text for a in group], targets=[a.to_dict()["frames"] for a in group], **options
-            )
-        )
+        return _with_given_targets(arguments, options)
     texts = arguments.texts or read_texts(arguments.file, column=arguments.text_column, encoding=arguments.encoding)
     texts = opened(_checked(texts, arguments.file))
     return _load_parser(arguments).parse_stream(texts, **options)
+
+
+def _with_given_targets(arguments: Namespace, options: dict[str, Any]) -> Iterator[Annotation]:
+    from processors.parser_text import ParsedText
+
+    parser = _load_parser(arguments)
+
+    def text_and_targets(record: Any) -> tuple[str, list[Any]]:
+        """Our own records may leave the frames' names out."""
+        is_ours = isinstance(record, dict) and isinstance(record.get("frames"), list) and "text" in record
+        stored = record if is_ours else read_record(record).to_dict()
+        check_text(stored["text"], '"text"')
+        # Placing the targets here lets a mistake name its line.
+        ParsedText(stored["text"], parser._inputs, targets=stored["frames"], sentence_per_line=False)
+        return stored["text"], stored["frames"]
+
+    for group in in_groups(read_records(arguments.file, text_and_targets), _GIVEN_AT_ONCE):
+        texts, targets = zip(*group, strict=True)
+        yield from parser.parse(texts, targets=targets, **options)
 
 
 def _checked(texts: Iterable[str], file: str | None) -> Iterator[str]:
@@ -76,13 +87,18 @@ def _printed(annotations: Iterable[Annotation], arguments: Namespace) -> Iterato
     width = shutil.get_terminal_size().columns
     write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if arguments.csv else None
     for index, annotation in enumerate(annotations):
-        if write_row:
-            for record in annotation.to_records():
-                write_row({"text_index": index, **record})
-        elif arguments.json:
-            print_json(annotation.to_dict())
-        elif arguments.conllu:
-            print(to_conllu(annotation, index + 1), end="")
-        else:
-            print("\n" * bool(index) + draw_text(annotation, width, syntax=arguments.syntax))
+        try:
+            if write_row:
+                for record in annotation.to_records():
+                    write_row({"text_index": index, **record})
+            elif arguments.json:
+                print_json(annotation.to_dict())
+            elif arguments.conllu:
+                print(to_conllu(annotation, index + 1), end="")
+            else:
+                print("\n" * bool(index) + draw_text(annotation, width, syntax=arguments.syntax))
+        except BrokenPipeError:
+            # The page is still wanted when the reader of the output has had enough.
+            if not arguments.html:
+                raise
         yield annotation

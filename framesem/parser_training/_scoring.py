@@ -1,4 +1,4 @@
-"""A parser against gold annotations. docs/parser.md states each protocol."""
+"""A parser against gold annotations. model_cards/frame-parser.md states each protocol."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace

@@ -11,7 +11,7 @@ import torch
 from transformers import Trainer, TrainingArguments, set_seed
 
 from framesem._adapters import add_adapters, merge_adapters
-from framesem._checkpoints import checkpoint_to_resume
+from framesem._checkpoints import train_or_resume
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
@@ -21,7 +21,7 @@ from framesem.scripts import flag
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import save_update
 from processors.annotation import Annotation
-from processors.annotation_files import read_annotations
+from processors.annotation_files import read_record, read_records
 from processors.annotation_parts import split_sentences
 from processors.definitions import definition_table
 from processors.frame_parser import FrameParser
@@ -62,11 +62,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     if recipe.encoder and recipe.parser:
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
     set_seed(arguments.seed)
-    resume_from = checkpoint_to_resume(arguments)
     with arguments.main_process_first(desc="converting FrameNet"):
-        framenet = (
-            {part: [file] for part, file in framenet_files(recipe.framenet_dir).items()} if recipe.framenet_dir else {}
-        )
+        converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
+    framenet = {part: [file] for part, file in converted.items()}
     started = None if recipe.encoder else FrameParser.from_pretrained(recipe.parser, device="cpu")
     lexicon = started._lexicon if started else Lexicon.load()
     examples = [
@@ -88,7 +86,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         examples, parser._inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
     )
     trainer = _trainer(network, batches, recipe, arguments)
-    trainer.train(resume_from_checkpoint=resume_from)
+    train_or_resume(trainer, recipe)
     if not trainer.is_world_process_zero():
         return {}
 
@@ -106,16 +104,15 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
 
 
 def _read(files: Iterable[str | Path], lexicon: Lexicon) -> Iterator[Annotation]:
-    for file in files:
-        for number, annotation in enumerate(read_annotations(file), 1):
-            try:
-                for frame in annotation.frames:
-                    frame_id = lexicon.frame_id(frame.frame)
-                    for element in frame.elements:
-                        lexicon.role_id(frame_id, element.role)
-            except InputError as error:
-                raise InputError(f"{file}, annotation {number}: {error}") from None
-            yield annotation
+    def with_known_names(record: Any) -> Annotation:
+        annotation = read_record(record)
+        for frame in annotation.frames:
+            frame_id = lexicon.frame_id(frame.frame)
+            for element in frame.elements:
+                lexicon.role_id(frame_id, element.role)
+        return annotation
+
+    return (annotation for file in files for annotation in read_records(file, with_known_names))
 
 
 def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> list[Example]:

@@ -1,6 +1,7 @@
 """GLUE's metrics as an `evaluate` module that needs no network."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 
 import datasets
 import evaluate
@@ -8,6 +9,8 @@ import numpy as np
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
 from transformers import EvalPrediction
+
+_NEGATIVE = re.compile(r"0|-1|label_0|no|false|negative|different|no[nt]?[ _-].*")
 
 
 class Glue(evaluate.Metric):
@@ -18,28 +21,38 @@ class Glue(evaluate.Metric):
         features = datasets.Features({"predictions": value, "references": value})
         return evaluate.MetricInfo(description="The metrics of GLUE.", citation="", features=features)
 
-    def _compute(self, predictions: Sequence[float], references: Sequence[float]) -> dict[str, float]:
+    def _compute(
+        self, predictions: Sequence[float], references: Sequence[float], positive: int | None
+    ) -> dict[str, float]:
         if self.config_name == "stsb":
             return {"pearson": pearsonr(predictions, references)[0], "spearmanr": spearmanr(predictions, references)[0]}
         if self.config_name == "cola":
             return {"matthews_correlation": matthews_corrcoef(references, predictions)}
         scores = {"accuracy": accuracy_score(references, predictions)}
         if self.config_name in ("mrpc", "qqp", "binary"):
-            scores["f1"] = f1_score(references, predictions, zero_division=0)
+            name, options = ("macro_f1", {"average": "macro"}) if positive is None else ("f1", {"pos_label": positive})
+            scores[name] = f1_score(references, predictions, zero_division=0, **options)
         return scores
 
 
-def glue_metrics(task: str | None, label_count: int) -> Callable[[EvalPrediction], dict[str, float]]:
+def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[EvalPrediction], dict[str, float]]:
     """Trainer's `compute_metrics`. Without a task: correlations for scores, else accuracy, with F1 for two classes."""
-    metric = Glue(task or {1: "stsb", 2: "binary"}.get(label_count, "classes"), keep_in_memory=True)
+    metric = Glue(task or {1: "stsb", 2: "binary"}.get(len(id2label), "classes"), keep_in_memory=True)
+    positive = _positive_class([id2label[index].lower() for index in range(len(id2label))])
 
     def compute(output: EvalPrediction) -> dict[str, float]:
-        scores = metric.compute(predictions=decide(output.predictions), references=output.label_ids)
+        scores = metric.compute(predictions=decide(output.predictions), references=output.label_ids, positive=positive)
         if len(scores) > 1:
             scores["combined_score"] = np.mean(list(scores.values()))
         return {name: float(score) for name, score in scores.items()}
 
     return compute
+
+
+def _positive_class(names: list[str]) -> int | None:
+    """The class that F1 is about: the other one of two, where one is plainly the negative."""
+    negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name)]
+    return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
 
 
 def decide(logits: np.ndarray) -> np.ndarray:

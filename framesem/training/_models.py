@@ -11,7 +11,7 @@ from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._tasks import Task
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_frames.backbones import longest_input
-from modeling_frames.classifiers import label_order
+from modeling_frames.classifiers import are_unnamed, label_order, split_options
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
 from processors import FrameParser, FrameProcessor
@@ -68,6 +68,8 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
         with quiet_loading(arguments.config_name):
             stored, _ = PreTrainedConfig.get_config_dict(arguments.config_name, token=arguments.token)
         variant = {k: v for k, v in stored.items() if k in FMSRConfig.__annotations__ and k not in _FROM_THE_ENCODER}
+        if "model_type" not in stored:
+            split_options({key: value for key, value in stored.items() if not key.startswith("_")}, FMSRConfig)
         if not variant:
             raise InputError(f"{arguments.config_name} sets none of FMSR's fields, such as max_structures.")
     if (count := arguments.max_structures) is not None:
@@ -81,14 +83,17 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
 
 def _fit_labels(model: FMSRForSequenceClassification, task: Task, arguments: ModelArguments) -> None:
     own = label_names(model)
-    if task.labels is None or label_order(own, task.labels.names) is not None:
+    if task.labels is None:
         return
-    if not arguments.ignore_mismatched_sizes:
+    wanted, fits = task.labels.names, label_order(own, task.labels.names) is not None
+    if not fits and not arguments.ignore_mismatched_sizes:
         raise InputError(
-            f"{arguments.model_name_or_path} has the labels {own}, but the data has {task.labels.names}. "
+            f"{arguments.model_name_or_path} has the labels {own}, but the data has {wanted}. "
             "For a new output layer, give --ignore_mismatched_sizes."
         )
-    model.config.id2label = dict(enumerate(task.labels.names))
-    model.config.label2id = {name: index for index, name in enumerate(task.labels.names)}
-    model.config.problem_type = "regression" if task.labels.is_regression else None
-    model.classifier = nn.Linear(model.classifier.in_features, len(task.labels.names))
+    if not fits or are_unnamed(own):
+        model.config.id2label = dict(enumerate(wanted))
+        model.config.label2id = {name: index for index, name in enumerate(wanted)}
+    if not fits:
+        model.config.problem_type = "regression" if task.labels.is_regression else None
+        model.classifier = nn.Linear(model.classifier.in_features, len(wanted))

@@ -1,14 +1,13 @@
 """The stages of a run around Trainer: train and save, evaluate, predict."""
 
 import csv
-import math
 from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
-from transformers import Trainer, TrainerCallback, TrainingArguments
+from transformers import Trainer, TrainingArguments
 
-from framesem._checkpoints import checkpoint_to_resume
+from framesem._checkpoints import train_or_resume
 from framesem.training._metrics import decide
 from modeling_frames.errors import InputError
 
@@ -25,13 +24,9 @@ def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
     arguments.per_device_train_batch_size, arguments.gradient_accumulation_steps = size, share // size
 
 
-def train(trainer: Trainer) -> None:
-    """Train, going on from the last checkpoint if there is one, and save the model with its processor."""
-    # Trainer would otherwise log the running mean in place of a loss that is not finite.
-    trainer.args.logging_nan_inf_filter = False
-    trainer.add_callback(_StopOnBadLoss)
-    result = trainer.train(resume_from_checkpoint=checkpoint_to_resume(trainer.args))
-    _check_loss(result.training_loss, result.global_step)
+def train(trainer: Trainer, *flags: Any) -> None:
+    """Train, going on from the last checkpoint of a run with these `flags`, and save the model with its processor."""
+    result = train_or_resume(trainer, *flags)
     trainer.save_model()
     trainer.save_state()
     _report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
@@ -75,13 +70,3 @@ def _write_answers(path: Path, logits: Any, labels: dict[int, str]) -> None:
 def _report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
     trainer.log_metrics(stage, metrics)
     trainer.save_metrics(stage, metrics)
-
-
-class _StopOnBadLoss(TrainerCallback):
-    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
-        _check_loss(logs.get("loss", 0.0), state.global_step)
-
-
-def _check_loss(loss: float, step: int) -> None:
-    if not math.isfinite(loss):
-        raise InputError(f"The loss is {loss} by step {step}. Lower the learning rate, or use bf16 in place of fp16.")

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from datasets import ClassLabel, Dataset, load_dataset
+from datasets.exceptions import DatasetsError
 from transformers import TrainingArguments
 
 from framesem._columns import ColumnFinder
@@ -29,6 +30,7 @@ TASK_LABELS = {
     "stsb": ["score"],
     "wnli": ["not_entailment", "entailment"],
 }
+_SINGLE_TEXT_TASKS = ("cola", "sst2")
 _SPLITS = {"train": "train", "validation": "eval", "test": "predict"}
 
 
@@ -53,8 +55,9 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
         splits, class_names = _hub_splits(name, data, model, columns)
         labels = labels or (LabelSet(class_names) if class_names else None)
     for split, file in files.items():
-        # Every split has as many texts a row as the first.
-        pairs = next((rows[0].text_pair is not None for rows in splits.values() if rows), None)
+        # Every split has as many texts a row as the task, or as the first split.
+        usual = None if name is None else name not in _SINGLE_TEXT_TASKS
+        pairs = next((rows[0].text_pair is not None for rows in splits.values() if rows), usual)
         splits[split] = list(read_examples(file, pairs=pairs, columns=columns, encoding=data.encoding))
     if labels is None and training.do_train and "train" in splits:
         labels = LabelSet.from_examples(splits["train"])
@@ -85,7 +88,7 @@ def _hub_splits(
     config = data.dataset_config_name or (None if task == "snli" else task)
     try:
         datasets = load_dataset(source, config, cache_dir=model.cache_dir, token=model.token)
-    except (OSError, ValueError) as error:
+    except (DatasetsError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"Cannot load the data set {source}: {error}") from None
     splits, class_names = {}, []
     for split, dataset in datasets.items():

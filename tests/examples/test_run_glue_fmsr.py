@@ -12,7 +12,7 @@ import pytest
 import torch
 from datasets import ClassLabel, Dataset
 from safetensors.torch import load_file
-from transformers import TrainingArguments
+from transformers import EvalPrediction, TrainingArguments
 
 import tiny
 from framesem import FrameParser, load_pipeline, training, write_annotations
@@ -98,6 +98,22 @@ def test_a_resumed_run_ends_at_the_same_weights(run, tmp_path):
     (tmp_path / "resumed/checkpoint-4/trainer_state.json").write_text('{\n  "best_metric": null')
     run("resumed", max_steps=5, save_steps=2)
     torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("whole", "resumed")))
+    with pytest.raises(SystemExit, match="another --train_file"):
+        run("resumed", max_steps=5, train_file=write_rows(tmp_path / "other.jsonl", ROWS[:8]))
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["duplicate", "not_duplicate"], {"f1": 0.8}),
+        (["no", "yes"], {"f1": 2 / 3}),
+        (["a", "b"], {"macro_f1": 11 / 15}),
+    ],
+)
+def test_f1_is_about_the_positive_class(labels, expected):
+    answers = EvalPrediction(torch.eye(2)[[0, 0, 1, 1]].numpy(), [0, 0, 0, 1])
+    scores = training.glue_metrics(None, dict(enumerate(labels)))(answers)
+    assert {name: scores[name] for name in expected} == pytest.approx(expected)
 
 
 def test_accumulated_batches_equal_one_large_batch(run):
@@ -216,6 +232,7 @@ def test_the_papers_recipe(tmp_path, monkeypatch):
         ({"task_name": "mprc"}, "no task 'mprc'"),
         ({"task_name": "rte"}, "row 1: Unknown label 'yes'"),
         ({"model_name_or_path": "./no/such/model"}, "Cannot load"),
+        ({"warmup_ratio": 0.1}, "--warmup_ratio"),
         ({"validation_file": None}, "--do_eval needs"),
         ({"resume_from_checkpoint": "nowhere"}, "Cannot resume"),
         ({"learning_rate": 1e30, "max_steps": 4}, "The loss is nan"),
@@ -229,7 +246,8 @@ def test_a_mistake_ends_in_one_line(run, settings, cause):
 def test_two_processes_under_accelerate(common, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    launch = f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+    launch = "-m accelerate.commands.launch --multi_gpu --num_processes 2"
+    launch += f" --main_process_ip 127.0.0.1 --main_process_port {port}"
     settings = {
         "output_dir": tmp_path,
         "max_steps": 3,

@@ -23,7 +23,7 @@ FRAMES = [
         {"text": "We gave it up.", "frames": [{"frame": "Activity_stop", "target": [[3, 7], [11, 13]]}]}
     ),
 ]
-TREE = Annotation("We ran", words=(Word(0, 2, 1, "nsubj", "we", "PRON"), Word(3, 6, None, "root", "run", "VERB")))
+TREE = Annotation("We ran", words=(Word(0, 2, 1, "nsubj", "we", "PRON"), Word(3, 6, None, "root", "run", "AUX")))
 
 
 @pytest.fixture
@@ -33,7 +33,9 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(flags):
-        monkeypatch.setattr(sys, "argv", [str(SCRIPT), *f"--use_cpu --save_strategy no {flags}".split()])
+        monkeypatch.setattr(
+            sys, "argv", [str(SCRIPT), *f"--use_cpu --save_strategy no --output_dir out {flags}".split()]
+        )
         runpy.run_path(str(SCRIPT), run_name="__main__")
 
     return run
@@ -42,7 +44,7 @@ def run(tmp_path, monkeypatch):
 def test_a_new_parser_learns_frames_and_syntax_and_its_update_equals_it(run):
     tiny.save_classifier("encoder", "roberta")
     files = "--train_files frames.jsonl --treebank_files tree.conllu --validation_files frames.jsonl"
-    run(f"--encoder encoder {files} --max_steps 70 --learning_rate 3e-3 --lora_rank 4 --dropout 0 --output_dir out")
+    run(f"--encoder encoder {files} --max_steps 70 --learning_rate 3e-3 --lora_rank 4 --dropout 0")
     assert set(json.loads(Path("out/eval_results.json").read_text()).values()) == {100}
     for folder in ("out", "out/update"):
         parser = FrameParser.from_pretrained(folder)
@@ -53,14 +55,12 @@ def test_a_new_parser_learns_frames_and_syntax_and_its_update_equals_it(run):
 
 def test_without_a_treebank_there_is_no_syntax(run):
     tiny.save_classifier("encoder", "distilbert")
-    run(
-        "--encoder encoder --encoder_layers 1 --exemplar_files frames.jsonl --max_steps 1 --lora_rank 0 --output_dir out"
-    )
+    run("--encoder encoder --encoder_layers 1 --exemplar_files frames.jsonl --max_steps 1 --lora_rank 0")
     assert FrameParser.from_pretrained("out").parse("We ran").words == (Word(0, 2), Word(3, 6))
 
 
 def test_fine_tuning_starts_from_the_parser(run, tiny_parser_folder):
-    run(f"--parser {tiny_parser_folder} --train_files frames.jsonl --max_steps 1 --learning_rate 1e-4 --output_dir out")
+    run(f"--parser {tiny_parser_folder} --train_files frames.jsonl --max_steps 1 --learning_rate 1e-4")
     before, after = (load_file(Path(folder, "model.safetensors")) for folder in (tiny_parser_folder, "out"))
     torch.testing.assert_close(after, before, atol=1e-3, rtol=0)
     assert not torch.equal(after["frame_head.frame.weight"], before["frame_head.frame.weight"])
@@ -68,5 +68,5 @@ def test_fine_tuning_starts_from_the_parser(run, tiny_parser_folder):
 
 def test_an_unknown_frame_names_its_file_and_the_nearest(run):
     write_annotations([FRAMES[0], tiny.annotation("We ran", ("Self_moton", "ran", {}))], "typo.jsonl")
-    with pytest.raises(SystemExit, match=r"typo\.jsonl, annotation 2: .*Did you mean Self_motion"):
-        run("--encoder encoder --train_files typo.jsonl --output_dir out")
+    with pytest.raises(SystemExit, match=r"typo\.jsonl, line 2: .*Did you mean Self_motion"):
+        run("--encoder encoder --train_files typo.jsonl")

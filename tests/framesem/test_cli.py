@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import tiny
-from framesem import Annotation, load_pipeline, read_annotations, write_annotations
+from framesem import Annotation, load_pipeline, read_annotations
 from framesem.cli import main
 
 
@@ -46,10 +46,15 @@ def test_parse_answers_every_line_in_every_form(framesem, model, tmp_path, tiny_
     assert "<svg" in (page := (tmp_path / "page.html").read_text()) and "<b>" not in page
 
 
-def test_parse_takes_given_targets(framesem, model):
-    write_annotations([tiny.annotation("They chose cake.", ("Choosing", "chose", {}))], "given.jsonl")
-    frames = json.loads(framesem("parse", "--model", model, "--file", "given.jsonl", "--targets", "--json"))["frames"]
-    assert [(frame["frame"], frame["target_text"]) for frame in frames] == [("Choosing", "chose")]
+def test_parse_takes_given_targets(framesem, model, tmp_path):
+    frames = [{"target": [[5, 10]], "frame": "Choosing"}, {"target": [[11, 15]]}]
+    (file := tmp_path / "given.jsonl").write_text(line := json.dumps({"text": "They chose cake.", "frames": frames}))
+    command = "parse", "--model", model, "--file", "given.jsonl", "--targets", "--json"
+    chose, cake = json.loads(framesem(*command))["frames"]
+    assert (chose["frame"], cake["target_text"]) == ("Choosing", "cake")
+    file.write_text(f"{line}\n\n{line.replace('Choosing', 'Chosing')}")
+    with pytest.raises(SystemExit, match=r"given\.jsonl, line 3: .*Did you mean Choosing"):
+        framesem(*command)
 
 
 def test_match_answers_every_row_in_order(framesem, model, tmp_path):
@@ -97,6 +102,6 @@ def test_a_mistake_ends_in_one_line(framesem, model, arguments, cause):
 
 
 def test_bad_input_is_refused_before_torch_loads():
-    code = "import sys; sys.modules['torch'] = None; from framesem.cli import main; main(['match', '--file', 'absent.csv'])"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    code = "import sys; sys.modules['torch'] = None; import framesem.__main__"
+    done = subprocess.run([sys.executable, "-c", code, "match", "--file", "absent.csv"], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1) and "absent.csv" in done.stderr

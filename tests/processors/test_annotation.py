@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from annotation_samples import STORED_SAMPLE, annotations, quick
 from hypothesis import given
 
+from annotation_samples import STORED_SAMPLE, annotations, quick
 from modeling_frames.errors import InputError
 from processors.annotation import RECORD_COLUMNS, Annotation, make_element, make_frame, sentence_finder
 

@@ -2,10 +2,10 @@ import gzip
 import json
 
 import pytest
-from annotation_samples import STORED_SAMPLE, annotations, corenlp_record, quick, semafor_record, write_records
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation_samples import STORED_SAMPLE, annotations, corenlp_record, quick, semafor_record, write_records
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation
 from processors.annotation_files import read_annotations, write_annotations

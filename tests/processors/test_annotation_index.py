@@ -1,9 +1,9 @@
 import pickle
 
 import pytest
-from annotation_samples import STORED_SAMPLE, annotations, corenlp_record, forms, quick, semafor_record, write_records
 from hypothesis import given
 
+from annotation_samples import STORED_SAMPLE, annotations, corenlp_record, forms, quick, semafor_record, write_records
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation, Word
 from processors.annotation_files import read_annotations

@@ -1,7 +1,7 @@
 import pytest
-from annotation_samples import forms, parsed_sentences, quick
 from hypothesis import given
 
+from annotation_samples import forms, parsed_sentences, quick
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation, Word
 from processors.conllu import read_conllu, to_conllu

@@ -1,6 +1,6 @@
 import pytest
-from annotation_samples import corenlp_record, forms
 
+from annotation_samples import corenlp_record, forms
 from modeling_frames.errors import InputError
 from processors.annotation import Word
 from processors.corenlp import read_corenlp

@@ -1,6 +1,6 @@
 import pytest
-from annotation_samples import forms, semafor_record
 
+from annotation_samples import forms, semafor_record
 from modeling_frames.errors import InputError
 from processors.annotation import Element, Frame
 from processors.semafor import read_semafor
