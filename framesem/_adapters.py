@@ -1,8 +1,12 @@
 """Low-rank training of an encoder inside one of our models, through `peft`."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from torch import nn
+from torch import Tensor, nn
 
 # The update is scaled by this over the rank, so that one learning rate suits every rank.
 _ALPHA = 48
@@ -15,6 +19,16 @@ def add_adapters(module: nn.Module, rank: int, *, dropout: float = 0.0) -> None:
     for parameter in module.parameters():
         if parameter.ndim == 1:
             parameter.requires_grad_(True)
+
+
+@torch.no_grad()
+def unmerge_factors(model: nn.Module, factors: Mapping[str, tuple[Tensor, Tensor]], base: Mapping[str, Tensor]) -> None:
+    """Move an update that was merged on loading back into the new adapters, so that training goes on with it."""
+    for name, (up, down) in factors.items():
+        layer: Any = model.get_submodule(name.removesuffix(".weight"))
+        layer.get_base_layer().weight.copy_(base[name])
+        layer.lora_A["default"].weight.copy_(down)
+        layer.lora_B["default"].weight.copy_(up / layer.scaling["default"])
 
 
 def merge_adapters(model: nn.Module) -> None:

@@ -62,17 +62,17 @@ class Update:
         self.base_name: str = header["base"]
         self._base_checksum: str = header["base_checksum"]
 
+    def factors(self) -> dict[str, tuple[Tensor, Tensor]]:
+        """For each weight with a low-rank update, the two matrices whose product is added to it."""
+        names = [name.removesuffix(".up") for name in self._tensors if name.endswith(".up")]
+        return {name: (self._tensors[f"{name}.up"].float(), self._tensors[f"{name}.down"].float()) for name in names}
+
     def apply(self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor]) -> PreTrainedModel:
         """The whole model in single precision, with the low-rank factors merged."""
         if checksum(base) != self._base_checksum:
             raise InputError(f"{self._path} was trained on other weights than those now found at {self.base_name}.")
-        weights = dict(base)
-        for name, tensor in self._tensors.items():
-            if name.endswith(".up"):
-                name = name.removesuffix(".up")
-                weights[name] = torch.addmm(base[name].float(), tensor.float(), self._tensors[f"{name}.down"].float())
-            elif not name.endswith(".down"):
-                weights[name] = tensor
+        weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
+        weights |= {name: torch.addmm(base[name].float(), up, down) for name, (up, down) in self.factors().items()}
         return load_whole(model_class, None, config=config, state_dict=weights, dtype=torch.float32)
 
 

@@ -32,7 +32,7 @@ def save_parser(network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, 
 
 
 def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer, Lexicon]:
-    folder = BUNDLED / "parser" if source is None else _find_parser(source, **hub_options)
+    folder = find_parser(source, **hub_options)
     config = FrameParserConfig.from_json_file(folder / "config.json")
     with quiet_loading():
         if (folder / "model.safetensors").exists():
@@ -66,7 +66,10 @@ def _read_tokenizer(path: Path) -> Tokenizer:
         raise InputError(f"Cannot read the tokenizer {path}: {error}") from None
 
 
-def _find_parser(source: str | os.PathLike[str], **hub_options: Any) -> Path:
+def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
+    """The folder on this disk that holds the parser's files."""
+    if source is None:
+        return BUNDLED / "parser"
     for subfolder in (f"{PARSER_FOLDER}/", ""):
         folder = local_folder(source, [f"{subfolder}config.json"], **hub_options) / subfolder
         with quiet_loading(source):

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor
 from transformers import Trainer, TrainingArguments, set_seed
 
-from framesem._adapters import add_adapters, merge_adapters
+from framesem._adapters import add_adapters, merge_adapters, unmerge_factors
 from framesem._checkpoints import train_or_resume
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
@@ -19,7 +20,7 @@ from framesem.parser_training._scoring import score_frames, score_syntax
 from framesem.parser_training._tuning import tune
 from framesem.scripts import flag
 from modeling_frames.errors import InputError
-from modeling_frames.weight_updates import save_update
+from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
 from processors.annotation import Annotation
 from processors.annotation_files import read_record, read_records
 from processors.annotation_parts import split_sentences
@@ -28,7 +29,7 @@ from processors.frame_parser import FrameParser
 from processors.lemmas import lemma_rule
 from processors.lexicon import Lexicon
 from processors.parser_network import ParserNetwork
-from processors.parser_storage import base_weights, load_encoder
+from processors.parser_storage import base_weights, find_parser, load_encoder
 
 _RAREST_LEMMA_RULE = 3
 
@@ -57,7 +58,7 @@ class ParserRecipe:
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
     """Train, tune on the validation files, save to `arguments.output_dir`, and return the validation scores.
 
-    A new parser trained with LoRA is also saved as an update over its encoder, in the subfolder "update".
+    With LoRA, a new parser, or one that was an update of the same rank, is also saved as one, in "update".
     """
     if recipe.encoder and recipe.parser:
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
@@ -79,9 +80,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
 
     parser = started or _new_parser(recipe, lexicon, examples)
     network = parser._network
-    base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()}
-    if recipe.lora_rank:
-        add_adapters(network.encoder, recipe.lora_rank)
+    base_name, base = _add_adapters(network, recipe)
     batches = TrainingBatches(
         examples, parser._inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
     )
@@ -95,8 +94,8 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         tune(parser, dev)
     scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
     output = Path(arguments.output_dir)
-    if recipe.encoder and recipe.lora_rank:
-        save_update(network, output / "update", base=base, base_name=recipe.encoder)
+    if base_name:
+        save_update(network, output / "update", base=base, base_name=base_name)
     merge_adapters(network)
     parser.save_pretrained(output)
     (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
@@ -132,6 +131,25 @@ def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Examp
     network = ParserNetwork.untrained(encoder.config, lexicon, definition_table(), **settings)
     network.encoder.load_state_dict(encoder.state_dict())
     return FrameParser(network, tokenizer, lexicon)
+
+
+def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | None, dict[str, Tensor]]:
+    """Returns the encoder that the result can be stored as an update over, if there is one, and its weights."""
+    if not recipe.lora_rank:
+        return None, {}
+    if recipe.encoder:
+        base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()}
+        add_adapters(network.encoder, recipe.lora_rank)
+        return recipe.encoder, base
+    add_adapters(network.encoder, recipe.lora_rank)
+    if not (stored := find_parser(recipe.parser) / UPDATE_NAME).exists():
+        return None, {}
+    update = Update(stored)
+    if {len(down) for _, down in update.factors().values()} != {recipe.lora_rank}:
+        return None, {}
+    base = base_weights(load_encoder(update.base_name, network.config.encoder_config.num_hidden_layers)[0])
+    unmerge_factors(network, update.factors(), base)
+    return update.base_name, base
 
 
 def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
