@@ -1,6 +1,7 @@
 """Training a parser from files of annotations."""
 
 import json
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,7 @@ class ParserRecipe:
     validation_files: list[str] = flag([], "Like train_files; for thresholds, calibration and scores.")
     treebank_validation_files: list[str] = flag([], "Like treebank_files; for scores.")
     train_repeats: int = flag(1, "Passes over train_files in each epoch.")
+    exemplar_share: float = flag(1.0, "Learn from this share of the exemplars, drawn with the seed.")
     treebank_repeats: int = flag(1, "Passes over treebank_files in each epoch.")
     batch_words: int = flag(1024, "The words in a batch, on each device.")
     lora_rank: int = flag(96, "The rank of the encoder's update. 0 trains the whole encoder.")
@@ -62,15 +64,18 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     """
     if recipe.encoder and recipe.parser:
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
+    if not 0 <= recipe.exemplar_share <= 1:
+        raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
     set_seed(arguments.seed)
     with arguments.main_process_first(desc="converting FrameNet"):
         converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
     framenet = {part: [file] for part, file in converted.items()}
     started = None if recipe.encoder else FrameParser.from_pretrained(recipe.parser, device="cpu")
     lexicon = started._lexicon if started else Lexicon.load()
+    exemplars = _examples([*recipe.exemplar_files, *framenet.get("exemplars", ())], Source.EXEMPLAR, lexicon)
     examples = [
         *_examples([*recipe.train_files, *framenet.get("train", ())], Source.FULL_TEXT, lexicon) * recipe.train_repeats,
-        *_examples([*recipe.exemplar_files, *framenet.get("exemplars", ())], Source.EXEMPLAR, lexicon),
+        *random.Random(arguments.seed).sample(exemplars, round(recipe.exemplar_share * len(exemplars))),
         *_examples(recipe.treebank_files, Source.TREEBANK, lexicon) * recipe.treebank_repeats,
     ]
     if not examples:
