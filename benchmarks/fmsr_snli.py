@@ -14,7 +14,7 @@ from tqdm.auto import tqdm
 from framesem import FMSRConfig, load_pipeline
 from framesem._examples import read_examples
 from framesem._labels import LabelSet
-from framesem.training._models import label_names
+from framesem.training._matching_models import label_names
 from modeling_frames.classifiers import load_classifier
 from modeling_frames.weight_updates import checksum
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from framesem._loading import load_pipeline as load_pipeline
     from modeling_fmsr import *  # noqa: F403
     from modeling_frames.errors import InputError as InputError
+    from modeling_ssmrc import *  # noqa: F403
     from processors import *  # noqa: F403
 
 __all__, __getattr__ = lazy_names(
@@ -17,6 +18,7 @@ __all__, __getattr__ = lazy_names(
         "framesem._loading": ["load_pipeline"],
         "modeling_fmsr": ["FMSRConfig", "FMSRForSequenceClassification", "FMSRModel", "FMSRPipeline"],
         "modeling_frames.errors": ["InputError"],
+        "modeling_ssmrc": ["SSMRCConfig", "SSMRCForMultipleChoice", "SSMRCModel", "SSMRCPipeline"],
         "processors": processors.__all__,
     },
 )

@@ -93,7 +93,7 @@ def find_column(name: str, names: Sequence[str]) -> str | None:
     key = column_key(name)
     matches = [found for found in names if column_key(found) == key]
     if len(matches) > 1:
-        raise InputError(f"The columns {_listed(matches)} have the same name. Rename one, or choose by number.")
+        raise InputError(f"The columns {listed(matches)} have the same name. Rename one, or choose by number.")
     return matches[0] if matches else None
 
 
@@ -109,7 +109,7 @@ def _chosen_column(name: str, names: Sequence[str], role: str) -> str:
     if found := name if name in names else find_column(name, names):
         return found
     hint = suggest(name, [known for known in names if known.isprintable()])
-    raise InputError(f"The {role} column {name!r} is not among the columns {_listed(names)}.{hint}")
+    raise InputError(f"The {role} column {name!r} is not among the columns {listed(names)}.{hint}")
 
 
 def _usual_pair(names: Sequence[str], text: str | None, text_pair: str | None) -> list[str] | None:
@@ -138,18 +138,18 @@ def _usual_pair(names: Sequence[str], text: str | None, text_pair: str | None) -
 def _usual_single(names: Sequence[str]) -> str | None:
     found = [column for name in _SINGLE_TEXTS if (column := find_column(name, names))]
     if len(found) > 1 and column_key(found[0]) != "text":
-        raise InputError(f"The text could be any of {_listed(found)}. Choose with the text column option.")
+        raise InputError(f"The text could be any of {listed(found)}. Choose with the text column option.")
     return found[0] if found else None
 
 
 def _not_found(what: str, options: str, names: Sequence[str]) -> str:
     return (
-        f"Found no {what} with a usual name among {_listed(names)}. Choose with {options}: "
+        f"Found no {what} with a usual name among {listed(names)}. Choose with {options}: "
         "by name or, if the file has no header, by number, counting from 1."
     )
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = [repr(name if len(name) <= 30 else f"{name[:27]}...") for name in names[:_MOST_NAMES_SHOWN]]
     rest = len(names) - len(shown)
     return ", ".join(shown) + (f" and {rest} more" if rest else "") or "(none)"

@@ -3,16 +3,15 @@
 import math
 import reprlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from framesem._columns import ColumnFinder, Columns, find_column
 from framesem._input_files import FilePath, open_input, suffix_of
 from framesem._tables import TABLE_SUFFIXES, open_table
-from modeling_frames.errors import InputError
+from modeling_frames.errors import InputError, located
 
-__all__ = ["Columns", "Example", "read_examples", "read_texts"]
+__all__ = ["Columns", "Example", "as_text", "read_examples", "read_texts"]
 
 _USUAL_COLUMNS = Columns()
 
@@ -36,13 +35,13 @@ def read_examples(
     with open_table(path, finder, encoding=encoding) as table:
         if not table.columns:
             raise InputError(f"{table.name}: The file has no rows.")
-        with _at(table.name):
+        with located(table.name):
             texts = finder.texts(table.columns)
             label = finder.label(table.columns, texts)
         row = None
         for row in table.rows:
             where = f"{table.name}, row {row.number}"
-            with _at(where):
+            with located(where):
                 text, *text_pair = (_text_in(row.cells, column) for column in texts)
                 if label is None and list(row.cells) != table.columns:
                     # In JSON, the first records may be the unlabelled ones.
@@ -65,14 +64,6 @@ def read_texts(path: FilePath, *, column: str | None = None, encoding: str | Non
                 yield line.removesuffix("\n")
 
 
-@contextmanager
-def _at(where: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-
-
 def _key_in(cells: dict[str, Any], column: str) -> str | None:
     """Each JSON record spells its own keys."""
     return column if column in cells else find_column(column, list(cells))
@@ -82,7 +73,10 @@ def _text_in(cells: dict[str, Any], column: str) -> str:
     key = _key_in(cells, column)
     if key is None:
         raise InputError(f"This row has no {column!r}.")
-    cell = cells[key]
+    return as_text(cells[key], column)
+
+
+def as_text(cell: Any, column: str) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, list | dict | bytes):

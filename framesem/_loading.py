@@ -14,10 +14,12 @@ from modeling_frames.classifiers import load_classifier
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole, save_update
+from modeling_ssmrc import SSMRCForMultipleChoice, SSMRCPipeline
 from processors import FrameParser, FrameProcessor
 from processors.definitions import definition_table
 
-_KINDS = {"fmsr": (FMSRForSequenceClassification, FMSRPipeline)}
+_KINDS = {"fmsr": (FMSRForSequenceClassification, FMSRPipeline), "ssmrc": (SSMRCForMultipleChoice, SSMRCPipeline)}
+_BATCH_SIZES = {"fmsr": 32, "ssmrc": 4}
 
 
 def load_pipeline(
@@ -27,9 +29,13 @@ def load_pipeline(
 
     `model` is a bundled name, a folder or a Hub id. `device` defaults to the GPU if there is one.
     """
-    loaded, processor = load_model(model, **hub_options)
-    _, pipeline = _KINDS[loaded.config.model_type]
-    return pipeline(model=loaded, processor=processor, device=device, batch_size=32)
+    return load_pipeline_of(None, model, device, **hub_options)
+
+
+def load_pipeline_of(kind: str | None, name: str | os.PathLike[str], device: Any, **hub_options: Any) -> Pipeline:
+    model, processor = load_model(name, kind=kind, **hub_options)
+    _, pipeline = _KINDS[model.config.model_type]
+    return pipeline(model=model, processor=processor, device=device, batch_size=_BATCH_SIZES[model.config.model_type])
 
 
 def load_model(

@@ -170,13 +170,13 @@ def _json_records(file: InputFile, test: HeaderTest) -> Iterator[tuple[int, Any]
     opening = list(islice(lines, 2))
     if len(opening) == 2 and opening[0][1].rstrip().endswith("}") and not opening[0][1].lstrip().startswith("["):
         for number, line in chain(opening, lines):
-            yield number, _parse_json(line.rstrip(), file.name, number)
+            yield number, parse_json(line.rstrip(), file.name, number)
     elif opening:
-        document = _parse_json("".join(file.lines_from_start()), file.name, 1)
+        document = parse_json("".join(file.lines_from_start()), file.name, 1)
         yield from enumerate(_records_in(document, file.name, test), 1)
 
 
-def _parse_json(text: str, name: str, first_line: int) -> Any:
+def parse_json(text: str, name: str, first_line: int) -> Any:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:

@@ -38,6 +38,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     parse = _command(commands, "parse", "Find the frames, roles and syntax of English text.")
     parse.add_argument("texts", nargs="*", metavar="TEXT")
     _add_input(parse, "a text a line, a table with a text column, or - for standard input")
+    _add_text_column(parse)
     parse.add_argument("--model", "--parser", help="a parser or saved model, as a folder or Hub id (default: bundled)")
     parse.add_argument("--min-score", type=float, default=0.0, help="leave out frames and roles that score less")
     parse.add_argument("--sentence-per-line", action="store_true", help="each line is one sentence already")
@@ -52,10 +53,20 @@ def _argument_parser() -> argparse.ArgumentParser:
     match = _command(commands, "match", "Say how two sentences are related.")
     match.add_argument("texts", nargs="*", metavar="TEXT", help="two texts, or one for a model of single texts")
     _add_input(match, "a table of pairs: CSV, TSV, JSON, JSON Lines, Parquet or xlsx")
+    _add_text_column(match)
     match.add_argument("--text-pair-column", metavar="NAME")
     match.add_argument("--label-column", metavar="NAME")
     match.add_argument("--model", default="fmsr-snli", help=f"{_MODEL_HELP} (default: %(default)s)")
     match.add_argument("--json", action="store_true", help="one result a line")
+
+    answer = _command(commands, "answer", "Choose the option that answers a question about a passage.")
+    answer.add_argument("--passage")
+    answer.add_argument("--question")
+    answer.add_argument("--choice", action="append", dest="choices", help="once for each option")
+    _add_input(answer, "MCTest's .tsv, RACE, DREAM, or a table of passage, question and choices")
+    answer.add_argument("--model", required=True, help="a trained SS-MRC, as a folder or Hub id")
+    answer.add_argument("--explain", action="store_true", help="show the evidence, and the frames that the texts share")
+    answer.add_argument("--json", action="store_true", help="one result a line")
 
     export = _command(commands, "export", "Write a model as a complete folder that loads without framesem.")
     export.add_argument("model", metavar="MODEL", help=f"{_MODEL_HELP}; 'parser' is the bundled parser")
@@ -71,8 +82,11 @@ def _command(commands: Any, name: str, description: str) -> argparse.ArgumentPar
 def _add_input(command: argparse.ArgumentParser, description: str) -> None:
     command.add_argument("--file", help=description)
     command.add_argument("--encoding", help="of the file, if not UTF-8")
-    command.add_argument("--text-column", metavar="NAME", help="if the column's name is not a usual one")
     command.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+
+
+def _add_text_column(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--text-column", metavar="NAME", help="if the column's name is not a usual one")
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

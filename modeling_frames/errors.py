@@ -1,11 +1,21 @@
 """The one error that framesem raises for something that its user can put right."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
     """Bad input. The message is one line that says where it is and what is wrong with it."""
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Begin the message of any `InputError` with where it is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

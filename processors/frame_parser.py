@@ -10,7 +10,7 @@ import torch
 from tokenizers import Tokenizer
 
 from modeling_frames.backbones import longest_input
-from modeling_frames.errors import InputError
+from modeling_frames.errors import InputError, located
 from processors.annotation import Annotation, check_text
 from processors.lemmas import Lemmatizer
 from processors.lexicon import Lexicon
@@ -121,10 +121,8 @@ class FrameParser:
         word_count = 0
         for number, (text, targets) in enumerate(texts, 1):
             check_text(text, f"Text {number}")
-            try:
+            with located(f"Text {number}"):
                 waiting.append(ParsedText(text, self._inputs, targets=targets, sentence_per_line=sentence_per_line))
-            except InputError as error:
-                raise InputError(f"Text {number}: {error}") from None
             word_count += sum(len(window.words) for window in waiting[-1].windows)
             if word_count >= _SORTED_BATCHES * batch_words or len(waiting) >= _SORTED_TEXTS:
                 yield from self._finish(waiting, batch_words, min_score)

@@ -1,6 +1,7 @@
 """Ragged features into rectangular arrays."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ def pad_nested(rows: Sequence[Any], value: int = 0) -> np.ndarray:
     """Lists of lists, to any depth, padded at the end of every dimension."""
     if not len(rows) or not hasattr(rows[0], "__len__") or getattr(rows[0], "ndim", None) == 0:
         return np.asarray(rows) if len(rows) else np.zeros(0, np.int64)
+    with suppress(ValueError):  # They are ragged.
+        if (whole := np.asarray(rows)).size:
+            return whole
     parts = [pad_nested(row, value) for row in rows]
     padded = np.full((len(parts), *map(max, zip(*(part.shape for part in parts), strict=True))), value, parts[0].dtype)
     for place, part in zip(padded, parts, strict=True):

@@ -5,6 +5,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,12 @@ from processors.frame_parser import FrameParser
 from processors.padding import pad_nested
 from processors.pair_features import pair_features
 from processors.parser_storage import PARSER_FOLDER
+from processors.reading_features import reading_features
+from processors.reading_window import Question, WindowFitter
 
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
+_SETTINGS = ("encoder_decoder", "max_length", "select_evidence")
 # About 100,000 short sentences, in 300 MB.
 _REMEMBERED_CHARACTERS = 5_000_000
 
@@ -36,14 +40,25 @@ class FrameProcessor(ProcessorMixin):
         tokenizer: The encoder's tokenizer.
         parser: The parser. The default is the bundled one.
         max_length: The most tokens in a row. The default is the tokenizer's limit.
+        encoder_decoder: Whether questions are laid out for an encoder-decoder, or else for a BERT-like encoder.
+        select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
+            beginning, as the SS-MRC paper does.
     """
 
     def __init__(
-        self, tokenizer: PreTrainedTokenizerBase, parser: FrameParser | None = None, max_length: int | None = None
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        parser: FrameParser | None = None,
+        max_length: int | None = None,
+        *,
+        encoder_decoder: bool = False,
+        select_evidence: bool = True,
     ) -> None:
         super().__init__(tokenizer)
         self.parser = parser or FrameParser.from_pretrained()
         self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
+        self.encoder_decoder = encoder_decoder
+        self.select_evidence = select_evidence
         self._forget()
 
     @classmethod
@@ -53,13 +68,15 @@ class FrameProcessor(ProcessorMixin):
         *,
         parser: FrameParser | None = None,
         max_length: int | None = None,
+        select_evidence: bool = True,
         **hub_options: Any,
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
         with quiet_loading(name_or_path):
             tokenizer = AutoTokenizer.from_pretrained(name_or_path, **hub_options)
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
-        return cls(tokenizer, parser, min(max_length or tokenizer.model_max_length, longest_input(config)))
+        limit = min(max_length or tokenizer.model_max_length, longest_input(config))
+        return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, select_evidence=select_evidence)
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
@@ -75,7 +92,8 @@ class FrameProcessor(ProcessorMixin):
         with quiet_loading(source):
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False, **hub_options)
         parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
-        return cls(tokenizer, parser, options.get("max_length") or settings["max_length"])
+        settings |= {name: options[name] for name in _SETTINGS if options.get(name) is not None}
+        return cls(tokenizer, parser, **{name: settings[name] for name in _SETTINGS if name in settings})
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **options: Any
@@ -94,8 +112,8 @@ class FrameProcessor(ProcessorMixin):
         return {
             "auto_map": {"AutoProcessor": reference(FrameProcessor)},
             "format_version": PROCESSOR_VERSION,
-            "max_length": self.max_length,
             "processor_class": "FrameProcessor",
+            **{name: getattr(self, name) for name in _SETTINGS},
         }
 
     def __call__(
@@ -103,28 +121,34 @@ class FrameProcessor(ProcessorMixin):
         text: Text | Iterable[Text],
         text_pair: Text | Iterable[Text] | None = None,
         *,
+        question: Text | Iterable[Text] | None = None,
+        choices: Iterable[Text] | Iterable[Iterable[Text]] | None = None,
         return_tensors: str | None = None,
         max_length: int | None = None,
         truncation: bool | str = True,
         **tokenizer_options: Any,
     ) -> BatchFeature:
-        """The inputs of FMSR for one text or pair, or for lists of them.
+        """The inputs of FMSR for a text or pair; with `question` and `choices`, those of SS-MRC. Or lists of them.
 
         A text is a string, an `Annotation`, or an annotation's `to_dict()`. With `return_tensors` the rows are padded
         into tensors. Without it they are plain lists, as `datasets.map` wants, for `collate` to pad later.
         """
-        columns = [_as_list(column) for column in (text, text_pair) if column is not None]
-        if len({len(column) for column in columns}) > 1:
-            raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
-        if not columns or not columns[0]:
-            raise InputError("There are no texts.")
-        annotations = self.annotate([item for column in columns for item in column])
-        count = len(columns[0])
-        rows = [annotations[row::count] for row in range(count)]
-        options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
-        # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
-        with self._lock:
-            features = pair_features(rows, self.tokenizer, self.parser._lexicon, **options)
+        if question is None and choices is None:
+            rows = self._pairs(text, text_pair)
+            options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
+            # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
+            with self._lock:
+                features = pair_features(rows, self.tokenizer, self.parser._lexicon, **options)
+        else:
+            if question is None or choices is None or text_pair is not None:
+                raise InputError("For reading, give text (the passage), question and choices, and no text_pair.")
+            if tokenizer_options.keys() - {"padding"} or not truncation:
+                raise InputError("A passage is always fitted to max_length, and takes no other tokenizer options.")
+            questions = self._questions(*([part] if _is_one(text) else part for part in (text, question, choices)))
+            with self._lock:
+                features = reading_features(
+                    questions, self._fitter(max_length), self.parser._lexicon, **tokenizer_options
+                )
         if return_tensors:
             return self._padded(features, return_tensors)
         return BatchFeature({name: rows[0] for name, rows in features.items()} if _is_one(text) else features)
@@ -159,6 +183,28 @@ class FrameProcessor(ProcessorMixin):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._forget()
+
+    def _pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
+        columns = [_as_list(column) for column in (text, text_pair) if column is not None]
+        if len({len(column) for column in columns}) > 1:
+            raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
+        if not columns or not columns[0]:
+            raise InputError("There are no texts.")
+        annotations, count = self.annotate(item for column in columns for item in column), len(columns[0])
+        return [annotations[row::count] for row in range(count)]
+
+    def _questions(self, passages: Any, questions: Any, choices: Any) -> list[Question]:
+        columns = [_as_list(column) for column in (passages, questions, choices)]
+        if len(set(counts := [len(column) for column in columns])) > 1 or not columns[0]:
+            raise InputError("There are {} passages, {} questions and {} lists of choices.".format(*counts))
+        if any(map(_is_one, columns[2])):
+            raise InputError("The choices of each question must be a list of texts.")
+        rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
+        annotations = iter(self.annotate(text for row in rows for text in row))
+        return [Question(next(annotations), next(annotations), list(islice(annotations, len(row) - 2))) for row in rows]
+
+    def _fitter(self, max_length: int | None = None) -> WindowFitter:
+        return WindowFitter(self.tokenizer, max_length or self.max_length, self.encoder_decoder, self.select_evidence)
 
     def _padded(self, features: Mapping[str, Sequence[Any]], tensor_type: str) -> BatchFeature:
         padding = {"input_ids": self.tokenizer.pad_token_id or 0}

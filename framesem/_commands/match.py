@@ -19,9 +19,9 @@ def run(arguments: Namespace) -> None:
     check_model_name(arguments.model)
     rows = opened(_rows(arguments))
 
-    from framesem._loading import load_pipeline
+    from framesem._loading import load_pipeline_of
 
-    pipeline = load_pipeline(arguments.model, device=checked_device(arguments.device))
+    pipeline = load_pipeline_of("fmsr", arguments.model, checked_device(arguments.device))
     results = (result for group in in_groups(rows, _ROWS_AT_ONCE) for result in _results(pipeline, group))
     for result in with_progress(results, "pairs"):
         if arguments.json:

@@ -2,21 +2,34 @@
 
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._features import featurize
+from framesem.training._matching_models import load_fmsr
 from framesem.training._metrics import glue_metrics
-from framesem.training._models import load_fmsr
+from framesem.training._reading_arguments import QuestionArguments, ReaderArguments
+from framesem.training._reading_features import featurize_questions
+from framesem.training._reading_models import load_ssmrc
+from framesem.training._reading_runs import choice_accuracy, evaluate_questions, predict_questions
+from framesem.training._reading_tasks import load_questions
 from framesem.training._runs import evaluate, predict, spread_batch, train
 from framesem.training._tasks import Task, load_task
 
 __all__ = [
     "DataArguments",
     "ModelArguments",
+    "QuestionArguments",
+    "ReaderArguments",
     "Task",
+    "choice_accuracy",
     "evaluate",
+    "evaluate_questions",
     "featurize",
+    "featurize_questions",
     "glue_metrics",
     "load_fmsr",
+    "load_questions",
+    "load_ssmrc",
     "load_task",
     "predict",
+    "predict_questions",
     "spread_batch",
     "train",
 ]

@@ -1,4 +1,4 @@
-"""The flags of `run_glue_fmsr.py`: those of transformers' `run_glue.py`, and ours."""
+"""The flags that both examples share, and those of `run_glue_fmsr.py`: transformers' own, and ours."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,28 +7,19 @@ from framesem.scripts import flag
 
 
 @dataclass
-class ModelArguments:
-    """The encoder to build on, and the variant of FMSR."""
-
-    model_name_or_path: str = flag(..., "An encoder, a fine-tuned classifier, a saved FMSR or a bundled model.")
-    config_name: str | None = flag(None, "An FMSR config (a file, folder or Hub id) whose variant to train.")
+class BackboneArguments:
+    model_name_or_path: str = flag(..., "A pretrained or fine-tuned model to build on, or one of ours to go on with.")
+    config_name: str | None = flag(None, "A config of ours (a file, folder or Hub id) whose variant to train.")
     tokenizer_name: str | None = flag(None, "A tokenizer other than the model's.")
     cache_dir: str | None = flag(None, "Where downloads, annotations and encoder outputs are kept.")
-    use_fast_tokenizer: bool = flag(True, "Always so: FMSR needs the tokens' offsets.")
+    use_fast_tokenizer: bool = flag(True, "Always so: the tokens' offsets are needed.")
     model_revision: str = flag("main", "A branch, tag or commit of the model.")
     token: str | None = flag(None, "A Hub token. The default is the one from `hf auth login`.")
     trust_remote_code: bool = flag(False, "Run code that comes with the encoder.")
-    ignore_mismatched_sizes: bool = flag(False, "Give a saved FMSR a new output layer if the labels differ.")
 
-    parser: str | None = flag(None, "A frame parser other than the bundled one, or than a saved FMSR's own.")
+    parser: str | None = flag(None, "A frame parser other than the bundled one, or than a saved model's own.")
     freeze_encoder: bool = flag(False, "Train the rest alone, on the encoder's cached outputs.")
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")
-    max_structures: str | None = flag(None, "Structures read from each text: 0, 1, 2, 3 (the default), ... or 'all'.")
-    without: list[str] = flag(
-        [],
-        "Parts to leave out.",
-        choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
-    )
     train_definitions: bool = flag(False, "Let training change the definition vectors.")
 
     @property
@@ -37,26 +28,43 @@ class ModelArguments:
 
 
 @dataclass
-class DataArguments:
-    """The rows to learn from: a task by name, a Hub data set, or files."""
-
-    task_name: str | None = flag(None, "A GLUE task or snli. With files, it gives their label names and metrics.")
+class RowArguments:
     dataset_name: str | None = flag(None, "A Hub data set, or a folder in the Hub's layout.")
     dataset_config_name: str | None = flag(None, "That data set's configuration.")
-    train_file: str | None = flag(None, "CSV, TSV, JSON, JSON Lines, Parquet or xlsx.")
-    validation_file: str | None = flag(None, "Like train_file.")
-    test_file: str | None = flag(None, "Like train_file; it needs no labels.")
-    max_seq_length: int | None = flag(None, "The most tokens in a row: by default 128, or a saved FMSR's own limit.")
-    pad_to_max_length: bool = flag(False, "Pad every row to that length, and not only to its batch's longest.")
+    pad_to_max_length: bool = flag(False, "Pad every row to max_seq_length, and not only to its batch's longest.")
     overwrite_cache: bool = flag(False, "Parse and encode again what is cached.")
     max_train_samples: int | None = flag(None, "Use only the first rows.")
     max_eval_samples: int | None = flag(None, "Use only the first rows.")
     max_predict_samples: int | None = flag(None, "Use only the first rows.")
 
+    encoding: str | None = flag(None, "Of the files, if not UTF-8.")
+    annotations: list[str] = flag([], "Take frames from these files (ours, SEMAFOR's, CoreNLP's), not the parser.")
+    total_train_batch_size: int | None = flag(None, "Rows in each step, over all devices and accumulated batches.")
+
+
+@dataclass
+class ModelArguments(BackboneArguments):
+    """The encoder to build on, and the variant of FMSR."""
+
+    ignore_mismatched_sizes: bool = flag(False, "Give a saved FMSR a new output layer if the labels differ.")
+    max_structures: str | None = flag(None, "Structures read from each text: 0, 1, 2, 3 (the default), ... or 'all'.")
+    without: list[str] = flag(
+        [],
+        "Parts to leave out.",
+        choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
+    )
+
+
+@dataclass
+class DataArguments(RowArguments):
+    """The rows to learn from: a task by name, a Hub data set, or files."""
+
+    task_name: str | None = flag(None, "A GLUE task or snli. With files, it gives their label names and metrics.")
+    train_file: str | None = flag(None, "CSV, TSV, JSON, JSON Lines, Parquet or xlsx.")
+    validation_file: str | None = flag(None, "Like train_file.")
+    test_file: str | None = flag(None, "Like train_file; it needs no labels.")
+    max_seq_length: int | None = flag(None, "The most tokens in a row: by default 128, or a saved FMSR's own limit.")
     text_column: str | None = flag(None, "The first text's column, if its name is not a usual one.")
     text_pair_column: str | None = flag(None, "The second text's column.")
     label_column: str | None = flag(None, "The label's column.")
-    encoding: str | None = flag(None, "Of the files, if not UTF-8.")
-    annotations: list[str] = flag([], "Take frames from these files (ours, SEMAFOR's, CoreNLP's), not the parser.")
     split_ratios: list[int] = flag([], "Pool the labelled rows and split them by the seed, as in 8 1 1.")
-    total_train_batch_size: int | None = flag(None, "Rows in each step, over all devices and accumulated batches.")

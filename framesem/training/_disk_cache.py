@@ -30,10 +30,12 @@ class DiskCache:
         self._path: Path = cached_assets_path("framesem", kind, assets_dir=cache_dir) / f"{maker}.sqlite"
         self._overwrite = overwrite
 
-    def get(self, items: Sequence[Any], compute: Callable[[list[Any]], Iterable[bytes]]) -> list[bytes]:
-        """The result for each item. Each distinct item that is not stored is computed once, by one rank."""
+    def get(
+        self, items: Sequence[Any], compute: Callable[[list[Any]], Iterable[bytes]], size: Callable[[Any], int] = len
+    ) -> list[bytes]:
+        """The result for each item. Each distinct one that is not stored is computed once, by one rank, by `size`."""
         keys = [digest(item) for item in items]
-        distinct = sorted(dict(zip(keys, items, strict=True)).items(), key=lambda entry: len(entry[1]))
+        distinct = sorted(dict(zip(keys, items, strict=True)).items(), key=lambda entry: size(entry[1]))
         ranks = PartialState()
         try:
             with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database:

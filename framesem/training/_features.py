@@ -2,25 +2,24 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import torch
 from datasets import Dataset, concatenate_datasets
+from torch import Tensor
 from transformers import TrainingArguments
 
 from framesem._examples import Example
 from framesem._labels import LabelSet
 from framesem.training._annotations import annotator
 from framesem.training._arguments import DataArguments, ModelArguments
-from framesem.training._disk_cache import DiskCache, digest
-from framesem.training._models import label_names
+from framesem.training._frozen import frozen_outputs
+from framesem.training._matching_models import label_names
 from framesem.training._tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.classifiers import label_order
-from modeling_frames.errors import InputError
-from modeling_frames.weight_updates import checksum
+from modeling_frames.errors import InputError, located
 from processors import Annotation, FrameProcessor
 from processors.annotation import check_text
 
@@ -96,10 +95,8 @@ def _features(
     columns = defaultdict(list)
     for row in rows:
         for side, text in enumerate(_texts(row)):
-            try:
+            with located(row.where):
                 columns[side].append(annotate(text))
-            except InputError as error:
-                raise InputError(f"{row.where}: {error}") from None
     return Dataset.from_dict(
         dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False))
     )
@@ -113,21 +110,10 @@ def _contexts(
     cache: dict[str, Any],
 ) -> list[np.ndarray]:
     """c^r for each row, from the frozen encoder."""
-    encoder = model.fmsr.encoder.to(training.device).eval()
-    names = [name for name in processor.tokenizer.model_input_names if name in dataset.column_names]
-    precision = torch.bfloat16 if training.bf16 else torch.float16 if training.fp16 else None
+    encoder, tokens = model.fmsr.encoder, dataset.remove_columns(["structures", "structure_tokens"])
 
-    @torch.no_grad()
-    def encode(rows: list[list[tuple[int, ...]]]) -> Iterator[bytes]:
-        for start in range(0, len(rows), _ENCODER_BATCH):
-            batch = [
-                dict(zip(names, zip(*row, strict=True), strict=True)) for row in rows[start : start + _ENCODER_BATCH]
-            ]
-            with torch.autocast(training.device.type, precision, enabled=precision is not None):
-                contexts = encoder(**{k: v.to(training.device) for k, v in processor.collate(batch).items()}).logits
-            yield from (context.tobytes() for context in contexts.float().cpu().numpy())
+    def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
+        return [{"context": context} for context in encoder(**batch).logits]
 
-    columns = dataset.select_columns(names).to_dict()
-    tokens = [list(zip(*row, strict=True)) for row in zip(*(columns[name] for name in names), strict=True)]
-    maker = digest(checksum(encoder.state_dict()), encoder.config.model_type, names, str(precision))
-    return [np.frombuffer(stored, np.float32) for stored in DiskCache("contexts", maker, **cache).get(tokens, encode)]
+    options = {"processor": processor, "training": training, "cache": cache}
+    return [row["context"] for row in frozen_outputs(tokens, encoder, encode, batch_size=_ENCODER_BATCH, **options)]

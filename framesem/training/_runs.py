@@ -1,6 +1,7 @@
 """The stages of a run around Trainer: train and save, evaluate, predict."""
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def train(trainer: Trainer, *flags: Any) -> None:
     result = train_or_resume(trainer, *flags)
     trainer.save_model()
     trainer.save_state()
-    _report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
+    report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
 
 
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
@@ -39,7 +40,7 @@ def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
         if split.startswith("validation"):
             scores = trainer.evaluate(dataset) | {"eval_samples": len(dataset)}
             metrics |= {name + split.removeprefix("validation"): score for name, score in scores.items()}
-    _report(trainer, "eval", metrics)
+    report(trainer, "eval", metrics)
 
 
 def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) -> None:
@@ -54,19 +55,19 @@ def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) ->
             metrics |= {name + suffix: score for name, score in output.metrics.items()}
             if trainer.is_world_process_zero():
                 name = f"predict_results{f'_{task}' if task else ''}{suffix.replace('_', '-')}.txt"
-                _write_answers(Path(trainer.args.output_dir, name), output.predictions, trainer.model.config.id2label)
-    _report(trainer, "predict", metrics)
+                labels = trainer.model.config.id2label
+                answers = (f"{best:.3f}" if len(labels) == 1 else labels[best] for best in decide(output.predictions))
+                write_answers(Path(trainer.args.output_dir, name), answers)
+    report(trainer, "predict", metrics)
 
 
-def _write_answers(path: Path, logits: Any, labels: dict[int, str]) -> None:
+def write_answers(path: Path, answers: Iterable[Any]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(["index", "prediction"])
-        writer.writerows(
-            enumerate(f"{answer:.3f}" if len(labels) == 1 else labels[answer] for answer in decide(logits))
-        )
+        writer.writerows(enumerate(answers))
 
 
-def _report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
+def report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
     trainer.log_metrics(stage, metrics)
     trainer.save_metrics(stage, metrics)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from datasets import ClassLabel, Dataset, load_dataset
 from datasets.exceptions import DatasetsError
@@ -13,8 +13,8 @@ from transformers import TrainingArguments
 from framesem._columns import ColumnFinder
 from framesem._examples import Columns, Example, read_examples
 from framesem._labels import LabelSet
-from framesem.training._arguments import DataArguments, ModelArguments
-from modeling_frames.errors import InputError
+from framesem.training._arguments import BackboneArguments, DataArguments, ModelArguments, RowArguments
+from modeling_frames.errors import InputError, located
 
 _NLI = ["entailment", "neutral", "contradiction"]
 # In the order of the Hub's data sets.
@@ -31,7 +31,9 @@ TASK_LABELS = {
     "wnli": ["not_entailment", "entailment"],
 }
 _SINGLE_TEXT_TASKS = ("cola", "sst2")
-_SPLITS = {"train": "train", "validation": "eval", "test": "predict"}
+SPLITS = {"train": "train", "validation": "eval", "test": "predict"}
+
+Row = TypeVar("Row")
 
 
 @dataclass
@@ -49,7 +51,7 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
         raise InputError(f"There is no task {data.task_name!r}. The tasks are {', '.join(TASK_LABELS)}.")
     columns = Columns(data.text_column, data.text_pair_column, data.label_column)
     labels = LabelSet(TASK_LABELS[name]) if name else None
-    files = {split: file for split in _SPLITS if (file := getattr(data, f"{split}_file"))}
+    files = {split: file for split in SPLITS if (file := getattr(data, f"{split}_file"))}
     splits: dict[str, list[Example]] = {}
     if data.dataset_name or (name and not files):
         splits, class_names = _hub_splits(name, data, model, columns)
@@ -63,17 +65,19 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
         labels = LabelSet.from_examples(splits["train"])
     if data.split_ratios:
         splits = _split_again(splits, labels, data.split_ratios, training.data_seed or training.seed)
-    return Task(name, _wanted_splits(splits, data, training), labels)
+    return Task(name, wanted_splits(splits, data, training), labels)
 
 
-def _wanted_splits(
-    splits: dict[str, list[Example]], data: DataArguments, training: TrainingArguments
-) -> dict[str, list[Example]]:
+def wanted_splits(
+    splits: dict[str, list[Row]], data: RowArguments, training: TrainingArguments
+) -> dict[str, list[Row]]:
     wanted = {}
-    for split, stage in _SPLITS.items():
+    for split, stage in SPLITS.items():
         if getattr(training, f"do_{stage}"):
             if not splits.get(split):
-                raise InputError(f"--do_{stage} needs a {split} split: give --{split}_file, or a task that has one.")
+                raise InputError(
+                    f"--do_{stage} needs a {split} split: give --{split}_file, or a data set that has one."
+                )
             limit = getattr(data, f"max_{stage}_samples")
             wanted |= {name: splits[name][:limit] for name in (split, f"{split}_mm") if name in splits}
     if not wanted:
@@ -81,23 +85,24 @@ def _wanted_splits(
     return wanted
 
 
+def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> dict[str, Dataset]:
+    try:
+        return load_dataset(source, config, cache_dir=model.cache_dir, token=model.token)
+    except (DatasetsError, OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"Cannot load the data set {source}: {error}") from None
+
+
 def _hub_splits(
     task: str | None, data: DataArguments, model: ModelArguments, columns: Columns
 ) -> tuple[dict[str, list[Example]], list[str]]:
     source = data.dataset_name or ("stanfordnlp/snli" if task == "snli" else "nyu-mll/glue")
     config = data.dataset_config_name or (None if task == "snli" else task)
-    try:
-        datasets = load_dataset(source, config, cache_dir=model.cache_dir, token=model.token)
-    except (DatasetsError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"Cannot load the data set {source}: {error}") from None
     splits, class_names = {}, []
-    for split, dataset in datasets.items():
+    for split, dataset in hub_datasets(source, config, model).items():
         finder = ColumnFinder(columns, None)
-        try:
+        with located(f"{source}, split {split}"):
             texts = finder.texts(dataset.column_names)
             label = finder.label(dataset.column_names, texts)
-        except InputError as error:
-            raise InputError(f"{source}, split {split}: {error}") from None
         if label and isinstance(dataset.features[label], ClassLabel):
             class_names = dataset.features[label].names
         name = split.replace("_mismatched", "_mm").removesuffix("_matched").replace("dev", "validation")
@@ -118,10 +123,10 @@ def _hub_examples(dataset: Dataset, texts: list[str], label: str | None, where: 
 def _split_again(
     splits: dict[str, list[Example]], labels: LabelSet | None, ratios: list[int], seed: int
 ) -> dict[str, list[Example]]:
-    if len(ratios) != len(_SPLITS) or min(ratios) < 0 or not sum(ratios):
+    if len(ratios) != len(SPLITS) or min(ratios) < 0 or not sum(ratios):
         raise InputError(f"--split_ratios takes the shares of train, validation and test, as in 8 1 1, not {ratios}.")
     labels = labels or LabelSet.from_examples(row for rows in splits.values() for row in rows)
     pooled = [row for split in sorted(splits) for row in splits[split] if labels.encode(row) is not None]
     random.Random(seed).shuffle(pooled)
     bounds = [len(pooled) * share // sum(ratios) for share in accumulate(ratios, initial=0)]
-    return {split: pooled[start:end] for split, (start, end) in zip(_SPLITS, pairwise(bounds), strict=True)}
+    return {split: pooled[start:end] for split, (start, end) in zip(SPLITS, pairwise(bounds), strict=True)}

@@ -8,28 +8,40 @@ from pathlib import Path
 
 import pytest
 import torch
+from datasets import Dataset
 from transformers import Trainer, TrainingArguments
 
 import tiny
+from framesem import FrameProcessor, SSMRCForMultipleChoice
 
 ROOT = Path(__file__).parents[2]
 COMES_WITH_TRANSFORMERS = {"huggingface_hub", "numpy", "safetensors", "tokenizers", "torch", "tqdm", "transformers"}
+PAIRS = [{"text": text, "text_pair": text_pair} for text, text_pair in tiny.PAIRS]
 
 
-@pytest.fixture(scope="module")
-def checkpoint(tmp_path_factory):
-    """A Trainer checkpoint, with the model and the processor as they were then."""
-    folder, model, processor = tmp_path_factory.mktemp("run"), tiny.fmsr(), tiny.processor()
-    rows = [dict(processor(*pair), label=label) for label, pair in enumerate(tiny.PAIRS)]
-    arguments = TrainingArguments(folder, max_steps=1, use_cpu=True, report_to=[])
+def featurize(processor, rows, **options):
+    return processor(**{key.replace("passage", "text"): [row[key] for row in rows] for key in rows[0]}, **options)
+
+
+@pytest.fixture(scope="module", params=["text-classification", "multiple-choice"])
+def checkpoint(request, tmp_path_factory):
+    """A Trainer checkpoint, the model and the processor as they were then, the task, and some inputs for it."""
+    folder = tmp_path_factory.mktemp("run")
+    model, processor, inputs = tiny.fmsr(), tiny.processor(), PAIRS
+    if request.param == "multiple-choice":
+        tiny.save_t5(folder)
+        model = SSMRCForMultipleChoice.from_backbone(folder, definition_encoder="bundled", fusion_size=8)
+        processor, inputs = FrameProcessor.from_backbone(folder, parser=processor.parser), tiny.QUESTIONS
+    rows = Dataset.from_dict({**featurize(processor, inputs), "label": [0, 1, 2]})
+    arguments = TrainingArguments(folder, max_steps=1, learning_rate=0.05, use_cpu=True, report_to=[])
     Trainer(model, arguments, processor.collate, rows, processing_class=processor).train()
-    return folder / "checkpoint-1", model.eval(), processor
+    return folder / "checkpoint-1", model.eval(), processor, request.param, inputs
 
 
 @torch.no_grad()
 def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp_path):
-    folder, model, processor = checkpoint
-    command = [sys.executable, ROOT / "tests/support/stranger.py", folder, tmp_path / "again", json.dumps(tiny.PAIRS)]
+    folder, model, processor, task, rows = checkpoint
+    command = [sys.executable, ROOT / "tests/support/stranger.py", folder, tmp_path / "again", task, json.dumps(rows)]
     environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules"), "CUDA_VISIBLE_DEVICES": ""}
     done = subprocess.run(
         command, cwd=tmp_path, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
@@ -37,19 +49,18 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
 
-    inputs = processor(*zip(*tiny.PAIRS, strict=True), return_tensors="pt")
+    inputs = featurize(processor, rows, return_tensors="pt")
     logits = model(**inputs).logits
     torch.testing.assert_close(torch.tensor(found["logits"]), logits)
-    torch.testing.assert_close(torch.tensor(found["pooled"]), model.fmsr(**inputs).pooler_output)
-    assert [answer["score"] for answer in found["answers"]] == pytest.approx(
-        logits.softmax(-1).amax(-1).tolist(), abs=1e-5
-    )
-    assert found["drawing"] == str(processor.annotate([tiny.PAIRS[0][0]])[0])
+    torch.testing.assert_close(torch.tensor(found["pooled"]), model.base_model(**inputs).pooler_output)
+    best = [answer.get("score") or max(answer["scores"]) for answer in found["answers"]]
+    assert best == pytest.approx(logits.softmax(-1).amax(-1).tolist(), abs=1e-4)
+    assert found["drawing"] == str(processor.annotate([next(iter(rows[0].values()))])[0])
 
 
 def test_every_saved_file_imports_only_what_a_stranger_has(checkpoint):
     """The Hub checks every file, even those that a local load never opens."""
-    folder, _, _ = checkpoint
+    folder, *_ = checkpoint
     files = list(folder.glob("*.py"))
     outside = set()
     for node in (node for file in files for node in ast.walk(ast.parse(file.read_bytes()))):

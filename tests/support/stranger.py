@@ -13,23 +13,24 @@ class Absent(MetaPathFinder):
             raise ModuleNotFoundError(name)
 
 
-def main(folder, saved_again, pairs):
+def main(folder, saved_again, task, rows):
     import transformers
 
     sys.meta_path.insert(0, Absent())
-    firsts, seconds = map(list, zip(*json.loads(pairs), strict=True))
-    trust = {"trust_remote_code": True}
+    rows, trust = json.loads(rows), {"trust_remote_code": True}
+    columns = {key.replace("passage", "text"): [row[key] for row in rows] for key in rows[0]}
+    head = "MultipleChoice" if task == "multiple-choice" else "SequenceClassification"
     processor = transformers.AutoProcessor.from_pretrained(folder, **trust)
-    inputs = processor(text=firsts, text_pair=seconds, return_tensors="pt")
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder, **trust)
+    inputs = processor(**columns, return_tensors="pt")
+    model = getattr(transformers, f"AutoModelFor{head}").from_pretrained(folder, **trust)
     model.save_pretrained(saved_again)
     processor.save_pretrained(saved_again)
-    pipeline = transformers.pipeline("text-classification", model=saved_again, **trust)
+    pipeline = transformers.pipeline(task, model=saved_again, **trust)
     results = {
         "logits": model(**inputs).logits.tolist(),
         "pooled": transformers.AutoModel.from_pretrained(folder, **trust)(**inputs).pooler_output.tolist(),
-        "answers": pipeline([{"text": a, "text_pair": b} for a, b in zip(firsts, seconds, strict=True)], batch_size=2),
-        "drawing": str(processor.annotate(firsts)[0]),
+        "answers": pipeline(rows, batch_size=2),
+        "drawing": str(processor.annotate(columns["text"])[0]),
     }
     print(json.dumps(results))
 

@@ -4,9 +4,10 @@ import string
 
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
+from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
 from processors import Annotation, FrameParser, FrameProcessor
 from processors.lexicon import Lexicon
 from processors.parser_network import ParserNetwork
@@ -24,6 +25,15 @@ PAIRS = [
     ("", "How do you draw a cat?"),
     ("The man sold a car", "?!"),
 ]
+QUESTIONS = [
+    {
+        "passage": "They chose cake. The dog ran home.",
+        "question": "The dog?",
+        "choices": ["ran", "is a cat", "sold it"],
+    },
+    {"passage": "", "question": "", "choices": ["", "cake"]},
+    {"passage": "We gave it up. " * 30, "question": "How?", "choices": ["we", "a man", "you do", "by car", "step"]},
+]
 
 
 def tokenizer(architecture="bert"):
@@ -37,6 +47,9 @@ def tokenizer(architecture="bert"):
 
 
 def encoder_config(architecture="bert", **settings):
+    if architecture == "t5":
+        sizes = {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 2, "num_heads": 2, "vocab_size": len(VOCABULARY)}
+        return AutoConfig.for_model("t5", **sizes, eos_token_id=3, decoder_start_token_id=0, tie_word_embeddings=False)
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "max_position_embeddings": 98}
     particular = {
         "distilbert": {"hidden_dim": 16},
@@ -59,6 +72,16 @@ def save_classifier(folder, architecture="bert", **settings):
     model = AutoModelForSequenceClassification.from_config(encoder_config(architecture, **settings)).eval()
     model.save_pretrained(folder)
     tokenizer(architecture).save_pretrained(folder)
+    return model
+
+
+def save_t5(folder):
+    """A stand-in for Flan-T5, whose output layer is not its embeddings."""
+    torch.manual_seed(0)
+    model = AutoModelForSeq2SeqLM.from_config(encoder_config("t5")).eval()
+    model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 4)
+    model.save_pretrained(folder)
+    tokenizer("t5").save_pretrained(folder)
     return model
 
 
@@ -87,7 +110,7 @@ def parser(architecture="bert", lexicon=None):
 
 
 def processor(architecture="bert"):
-    return FrameProcessor(tokenizer(architecture), parser())
+    return FrameProcessor(tokenizer(architecture), parser(), encoder_decoder=architecture == "t5")
 
 
 def fmsr(architecture="bert", **settings):
@@ -98,6 +121,21 @@ def fmsr(architecture="bert", **settings):
         if ".encoder." not in name:
             torch.nn.init.normal_(weight, std=0.5)
     return model.eval()
+
+
+def ssmrc(architecture="bert", **settings):
+    torch.manual_seed(0)
+    settings = {"fusion_size": 8, "definition_size": 4} | settings
+    model = SSMRCForMultipleChoice(SSMRCConfig(encoder_config=encoder_config(architecture), **settings))
+    for name, weight in model.named_parameters():
+        if ".backbone." not in name:
+            torch.nn.init.normal_(weight, std=0.5)
+    return model.eval()
+
+
+def ask(processor, questions=QUESTIONS, **options):
+    passages, asked, choices = ([row[key] for row in questions] for key in ("passage", "question", "choices"))
+    return processor(passages, question=asked, choices=choices, **{"return_tensors": "pt"} | options)
 
 
 def annotation(text, *frames):

@@ -1,0 +1,97 @@
+"""Files of multiple-choice questions: MCTest's, RACE's, DREAM's, and any table."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from framesem._input_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
+from framesem._questions import QuestionHeader, QuestionRow, letter_index, questions_in
+from framesem._tables import TABLE_SUFFIXES, open_table, parse_json
+from modeling_frames.errors import InputError, located
+
+_MCTEST_LINE = re.compile(r"(?:[^\t]*\t){3}(?:one|multiple):")
+_DREAM_OPENING = re.compile(r"\s*\[\s*\[")
+_MCTEST_QUESTIONS = _MCTEST_CHOICES = 4
+_OPENING_LINES = 20
+
+
+def read_questions(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow]:
+    """Every question of a file, or of the files in a folder, in order."""
+    files: list[FilePath] = [path]
+    if Path(path).is_dir():
+        found = (file for file in Path(path).rglob("[!.]*") if suffix_of(file) in {".txt", *TABLE_SUFFIXES})
+        files = [*sorted(found)]
+    question = None
+    for question in (question for file in files for question in _read_file(file, encoding)):
+        yield question
+    if question is None:
+        raise InputError(f"{name_of(path)}: There are no questions in it.")
+
+
+def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
+    opening = ""
+    if path != STANDARD_INPUT and Path(path).is_file() and suffix_of(path) in (".tsv", ".json"):
+        opening = "".join(line for _, line in islice(_lines(path, encoding), _OPENING_LINES))
+    if _MCTEST_LINE.match(opening):
+        yield from _read_mctest(Path(path), encoding)
+    elif _DREAM_OPENING.match(opening):
+        yield from _read_dream(path, encoding)
+    else:
+        with open_table(path, QuestionHeader(), encoding=encoding) as table:
+            for row in table.rows:
+                yield from questions_in(row.cells, f"{table.name}, row {row.number}")
+
+
+def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """The lines that are not empty, with their numbers."""
+    with open_input(path, encoding, rewindable=False) as file:
+        yield from ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
+
+
+def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow]:
+    """A story and its four questions a line. The answers, if they are at hand, are in a file beside it."""
+    stories = list(_lines(path, encoding))
+    answer_file = path.with_name(re.sub(r"\.tsv(?=\.gz$|$)", ".ans", path.name, flags=re.IGNORECASE))
+    answers = _mctest_answers(answer_file, path, stories, encoding) if answer_file.exists() else []
+    for (number, line), labels in zip_longest(stories, answers):
+        cells = line.removesuffix("\n").split("\t")
+        if len(cells) != (width := 3 + _MCTEST_QUESTIONS * (1 + _MCTEST_CHOICES)):
+            raise InputError(f"{path}, row {number}: A line of MCTest has {width} cells, and this has {len(cells)}.")
+        story, *rest = (cell.replace("\\newline", "\n").replace("\\tab", "\t") for cell in cells[2:])
+        for index in range(_MCTEST_QUESTIONS):
+            marked, *choices = rest[index * (1 + _MCTEST_CHOICES) :][: 1 + _MCTEST_CHOICES]
+            kind, _, question = marked.partition(":")
+            where = f"{path}, row {number}, question {index + 1}"
+            if kind not in ("one", "multiple"):
+                raise InputError(f'{where}: A question of MCTest starts with "one:" or "multiple:".')
+            yield QuestionRow(story, question.strip(), choices, labels and labels[index], where, kind)
+
+
+def _mctest_answers(
+    path: Path, story_file: Path, stories: list[tuple[int, str]], encoding: str | None
+) -> list[list[int]]:
+    answers = []
+    for story, line in zip_longest(stories, _lines(path, encoding)):
+        if line is None:
+            raise InputError(f"{story_file}, row {story[0]}: {path} ends before it has this story's answers.")
+        with located(f"{path}, row {line[0]}"):
+            if story is None:
+                raise InputError(f"These answers have no story: {story_file} has {len(stories)}.")
+            if len(letters := line[1].split()) != _MCTEST_QUESTIONS:
+                raise InputError(f"A story has {_MCTEST_QUESTIONS} answers, and this has {len(letters)}.")
+            answers.append([letter_index(letter, _MCTEST_CHOICES) for letter in letters])
+    return answers
+
+
+def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
+    """A list of [turns, questions, id]."""
+    with open_input(path, encoding, rewindable=False) as file:
+        dialogues = parse_json("".join(file.lines()), file.name, 1)
+    for row, dialogue in enumerate(dialogues, 1):
+        match dialogue:
+            case [list() as turns, list() as questions, *_] if all(isinstance(asked, dict) for asked in questions):
+                for number, asked in enumerate(questions, 1):
+                    yield from questions_in({"dialogue": turns, **asked}, f"{path}, row {row}, question {number}")
+            case _:
+                raise InputError(f"{path}, row {row}: A dialogue of DREAM is [turns, questions, id].")

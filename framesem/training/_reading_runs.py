@@ -1,0 +1,48 @@
+"""Scoring a reader: over all questions, by file, and by MCTest's kinds of question."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.stats import binomtest
+from transformers import EvalPrediction, Trainer
+
+from framesem.training._reading_tasks import Questions
+from framesem.training._runs import report, write_answers
+
+
+def choice_accuracy(output: EvalPrediction) -> dict[str, float]:
+    """Trainer's `compute_metrics`."""
+    return {"accuracy": float((output.predictions.argmax(1) == output.label_ids).mean())}
+
+
+def evaluate_questions(trainer: Trainer, dataset: Any, questions: Questions) -> None:
+    """Score the validation questions, into eval_results.json."""
+    _answer(trainer, dataset, questions, "eval")
+
+
+def predict_questions(trainer: Trainer, dataset: Any, questions: Questions) -> None:
+    """Write the index of each test question's answer, and score the questions that have a label."""
+    answers = _answer(trainer, dataset, questions, "predict")
+    if trainer.is_world_process_zero():
+        write_answers(Path(trainer.args.output_dir, "predict_results.txt"), answers)
+
+
+def _answer(trainer: Trainer, dataset: Any, questions: Questions, stage: str) -> np.ndarray:
+    # Grouping by length would also reorder the answers.
+    trainer.args.train_sampling_strategy = "sequential"
+    output = trainer.predict(dataset, metric_key_prefix=stage)
+    answers, has_several_files = output.predictions.argmax(1), len({source for source, _ in questions}) > 1
+    groups = defaultdict(list)
+    for answer, (source, row) in zip(answers, questions, strict=True):
+        for file in ["", f"_{source}"][: 1 + has_several_files] if row.label is not None else ():
+            for kind in ["", f"_{row.kind}"][: 1 + bool(row.kind)]:
+                groups[file + kind].append(answer == row.label)
+    metrics = output.metrics | {f"{stage}_samples": len(questions)}
+    for group, are_right in groups.items():
+        result, name = binomtest(int(sum(are_right)), len(are_right)), f"{stage}_accuracy{group}"
+        low, high = result.proportion_ci(0.95, "wilson")
+        metrics |= {name: result.statistic, f"{name}_low": low, f"{name}_high": high}
+    report(trainer, stage, metrics)
+    return answers

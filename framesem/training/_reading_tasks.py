@@ -1,0 +1,40 @@
+"""A reading task's questions, from the Hub or from files."""
+
+import random
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from transformers import TrainingArguments
+
+from framesem._question_files import read_questions
+from framesem._questions import QuestionRow, questions_in
+from framesem.training._reading_arguments import QuestionArguments, ReaderArguments
+from framesem.training._tasks import SPLITS, hub_datasets, wanted_splits
+
+# Each question, after the name of the file or data set that it is from.
+Questions = list[tuple[str, QuestionRow]]
+
+
+def load_questions(
+    data: QuestionArguments, model: ReaderArguments, training: TrainingArguments
+) -> dict[str, Questions]:
+    """The "train", "validation" and "test" questions, as needed."""
+    splits: dict[str, Questions] = {}
+    if data.dataset_name:
+        for split, dataset in hub_datasets(data.dataset_name, data.dataset_config_name, model).items():
+            rows = enumerate(dataset.to_list(), 1)
+            found = (questions_in(row, f"{data.dataset_name} ({split}), row {number}") for number, row in rows)
+            splits[split.replace("dev", "validation")] = [(split, row) for row in chain.from_iterable(found)]
+    for split in SPLITS:
+        if files := getattr(data, f"{split}_file"):
+            splits[split] = list(_from_files(files, data.encoding))
+    # Or else a limit on the rows would leave out the later files.
+    random.Random(training.seed).shuffle(splits.get("train", []) if len(data.train_file) > 1 else [])
+    return wanted_splits(splits, data, training)
+
+
+def _from_files(files: list[str], encoding: str | None) -> Iterator[tuple[str, QuestionRow]]:
+    names = [Path(file).name for file in files]
+    for file, name in zip(files, names, strict=True):
+        yield from ((name if names.count(name) == 1 else file, row) for row in read_questions(file, encoding=encoding))

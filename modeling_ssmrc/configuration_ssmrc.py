@@ -1,0 +1,59 @@
+"""SS-MRC's settings. Each fusion and each ablation in the paper is a field."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from modeling_frames.backbones import as_config
+from modeling_frames.errors import InputError, check_version
+
+SSMRC_VERSION = 1
+FUSIONS = ("siamese", "mixed", "location_wise")
+FUSION_BACKBONES = ("lstm", "gru", "transformer")
+
+
+class SSMRCConfig(PreTrainedConfig):
+    """
+    Args:
+        encoder_config: The config of the context module: a BERT-like encoder, or an encoder-decoder such as T5.
+        fusion: "siamese" (equations 1-3), "mixed" (4) or "location_wise" (5-6).
+        fusion_backbone: What reads the labels: "lstm", "gru" or "transformer".
+        fusion_size: The width of the label vectors, and of g^sf.
+        definition_count: The frames and roles in the lexicon.
+        definition_size: The width of their vectors.
+        train_definitions: Whether training may change those vectors.
+        use_syntax: False is the paper's -Syntax, which it equates with FSR.
+        use_frames: False is -Frame semantics. Both false is the bare context module.
+        use_context: False leaves out the context module and its g^x, to show what the labels know alone.
+        one_frame_label: A word has only its frame, or else its innermost role, and not the sum of them all.
+        dropout: On the label vectors and on g^sf.
+    """
+
+    model_type = "ssmrc"
+    sub_configs: ClassVar = {"encoder_config": AutoConfig}
+
+    format_version: int = SSMRC_VERSION
+    encoder_config: Any = None
+    fusion: str = "location_wise"
+    fusion_backbone: str = "lstm"
+    fusion_size: int = 128
+    definition_count: int = 12_649
+    definition_size: int = 128
+    train_definitions: bool = False
+    use_syntax: bool = True
+    use_frames: bool = True
+    use_context: bool = True
+    one_frame_label: bool = False
+    dropout: float = 0.1
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_version(self.format_version, SSMRC_VERSION, "The SS-MRC model")
+        for name, options in (("fusion", FUSIONS), ("fusion_backbone", FUSION_BACKBONES)):
+            if getattr(self, name) not in options:
+                raise InputError(f"{name} must be one of {', '.join(options)}, not {getattr(self, name)!r}.")
+        if self.fusion_size < 4 or self.fusion_size % 4:
+            raise InputError(f"fusion_size must be a positive multiple of 4, not {self.fusion_size}.")
+        if not (self.use_syntax or self.use_frames or self.use_context):
+            raise InputError("SS-MRC needs at least one of syntax, frames and context.")
+        self.encoder_config = as_config(self.encoder_config)
+        super().__post_init__(**kwargs)

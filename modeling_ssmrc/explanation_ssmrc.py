@@ -1,0 +1,52 @@
+"""What a question, its options and the passage have in common, as in the paper's Table 4.
+
+It describes the model's input. It does not say what caused the answer.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from processors.annotation import Frame, Span, spanned_text
+from processors.evidence import Evidence
+from processors.reading_window import Question, WindowFitter
+
+_SENTENCES_SHOWN = 3
+
+
+def explain(asked: Question, answer: int, fitter: WindowFitter) -> dict[str, Any]:
+    """The spans of the passage that were read, its sentences most like question and answer, and the shared frames."""
+    passage, evidence = asked.passage, Evidence(asked.passage)
+    kept = fitter.fit(asked, evidence).kept
+
+    def span(words: range) -> Span:
+        return evidence.words[words[0]][0], evidence.words[words[-1]][1]
+
+    relevance = evidence.relevance(asked.question, [asked.choices[answer]], reach=0)
+    best_first = [i for i in np.argsort(-relevance, kind="stable") if any(evidence.sentences[i][0] in k for k in kept)]
+    shown = sorted(span(evidence.sentences[i]) for i in best_first[:_SENTENCES_SHOWN] if relevance[i] > 0)
+
+    # A frame that the passage evokes several times is shown where the passage is most relevant.
+    in_passage: dict[str, Frame] = {}
+    for start, end in (span(evidence.sentences[i]) for i in best_first):
+        for frame in (frame for frame in passage.frames if start <= frame.target[0][0] < end):
+            in_passage.setdefault(frame.frame, frame)
+    shared: dict[str, dict[str, Any]] = {}
+    for index, annotation in [(None, asked.question), *enumerate(asked.choices)]:
+        for frame in (frame for frame in annotation.frames if frame.frame in in_passage):
+            entry = shared.setdefault(frame.frame, {"frame": frame.frame, "question": [], "choices": []})
+            entry["passage"] = _described(in_passage[frame.frame], passage.text)
+            if index is None:
+                entry["question"].append(_described(frame, annotation.text))
+            else:
+                entry["choices"].append({"index": index, **_described(frame, annotation.text)})
+    return {
+        "read": [list(span(words)) for words in kept],
+        "evidence": [{"start": start, "end": end, "text": passage.text[start:end]} for start, end in shown],
+        "shared_frames": list(shared.values()),
+    }
+
+
+def _described(frame: Frame, text: str) -> dict[str, Any]:
+    roles = [{"role": element.role, "text": spanned_text(text, element.spans)} for element in frame.elements]
+    return {"target": frame.target_text, "roles": roles}

@@ -1,0 +1,197 @@
+"""SS-MRC: Guo, Guan, Li, Li and Tan, "Incorporating Syntax and Frame Semantics in Neural Network for Machine Reading
+Comprehension" (2020).
+
+docs/ssmrc.md maps each equation to its code.
+"""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from transformers.modeling_outputs import MultipleChoiceModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
+
+from modeling_frames.classifiers import split_options
+from modeling_frames.pretrained import FramePreTrainedModel
+from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
+from modeling_ssmrc.context_ssmrc import new_backbone, read_options
+from modeling_ssmrc.fusion_ssmrc import FusionBranch
+from modeling_ssmrc.readers_ssmrc import Reader, load_reader
+from processors.definitions import definition_table
+
+# The logit of an option that does not exist. It fits in half precision.
+_ABSENT = -1e4
+
+
+@dataclass
+class SSMRCOutput(ModelOutput):
+    """Each is [batch, options, ...], and zero where an option does not exist.
+
+    `pooler_output` is [g^x; g^sf], whose parts are `context` and `fusion`. Only a decoder gives `log_likelihoods`.
+    """
+
+    pooler_output: Tensor | None = None
+    context: Tensor | None = None
+    fusion: Tensor | None = None
+    log_likelihoods: Tensor | None = None
+
+
+class SSMRCPreTrainedModel(FramePreTrainedModel):
+    config_class = SSMRCConfig
+    base_model_prefix = "ssmrc"
+
+    @classmethod
+    def from_backbone(
+        cls, name_or_path: str | os.PathLike[str], *, definition_encoder: str | None = None, **options: Any
+    ) -> Self:
+        """A new model on a pretrained encoder or encoder-decoder.
+
+        An encoder-decoder, a reranker or an entailment classifier can answer already, and the model starts with its
+        answers.
+
+        Args:
+            name_or_path: A Hub name or a folder.
+            definition_encoder: What encodes the definitions. The default is this encoder, which takes minutes the
+                first time. "bundled" is the ready table of 128 dimensions.
+            options: Fields of `SSMRCConfig`, and Hub options such as `revision` and `token`.
+        """
+        hub_options, settings = split_options(options, SSMRCConfig)
+        reader = load_reader(name_or_path, hub_options)
+        config = SSMRCConfig(encoder_config=reader.backbone.config, **settings)
+        if config.use_frames:
+            hub_options = {} if definition_encoder else hub_options
+            definitions = definition_table(definition_encoder or os.fspath(name_or_path), **hub_options)
+            config.definition_count, config.definition_size = definitions.shape
+        model = cls(config)
+        with torch.no_grad():
+            if config.use_context:
+                model._start_from(reader)
+            if config.use_frames:
+                model.base_model.fusion_branch.words.definitions.weight.copy_(definitions)
+        return model.eval()
+
+    def _start_from(self, reader: Reader) -> None:
+        # Copying weights would go wrong: a new T5 ties its output layer to its embeddings, and Flan-T5 does not.
+        self.base_model.backbone = reader.backbone
+
+    def _remote_classes(self) -> tuple[dict[str, type], str, type]:
+        from modeling_ssmrc.pipeline_ssmrc import SSMRCPipeline
+
+        auto_classes = {
+            "AutoConfig": SSMRCConfig,
+            "AutoModel": SSMRCModel,
+            "AutoModelForMultipleChoice": SSMRCForMultipleChoice,
+        }
+        return auto_classes, "multiple-choice", SSMRCPipeline
+
+
+class SSMRCModel(SSMRCPreTrainedModel):
+    """A vector for each option of each question."""
+
+    def __init__(self, config: SSMRCConfig) -> None:
+        super().__init__(config)
+        self.backbone = self.fusion_branch = None
+        self.output_size = 0
+        if config.use_context:
+            # It must be a direct child, or transformers does not see which of its weights are tied.
+            self.backbone, self.output_size = new_backbone(config.encoder_config)
+        if config.use_syntax or config.use_frames:
+            self.fusion_branch = FusionBranch(config)
+            self.output_size += config.fusion_size
+        self.post_init()
+
+    def get_input_embeddings(self) -> nn.Module | None:
+        return self.backbone and self.backbone.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.backbone.set_input_embeddings(value)
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        choice_ids: Tensor | None = None,
+        choice_attention_mask: Tensor | None = None,
+        choice_mask: Tensor | None = None,
+        passage_words: Tensor | None = None,
+        choice_words: Tensor | None = None,
+        encoder_states: Tensor | None = None,
+        context: Tensor | None = None,
+        log_likelihoods: Tensor | None = None,
+    ) -> SSMRCOutput:
+        """`FrameProcessor` makes these inputs, but for the last three, which spare a frozen module its work.
+
+        `encoder_states` skips an encoder-decoder's encoder. `context` and `log_likelihoods`, from an earlier call,
+        skip the whole context module.
+        """
+        if choice_mask is None:
+            raise ValueError("SS-MRC needs `choice_mask`. Make its inputs with the FrameProcessor, not the tokenizer.")
+        exists = choice_mask.bool()
+        if self.backbone is not None and context is None:
+            inputs = {
+                "input_ids": input_ids,
+                "attention_mask": attention_mask,
+                "token_type_ids": token_type_ids,
+                "choice_ids": choice_ids,
+                "choice_attention_mask": choice_attention_mask,
+                "encoder_states": encoder_states,
+            }
+            read = read_options(self.backbone, exists, **{name: t for name, t in inputs.items() if t is not None})
+            context, log_likelihoods = (None if part is None else _by_question(part, exists) for part in read)
+        fusion = None
+        if self.fusion_branch is not None:
+            fusion = _by_question(self.fusion_branch(passage_words, choice_words, exists), exists)
+        both = torch.cat([part.to(self.dtype) for part in (context, fusion) if part is not None], -1)
+        return SSMRCOutput(both, context, fusion, log_likelihoods)
+
+
+class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
+    """Answer prediction: a linear score on [g^x; g^sf], plus the option's log-likelihood if there is a decoder."""
+
+    def __init__(self, config: SSMRCConfig) -> None:
+        super().__init__(config)
+        self.ssmrc = SSMRCModel(config)
+        # A bias would be the same for every option.
+        self.classifier = nn.Linear(self.ssmrc.output_size, 1, bias=False)
+        self.post_init()
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        choice_ids: Tensor | None = None,
+        choice_attention_mask: Tensor | None = None,
+        choice_mask: Tensor | None = None,
+        passage_words: Tensor | None = None,
+        choice_words: Tensor | None = None,
+        encoder_states: Tensor | None = None,
+        context: Tensor | None = None,
+        log_likelihoods: Tensor | None = None,
+        labels: Tensor | None = None,
+    ) -> MultipleChoiceModelOutput:
+        """The logits, [batch, options], are log-probabilities: Trainer pads them with -100, which must never win."""
+        tokens = input_ids, attention_mask, token_type_ids, choice_ids, choice_attention_mask
+        words, known = (passage_words, choice_words), (encoder_states, context, log_likelihoods)
+        read = self.ssmrc(*tokens, choice_mask, *words, *known, return_dict=True)
+        scores = self.classifier(read.pooler_output).squeeze(-1).float()
+        if read.log_likelihoods is not None:
+            scores = scores + read.log_likelihoods
+        logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=_ABSENT)
+        return MultipleChoiceModelOutput(None if labels is None else nn.functional.nll_loss(logits, labels), logits)
+
+    def _start_from(self, reader: Reader) -> None:
+        super()._start_from(reader)
+        if reader.weights is not None:
+            self.classifier.weight.zero_()
+            self.classifier.weight[0, : len(reader.weights)] = reader.weights
+
+
+def _by_question(rows: Tensor, exists: Tensor) -> Tensor:
+    """[options that exist, ...] to [batch, options, ...]."""
+    return rows.new_zeros(*exists.shape, *rows.shape[1:]).index_put((exists,), rows)

@@ -1,0 +1,28 @@
+"""A pretrained model as SS-MRC's starting point, with whatever it already knows about choosing an answer."""
+
+import os
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel
+
+from modeling_frames.classifiers import load_classifier
+from modeling_frames.hub_files import quiet_loading
+
+
+class Reader(NamedTuple):
+    backbone: PreTrainedModel
+    weights: Tensor | None  # on g^x, to score the options as the backbone would; None if it cannot
+
+
+def load_reader(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> Reader:
+    with quiet_loading(source):
+        if AutoConfig.from_pretrained(source, **hub_options).is_encoder_decoder:
+            backbone = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32, **hub_options)
+            return Reader(backbone, torch.zeros(backbone.get_output_embeddings().in_features))
+    (backbone, layer, _), _, settings = load_classifier(source, PreTrainedConfig, hub_options)
+    names = [name.lower() for name in settings["id2label"].values()]
+    if layer is None or (len(names) > 1 and "entailment" not in names):
+        return Reader(backbone, None)
+    return Reader(backbone, layer.weight[names.index("entailment") if len(names) > 1 else 0])

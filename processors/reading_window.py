@@ -1,0 +1,105 @@
+"""A passage, a question and its options in the tokens of a context module. Only the passage is ever cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from transformers import PreTrainedTokenizerBase
+
+from modeling_frames.errors import InputError
+from processors.annotation import Annotation
+from processors.evidence import Evidence
+from processors.pair_features import encodable
+
+
+class Question(NamedTuple):
+    passage: Annotation
+    question: Annotation
+    choices: Sequence[Annotation]
+
+
+class Window(NamedTuple):
+    """`kept` are the ranges of the passage's words that `tokens` hold."""
+
+    tokens: dict[str, Any]
+    kept: list[range]
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class WindowFitter:
+    tokenizer: PreTrainedTokenizerBase
+    max_length: int
+    encoder_decoder: bool
+    select_evidence: bool
+
+    def room(self, question: str, choices: Sequence[str]) -> int:
+        """The tokens that are left for the passage. A question that cannot be asked is refused."""
+        if len(choices) < 2:
+            raise InputError(f"A question needs at least two options, and this one has {len(choices)}.")
+        if (length := self._length(self._tokens("", question, choices))) > self.max_length:
+            options = "its options" if self.encoder_decoder else "its longest option"
+            raise InputError(f"The question and {options} take {length} tokens, and the window is {self.max_length}.")
+        return self.max_length - length
+
+    def fit(self, asked: Question, evidence: Evidence) -> Window:
+        """Every option sees the same part of the passage."""
+        text, question, choices = asked.passage.text, asked.question.text, [choice.text for choice in asked.choices]
+        room, words = self.room(question, choices), evidence.words
+        tokens = self._tokens(text, question, choices)
+        if self._length(tokens) <= self.max_length:
+            return Window(tokens, [range(len(words))] if words else [], is_whole=True)
+
+        before = self._tokens_before(text, [end for _, end in words])
+        best_first = np.argsort(-evidence.relevance(asked.question, asked.choices), kind="stable")
+        while True:
+            kept = _fill([evidence.sentences[i] for i in best_first], before, room) if self.select_evidence else []
+            kept = kept or [part for part in [range(before.searchsorted(room, "right") - 1)] if part]
+            shortened = "\n".join(text[words[part[0]][0] : words[part[-1]][1]] for part in kept)
+            tokens = self._tokens(shortened, question, choices)
+            # A word may take other tokens at the edge of a cut.
+            if (excess := self._length(tokens) - self.max_length) <= 0:
+                return Window(tokens, kept, is_whole=False)
+            room -= excess
+
+    def padded(self, tokens: dict[str, Any]) -> dict[str, Any]:
+        """The encoder's features filled up to `max_length`."""
+        own = {name: tokens[name] for name in self.tokenizer.model_input_names if name in tokens}
+        return tokens | dict(self.tokenizer.pad(own, "max_length", self.max_length, padding_side="right"))
+
+    def _tokens(self, passage: str, question: str, choices: Sequence[str]) -> dict[str, Any]:
+        passage, question, *choices = map(encodable, (passage, question, *choices))
+        if not self.encoder_decoder:
+            seconds = [f"{question} {choice}" for choice in choices]
+            return dict(self.tokenizer([passage] * len(choices), seconds, verbose=False))
+        # Flan's own form of a question. The options are sorted, so that their order cannot matter.
+        prompt = "\n- ".join([f"{passage}\n\n{question}\nOPTIONS:", *sorted(choices)])
+        answers = self.tokenizer(text_target=choices, verbose=False)
+        return {
+            **self.tokenizer(prompt, return_token_type_ids=False, verbose=False),
+            "choice_ids": answers["input_ids"],
+            "choice_attention_mask": answers["attention_mask"],
+        }
+
+    def _length(self, tokens: dict[str, Any]) -> int:
+        return len(tokens["input_ids"]) if self.encoder_decoder else max(map(len, tokens["input_ids"]))
+
+    def _tokens_before(self, text: str, word_ends: list[int]) -> np.ndarray:
+        """How many tokens come before each word, and then before the end of the last."""
+        encoded = self.tokenizer(encodable(text), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        return np.searchsorted([end for _, end in encoded["offset_mapping"]], [-1, *word_ends], "right")
+
+
+def _fill(best_first: list[range], tokens_before: np.ndarray, room: int) -> list[range]:
+    """The best sentences that fit together, in the order of the text. Neighbours are joined."""
+    chosen = []
+    for sentence in best_first:
+        if (cost := tokens_before[sentence.stop] - tokens_before[sentence.start]) <= room:
+            chosen.append(sentence)
+            room -= cost
+    kept: list[range] = []
+    for sentence in sorted(chosen, key=lambda sentence: sentence.start):
+        start = kept.pop().start if kept and kept[-1].stop == sentence.start else sentence.start
+        kept.append(range(start, sentence.stop))
+    return kept
