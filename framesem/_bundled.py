@@ -6,6 +6,7 @@ from pathlib import Path
 from modeling_frames.errors import InputError
 
 BUNDLED = Path(__file__).parent / "bundled"
+CARDS = Path(__file__).parents[1] / "model_cards"
 _OUR_PREFIXES = ("fmsr", "ssmrc")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
+from framesem._question_files import files_read
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,8 @@ def _digests(arguments: TrainingArguments, flags: tuple[Any, ...]) -> dict[str, 
     values = {name: getattr(arguments, name) for name in _TRAINING_FLAGS}
     for part in flags:
         values |= asdict(part)
+    if isinstance(questions := values.get("train_file"), list):
+        values["train_file"] = [str(file) for path in questions for file in files_read(path)]
     return {
         k: _digest(v)
         for k, v in values.items()

@@ -42,8 +42,10 @@ def load_model(
     name: str | os.PathLike[str], *, kind: str | None = None, **hub_options: Any
 ) -> tuple[PreTrainedModel, FrameProcessor]:
     found = _kind(name, **hub_options)
-    if found not in _KINDS or kind not in (None, found):
+    if found not in _KINDS:
         raise InputError(f"{name} is a {found} model, not {kind or 'one of framesem'}. The examples train one on it.")
+    if kind not in (None, found):
+        raise InputError(f"{name} is an {found} model, not {kind}. FMSR matches sentences; SS-MRC answers questions.")
     model_class, _ = _KINDS[found]
     folder = _folder(name)
     with quiet_loading(name):

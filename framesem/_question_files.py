@@ -1,5 +1,6 @@
 """Files of multiple-choice questions: MCTest's, RACE's, DREAM's, and any table."""
 
+import logging
 import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
@@ -10,6 +11,8 @@ from framesem._questions import QuestionHeader, QuestionRow, letter_index, quest
 from framesem._tables import TABLE_SUFFIXES, open_table, parse_json
 from modeling_frames.errors import InputError, located
 
+logger = logging.getLogger(__name__)
+
 _MCTEST_LINE = re.compile(r"(?:[^\t]*\t){3}(?:one|multiple):")
 _DREAM_OPENING = re.compile(r"\s*\[\s*\[")
 _MCTEST_QUESTIONS = _MCTEST_CHOICES = 4
@@ -18,15 +21,36 @@ _OPENING_LINES = 20
 
 def read_questions(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow]:
     """Every question of a file, or of the files in a folder, in order."""
-    files: list[FilePath] = [path]
-    if Path(path).is_dir():
-        found = (file for file in Path(path).rglob("[!.]*") if suffix_of(file) in {".txt", *TABLE_SUFFIXES})
-        files = [*sorted(found)]
-    question = None
-    for question in (question for file in files for question in _read_file(file, encoding)):
-        yield question
-    if question is None:
+    row, has_warned = None, False
+    for row in (row for file in _question_files(path) for row in _read_file(file, encoding)):
+        if not row.passage.strip() and not has_warned:
+            logger.warning("%s: This question has no passage. Each row needs its own, even if it repeats.", row.where)
+            has_warned = True
+        yield row
+    if row is None:
         raise InputError(f"{name_of(path)}: There are no questions in it.")
+
+
+def files_read(path: FilePath) -> list[Path]:
+    """The files whose content `read_questions` depends on."""
+    files = [Path(file) for file in _question_files(path)]
+    return [file for file in dict.fromkeys([*files, *map(_answer_file, files)]) if file.is_file()]
+
+
+def _question_files(path: FilePath) -> list[FilePath]:
+    """Of a folder, the tables, and the .txt files that are RACE's JSON and not a README."""
+    if not Path(path).is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(Path(path).rglob("*"))
+        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        if suffix_of(file) in TABLE_SUFFIXES or (file.suffix == ".txt" and file.read_bytes().lstrip().startswith(b"{"))
+    ]
+
+
+def _answer_file(path: Path) -> Path:
+    return path.with_name(re.sub(r"\.tsv(?=\.gz$|$)", ".ans", path.name, flags=re.IGNORECASE))
 
 
 def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
@@ -52,7 +76,7 @@ def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
 def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow]:
     """A story and its four questions a line. The answers, if they are at hand, are in a file beside it."""
     stories = list(_lines(path, encoding))
-    answer_file = path.with_name(re.sub(r"\.tsv(?=\.gz$|$)", ".ans", path.name, flags=re.IGNORECASE))
+    answer_file = _answer_file(path)
     answers = _mctest_answers(answer_file, path, stories, encoding) if answer_file.exists() else []
     for (number, line), labels in zip_longest(stories, answers):
         cells = line.removesuffix("\n").split("\t")

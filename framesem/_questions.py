@@ -7,7 +7,8 @@ import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from string import ascii_uppercase
+from itertools import takewhile
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from framesem._columns import find_column, listed
@@ -19,7 +20,7 @@ from processors.annotation import check_text
 _PASSAGES = ("passage", "article", "context", "story", "dialogue", "sent1", "text")
 _QUESTIONS = ("question", "questions", "sent2")
 _CHOICES = ("choices", "options", "choice")
-_ONE_CHOICE = re.compile(r"(?:choice|option|ending|answer)(\d+|[a-z])(?<!s)|([a-h])")
+_ONE_CHOICE = re.compile(r"(?:choice|option|ending|answer)(\d+|[a-z])|([a-z])")
 _NO_LABEL = ("", "-", "-1", "-1.0", "nan")
 
 
@@ -97,10 +98,19 @@ def _passage(cell: Any, column: str) -> str:
     return "\n".join(as_text(part, column) for part in (cell if isinstance(cell, list) else [cell]))
 
 
-def _choices(cells: Mapping[str, Any]) -> list[str]:
+def _choice_columns(cells: Mapping[str, Any]) -> dict[str, str]:
+    """If each option has a column: their names, in order, with the number or letter of each."""
     marks = {name: found[1] or found[2] for name in cells if (found := _ONE_CHOICE.fullmatch(column_key(name)))}
-    if len(marks) > 1 and not _column(_CHOICES, cells):
-        columns = sorted(marks, key=lambda name: (len(marks[name]), marks[name]))
+    # A column "x" beside "a" and "b" is something else.
+    letters = set(takewhile(marks.values().__contains__, ascii_lowercase))
+    marks = {name: mark for name, mark in marks.items() if mark.isdecimal() or mark in letters}
+    if len(marks) < 2 or _column(_CHOICES, cells):
+        return {}
+    return dict(sorted(marks.items(), key=lambda column: (len(column[1]), column[1])))
+
+
+def _choices(cells: Mapping[str, Any]) -> list[str]:
+    if columns := list(_choice_columns(cells)):
         while columns and is_blank(cells[columns[-1]]):
             columns.pop()
         return [as_text(cells[column], column) for column in columns]
@@ -112,7 +122,7 @@ def _choices(cells: Mapping[str, Any]) -> list[str]:
 def _split(cell: str) -> list[Any]:
     """A cell holds a list as JSON or pandas writes it, or options parted by | or by line breaks."""
     if not (cell := cell.strip()).startswith("["):
-        return [choice.strip() for choice in cell.split("|" if "|" in cell else "\n")] if cell else []
+        return [choice.strip() for choice in cell.split("|" if "|" in cell else "\n") if choice.strip()]
     with suppress(ValueError, RecursionError):
         return json.loads(cell, parse_int=str, parse_float=str)
     # Python would silently join the strings of a NumPy array, which is printed without commas.
@@ -126,21 +136,24 @@ def _label(cells: Mapping[str, Any], choices: list[str], *, is_race: bool) -> in
     """Options may themselves be numbers or letters, so the column's name says which reading comes first."""
     column = _column(("label", "answer"), cells)
     label = as_text(cells[column], column).strip() if column else ""
-    matches = [index for index, choice in enumerate(choices) if choice.strip() == label]
-    matches = matches or [i for i, choice in enumerate(choices) if choice.strip().casefold() == label.casefold()]
-    is_answer, is_letter = column_key(column or "") == "answer", len(label) == 1 and label.upper() in ascii_uppercase
-    if label and matches and is_answer and not (is_race and is_letter):
-        return matches[0]
+    texts, is_answer = [choice.strip() for choice in choices], column_key(column or "") == "answer"
+    is_letter = label.upper() in list(ascii_uppercase[: len(choices)])
+    are_lettered = is_race or any(mark.isalpha() for mark in _choice_columns(cells).values())
+    if label and label in texts and is_answer and not (is_letter and are_lettered):
+        return texts.index(label)
     if label.lower() in _NO_LABEL or len(choices) < 2:
         return None
     if is_letter:
         return letter_index(label, len(choices))
+    # A number is never read as text in `label`: that would hide a file that counts from 1.
     if number := re.fullmatch(r"(-?\d{1,9})(?:\.0+)?", label):
         if is_answer:
             raise InputError(f"The answer {label} is none of the options. Put indices, from 0, in a column 'label'.")
         if not 0 <= int(number[1]) < len(choices):
             raise InputError(f"The label {label} is out of range: the options count from 0 to {len(choices) - 1}.")
         return int(number[1])
-    if not matches:
-        raise InputError(f"The {column} {reprlib.repr(label)} is not an index, a letter or one of the options.")
-    return matches[0]
+    if label not in texts:
+        label, texts = label.casefold(), [text.casefold() for text in texts]
+    if label not in texts:
+        raise InputError(f"The {column} {reprlib.repr(label)} is not an index, a letter or a text of the options.")
+    return texts.index(label)

@@ -5,8 +5,6 @@ It describes the model's input. It does not say what caused the answer.
 
 from typing import Any
 
-import numpy as np
-
 from processors.annotation import Frame, Span, spanned_text
 from processors.evidence import Evidence
 from processors.reading_window import Question, WindowFitter
@@ -23,12 +21,19 @@ def explain(asked: Question, answer: int, fitter: WindowFitter) -> dict[str, Any
         return evidence.words[words[0]][0], evidence.words[words[-1]][1]
 
     relevance = evidence.relevance(asked.question, [asked.choices[answer]], reach=0)
-    best_first = [i for i in np.argsort(-relevance, kind="stable") if any(evidence.sentences[i][0] in k for k in kept)]
-    shown = sorted(span(evidence.sentences[i]) for i in best_first[:_SENTENCES_SHOWN] if relevance[i] > 0)
+    # A cut may fall within a sentence.
+    read = (
+        (score, range(sentence.start, min(sentence.stop, part.stop)))
+        for sentence, score in zip(evidence.sentences, relevance, strict=True)
+        for part in kept
+        if sentence.start in part
+    )
+    best_first = [(score, span(words)) for score, words in sorted(read, key=lambda scored: -scored[0])]
+    shown = sorted(sentence for score, sentence in best_first[:_SENTENCES_SHOWN] if score > 0)
 
     # A frame that the passage evokes several times is shown where the passage is most relevant.
     in_passage: dict[str, Frame] = {}
-    for start, end in (span(evidence.sentences[i]) for i in best_first):
+    for _, (start, end) in best_first:
         for frame in (frame for frame in passage.frames if start <= frame.target[0][0] < end):
             in_passage.setdefault(frame.frame, frame)
     shared: dict[str, dict[str, Any]] = {}

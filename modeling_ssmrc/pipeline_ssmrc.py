@@ -1,9 +1,10 @@
 """The "multiple-choice" pipeline."""
 
+import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from modeling_frames.errors import InputError
+from modeling_frames.errors import InputError, located
 from modeling_frames.pipelines import FramePipeline, Request
 from modeling_ssmrc.explanation_ssmrc import explain
 from processors.reading_window import Question
@@ -30,22 +31,29 @@ class SSMRCPipeline(FramePipeline):
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         requests = self._requests(model_inputs)
         questions = self.processor._questions(*zip(*(request.inputs for request in requests), strict=True))
+        orders = [self._fixed_order(asked) for asked in questions]
         passages, asked, choices = zip(*questions, strict=True)
-        # In one fixed order, not even rounding depends on the order that was given.
-        ordered = [sorted(options, key=lambda choice: choice.text) for options in choices]
+        ordered = [[options[index] for index in order] for options, order in zip(choices, orders, strict=True)]
         features = self.processor(passages, question=asked, choices=ordered, return_tensors="pt")
         probabilities = self.model(**features.to(self.device)).logits.exp().tolist()
-        rows = zip(questions, probabilities, requests, strict=True)
-        return {"request": [Request((question, scores), request.options) for question, scores, request in rows]}
+        scores = (dict(zip(order, row, strict=False)) for order, row in zip(orders, probabilities, strict=True))
+        rows = zip(questions, scores, requests, strict=True)
+        return {"request": [Request((question, by_index), request.options) for question, by_index, request in rows]}
 
     def postprocess(self, model_outputs: dict[str, Any]) -> dict[str, Any]:
         (request,) = self._requests(model_outputs)
-        asked: Question = request.inputs[0]
-        texts = [choice.text for choice in asked.choices]
-        scores = dict(zip(sorted(range(len(texts)), key=texts.__getitem__), request.inputs[1], strict=False))
+        asked, scores = request.inputs
         best = max(scores, key=scores.__getitem__)
-        answer = {"index": best, "answer": texts[best], "scores": [scores[index] for index in range(len(texts))]}
+        answer = {"index": best, "answer": asked.choices[best].text, "scores": [scores[i] for i in sorted(scores)]}
         if request.options.get("explain"):
             with self.processor._lock:
                 answer["explanation"] = explain(asked, best, self.processor._fitter())
         return answer
+
+    def _fixed_order(self, asked: Question) -> list[int]:
+        """In this order of the options, neither rounding nor a tie depends on the order that was given."""
+        texts = [choice.text for choice in asked.choices]
+        # A batch does not know its place in the input, so a bad question is named by its text.
+        with located(f"The question {reprlib.repr(asked.question.text)}"), self.processor._lock:
+            self.processor._fitter().room(asked.question.text, texts)
+        return sorted(range(len(texts)), key=texts.__getitem__)

@@ -1,12 +1,20 @@
 """A pretrained model as SS-MRC's starting point, with whatever it already knows about choosing an answer."""
 
 import os
+import warnings
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel
+from transformers import (
+    AutoConfig,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    PreTrainedConfig,
+    PreTrainedModel,
+)
 
+from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import load_classifier
 from modeling_frames.hub_files import quiet_loading
 
@@ -18,7 +26,10 @@ class Reader(NamedTuple):
 
 def load_reader(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> Reader:
     with quiet_loading(source):
-        if AutoConfig.from_pretrained(source, **hub_options).is_encoder_decoder:
+        config = AutoConfig.from_pretrained(source, **hub_options)
+        if any(name.endswith("ForMultipleChoice") for name in config.architectures or ()):
+            return _from_multiple_choice(source, hub_options)
+        if config.is_encoder_decoder:
             backbone = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32, **hub_options)
             return Reader(backbone, torch.zeros(backbone.get_output_embeddings().in_features))
     (backbone, layer, _), _, settings = load_classifier(source, PreTrainedConfig, hub_options)
@@ -26,3 +37,14 @@ def load_reader(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> 
     if layer is None or (len(names) > 1 and "entailment" not in names):
         return Reader(backbone, None)
     return Reader(backbone, layer.weight[names.index("entailment") if len(names) > 1 else 0])
+
+
+def _from_multiple_choice(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> Reader:
+    """What `run_swag.py` saves is a classifier with one output, except where its head has other layers."""
+    backbone, report = AutoModelForSequenceClassification.from_pretrained(
+        source, num_labels=1, dtype=torch.float32, output_loading_info=True, **hub_options
+    )
+    layer = remove_output_layer(backbone)
+    if report["missing_keys"]:
+        warnings.warn(f"The head of {source} does not fit SS-MRC, so only its encoder is kept.", stacklevel=4)
+    return Reader(backbone, None if report["missing_keys"] else layer.weight[0])

@@ -55,7 +55,8 @@ class WindowFitter:
         best_first = np.argsort(-evidence.relevance(asked.question, asked.choices), kind="stable")
         while True:
             kept = _fill([evidence.sentences[i] for i in best_first], before, room) if self.select_evidence else []
-            kept = kept or [part for part in [range(before.searchsorted(room, "right") - 1)] if part]
+            if not kept and (beginning := range(before.searchsorted(room, "right") - 1)):
+                kept = [beginning]
             shortened = "\n".join(text[words[part[0]][0] : words[part[-1]][1]] for part in kept)
             tokens = self._tokens(shortened, question, choices)
             # A word may take other tokens at the edge of a cut.

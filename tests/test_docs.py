@@ -26,6 +26,7 @@ def test_links(page):
         ("README.md", "Seller"),
         ("docs/parser.md", "Cognizer"),
         ("docs/fmsr.md", "LABEL_"),
+        ("docs/ssmrc.md", "'answer': 'the car'"),
         ("docs/training.md", "train_loss"),
     ],
 )

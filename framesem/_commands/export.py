@@ -4,7 +4,7 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from framesem._bundled import BUNDLED, bundled_names, check_model_name
+from framesem._bundled import CARDS, bundled_names, check_model_name
 from framesem._commands.common import whole
 from modeling_frames.errors import InputError
 
@@ -20,16 +20,16 @@ def run(arguments: Namespace) -> None:
     from framesem._loading import load_pipeline
     from modeling_frames.hub_files import quiet_loading
     from processors.frame_parser import FrameParser
-    from processors.lexicon import BUNDLED as BUNDLED_WITH_PARSER
 
     if name == "parser":
-        loaded, home = FrameParser.from_pretrained(device="cpu"), BUNDLED_WITH_PARSER / name
+        loaded, card = FrameParser.from_pretrained(device="cpu"), CARDS / "frame-parser.md"
     else:
         loaded = load_pipeline(name, device="cpu")
-        home = BUNDLED / name if name in bundled_names() else Path(name)
+        is_bundled = name in bundled_names() and not Path(name, "config.json").exists()
+        card = CARDS / f"{name}.md" if is_bundled else Path(name, "README.md")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with whole(folder) as partial, quiet_loading():
         loaded.save_pretrained(partial)
-        if (home / "README.md").is_file():
-            shutil.copyfile(home / "README.md", partial / "README.md")
+        if card.is_file():
+            shutil.copyfile(card, partial / "README.md")
     print(f"Wrote {folder}")

@@ -33,9 +33,9 @@ class RowArguments:
     dataset_config_name: str | None = flag(None, "That data set's configuration.")
     pad_to_max_length: bool = flag(False, "Pad every row to max_seq_length, and not only to its batch's longest.")
     overwrite_cache: bool = flag(False, "Parse and encode again what is cached.")
-    max_train_samples: int | None = flag(None, "Use only the first rows.")
-    max_eval_samples: int | None = flag(None, "Use only the first rows.")
-    max_predict_samples: int | None = flag(None, "Use only the first rows.")
+    max_train_samples: int | None = flag(None, "Use only the first rows of each file.")
+    max_eval_samples: int | None = flag(None, "Use only the first rows of each file.")
+    max_predict_samples: int | None = flag(None, "Use only the first rows of each file.")
 
     encoding: str | None = flag(None, "Of the files, if not UTF-8.")
     annotations: list[str] = flag([], "Take frames from these files (ours, SEMAFOR's, CoreNLP's), not the parser.")

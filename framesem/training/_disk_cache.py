@@ -13,8 +13,6 @@ from tqdm.auto import tqdm
 
 from modeling_frames.errors import InputError
 
-# Results are committed in groups of this size, so an interrupted run keeps nearly all that it did.
-_GROUP = 2048
 _LOCK_SECONDS = 600
 
 
@@ -23,10 +21,13 @@ def digest(*parts: Any) -> str:
 
 
 class DiskCache:
-    """`maker` must describe everything besides the item that a result depends on."""
+    """`maker` must describe everything besides the item that a result depends on.
 
-    def __init__(self, kind: str, maker: str, *, cache_dir: str | None, overwrite: bool) -> None:
-        self._kind = kind
+    Results are committed a `group` at a time, so an interrupted run keeps nearly all that it did.
+    """
+
+    def __init__(self, kind: str, maker: str, *, cache_dir: str | None, overwrite: bool, group: int = 2048) -> None:
+        self._kind, self._group = kind, group
         self._path: Path = cached_assets_path("framesem", kind, assets_dir=cache_dir) / f"{maker}.sqlite"
         self._overwrite = overwrite
 
@@ -61,8 +62,8 @@ class DiskCache:
         missing = [entry for entry in entries if entry[0] not in stored]
         is_quiet = not missing or not PartialState().is_local_main_process
         with tqdm(total=len(missing), desc=f"Computing {self._kind}", disable=is_quiet) as progress:
-            for start in range(0, len(missing), _GROUP):
-                keys, items = zip(*missing[start : start + _GROUP], strict=True)
+            for start in range(0, len(missing), self._group):
+                keys, items = zip(*missing[start : start + self._group], strict=True)
                 results = list(zip(keys, compute(list(items)), strict=True))
                 with database:
                     database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", results)

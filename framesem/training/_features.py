@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from datasets import Dataset, concatenate_datasets
+from safetensors.numpy import load
 from torch import Tensor
 from transformers import TrainingArguments
 
@@ -116,4 +117,5 @@ def _contexts(
         return [{"context": context} for context in encoder(**batch).logits]
 
     options = {"processor": processor, "training": training, "cache": cache}
-    return [row["context"] for row in frozen_outputs(tokens, encoder, encode, batch_size=_ENCODER_BATCH, **options)]
+    stored = frozen_outputs(tokens, encoder, encode, batch_size=_ENCODER_BATCH, **options)
+    return [load(row)["context"] for row in stored]

@@ -13,21 +13,23 @@ from transformers import TrainingArguments
 from framesem.training._disk_cache import DiskCache, digest
 from modeling_frames.weight_updates import checksum
 from processors import FrameProcessor
+from processors.padding import pad_nested
 
-Outputs = dict[str, np.ndarray]
+# Batches between commits to the cache, each of which can take seconds.
+_BATCHES_AT_ONCE = 16
 
 
 class WithOutputs(torch.utils.data.Dataset):
     """Rows of features, each with the outputs that spare the frozen module its work."""
 
-    def __init__(self, rows: Dataset, outputs: list[Outputs]) -> None:
+    def __init__(self, rows: Dataset, outputs: list[bytes]) -> None:
         self._rows, self._outputs = rows, outputs
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        return self._outputs[index] | self._rows[index]
+        return load(self._outputs[index]) | self._rows[index]
 
 
 def frozen_outputs(
@@ -39,8 +41,11 @@ def frozen_outputs(
     processor: FrameProcessor,
     training: TrainingArguments,
     cache: dict[str, Any],
-) -> list[Outputs]:
-    """`run` takes a batch of `rows` through `module`, and gives each row's outputs without their padding."""
+) -> list[bytes]:
+    """`run` takes a batch of `rows` through `module`, and gives each row's outputs without their padding.
+
+    They come back as safetensors.
+    """
     module.to(training.device).eval()
     precision = torch.bfloat16 if training.bf16 else torch.float16 if training.fp16 else None
 
@@ -53,7 +58,5 @@ def frozen_outputs(
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
     maker = digest(checksum(module.state_dict()), repr(module), run.__name__, str(precision))
-    stored = DiskCache("outputs", maker, **cache).get(
-        rows.to_list(), compute, size=lambda row: len(str(row["attention_mask"]))
-    )
-    return [load(output) for output in stored]
+    disk = DiskCache("outputs", maker, group=_BATCHES_AT_ONCE * batch_size, **cache)
+    return disk.get(rows.to_list(), compute, size=lambda row: np.count_nonzero(pad_nested(row["attention_mask"])))

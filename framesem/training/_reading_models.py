@@ -24,6 +24,7 @@ def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSM
         encoder = backbone.get_encoder() if processor.encoder_decoder else backbone
         in_encoder = set(encoder.parameters())
         for weight in backbone.parameters():
-            if arguments.freeze_encoder if weight in in_encoder else arguments.freeze_decoder:
+            is_frozen = arguments.freeze_encoder if weight in in_encoder else arguments.freeze_decoder
+            if is_frozen:
                 weight.requires_grad_(False)
     return model, processor

@@ -1,6 +1,7 @@
 """Scoring a reader: over all questions, by file, and by MCTest's kinds of question."""
 
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +37,9 @@ def _answer(trainer: Trainer, dataset: Any, questions: Questions, stage: str) ->
     answers, has_several_files = output.predictions.argmax(1), len({source for source, _ in questions}) > 1
     groups = defaultdict(list)
     for answer, (source, row) in zip(answers, questions, strict=True):
-        for file in ["", f"_{source}"][: 1 + has_several_files] if row.label is not None else ():
-            for kind in ["", f"_{row.kind}"][: 1 + bool(row.kind)]:
+        files, kinds = {"", f"_{source}" if has_several_files else ""}, {"", f"_{row.kind}" if row.kind else ""}
+        if row.label is not None:
+            for file, kind in product(files, kinds):
                 groups[file + kind].append(answer == row.label)
     metrics = output.metrics | {f"{stage}_samples": len(questions)}
     for group, are_right in groups.items():

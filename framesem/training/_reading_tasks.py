@@ -1,8 +1,8 @@
 """A reading task's questions, from the Hub or from files."""
 
-import random
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from transformers import TrainingArguments
@@ -26,15 +26,17 @@ def load_questions(
             rows = enumerate(dataset.to_list(), 1)
             found = (questions_in(row, f"{data.dataset_name} ({split}), row {number}") for number, row in rows)
             splits[split.replace("dev", "validation")] = [(split, row) for row in chain.from_iterable(found)]
-    for split in SPLITS:
+    for split, stage in SPLITS.items():
         if files := getattr(data, f"{split}_file"):
-            splits[split] = list(_from_files(files, data.encoding))
-    # Or else a limit on the rows would leave out the later files.
-    random.Random(training.seed).shuffle(splits.get("train", []) if len(data.train_file) > 1 else [])
+            limit = getattr(data, f"max_{stage}_samples")
+            splits[split] = list(_from_files(files, limit, data.encoding))
+            # The limit is for each file, or else the later files would be left out.
+            data = replace(data, **{f"max_{stage}_samples": None})
     return wanted_splits(splits, data, training)
 
 
-def _from_files(files: list[str], encoding: str | None) -> Iterator[tuple[str, QuestionRow]]:
+def _from_files(files: list[str], limit: int | None, encoding: str | None) -> Iterator[tuple[str, QuestionRow]]:
     names = [Path(file).name for file in files]
     for file, name in zip(files, names, strict=True):
-        yield from ((name if names.count(name) == 1 else file, row) for row in read_questions(file, encoding=encoding))
+        rows = islice(read_questions(file, encoding=encoding), limit)
+        yield from ((name if names.count(name) == 1 else file, row) for row in rows)

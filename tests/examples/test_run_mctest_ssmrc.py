@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -87,6 +88,21 @@ def test_a_data_set_in_the_hubs_layout(run, tmp_path):
     race = [{"article": "we ran", "question": "how?", "options": ["dog", "cat"], "answer": "B"}] * 3
     Dataset.from_list(race).to_parquet(tmp_path / "race/validation.parquet")
     assert run(f"--model_name_or_path t5 --dataset_name {tmp_path}/race --do_eval")["eval_samples"] == 3
+
+
+def test_a_limit_is_for_each_file(run):
+    results = run("--model_name_or_path t5 --validation_file rows.jsonl mc.tsv --max_eval_samples 3 --do_eval")
+    assert results["eval_samples"] == 6
+
+
+def test_corrected_answers_are_another_run(run, files, tmp_path):
+    shutil.copy(files / "mc.tsv", tmp_path)
+    flags = f"--model_name_or_path bert --train_file {tmp_path}/mc.tsv --do_train --max_steps 1"
+    (tmp_path / "mc.ans").write_text("A A A A")
+    run(flags)
+    (tmp_path / "mc.ans").write_text("A A A B")
+    with pytest.raises(SystemExit, match="another --train_file"):
+        run(flags)
 
 
 def test_a_question_that_overflows_the_window_is_named(run):

@@ -47,7 +47,9 @@ def test_every_layout_gives_the_same_question(read, name, content):
 
 def test_a_folder_of_race(tmp_path):
     (tmp_path / "middle").mkdir()
-    for name in ("2.txt", "1.txt"):
+    (tmp_path / "middle/.old").mkdir()
+    (tmp_path / "README.txt").write_text("RACE")
+    for name in ("2.txt", "1.txt", ".old/1.txt"):
         (tmp_path / "middle" / name).write_text(json.dumps(RACE | {"questions": [name]}))
     assert [row.question for row in read_questions(tmp_path)] == ["1.txt", "2.txt"]
 
@@ -60,10 +62,20 @@ def test_a_folder_of_race(tmp_path):
         ({"passage": "", "choices": ["B", "A"], "answer": "A"}, 1),
         ({"article": "", "options": ["B", "A"], "answer": "A"}, 0),
         ({"passage": "", "choices": ["x", "y"], "label": -1}, None),
+        ({"passage": "", "choices": ["the", "a"], "answer": "A"}, 0),
+        ({"passage": "", "A": "The", "B": "A", "x": 1, "answer": "A"}, 0),
+        ({"passage": "", "choices": ["you", "I"], "label": "I"}, 1),
+        ({"passage": "", "choices": "|Ann||Bo|", "label": "Bo"}, 1),
+        ({"passage": "", **{letter: letter * 2 for letter in "ABCDEFGHIJ"}, "label": "J"}, 9),
     ],
 )
 def test_options_that_look_like_labels(read, cells, label):
     assert read("a.json", [cells | {"question": "?"}])[0].label == label
+
+
+def test_a_passage_that_is_typed_only_once_warns(read, caplog):
+    read("a.csv", "passage,question,choices\np,q,a|b\n,r,a|b\n")
+    assert "row 3: This question has no passage" in caplog.text
 
 
 def test_mctest(read, tmp_path):

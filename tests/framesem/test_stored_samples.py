@@ -7,7 +7,15 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from framesem import Annotation, FMSRConfig, FMSRForSequenceClassification, FrameParser, load_pipeline
+from framesem import (
+    Annotation,
+    FMSRConfig,
+    FMSRForSequenceClassification,
+    FrameParser,
+    FrameProcessor,
+    SSMRCForMultipleChoice,
+    load_pipeline,
+)
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -34,3 +42,13 @@ def test_a_model_its_processor_and_an_update():
     config = FMSRConfig.from_pretrained(SAMPLES / "update-v1")
     updated = Update(SAMPLES / "update-v1" / UPDATE_NAME).apply(FMSRForSequenceClassification, config, base)
     assert updated(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["updated_logits"], abs=1e-2)
+
+
+@torch.no_grad()
+def test_a_reader():
+    """The tokenizer and the parser are those of the other sample."""
+    expected = json.loads((SAMPLES / "ssmrc-v1/answers.json").read_text())
+    processor = FrameProcessor.from_pretrained(SAMPLES / "fmsr-v1", device="cpu")
+    inputs = processor(**expected["inputs"], return_tensors="pt")
+    logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / "ssmrc-v1")(**inputs).logits
+    assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)

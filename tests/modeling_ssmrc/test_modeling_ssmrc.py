@@ -3,6 +3,7 @@ from itertools import permutations, product
 
 import pytest
 import torch
+from transformers import AutoModelForMultipleChoice
 
 import tiny
 from framesem import FrameProcessor, InputError, SSMRCConfig, SSMRCForMultipleChoice, SSMRCPipeline
@@ -69,6 +70,16 @@ def test_an_entailment_model_or_reranker_starts_with_its_answers(labels, column,
     expected = classifier(**pairs.convert_to_tensors("pt")).logits[:, column].log_softmax(0)
     model = SSMRCForMultipleChoice.from_backbone(tmp_path, definition_encoder="bundled")
     torch.testing.assert_close(model(**tiny.ask(processor("roberta"), tiny.QUESTIONS[:1])).logits[0], expected)
+
+
+@torch.no_grad()
+def test_a_checkpoint_of_run_swag_starts_with_its_answers(tmp_path, processor):
+    swag = AutoModelForMultipleChoice.from_config(tiny.encoder_config()).eval()
+    swag.save_pretrained(tmp_path)
+    inputs = tiny.ask(processor("bert"), tiny.QUESTIONS[:1])
+    expected = swag(inputs.input_ids, inputs.attention_mask, inputs.token_type_ids).logits.log_softmax(1)
+    model = SSMRCForMultipleChoice.from_backbone(tmp_path, definition_encoder="bundled")
+    torch.testing.assert_close(model(**inputs).logits, expected)
 
 
 @pytest.mark.parametrize("architecture", ["bert", "t5"])
