@@ -41,7 +41,7 @@ def main() -> None:
     rows = [row for row in read_examples(arguments.file, pairs=True) if labels.encode(row) is not None]
     rows.sort(key=lambda row: len(row.text) + len(row.text_pair or ""))
     processor.annotate(text for row in rows for text in (row.text, row.text_pair))
-    right = defaultdict(list)
+    right: dict[str, list[bool]] = defaultdict(list)
     for start in tqdm(range(0, len(rows), BATCH)):
         batch = rows[start : start + BATCH]
         inputs = processor([row.text for row in batch], [row.text_pair for row in batch], return_tensors="pt")

@@ -89,7 +89,7 @@ def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow]:
             where = f"{path}, row {number}, question {index + 1}"
             if kind not in ("one", "multiple"):
                 raise InputError(f'{where}: A question of MCTest starts with "one:" or "multiple:".')
-            yield QuestionRow(story, question.strip(), choices, labels and labels[index], where, kind)
+            yield QuestionRow(story, question.strip(), choices, labels[index] if labels else None, where, kind)
 
 
 def _mctest_answers(

@@ -74,7 +74,7 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_fmsr.pipeline_fmsr import FMSRPipeline
 
-        auto_classes = {
+        auto_classes: dict[str, type] = {
             "AutoConfig": FMSRConfig,
             "AutoModel": FMSRModel,
             "AutoModelForSequenceClassification": FMSRForSequenceClassification,
@@ -87,7 +87,8 @@ class FMSRModel(FMSRPreTrainedModel):
 
     def __init__(self, config: FMSRConfig) -> None:
         super().__init__(config)
-        self.encoder = self.frame_branch = None
+        self.encoder: Any = None
+        self.frame_branch = None
         self.output_size = word_size = 0
         if config.use_context:
             # The encoder's own classifier up to its last layer, which may hold a pooler or a dense layer.

@@ -79,7 +79,7 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_ssmrc.pipeline_ssmrc import SSMRCPipeline
 
-        auto_classes = {
+        auto_classes: dict[str, type] = {
             "AutoConfig": SSMRCConfig,
             "AutoModel": SSMRCModel,
             "AutoModelForMultipleChoice": SSMRCForMultipleChoice,
@@ -92,7 +92,8 @@ class SSMRCModel(SSMRCPreTrainedModel):
 
     def __init__(self, config: SSMRCConfig) -> None:
         super().__init__(config)
-        self.backbone = self.fusion_branch = None
+        self.backbone: Any = None
+        self.fusion_branch = None
         self.output_size = 0
         if config.use_context:
             # It must be a direct child, or transformers does not see which of its weights are tied.

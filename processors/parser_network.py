@@ -78,7 +78,7 @@ class ParserNetwork(PreTrainedModel):
         embeddings = self.encoder.get_input_embeddings()(words.input_ids) + self.shape(shapes)
         tokens = self.encoder(inputs_embeds=embeddings, attention_mask=words.attention_mask).last_hidden_state
         states = self.dropout(self.norm(tokens[rows, words.first_tokens] + tokens[rows, words.last_tokens]))
-        return states, self.syntax_head and self.syntax_head(states, words.mask)
+        return states, self.syntax_head(states, words.mask) if self.syntax_head else None
 
     def score_targets(self, states: Tensor, candidates: Targets) -> Tensor:
         kinds = self.kind_of_unit[candidates.units].long()

@@ -181,7 +181,7 @@ class FrameProcessor(ProcessorMixin):
         return {name: value for name, value in vars(self).items() if not name.startswith(("_remembered", "_lock"))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         self._forget()
 
     def _pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:

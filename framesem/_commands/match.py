@@ -35,8 +35,8 @@ def _rows(arguments: Namespace) -> Iterator[Example]:
         columns = Columns(arguments.text_column, arguments.text_pair_column, arguments.label_column)
         rows = read_examples(arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
     else:
-        text, text_pair = [*arguments.texts, None][:2]
-        rows = iter([Example(text, text_pair, None, {}, "The command line")])
+        text, *rest = arguments.texts
+        rows = iter([Example(text, rest[0] if rest else None, None, {}, "The command line")])
     for row in rows:
         for text in (row.text, row.text_pair or ""):
             check_text(text, row.where)

@@ -38,7 +38,7 @@ class Example(NamedTuple):
     source: Source
 
     @property
-    def length(self) -> int:
+    def word_count(self) -> int:
         return len(self.annotation.words) or self.annotation.text.count(" ") + 1
 
 
@@ -63,11 +63,16 @@ class TrainingBatches(torch.utils.data.Dataset):
             for names in (config.dependency_labels, config.parts_of_speech, map(tuple, config.lemma_rules))
         )
         shuffled = random.Random(seed).sample(examples, len(examples))
-        self._batches: list[list[Example]] = [[]]
-        for example in sorted(shuffled, key=lambda example: example.length):
-            if self._batches[-1] and (len(self._batches[-1]) + 1) * example.length > batch_words:
+        # The encoder takes most of the time, so it is tokens, not words, that must be even.
+        tokens = [len(inputs.tokenizer.encode(example.annotation.text)) for example in shuffled]
+        self._batches: list[list[Example]] = []
+        room = 0
+        for example in (shuffled[i] for i in np.argsort(tokens, kind="stable")):
+            if not self._batches or example.word_count > room:
                 self._batches.append([])
+                room = batch_words
             self._batches[-1].append(example)
+            room -= example.word_count
 
     def __len__(self) -> int:
         return len(self._batches)
@@ -139,7 +144,7 @@ class TrainingBatches(torch.utils.data.Dataset):
                 head = position if word.head is None else word.head - window.first_word
                 arc = (head, self._labels[word.dep]) if word.dep and 0 <= head < len(window.words) else (UNKNOWN,) * 2
                 rule = self._rules[lemma_rule(form, word.lemma)] if word.lemma else UNKNOWN
-                answers[row, position] = *arc, self._tags[word.pos], rule
+                answers[row, position] = *arc, self._tags[word.pos or ""], rule
         return torch.from_numpy(answers)
 
 
@@ -162,7 +167,7 @@ def _target_answers(candidates: Targets, windows: list[_Window]) -> tuple[Tensor
     place_values = width ** np.arange(parts.shape[1], -1, -1)
     is_target = np.isin(np.column_stack([rows, parts]) @ place_values, gold @ place_values)
 
-    def touches(targets: np.ndarray) -> np.ndarray:
+    def touches(targets: np.ndarray) -> Any:
         return np.isin(rows[:, None] * width + parts, targets[:, :1] * width + targets[:, 1:]).any(1)
 
     is_phrase = parts[:, 0] != parts[:, -1]

@@ -64,7 +64,7 @@ def framenet_files(folder: str | os.PathLike[str]) -> dict[str, Path]:
         return files
     Path(folder).mkdir(parents=True, exist_ok=True)
     framenet = open_framenet()
-    sentences = defaultdict(list)
+    sentences: dict[str, list[Annotation]] = defaultdict(list)
     for document in tqdm(framenet.docs_metadata(), desc="FrameNet documents"):
         name = document.filename.removesuffix(".xml")
         part = next((part for part, names in HELD_OUT_DOCUMENTS.items() if name in names), "train")

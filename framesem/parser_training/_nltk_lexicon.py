@@ -63,7 +63,7 @@ def clean_definition(markup: str) -> str:
 
 
 def _read_inflections(tree: "ElementTree.ElementTree[Any]") -> _Inflections:
-    inflections = defaultdict(set)
+    inflections: _Inflections = defaultdict(set)
     for lexeme in tree.iter("LexemeEntry"):
         key = lexeme.attrib["lexemename"].lower(), lexeme.attrib["lexemepos"]
         inflections[key].update(form.attrib["name"].lower() for form in lexeme.iter("WordForm"))

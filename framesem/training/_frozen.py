@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
 import torch
 from datasets import Dataset
 from safetensors.numpy import load, save
@@ -59,4 +58,4 @@ def frozen_outputs(
 
     maker = digest(checksum(module.state_dict()), repr(module), run.__name__, str(precision))
     disk = DiskCache("outputs", maker, group=_BATCHES_AT_ONCE * batch_size, **cache)
-    return disk.get(rows.to_list(), compute, size=lambda row: np.count_nonzero(pad_nested(row["attention_mask"])))
+    return disk.get(rows.to_list(), compute, size=lambda row: int(pad_nested(row["attention_mask"]).sum()))

@@ -20,7 +20,7 @@ def load_fmsr(
     task: Task, arguments: ModelArguments, data: DataArguments
 ) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
     """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
-    labels = {"id2label": dict(enumerate(task.labels.names))} if task.labels else {}
+    labels: dict[str, Any] = {"id2label": dict(enumerate(task.labels.names))} if task.labels else {}
     lengths = {"max_length": data.max_seq_length, "usual_length": _USUAL_LENGTH}
     model, processor, is_new = start_model(
         FMSRForSequenceClassification, arguments, _variant(arguments), **lengths, **labels

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from transformers import TrainingArguments
 
@@ -31,7 +32,8 @@ def load_questions(
             limit = getattr(data, f"max_{stage}_samples")
             splits[split] = list(_from_files(files, limit, data.encoding))
             # The limit is for each file, or else the later files would be left out.
-            data = replace(data, **{f"max_{stage}_samples": None})
+            no_limit: dict[str, Any] = {f"max_{stage}_samples": None}
+            data = replace(data, **no_limit)
     return wanted_splits(splits, data, training)
 
 

@@ -35,7 +35,7 @@ def train(trainer: Trainer, *flags: Any) -> None:
 
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
     """Score each validation split, into eval_results.json."""
-    metrics = {}
+    metrics: dict[str, float] = {}
     for split, dataset in datasets.items():
         if split.startswith("validation"):
             scores = trainer.evaluate(dataset) | {"eval_samples": len(dataset)}
@@ -47,7 +47,7 @@ def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) ->
     """Write each test split's answers, as `run_glue.py` does, and its scores if every row has a label."""
     # Grouping by length would also reorder the answers.
     trainer.args.train_sampling_strategy = "sequential"
-    metrics = {}
+    metrics: dict[str, float] = {}
     for split, dataset in datasets.items():
         if split.startswith("test"):
             suffix = split.removeprefix("test")

@@ -71,7 +71,7 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
 def wanted_splits(
     splits: dict[str, list[Row]], data: RowArguments, training: TrainingArguments
 ) -> dict[str, list[Row]]:
-    wanted = {}
+    wanted: dict[str, list[Row]] = {}
     for split, stage in SPLITS.items():
         if getattr(training, f"do_{stage}"):
             if not splits.get(split):
