@@ -20,6 +20,7 @@ _LEMMA_RULES_TRIED = 3
 # Targets times words that the element head reads at once. It bounds memory, and stays within a CPU's cache.
 _ELEMENT_POSITIONS = {"cpu": 4096, "cuda": 131_072}
 _SUREST = 1 - 1e-6
+_PARTICLE = "compound:prt"
 
 
 class _Evoked(NamedTuple):
@@ -76,7 +77,7 @@ class ParserPass:
 
     def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
         candidates = self._to_device(self.inputs.candidates(self.words, self.batch))
-        probabilities = self.network.score_targets(self.states, candidates).sigmoid()
+        probabilities = self._with_particles(candidates, self.network.score_targets(self.states, candidates).sigmoid())
         threshold = self.config.target_threshold
         is_guess = self._unlisted_verbs(candidates) & (probabilities < threshold)
         probabilities = probabilities.masked_fill(is_guess, threshold)
@@ -96,6 +97,18 @@ class ParserPass:
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
         return targets.select(rows.new_tensor(kept)), evoked
+
+    def _with_particles(self, candidates: Targets, probabilities: Tensor) -> Tensor:
+        """Where the syntax ties "up" to "gave", the chance that the verb is a target goes to the listed phrase."""
+        if self.syntax is None or _PARTICLE not in self.config.dependency_labels:
+            return probabilities
+        windows, first, last = candidates.windows, candidates.words[:, 0], candidates.words[:, -1]
+        is_particle = self.syntax.labels.argmax(-1) == self.config.dependency_labels.index(_PARTICLE)
+        is_phrasal = is_particle[windows, last] & (self.syntax.arcs.argmax(-1)[windows, last] == first) & (first < last)
+        # The candidates start with every word, in order.
+        verbs = (self.mask.flatten().cumsum(0).view_as(self.mask) - 1)[windows, first]
+        joined = torch.where(is_phrasal, 1 - (1 - probabilities) * (1 - probabilities[verbs]), probabilities)
+        return joined.index_fill(0, verbs[is_phrasal], 0)
 
     def _unlisted_verbs(self, candidates: Targets) -> Tensor:
         tags = self.config.parts_of_speech
