@@ -115,20 +115,19 @@ def print_speed(parser: FrameParser, sentences: list[str]) -> None:
             batch = tokenizer(by_length[start : start + 32], padding=True, truncation=True, return_tensors="pt")
             encoder(**batch.to(device)).last_hidden_state.cpu()
 
-    bare, ours = (len(sentences) / best_seconds(run) for run in (bare_pass, lambda: parser.parse(sentences)))
+    # They take turns, so that a busy spell of the machine falls on both.
+    rounds = [(seconds(bare_pass), seconds(lambda: parser.parse(sentences))) for _ in range(2)]
+    bare, ours = (len(sentences) / min(times) for times in zip(*rounds, strict=True))
     print_table(
         [f"On {device.type}", "Sentences a second", "Ratio"],
         [(YARDSTICK, bare, ""), ("parser", ours, f"{ours / bare:.2f}")],
     )
 
 
-def best_seconds(run: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(2):
-        start = time.perf_counter()
-        run()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+def seconds(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
 
 
 def print_scaling(sentences: list[str], parser: str | None) -> None:
@@ -146,7 +145,7 @@ def print_scaling(sentences: list[str], parser: str | None) -> None:
     loading = rows[0][1]
     print_table(
         ["Sentences", "Seconds after loading", "Peak MB"],
-        [(n, seconds - loading, peak) for n, seconds, peak in rows[1:]],
+        [(n, total - loading, peak) for n, total, peak in rows[1:]],
     )
 
 
