@@ -40,11 +40,11 @@ class FrameParserConfig(PreTrainedConfig):
     # FrameNet marks only the words that it lists, so other verbs are kept by how likely their best frame is.
     unlisted_verb_threshold: float = 0.5
 
-    # Chosen on dev data after training. A calibration holds the weights of logits, then a bias.
+    # Chosen on dev data after training. A calibration is the weight of a logit, and a bias.
     target_threshold: float = 0.5
     element_threshold: float = 0.4
-    found_frame_calibration: list[float] = field(default_factory=lambda: [0.5, 0.5, 0.0])
-    given_frame_calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
+    target_calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
+    frame_calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
     element_calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -92,7 +92,7 @@ class ParserPass:
             if guessed and is_frame < self.config.unlisted_verb_threshold:
                 continue
             window, positions = self.windows[row], _positions(parts)
-            score = _calibrated(self.config.found_frame_calibration, is_target, is_frame)
+            score = round(_calibrated(self.config.target_calibration, is_target) * self._frame_score(is_frame), 4)
             spans = _spans(window, positions)
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
@@ -132,7 +132,7 @@ class ParserPass:
         for (row, target), (frame, unit, is_frame) in zip(given, self._best_frames(targets, allowed), strict=True):
             window = self.windows[row]
             unit = target.lexical_unit or unit or _unlisted_unit(window, target.positions)
-            score = _calibrated(self.config.given_frame_calibration, is_frame) if target.frame is None else 1.0
+            score = self._frame_score(is_frame) if target.frame is None else 1.0
             evoked.append(_Evoked(window, target.order, target.spans, frame, unit, score))
         return targets, evoked
 
@@ -146,6 +146,9 @@ class ParserPass:
         best = units.gather(1, bonus.masked_fill(units < 0, IMPOSSIBLE).argmax(1, keepdim=True)).flatten()
         names = [self.lexicon.units[unit].name if unit >= 0 else None for unit in best.tolist()]
         return list(zip(frames.tolist(), names, probabilities.tolist(), strict=True))
+
+    def _frame_score(self, probability: float) -> float:
+        return _calibrated(self.config.frame_calibration, probability)
 
     def _write_frames(self, targets: Targets, evoked: Sequence[_Evoked], min_score: float) -> None:
         frames = torch.tensor([frame.frame for frame in evoked], device=self.states.device)
@@ -182,12 +185,11 @@ class ParserPass:
         return Targets(*(tensor.to(self.states.device) for tensor in targets))
 
 
-def _calibrated(calibration: Sequence[float], *probabilities: float) -> float:
-    """Platt scaling: a logistic regression on the logits, fitted on dev data."""
-    logit = calibration[-1]
-    for weight, probability in zip(calibration, probabilities, strict=False):
-        probability = min(max(probability, 1 - _SUREST), _SUREST)
-        logit += weight * math.log(probability / (1 - probability))
+def _calibrated(calibration: Sequence[float], probability: float) -> float:
+    """Platt scaling: a logistic regression on the logit, fitted on dev data."""
+    weight, bias = calibration
+    probability = min(max(probability, 1 - _SUREST), _SUREST)
+    logit = weight * math.log(probability / (1 - probability)) + bias
     return round((1 + math.tanh(logit / 2)) / 2, 4)
 
 

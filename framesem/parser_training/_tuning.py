@@ -14,6 +14,7 @@ from processors.frame_parser import FrameParser
 _THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 # With fewer right or wrong answers than this, a fit would be worse than none.
 _FEWEST_TO_CALIBRATE = 20
+_AS_IT_IS, _CERTAIN = [1.0, 0.0], [0.0, 100.0]
 
 
 def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
@@ -39,24 +40,30 @@ def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
         ),
     )
 
-    def fit(name: str, judged: Callable[[], list[tuple[float, bool]]]) -> None:
-        """Weights that pass one probability through unchanged reveal it, as the score."""
-        before, probabilities = getattr(config, name), []
-        for passing in np.eye(len(before))[:-1]:
-            setattr(config, name, passing.tolist())
-            scores, is_right = np.array(judged()).reshape(-1, 2).T
-            probabilities.append(scores.clip(5e-5, 1 - 5e-5))
-        setattr(config, name, before)
-        if min(is_right.sum(), (1 - is_right).sum()) >= _FEWEST_TO_CALIBRATE:
-            model = LogisticRegression(C=100).fit(logit(np.array(probabilities).T), is_right)
-            setattr(config, name, np.append(model.coef_, model.intercept_).round(4).tolist())
+    before = {name: getattr(config, f"{name}_calibration") for name in ("target", "frame", "element")}
+    # With these, a score is one uncalibrated probability.
+    config.target_calibration, config.frame_calibration, config.element_calibration = _AS_IT_IS, _CERTAIN, _AS_IT_IS
+    config.target_calibration = _fit(_judge_targets(dev, _scoring.parse_gold(parser, dev)), before["target"])
+    config.frame_calibration = _AS_IT_IS
+    config.frame_calibration = _fit(judge_frames(dev, _scoring.parse_gold(parser, dev, "target")), before["frame"])
+    found = _scoring.parse_gold(parser, with_elements, "target", "frame")
+    config.element_calibration = _fit(judge_elements(with_elements, found), before["element"])
 
-    fit("found_frame_calibration", lambda: judge_frames(dev, _scoring.parse_gold(parser, dev)))
-    fit("given_frame_calibration", lambda: judge_frames(dev, _scoring.parse_gold(parser, dev, "target")))
-    fit(
-        "element_calibration",
-        lambda: judge_elements(with_elements, _scoring.parse_gold(parser, with_elements, "target", "frame")),
-    )
+
+def _fit(judged: list[tuple[float, bool]], otherwise: list[float]) -> list[float]:
+    scores, is_right = np.array(judged).reshape(-1, 2).T
+    if min(is_right.sum(), (1 - is_right).sum()) < _FEWEST_TO_CALIBRATE:
+        return otherwise
+    model = LogisticRegression(C=100).fit(logit(scores.clip(5e-5, 1 - 5e-5))[:, None], is_right)
+    return np.append(model.coef_, model.intercept_).round(4).tolist()
+
+
+def _judge_targets(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
+    return [
+        (frame.score or 0.0, target in right)
+        for right, annotation in zip((set(_scoring.targets(a)) for a in gold), found, strict=True)
+        for frame, target in zip(annotation.frames, _scoring.targets(annotation), strict=True)
+    ]
 
 
 def judge_frames(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
