@@ -102,7 +102,7 @@ def _choice_columns(cells: Mapping[str, Any]) -> dict[str, str]:
     """If each option has a column: their names, in order, with the number or letter of each."""
     marks = {name: found[1] or found[2] for name in cells if (found := _ONE_CHOICE.fullmatch(column_key(name)))}
     # A column "x" beside "a" and "b" is something else.
-    letters = set(takewhile(marks.values().__contains__, ascii_lowercase))
+    letters = set(takewhile(lambda letter: letter in marks.values(), ascii_lowercase))
     marks = {name: mark for name, mark in marks.items() if mark.isdecimal() or mark in letters}
     if len(marks) < 2 or _column(_CHOICES, cells):
         return {}
