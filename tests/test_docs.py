@@ -26,7 +26,7 @@ def test_links(page):
         ("README.md", "Seller"),
         ("docs/parser.md", "Cognizer"),
         ("docs/fmsr.md", "LABEL_"),
-        ("docs/ssmrc.md", "'answer': 'the car'"),
+        ("docs/ssmrc.md", "'answer': 'Tom'"),
         ("docs/training.md", "train_loss"),
     ],
 )
