@@ -14,6 +14,11 @@ def bundled_names() -> list[str]:
     return sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
 
 
+def is_bundled(name: str | os.PathLike[str]) -> bool:
+    """A folder of the user's wins over a bundled model of the same name."""
+    return name in bundled_names() and not Path(name, "config.json").exists()
+
+
 def check_model_name(name: str | os.PathLike[str]) -> None:
     """Refuse what looks like a bundled name and is not one."""
     spelled = os.fspath(name)

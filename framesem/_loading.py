@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import Pipeline, PreTrainedConfig, PreTrainedModel
 
-from framesem._bundled import BUNDLED, bundled_names, check_model_name
+from framesem._bundled import BUNDLED, check_model_name, is_bundled
 from modeling_fmsr import FMSRForSequenceClassification, FMSRPipeline
 from modeling_frames.classifiers import load_classifier
 from modeling_frames.errors import InputError
@@ -82,9 +82,7 @@ def _base_weights(config: PreTrainedConfig, backbone: str, **hub_options: Any) -
 
 
 def _folder(name: str | os.PathLike[str]) -> Path:
-    """A folder of the user's wins over a bundled model of the same name."""
-    is_bundled = name in bundled_names() and not Path(name, "config.json").exists()
-    return BUNDLED / name if is_bundled else Path(name)
+    return BUNDLED / name if is_bundled(name) else Path(name)
 
 
 def _kind(name: str | os.PathLike[str], **hub_options: Any) -> str:

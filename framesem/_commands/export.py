@@ -4,7 +4,7 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from framesem._bundled import CARDS, bundled_names, check_model_name
+from framesem._bundled import CARDS, check_model_name, is_bundled
 from framesem._commands.common import whole
 from modeling_frames.errors import InputError
 
@@ -25,8 +25,7 @@ def run(arguments: Namespace) -> None:
         loaded, card = FrameParser.from_pretrained(device="cpu"), CARDS / "frame-parser.md"
     else:
         loaded = load_pipeline(name, device="cpu")
-        is_bundled = name in bundled_names() and not Path(name, "config.json").exists()
-        card = CARDS / f"{name}.md" if is_bundled else Path(name, "README.md")
+        card = CARDS / f"{name}.md" if is_bundled(name) else Path(name, "README.md")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with whole(folder) as partial, quiet_loading():
         loaded.save_pretrained(partial)
