@@ -26,7 +26,7 @@ def main() -> None:
     datasets = training.featurize(task, model, processor, arguments)
 
     trainer = Trainer(
-        model=model,
+        model=training.with_lora(model, model_args.lora_rank),
         args=training_args,
         train_dataset=datasets.get("train"),
         eval_dataset=datasets.get("validation"),

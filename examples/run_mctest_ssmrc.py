@@ -24,7 +24,7 @@ def main() -> None:
     datasets = training.featurize_questions(questions, model, processor, arguments)
 
     trainer = Trainer(
-        model=model,
+        model=training.with_lora(model, model_args.lora_rank),
         args=training_args,
         train_dataset=datasets.get("train"),
         eval_dataset=datasets.get("validation"),

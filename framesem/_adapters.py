@@ -4,12 +4,36 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
+from peft import LoraConfig, get_peft_model, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from modeling_frames.errors import InputError
 
 # The update is scaled by this over the rank, so that one learning rate suits every rank.
 _ALPHA = 48
+
+
+def with_lora(model: PreTrainedModel, rank: int) -> nn.Module:
+    """A `PeftModel` in which the backbone learns through adapters, where it is not frozen, and our own layers in full.
+
+    A rank of 0 leaves the model as it is.
+    """
+    if not rank:
+        return model
+    parts = dict(model.base_model.named_children())
+    own = [name for name, part in parts.items() if not isinstance(part, PreTrainedModel)]
+    layers = [
+        f"{model.base_model_prefix}.{name}"
+        for part in parts.keys() - own
+        for name, layer in parts[part].named_modules(prefix=part)
+        if isinstance(layer, nn.Linear) and layer.weight.requires_grad and not name.endswith("lm_head")
+    ]
+    if rank < 0 or not layers:
+        raise InputError("--lora_rank needs a positive rank, and an encoder or decoder that is not frozen.")
+    config = LoraConfig(r=rank, lora_alpha=_ALPHA, target_modules=layers, modules_to_save=[*own, "classifier"])
+    return get_peft_model(model, config)
 
 
 def add_adapters(module: nn.Module, rank: int, *, dropout: float = 0.0) -> None:

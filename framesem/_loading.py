@@ -15,6 +15,7 @@ from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole, save_update
 from modeling_ssmrc import SSMRCForMultipleChoice, SSMRCPipeline
+from modeling_ssmrc.readers_ssmrc import load_reader
 from processors import FrameParser, FrameProcessor
 from processors.definitions import definition_table
 
@@ -59,11 +60,13 @@ def is_ours(name: str, **hub_options: Any) -> bool:
     return _kind(name, **hub_options) in _KINDS
 
 
-def save_as_update(model: PreTrainedModel, processor: FrameProcessor, backbone: str, folder: Path) -> None:
+def save_as_update(
+    model: PreTrainedModel, processor: FrameProcessor, backbone: str, folder: Path, lora_rank: int = 0
+) -> None:
     """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
     base = _base_weights(model.config, backbone)
     model.config.max_seq_length = processor.max_length
-    save_update(model, folder, base=base, base_name=backbone)
+    save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)
 
 
 def _load_update(model_class: Any, folder: Path, **hub_options: Any) -> tuple[PreTrainedModel, FrameProcessor]:
@@ -76,6 +79,10 @@ def _load_update(model_class: Any, folder: Path, **hub_options: Any) -> tuple[Pr
 
 
 def _base_weights(config: PreTrainedConfig, backbone: str, **hub_options: Any) -> dict[str, Tensor]:
+    if config.model_type == "ssmrc":
+        pretrained = load_reader(backbone, hub_options).backbone.state_dict()
+        weights = {f"ssmrc.backbone.{name}": weight for name, weight in pretrained.items()}
+        return weights | {"ssmrc.fusion_branch.words.definitions.weight": definition_table()}
     classifier, _, _ = load_classifier(backbone, type(config), hub_options)
     weights = {f"fmsr.encoder.{name}": weight for name, weight in classifier.pretrained.items()}
     return weights | {"fmsr.frame_branch.definitions.weight": definition_table()}

@@ -12,13 +12,15 @@ from typing import Any
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import PreTrainedConfig, PreTrainedModel
 
 from modeling_frames.errors import InputError, check_version
 
 UPDATE_VERSION = 1
 UPDATE_NAME = "update.safetensors"
+# The share of a change that may be noise from merging it in single precision.
+_ROUNDING = 1e-2
 
 
 def checksum(weights: Mapping[str, Tensor]) -> str:
@@ -27,20 +29,21 @@ def checksum(weights: Mapping[str, Tensor]) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
-def save_update(model: PreTrainedModel, folder: Path, *, base: Mapping[str, Tensor], base_name: str) -> None:
+def save_update(
+    model: PreTrainedModel, folder: Path, *, base: Mapping[str, Tensor], base_name: str, rank: int = 0
+) -> None:
     """Write the config and the update. `base` holds the tensors that training started from, under the model's names.
 
-    Layers that `peft` has wrapped in LoRA are stored as their factors.
+    A matrix whose change has no more than this `rank`, as after LoRA, is stored as the two factors of that change.
     """
     tensors = {}
     for name, weight in model.state_dict().items():
-        name = name.replace(".base_layer.", ".")
-        if ".lora_" not in name and not (name in base and torch.equal(_stored(weight), _stored(base[name]))):
+        if name in base and torch.equal(_stored(weight), _stored(base[name])):
+            continue
+        if rank and name in base and weight.ndim == 2 and (factors := _factors(weight.cpu() - base[name], rank)):
+            tensors[f"{name}.up"], tensors[f"{name}.down"] = factors
+        else:
             tensors[name] = weight
-    for name, layer in model.named_modules():
-        if isinstance(getattr(layer, "lora_A", None), nn.ModuleDict):
-            tensors[f"{name}.weight.down"] = layer.lora_A["default"].weight
-            tensors[f"{name}.weight.up"] = layer.lora_B["default"].weight * layer.scaling["default"]
     header = {"version": UPDATE_VERSION, "base": base_name, "base_checksum": checksum(base)}
     folder.mkdir(parents=True, exist_ok=True)
     model.config.to_json_file(folder / "config.json")
@@ -85,6 +88,11 @@ def load_whole(model_class: Any, source: Any, **options: Any) -> PreTrainedModel
     if missing := sorted(report["missing_keys"]):
         raise InputError(f"{source or 'The update'} lacks {len(missing)} of the model's weights, such as {missing[0]}.")
     return model
+
+
+def _factors(change: Tensor, rank: int) -> tuple[Tensor, Tensor] | None:
+    left, sizes, right = torch.linalg.svd(change.float(), full_matrices=False)
+    return (left[:, :rank] * sizes[:rank], right[:rank]) if sizes[rank:].norm() <= _ROUNDING * sizes.norm() else None
 
 
 def _stored(tensor: Tensor) -> Tensor:

@@ -42,15 +42,41 @@ def _decode_options(
 ) -> tuple[Tensor, Tensor]:
     """g^x is the mean of the decoder's states over an option."""
     states = encode_question(backbone, input_ids, attention_mask) if encoder_states is None else encoder_states
-    owners, ids, is_token = exists.nonzero()[:, 0], choice_ids[exists], choice_attention_mask[exists]
-    # The decoder looks only backwards, so the padding after an option needs no mask.
+    states, attention_mask = states.to(backbone.dtype), attention_mask[:, : states.shape[1]]
+    if not hasattr(backbone.config, "relative_attention_num_buckets"):
+        # With absolute positions, as in BART, each option has to begin a row of its own.
+        owners = exists.nonzero()[:, 0]
+        states, attention_mask = states[owners], attention_mask[owners]
+        choice_ids, choice_attention_mask, exists = (
+            part[exists][:, None] for part in (choice_ids, choice_attention_mask, exists)
+        )
+    means, log_likelihoods = _decode_in_one_row(backbone, states, attention_mask, choice_ids, choice_attention_mask)
+    return means[exists], log_likelihoods[exists]
+
+
+def _decode_in_one_row(
+    backbone: PreTrainedModel, states: Tensor, attention_mask: Tensor, ids: Tensor, is_token: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The options of a question follow each other, and none can see another.
+
+    The passage's keys and values, which are most of a decoder's work, are then made once and not for each option.
+    """
+    before = backbone.prepare_decoder_input_ids_from_labels(ids.flatten(0, 1)).view_as(ids)
+    # Where each token of the row is among the padded [options, tokens].
+    places = is_token.flatten(1).argsort(dim=1, descending=True, stable=True)[:, : is_token.sum((1, 2)).max()]
+    before, wanted, is_token = (part.flatten(1).gather(1, places) for part in (before, ids, is_token))
+    option = places // ids.shape[2]
+    sees = (option[:, :, None] == option[:, None]).tril()[:, None]
     decoded = backbone(
-        encoder_outputs=BaseModelOutput(states[owners].to(backbone.dtype)),
-        attention_mask=attention_mask[owners, : states.shape[1]],
-        decoder_input_ids=backbone.prepare_decoder_input_ids_from_labels(ids),
+        encoder_outputs=BaseModelOutput(states),
+        attention_mask=attention_mask,
+        decoder_input_ids=before,
+        decoder_attention_mask=states.new_zeros(sees.shape).masked_fill(~sees, torch.finfo(states.dtype).min),
         use_cache=False,
         output_hidden_states=True,
     )
-    surprise = nn.functional.cross_entropy(decoded.logits.flatten(0, 1).float(), ids.flatten(), reduction="none")
-    total = (decoded.decoder_hidden_states[-1] * is_token[..., None]).sum(1)
-    return total / is_token.sum(1, keepdim=True).clamp(min=1), -(surprise.view_as(ids) * is_token).sum(1)
+    surprise = nn.functional.cross_entropy(decoded.logits.flatten(0, 1).float(), wanted.flatten(), reduction="none")
+    members = (nn.functional.one_hot(option, ids.shape[1]) * is_token[..., None]).mT  # [batch, options, row]
+    last = decoded.decoder_hidden_states[-1]
+    means = (members / members.sum(2, keepdim=True).clamp(min=1)).to(last.dtype) @ last
+    return means, -(members * surprise.view_as(wanted)[:, None]).sum(2)

@@ -99,9 +99,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         tune(parser, dev)
     scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
     output = Path(arguments.output_dir)
-    if base_name:
-        save_update(network, output / "update", base=base, base_name=base_name)
     merge_adapters(network)
+    if base_name:
+        save_update(network, output / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
     parser.save_pretrained(output)
     (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
     return scores

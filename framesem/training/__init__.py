@@ -1,5 +1,6 @@
 """The steps of the example scripts, for those who copy and change them."""
 
+from framesem._adapters import with_lora
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._features import featurize
 from framesem.training._matching_models import load_fmsr
@@ -32,4 +33,5 @@ __all__ = [
     "predict_questions",
     "spread_batch",
     "train",
+    "with_lora",
 ]

@@ -19,6 +19,7 @@ class BackboneArguments:
 
     parser: str | None = flag(None, "A frame parser other than the bundled one, or than a saved model's own.")
     freeze_encoder: bool = flag(False, "Train the rest alone, on the encoder's cached outputs.")
+    lora_rank: int = flag(0, "Train the backbone through LoRA adapters of this rank, which are merged at the end.")
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")
     train_definitions: bool = flag(False, "Let training change the definition vectors.")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
+from peft import PeftModel
 from transformers import Trainer, TrainingArguments
 
 from framesem._checkpoints import train_or_resume
@@ -28,6 +29,8 @@ def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
 def train(trainer: Trainer, *flags: Any) -> None:
     """Train, going on from the last checkpoint of a run with these `flags`, and save the model with its processor."""
     result = train_or_resume(trainer, *flags)
+    if isinstance(trainer.model, PeftModel):
+        trainer.model = trainer.model.merge_and_unload()
     trainer.save_model()
     trainer.save_state()
     report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})

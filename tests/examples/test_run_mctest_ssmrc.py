@@ -13,7 +13,8 @@ from safetensors.torch import load_file
 from transformers import TrainingArguments
 
 import tiny
-from framesem import training
+from framesem import FrameParser, load_pipeline, training
+from framesem._loading import save_as_update
 from framesem.cli import main
 from framesem.scripts import parse_arguments
 
@@ -58,6 +59,8 @@ def run(files, tiny_parser_folder, tmp_path, monkeypatch):
         ("bert", "--freeze_encoder", "backbone."),
         ("t5", "--freeze_encoder --pad_to_max_length", "backbone.encoder."),
         ("t5", "--freeze_encoder --freeze_decoder", "backbone."),
+        ("t5", "--freeze_encoder --lora_rank 2", "backbone.encoder."),
+        ("bert", "--lora_rank 2", "backbone.bert.embeddings"),
     ],
 )
 def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, frozen, files, tmp_path, capsys):
@@ -82,6 +85,17 @@ def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, 
     answers = [json.loads(line)["index"] for line in capsys.readouterr().out.splitlines()]
     written = (tmp_path / "out/predict_results.txt").read_text().splitlines()[1:]
     assert answers == [int(line.split()[1]) for line in written] == [row["label"] for row in ROWS]
+
+
+def test_a_lora_run_can_be_bundled(run, tmp_path, monkeypatch, tiny_parser):
+    run("--model_name_or_path t5 --freeze_encoder --lora_rank 2 --train_file rows.jsonl --do_train --learning_rate 0.01")
+    trained = load_pipeline(tmp_path / "out", device="cpu")
+    save_as_update(trained.model, trained.processor, "t5", tmp_path / "update", lora_rank=2)
+    changed = [name for name in load_file(tmp_path / "update/update.safetensors") if "backbone" in name]
+    assert changed and all(".decoder." in name and name.endswith((".up", ".down")) for name in changed)
+    monkeypatch.setattr(FrameParser, "from_pretrained", lambda **_: tiny_parser)
+    restored = load_pipeline(tmp_path / "update", device="cpu")
+    assert restored(tiny.QUESTIONS[0])["scores"] == pytest.approx(trained(tiny.QUESTIONS[0])["scores"], abs=5e-3)
 
 
 def test_a_data_set_in_the_hubs_layout(run, tmp_path):

@@ -17,7 +17,8 @@ def trained(tmp_path):
     for weight in model.parameters():
         if weight.requires_grad:
             weight.data += torch.randn_like(weight) * 0.02
-    save_update(model, tmp_path, base=base, base_name="someone/encoder")
+    merge_adapters(model)
+    save_update(model, tmp_path, base=base, base_name="someone/encoder", rank=2)
     return model, base, tmp_path / UPDATE_NAME
 
 
@@ -29,9 +30,13 @@ def test_an_update_holds_only_the_changes_and_restores_the_model(trained):
     expected = model(**inputs).logits
     restored = Update(path).apply(FMSRForSequenceClassification, model.config, base)
     torch.testing.assert_close(restored(**inputs).logits, expected, atol=5e-3, rtol=0)
-    merge_adapters(model)
-    assert model.state_dict().keys() == restored.state_dict().keys()
-    torch.testing.assert_close(model(**inputs).logits, expected, atol=1e-4, rtol=0)
+
+
+def test_a_change_of_higher_rank_is_stored_whole(trained, tmp_path):
+    model, base, path = trained
+    save_update(model, tmp_path, base=base, base_name="someone/encoder", rank=1)
+    restored = Update(path).apply(FMSRForSequenceClassification, model.config, base)
+    torch.testing.assert_close(restored.state_dict(), model.state_dict(), atol=2e-3, rtol=0)
 
 
 def test_another_encoder_is_refused(trained):

@@ -45,9 +45,12 @@ def test_half_precision_stays_close(architecture, dtype, processor, device):
     torch.testing.assert_close(model.to(dtype)(**batch).logits.exp(), exact, atol=0.08, rtol=0)
 
 
+@pytest.mark.parametrize("architecture", ["t5", "bart"])
 @torch.no_grad()
-def test_an_encoder_decoder_starts_as_the_pretrained_reader_and_stays_so_when_saved(tmp_path, tiny_parser):
-    reader, tokenizer = tiny.save_t5(tmp_path / "t5"), tiny.tokenizer("t5")
+def test_an_encoder_decoder_starts_as_the_pretrained_reader_and_stays_so_when_saved(
+    architecture, tmp_path, tiny_parser
+):
+    reader, tokenizer = tiny.save_t5(tmp_path / "t5", architecture), tiny.tokenizer("t5")
     prompt = tokenizer("They chose cake. The dog ran home.\n\nThe dog?\nOPTIONS:\n- is a cat\n- ran\n- sold it")
     likelihoods = []
     for choice in tiny.QUESTIONS[0]["choices"]:

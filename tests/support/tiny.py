@@ -50,6 +50,10 @@ def encoder_config(architecture="bert", **settings):
     if architecture == "t5":
         sizes = {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 2, "num_heads": 2, "vocab_size": len(VOCABULARY)}
         return AutoConfig.for_model("t5", **sizes, eos_token_id=3, decoder_start_token_id=0, tie_word_embeddings=False)
+    if architecture == "bart":
+        sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 16}
+        sizes = {f"{part}_{name}": size for name, size in sizes.items() for part in ("encoder", "decoder")}
+        return AutoConfig.for_model("bart", **sizes, d_model=16, vocab_size=len(VOCABULARY), init_std=0.3, **settings)
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "max_position_embeddings": 98}
     particular = {
         "distilbert": {"hidden_dim": 16},
@@ -75,10 +79,10 @@ def save_classifier(folder, architecture="bert", **settings):
     return model
 
 
-def save_t5(folder):
+def save_t5(folder, architecture="t5"):
     """A stand-in for Flan-T5, whose output layer is not its embeddings."""
     torch.manual_seed(0)
-    model = AutoModelForSeq2SeqLM.from_config(encoder_config("t5")).eval()
+    model = AutoModelForSeq2SeqLM.from_config(encoder_config(architecture, tie_word_embeddings=False)).eval()
     model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 4)
     model.save_pretrained(folder)
     tokenizer("t5").save_pretrained(folder)
