@@ -21,6 +21,7 @@ def main() -> None:
     set_seed(training_args.seed)
 
     task = training.load_task(data_args, model_args, training_args)
+    repository = training.reserve_repository(training_args)
     with training_args.main_process_first(desc="encoding definitions"):
         model, processor = training.load_fmsr(task, model_args, data_args)
     datasets = training.featurize(task, model, processor, arguments)
@@ -40,6 +41,7 @@ def main() -> None:
         training.evaluate(trainer, datasets)
     if training_args.do_predict:
         training.predict(trainer, datasets, task.name)
+    training.finish(trainer, repository, model_args, data_args)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ def main() -> None:
     set_seed(training_args.seed)
 
     questions = training.load_questions(data_args, model_args, training_args)
+    repository = training.reserve_repository(training_args)
     with training_args.main_process_first(desc="encoding definitions"):
         model, processor = training.load_ssmrc(model_args, data_args)
     datasets = training.featurize_questions(questions, model, processor, arguments)
@@ -38,6 +39,7 @@ def main() -> None:
         training.evaluate_questions(trainer, datasets["validation"], questions["validation"])
     if training_args.do_predict:
         training.predict_questions(trainer, datasets["test"], questions["test"])
+    training.finish(trainer, repository, model_args, data_args)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import processors
 from modeling_frames.lazy_names import lazy_names
 
 if TYPE_CHECKING:
+    from framesem._evaluator import FMSREvaluator as FMSREvaluator
     from framesem._loading import load_pipeline as load_pipeline
     from modeling_fmsr import *  # noqa: F403
     from modeling_frames.errors import InputError as InputError
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __all__, __getattr__ = lazy_names(
     __name__,
     {
+        "framesem._evaluator": ["FMSREvaluator"],
         "framesem._loading": ["load_pipeline"],
         "modeling_fmsr": ["FMSRConfig", "FMSRForSequenceClassification", "FMSRModel", "FMSRPipeline"],
         "modeling_frames.errors": ["InputError"],

@@ -11,7 +11,15 @@ _OUR_PREFIXES = ("fmsr", "ssmrc")
 
 
 def bundled_names() -> list[str]:
-    return sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
+    return [*sorted(config.parent.name for config in BUNDLED.glob("*/config.json")), "parser"]
+
+
+def bundled_folder(name: str | os.PathLike[str]) -> Path:
+    return (BUNDLED.parents[1] / "processors/bundled" if name == "parser" else BUNDLED) / name
+
+
+def bundled_card(name: str | os.PathLike[str]) -> Path:
+    return CARDS / ("frame-parser.md" if name == "parser" else f"{name}.md")
 
 
 def is_bundled(name: str | os.PathLike[str]) -> bool:

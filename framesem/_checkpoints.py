@@ -3,13 +3,13 @@
 import hashlib
 import json
 import logging
-import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from transformers import Trainer, TrainerCallback, TrainingArguments
+from transformers import Trainer, TrainingArguments
 
+from framesem._divergence import StopOnBadLoss
 from framesem._question_files import files_read
 from modeling_frames.errors import InputError
 
@@ -24,7 +24,7 @@ _TRAINING_FLAGS = (
     "per_device_train_batch_size",
     "gradient_accumulation_steps",
 )
-_NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict")
+_NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict", "baseline", "license")
 
 
 def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
@@ -51,12 +51,8 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
         record.with_suffix(".partial").write_text(json.dumps(digests))
         record.with_suffix(".partial").replace(record)
 
-    # Trainer would otherwise log the running mean in place of a loss that is not finite.
-    arguments.logging_nan_inf_filter = False
-    trainer.add_callback(_StopOnBadLoss)
-    result = trainer.train(resume_from_checkpoint=checkpoint)
-    _check_loss(result.training_loss, result.global_step)
-    return result
+    trainer.add_callback(StopOnBadLoss(trainer))
+    return trainer.train(resume_from_checkpoint=checkpoint)
 
 
 def _digests(arguments: TrainingArguments, flags: tuple[Any, ...]) -> dict[str, str]:
@@ -91,13 +87,3 @@ def _is_complete(checkpoint: Path) -> bool:
     # Trainer writes its state last.
     state = checkpoint / "trainer_state.json"
     return state.is_file() and state.read_text(encoding="utf-8").endswith("\n}\n")
-
-
-class _StopOnBadLoss(TrainerCallback):
-    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
-        _check_loss(logs.get("loss", 0.0), state.global_step)
-
-
-def _check_loss(loss: float, step: int) -> None:
-    if not math.isfinite(loss):
-        raise InputError(f"The loss is {loss} by step {step}. Lower the learning rate, or use bf16 in place of fp16.")

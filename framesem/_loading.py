@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import Pipeline, PreTrainedConfig, PreTrainedModel
 
-from framesem._bundled import BUNDLED, check_model_name, is_bundled
+from framesem._bundled import bundled_folder, check_model_name, is_bundled
 from modeling_fmsr import FMSRForSequenceClassification, FMSRPipeline
 from modeling_frames.classifiers import load_classifier
 from modeling_frames.errors import InputError
@@ -18,46 +18,67 @@ from modeling_ssmrc import SSMRCForMultipleChoice, SSMRCPipeline
 from modeling_ssmrc.readers_ssmrc import load_reader
 from processors import FrameParser, FrameProcessor
 from processors.definitions import definition_table
+from processors.hub_parser import PARSER_TASK, FrameParserModel, FrameParserPipeline
 
-_KINDS = {"fmsr": (FMSRForSequenceClassification, FMSRPipeline), "ssmrc": (SSMRCForMultipleChoice, SSMRCPipeline)}
-_BATCH_SIZES = {"fmsr": 32, "ssmrc": 4}
+_MODELS = {"fmsr": FMSRForSequenceClassification, "ssmrc": SSMRCForMultipleChoice}
+# Each one's class, task and batch size.
+_PIPELINES = {
+    "fmsr": (FMSRPipeline, "text-classification", 32),
+    "ssmrc": (SSMRCPipeline, "multiple-choice", 4),
+    "frame_parser": (FrameParserPipeline, PARSER_TASK, 256),
+}
 
 
 def load_pipeline(
-    model: str | os.PathLike[str] = "fmsr-snli", *, device: str | int | torch.device | None = None, **hub_options: Any
+    model: str | os.PathLike[str] = "fmsr-snli",
+    *,
+    device: str | int | torch.device | None = None,
+    dtype: str | torch.dtype = "auto",
+    batch_size: int | None = None,
+    **hub_options: Any,
 ) -> Pipeline:
-    """A transformers pipeline, with its `.model` and `.processor`, that runs the installed code and none from the Hub.
+    """A transformers pipeline that runs the installed code, and none from the Hub.
 
-    `model` is a bundled name, a folder or a Hub id. `device` defaults to the GPU if there is one.
+    `model` is a bundled name, "parser", a folder or a Hub id. `device` defaults to the GPU if there is one, and `dtype`
+    to the model's own.
     """
-    return load_pipeline_of(None, model, device, **hub_options)
+    if kind_of(model, **hub_options) != "frame_parser":
+        return pipeline_of(*load_model(model, dtype=dtype, **hub_options), device, batch_size)
+    parser = FrameParser.from_pretrained(None if is_bundled(model) else model, device="cpu", **hub_options)
+    return pipeline_of(FrameParserModel._of(parser, dtype), None, device, batch_size)
 
 
-def load_pipeline_of(kind: str | None, name: str | os.PathLike[str], device: Any, **hub_options: Any) -> Pipeline:
-    model, processor = load_model(name, kind=kind, **hub_options)
-    _, pipeline = _KINDS[model.config.model_type]
-    return pipeline(model=model, processor=processor, device=device, batch_size=_BATCH_SIZES[model.config.model_type])
+def load_pipeline_of(kind: str, name: str | os.PathLike[str], device: Any) -> Pipeline:
+    """Refuses a model of another kind."""
+    return pipeline_of(*load_model(name, kind=kind), device)
+
+
+def pipeline_of(
+    model: PreTrainedModel, processor: FrameProcessor | None, device: Any, batch_size: int | None = None
+) -> Pipeline:
+    pipeline, task, usual_size = _PIPELINES[model.config.model_type]
+    return pipeline(model=model, processor=processor, task=task, device=device, batch_size=batch_size or usual_size)
 
 
 def load_model(
-    name: str | os.PathLike[str], *, kind: str | None = None, **hub_options: Any
+    name: str | os.PathLike[str], *, kind: str | None = None, dtype: Any = "auto", **hub_options: Any
 ) -> tuple[PreTrainedModel, FrameProcessor]:
-    found = _kind(name, **hub_options)
-    if found not in _KINDS:
+    found = kind_of(name, **hub_options)
+    if found not in _MODELS:
         raise InputError(f"{name} is a {found} model, not {kind or 'one of framesem'}. The examples train one on it.")
     if kind not in (None, found):
         raise InputError(f"{name} is an {found} model, not {kind}. FMSR matches sentences; SS-MRC answers questions.")
-    model_class, _ = _KINDS[found]
+    model_class = _MODELS[found]
     folder = _folder(name)
     with quiet_loading(name):
         if (folder / UPDATE_NAME).exists():
-            return _load_update(model_class, folder, **hub_options)
-        model = load_whole(model_class, name, **hub_options)
+            return _load_update(model_class, folder, dtype, **hub_options)
+        model = load_whole(model_class, name, dtype=dtype, **hub_options)
     return model, FrameProcessor.from_pretrained(name, device="cpu", **hub_options)
 
 
 def is_ours(name: str, **hub_options: Any) -> bool:
-    return _kind(name, **hub_options) in _KINDS
+    return kind_of(name, **hub_options) in _MODELS
 
 
 def save_as_update(
@@ -69,11 +90,13 @@ def save_as_update(
     save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)
 
 
-def _load_update(model_class: Any, folder: Path, **hub_options: Any) -> tuple[PreTrainedModel, FrameProcessor]:
+def _load_update(
+    model_class: Any, folder: Path, dtype: Any, **hub_options: Any
+) -> tuple[PreTrainedModel, FrameProcessor]:
     hub_options.pop("revision", None)
     update, config = Update(folder / UPDATE_NAME), model_class.config_class.from_json_file(folder / "config.json")
     max_length = vars(config).pop("max_seq_length")
-    model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options))
+    model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options), dtype)
     parser = FrameParser.from_pretrained(device="cpu", **hub_options)
     return model, FrameProcessor.from_backbone(update.base_name, parser=parser, max_length=max_length, **hub_options)
 
@@ -89,10 +112,10 @@ def _base_weights(config: PreTrainedConfig, backbone: str, **hub_options: Any) -
 
 
 def _folder(name: str | os.PathLike[str]) -> Path:
-    return BUNDLED / name if is_bundled(name) else Path(name)
+    return bundled_folder(name) if is_bundled(name) else Path(name)
 
 
-def _kind(name: str | os.PathLike[str], **hub_options: Any) -> str:
+def kind_of(name: str | os.PathLike[str], **hub_options: Any) -> str:
     check_model_name(name)
     with quiet_loading(name):
         stored, _ = PreTrainedConfig.get_config_dict(_folder(name) if _folder(name).is_dir() else name, **hub_options)

@@ -64,13 +64,33 @@ def _argument_parser() -> argparse.ArgumentParser:
     answer.add_argument("--question")
     answer.add_argument("--choice", action="append", dest="choices", help="once for each option")
     _add_input(answer, "MCTest's .tsv, RACE, DREAM, or a table of passage, question and choices")
-    answer.add_argument("--model", required=True, help="a trained SS-MRC, as a folder or Hub id")
+    answer.add_argument("--model", default="ssmrc-mctest", help=f"{_MODEL_HELP} (default: %(default)s)")
     answer.add_argument("--explain", action="store_true", help="show the evidence, and the frames that the texts share")
     answer.add_argument("--json", action="store_true", help="one result a line")
 
     export = _command(commands, "export", "Write a model as a complete folder that loads without framesem.")
     export.add_argument("model", metavar="MODEL", help=f"{_MODEL_HELP}; 'parser' is the bundled parser")
     export.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
+
+    publish = _command(commands, "publish", "Upload a model to the Hugging Face Hub, complete, in one commit.")
+    publish.add_argument("model", metavar="MODEL", help=f"{_MODEL_HELP}; 'parser' is the bundled parser")
+    publish.add_argument("repo_id", metavar="REPO_ID", help="OWNER/NAME; it is made if it does not exist")
+    publish.add_argument("--private", action="store_true", help="make it private, and refuse a public one")
+    publish.add_argument("--revision", help="the branch, which is made if it does not exist (default: main)")
+    publish.add_argument("--space", action="store_true", help="upload the demo, with this model, as a Space")
+    publish.add_argument("--dry-run", action="store_true", help="list the files and send nothing")
+
+    demo = _command(commands, "demo", "Try parsing, matching and answering in a browser, on this machine only.")
+    demo.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        dest="models",
+        metavar="MODEL",
+        help="in place of the bundled one of its kind; may be repeated",
+    )
+    demo.add_argument("--port", type=int, help="default: the first free one from 7860")
+    _add_device(demo)
     return parser
 
 
@@ -82,6 +102,10 @@ def _command(commands: Any, name: str, description: str) -> argparse.ArgumentPar
 def _add_input(command: argparse.ArgumentParser, description: str) -> None:
     command.add_argument("--file", help=description)
     command.add_argument("--encoding", help="of the file, if not UTF-8")
+    _add_device(command)
+
+
+def _add_device(command: argparse.ArgumentParser) -> None:
     command.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
 
 

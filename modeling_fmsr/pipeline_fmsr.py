@@ -5,7 +5,7 @@ from typing import Any
 
 from transformers import TextClassificationPipeline
 
-from modeling_frames.pipelines import FramePipeline, Request
+from modeling_frames.pipelines import FramePipeline, Request, requests_in
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
@@ -23,7 +23,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         return {"request": Request((inputs["text"], inputs.get("text_pair")), options)}
 
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
-        requests = self._requests(model_inputs)
+        requests = requests_in(model_inputs)
         texts, seconds = zip(*(request.inputs for request in requests), strict=True)
         pairs = [text for text in seconds if text is not None]
         if 0 < len(pairs) < len(requests):

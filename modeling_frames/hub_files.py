@@ -1,25 +1,27 @@
 """Fetching from a folder or the Hub, with one clear line when that fails."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
 from modeling_frames.errors import InputError
 
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "token")
 
 
-def local_folder(source: str | os.PathLike[str], files: Sequence[str], **hub_options: Any) -> Path:
-    """`source` itself if it is a folder, or else a copy of those `files` of that Hub repository."""
-    if Path(source).is_dir():
-        return Path(source)
+def hub_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in HUB_OPTIONS if options.get(name) is not None}
+
+
+def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
+    """A file of a folder or Hub repository, on this disk. None if there is no such file."""
     with quiet_loading(source):
-        return Path(snapshot_download(os.fspath(source), allow_patterns=list(files), **hub_options))
+        found = cached_file(os.fspath(source), name, _raise_exceptions_for_missing_entries=False, **hub_options)
+    return found and Path(found)
 
 
 @contextmanager

@@ -16,6 +16,10 @@ class Request:
         self.inputs, self.options = inputs, options
 
 
+def requests_in(batch: dict[str, Any]) -> list[Request]:
+    return batch["request"] if isinstance(batch["request"], list) else [batch["request"]]
+
+
 class FramePipeline(Pipeline):
     _load_processor = True
     _load_tokenizer = False
@@ -32,7 +36,3 @@ class FramePipeline(Pipeline):
     def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
         self.model.save_pretrained(save_directory, **options)
         self.processor.save_pretrained(save_directory)
-
-    @staticmethod
-    def _requests(batch: dict[str, Any]) -> list[Request]:
-        return batch["request"] if isinstance(batch["request"], list) else [batch["request"]]

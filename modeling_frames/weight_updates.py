@@ -70,13 +70,16 @@ class Update:
         names = [name.removesuffix(".up") for name in self._tensors if name.endswith(".up")]
         return {name: (self._tensors[f"{name}.up"].float(), self._tensors[f"{name}.down"].float()) for name in names}
 
-    def apply(self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor]) -> PreTrainedModel:
-        """The whole model in single precision, with the low-rank factors merged."""
+    def apply(
+        self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor], dtype: Any = "auto"
+    ) -> PreTrainedModel:
+        """The whole model, by default in single precision, with the low-rank factors merged."""
         if checksum(base) != self._base_checksum:
             raise InputError(f"{self._path} was trained on other weights than those now found at {self.base_name}.")
         weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
         weights |= {name: torch.addmm(base[name].float(), up, down) for name, (up, down) in self.factors().items()}
-        return load_whole(model_class, None, config=config, state_dict=weights, dtype=torch.float32)
+        dtype = torch.float32 if dtype == "auto" else dtype
+        return load_whole(model_class, None, config=config, state_dict=weights, dtype=dtype)
 
 
 def load_whole(model_class: Any, source: Any, **options: Any) -> PreTrainedModel:

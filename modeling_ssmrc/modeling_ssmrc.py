@@ -102,6 +102,8 @@ class SSMRCModel(SSMRCPreTrainedModel):
             self.fusion_branch = FusionBranch(config)
             self.output_size += config.fusion_size
         self.post_init()
+        # T5 keeps its "wo" layers out of fp16 by a pattern, which would also match "words" and "network".
+        self._keep_in_fp32_modules: set[str] = {f"backbone.*{name}" for name in self._keep_in_fp32_modules}
 
     def get_input_embeddings(self) -> nn.Module | None:
         return self.backbone and self.backbone.get_input_embeddings()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from modeling_frames.errors import InputError, located
-from modeling_frames.pipelines import FramePipeline, Request
+from modeling_frames.pipelines import FramePipeline, Request, requests_in
 from modeling_ssmrc.explanation_ssmrc import explain
 from processors.reading_window import Question
 
@@ -15,12 +15,15 @@ _KEYS = ("passage", "question", "choices")
 class SSMRCPipeline(FramePipeline):
     """Takes `{"passage": p, "question": q, "choices": [...]}`, or many, and gives `{"index", "answer", "scores"}`.
 
-    `scores` are probabilities, in the order of the choices. `explain=True` adds an "explanation".
+    `scores` are probabilities, in the order of the choices. `explain=True` adds an "explanation". As in the stock
+    pipelines, `top_k` asks for a list of the best options instead, each `{"index", "answer", "score"}`; None is all.
     """
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        for name in options.keys() - {"explain"}:
+        for name in options.keys() - {"explain", "top_k"}:
             raise TypeError(f"The multiple-choice pipeline has no parameter {name!r}.")
+        if options.get("top_k") is not None and options["top_k"] < 1:
+            raise InputError(f"top_k must be 1 or more, or None for all, not {options['top_k']}.")
         return options, {}, {}
 
     def preprocess(self, inputs: Any, **options: Any) -> dict[str, Any]:
@@ -29,7 +32,7 @@ class SSMRCPipeline(FramePipeline):
         return {"request": Request([inputs[key] for key in _KEYS], options)}
 
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
-        requests = self._requests(model_inputs)
+        requests = requests_in(model_inputs)
         questions = self.processor._questions(*zip(*(request.inputs for request in requests), strict=True))
         orders = [self._fixed_order(asked) for asked in questions]
         passages, asked, choices = zip(*questions, strict=True)
@@ -40,15 +43,21 @@ class SSMRCPipeline(FramePipeline):
         rows = zip(questions, scores, requests, strict=True)
         return {"request": [Request((question, by_index), request.options) for question, by_index, request in rows]}
 
-    def postprocess(self, model_outputs: dict[str, Any]) -> dict[str, Any]:
-        (request,) = self._requests(model_outputs)
+    def postprocess(self, model_outputs: dict[str, Any]) -> dict[str, Any] | list[dict[str, Any]]:
+        (request,) = requests_in(model_outputs)
         asked, scores = request.inputs
-        best = max(scores, key=scores.__getitem__)
-        answer = {"index": best, "answer": asked.choices[best].text, "scores": [scores[i] for i in sorted(scores)]}
-        if request.options.get("explain"):
-            with self.processor._lock:
-                answer["explanation"] = explain(asked, best, self.processor._fitter())
-        return answer
+        best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+
+        def answer(index: int, **scored: Any) -> dict[str, Any]:
+            found = {"index": index, "answer": asked.choices[index].text, **scored}
+            if request.options.get("explain"):
+                with self.processor._lock:
+                    found["explanation"] = explain(asked, index, self.processor._fitter())
+            return found
+
+        if "top_k" in request.options:
+            return [answer(index, score=scores[index]) for index in best_first[: request.options["top_k"]]]
+        return answer(best_first[0], scores=[scores[index] for index in sorted(scores)])
 
     def _fixed_order(self, asked: Question) -> list[int]:
         """In this order of the options, neither rounding nor a tie depends on the order that was given."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
-from pathlib import Path
 from typing import Any, overload
 
 import torch
@@ -11,13 +10,14 @@ from tokenizers import Tokenizer
 
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
+from modeling_frames.hub_files import quiet_loading
 from processors.annotation import Annotation, check_text
 from processors.lemmas import Lemmatizer
 from processors.lexicon import Lexicon
 from processors.parser_inputs import ParserInputs
 from processors.parser_network import ParserNetwork
 from processors.parser_pass import ParserPass
-from processors.parser_storage import load_parser, save_parser
+from processors.parser_storage import load_parser
 from processors.parser_text import ParsedText, Window
 
 GivenTargets = Sequence[Mapping[str, Any]]
@@ -58,8 +58,17 @@ class FrameParser:
         return parser.to(("cuda" if torch.cuda.is_available() else "cpu") if device is None else device, dtype)
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
-        """Write the whole parser, encoder and lexicon included."""
-        save_parser(self._network, self._tokenizer, self._lexicon, Path(folder))
+        """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem."""
+        from processors.hub_parser import FrameParserModel
+
+        with quiet_loading():
+            FrameParserModel._of(self).save_pretrained(folder)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        """Upload what `save_pretrained` writes. The options are those of a transformers model's `push_to_hub`."""
+        from processors.hub_parser import FrameParserModel
+
+        return FrameParserModel._of(self).push_to_hub(repo_id, **options)
 
     def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
         # Summing over spans takes double precision, which Apple's GPUs lack.

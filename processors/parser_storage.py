@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
 from modeling_frames.backbones import keep_layers
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import local_folder, quiet_loading
+from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole
 from processors.definitions import definition_table
 from processors.lexicon import BUNDLED, LEXICON_NAME, Lexicon
@@ -21,12 +21,17 @@ from processors.parser_network import ParserNetwork, without_pooler
 # Where a processor keeps its parser.
 PARSER_FOLDER = "frame_parser"
 _TOKENIZER_NAME = "tokenizer.json"
-_FILES = ("config.json", "model.safetensors", UPDATE_NAME, _TOKENIZER_NAME, LEXICON_NAME)
+_WHOLE_FILES = ("model.safetensors", _TOKENIZER_NAME, LEXICON_NAME)
 
 
 def save_parser(network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
     with quiet_loading():
         network.save_pretrained(folder)
+    save_vocabulary(tokenizer, lexicon, folder)
+
+
+def save_vocabulary(tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / _TOKENIZER_NAME))
     lexicon.save(folder / LEXICON_NAME)
 
@@ -37,7 +42,7 @@ def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tu
     with quiet_loading():
         if (folder / "model.safetensors").exists():
             network = load_whole(ParserNetwork, folder, config=config, dtype=torch.float32)
-            return network, _read_tokenizer(folder / _TOKENIZER_NAME), Lexicon.load(folder / LEXICON_NAME)
+            return network, *read_vocabulary(folder)
         update = Update(folder / UPDATE_NAME)
         # The revision is the parser's, and means nothing for its encoder.
         hub_options.pop("revision", None)
@@ -59,25 +64,26 @@ def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
     return weights | {"definitions": definition_table()}
 
 
-def _read_tokenizer(path: Path) -> Tokenizer:
+def read_vocabulary(folder: Path) -> tuple[Tokenizer, Lexicon]:
     try:
-        return Tokenizer.from_buffer(path.read_bytes())
+        tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER_NAME).read_bytes())
     except ValueError as error:
-        raise InputError(f"Cannot read the tokenizer {path}: {error}") from None
+        raise InputError(f"Cannot read the tokenizer {folder / _TOKENIZER_NAME}: {error}") from None
+    return tokenizer, Lexicon.load(folder / LEXICON_NAME)
 
 
 def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
     """The folder on this disk that holds the parser's files."""
     if source is None:
         return BUNDLED / "parser"
-    for subfolder in (f"{PARSER_FOLDER}/", ""):
-        folder = local_folder(source, [f"{subfolder}config.json"], **hub_options) / subfolder
+    for subfolder in ("", f"{PARSER_FOLDER}/"):
+        if (config := fetch(source, f"{subfolder}config.json", **hub_options)) is None:
+            continue
         with quiet_loading(source):
-            stored = FrameParserConfig.get_config_dict(folder)[0] if (folder / "config.json").exists() else {}
+            stored, _ = FrameParserConfig.get_config_dict(config)
         if stored.get("model_type") == FrameParserConfig.model_type:
-            local_folder(source, [subfolder + name for name in _FILES], **hub_options)
-            needed = [UPDATE_NAME] if (folder / UPDATE_NAME).exists() else [n for n in _FILES if n != UPDATE_NAME]
-            if missing := [name for name in needed if not (folder / name).exists()]:
+            missing = [name for name in _WHOLE_FILES if not fetch(source, subfolder + name, **hub_options)]
+            if missing and not fetch(source, subfolder + UPDATE_NAME, **hub_options):
                 raise InputError(f"The parser in {source} lacks {missing[0]}.")
-            return folder
+            return config.parent
     raise InputError(f"There is no frame parser in {source}.")

@@ -14,13 +14,13 @@ from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedToke
 
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
-from modeling_frames.hub_files import HUB_OPTIONS, local_folder, quiet_loading
+from modeling_frames.hub_files import fetch, hub_options_in, quiet_loading
 from modeling_frames.remote_code import reference, save_code
 from processors.annotation import Annotation
 from processors.frame_parser import FrameParser
 from processors.padding import pad_nested
 from processors.pair_features import pair_features
-from processors.parser_storage import PARSER_FOLDER
+from processors.parser_storage import PARSER_FOLDER, save_parser
 from processors.reading_features import reading_features
 from processors.reading_window import Question, WindowFitter
 
@@ -82,8 +82,9 @@ class FrameProcessor(ProcessorMixin):
     def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
         """A saved processor, with the parser that it was saved with."""
         source = pretrained_model_name_or_path
-        hub_options = {name: options[name] for name in HUB_OPTIONS if options.get(name) is not None}
-        path = local_folder(source, [_CONFIG_NAME], **hub_options) / _CONFIG_NAME
+        hub_options = hub_options_in(options)
+        if (path := fetch(source, _CONFIG_NAME, **hub_options)) is None:
+            raise InputError(f"{source} holds no readable FrameProcessor (it has no {_CONFIG_NAME}).")
         try:
             settings = json.loads(path.read_bytes())
         except (OSError, ValueError) as error:
@@ -92,6 +93,8 @@ class FrameProcessor(ProcessorMixin):
         with quiet_loading(source):
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False, **hub_options)
         parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
+        # sentence-transformers gives its limit as it would to a tokenizer.
+        options = {"max_length": options.get("model_max_length")} | options
         settings |= {name: options[name] for name in _SETTINGS if options.get(name) is not None}
         return cls(tokenizer, parser, **{name: settings[name] for name in _SETTINGS if name in settings})
 
@@ -99,7 +102,7 @@ class FrameProcessor(ProcessorMixin):
         self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **options: Any
     ) -> list[str]:
         folder = Path(save_directory)
-        self.parser.save_pretrained(folder / PARSER_FOLDER)
+        save_parser(self.parser._network, self.parser._tokenizer, self.parser._lexicon, folder / PARSER_FOLDER)
         with self._lock:
             self.tokenizer.save_pretrained(folder)
         save_code(folder, FrameProcessor)
@@ -130,9 +133,14 @@ class FrameProcessor(ProcessorMixin):
     ) -> BatchFeature:
         """The inputs of FMSR for a text or pair; with `question` and `choices`, those of SS-MRC. Or lists of them.
 
-        A text is a string, an `Annotation`, or an annotation's `to_dict()`. With `return_tensors` the rows are padded
-        into tensors. Without it they are plain lists, as `datasets.map` wants, for `collate` to pad later.
+        A text is a string, an `Annotation`, or an annotation's `to_dict()`. Pairs may also come as `[(a, b), ...]`.
+        With `return_tensors` the rows are padded into tensors. Without it they are plain lists, as `datasets.map`
+        wants, for `collate` to pad later.
         """
+        if "text_kwargs" in tokenizer_options or "common_kwargs" in tokenizer_options:
+            # Callers of any processor, such as sentence-transformers, group their options by medium.
+            own = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
+            return self(text, text_pair, question=question, choices=choices, **own | _for_text(tokenizer_options))
         if question is None and choices is None:
             rows = self._pairs(text, text_pair)
             options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
@@ -186,6 +194,8 @@ class FrameProcessor(ProcessorMixin):
 
     def _pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
         columns = [_as_list(column) for column in (text, text_pair) if column is not None]
+        if len(columns) == 1 and all(isinstance(row, tuple | list) and len(row) == 2 for row in columns[0]):
+            columns = [list(column) for column in zip(*columns[0], strict=True)]  # type: ignore[arg-type]
         if len({len(column) for column in columns}) > 1:
             raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
         if not columns or not columns[0]:
@@ -225,6 +235,11 @@ class FrameProcessor(ProcessorMixin):
                 self._remembered.move_to_end(text)
             while self._remembered_characters > _REMEMBERED_CHARACTERS:
                 self._remembered_characters -= len(self._remembered.popitem(last=False)[0])
+
+
+def _for_text(options: dict[str, Any]) -> dict[str, Any]:
+    ungrouped = {name: value for name, value in options.items() if not name.endswith("_kwargs")}
+    return options.get("common_kwargs", {}) | options.get("text_kwargs", {}) | ungrouped
 
 
 def _is_one(text: object) -> bool:

@@ -1,10 +1,13 @@
 import os
+import time
+from types import SimpleNamespace
 
 import pytest
 import torch
 from hypothesis import settings
 
 import tiny
+from mock_hub import TOKEN, mock_hub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -33,6 +36,38 @@ def tiny_parser_folder(tiny_parser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("parser")
     tiny_parser.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_folders(tiny_parser_folder, tmp_path_factory):
+    """A saved model for each task."""
+    folders = {"frame-parsing": tiny_parser_folder}
+    matcher = tiny.fmsr(takes_pairs=True, id2label={0: "no", 1: "maybe", 2: "yes"})
+    for task, model, kind in [("text-classification", matcher, "bert"), ("multiple-choice", tiny.ssmrc("t5"), "t5")]:
+        folders[task] = tmp_path_factory.mktemp(task)
+        model.save_pretrained(folders[task])
+        tiny.processor(kind).save_pretrained(folders[task])
+    return folders
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """A mock of the Hub, which this process and its children use in place of the real one, logged in."""
+    from huggingface_hub import constants
+
+    with mock_hub() as server:
+        settings = {"ENDPOINT": server.url, "HF_HUB_DISABLE_XET": True, "HF_HUB_CACHE": str(tmp_path / "downloads")}
+        settings["HF_TOKEN_PATH"] = str(tmp_path / "token")
+        for name, value in settings.items():
+            monkeypatch.setattr(constants, name, value)
+            monkeypatch.setenv(name.replace("ENDPOINT", "HF_ENDPOINT"), str(value))
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url + template[template.index("/{") :])
+        monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", server.url)
+        monkeypatch.setenv("HF_TOKEN", TOKEN)
+        # The client waits between its attempts.
+        monkeypatch.setattr("huggingface_hub.utils._http.time", SimpleNamespace(**vars(time) | {"sleep": abs}))
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,9 @@
 """framesem export"""
 
-import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from framesem._bundled import CARDS, check_model_name, is_bundled
+from framesem._bundled import check_model_name
 from framesem._commands.common import whole
 from modeling_frames.errors import InputError
 
@@ -17,18 +16,9 @@ def run(arguments: Namespace) -> None:
         raise InputError("Name a folder other than the current one, which the export would replace.")
     check_model_name(name)
 
-    from framesem._loading import load_pipeline
-    from modeling_frames.hub_files import quiet_loading
-    from processors.frame_parser import FrameParser
+    from framesem._hub.folders import write_repository
 
-    if name == "parser":
-        loaded, card = FrameParser.from_pretrained(device="cpu"), CARDS / "frame-parser.md"
-    else:
-        loaded = load_pipeline(name, device="cpu")
-        card = CARDS / f"{name}.md" if is_bundled(name) else Path(name, "README.md")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with whole(folder) as partial, quiet_loading():
-        loaded.save_pretrained(partial)
-        if card.is_file():
-            shutil.copyfile(card, partial / "README.md")
+    with whole(folder) as partial:
+        write_repository(name, partial, known_as=folder.resolve().name)
     print(f"Wrote {folder}")

@@ -14,6 +14,9 @@ from transformers import Trainer, TrainingArguments, set_seed
 
 from framesem._adapters import add_adapters, merge_adapters, unmerge_factors
 from framesem._checkpoints import train_or_resume
+from framesem._hub.cards import Result
+from framesem._hub.runs import finish_folder, reserve_repository, run_facts
+from framesem._loading import load_pipeline
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
@@ -66,6 +69,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
     if not 0 <= recipe.exemplar_share <= 1:
         raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
+    repository = reserve_repository(arguments)
     set_seed(arguments.seed)
     with arguments.main_process_first(desc="converting FrameNet"):
         converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
@@ -104,6 +108,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         save_update(network, output / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
     parser.save_pretrained(output)
     (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
+    facts = run_facts(recipe.encoder or recipe.parser or "parser", arguments, recipe)
+    facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
+    finish_folder(arguments.output_dir, load_pipeline(output, device=arguments.device), facts, repository)
     return scores
 
 

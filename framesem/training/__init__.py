@@ -1,8 +1,10 @@
 """The steps of the example scripts, for those who copy and change them."""
 
 from framesem._adapters import with_lora
+from framesem._hub.runs import reserve_repository
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._features import featurize
+from framesem.training._finishing import finish
 from framesem.training._matching_models import load_fmsr
 from framesem.training._metrics import glue_metrics
 from framesem.training._reading_arguments import QuestionArguments, ReaderArguments
@@ -24,6 +26,7 @@ __all__ = [
     "evaluate_questions",
     "featurize",
     "featurize_questions",
+    "finish",
     "glue_metrics",
     "load_fmsr",
     "load_questions",
@@ -31,6 +34,7 @@ __all__ = [
     "load_task",
     "predict",
     "predict_questions",
+    "reserve_repository",
     "spread_batch",
     "train",
     "with_lora",

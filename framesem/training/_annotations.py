@@ -37,7 +37,8 @@ def _fingerprint(parser: FrameParser) -> str:
     }
     del settings["encoder_config"]
     code = Path(processors.__file__).parent
-    files = sorted([*code.glob("*parser*.py"), code / "segmentation.py", code / "lemmas.py", code / "lexicon.py"])
+    others = ("frame_parser.py", "segmentation.py", "lemmas.py", "lexicon.py")
+    files = sorted([*code.glob("parser_*.py"), *(code / name for name in others)])
     return digest(
         checksum(network.state_dict()),
         str(network.dtype),

@@ -1,9 +1,11 @@
 """The flags that both examples share, and those of `run_glue_fmsr.py`: transformers' own, and ours."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from framesem.scripts import flag
+from modeling_frames.errors import InputError
 
 
 @dataclass
@@ -22,6 +24,15 @@ class BackboneArguments:
     lora_rank: int = flag(0, "Train the backbone through LoRA adapters of this rank, which are merged at the end.")
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")
     train_definitions: bool = flag(False, "Let training change the definition vectors.")
+
+    baseline_dir: str | None = flag(
+        None, "A finished run of the bare encoder, whose scores the card shows beside ours."
+    )
+    license: str = flag("other", "The Hub's name for the licence that the card states.")
+
+    def __post_init__(self) -> None:
+        if self.baseline_dir and not Path(self.baseline_dir, "eval_results.json").is_file():
+            raise InputError(f"--baseline_dir {self.baseline_dir} is not a finished run: it has no eval_results.json.")
 
     @property
     def hub_options(self) -> dict[str, Any]:

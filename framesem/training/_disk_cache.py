@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from accelerate import PartialState
+from accelerate.utils import gather_object
 from huggingface_hub import cached_assets_path
 from tqdm.auto import tqdm
 
@@ -29,7 +30,7 @@ class DiskCache:
     def __init__(self, kind: str, maker: str, *, cache_dir: str | None, overwrite: bool, group: int = 2048) -> None:
         self._kind, self._group = kind, group
         self._path: Path = cached_assets_path("framesem", kind, assets_dir=cache_dir) / f"{maker}.sqlite"
-        self._overwrite = overwrite
+        self._overwrite, self._on_conflict = overwrite, "REPLACE" if overwrite else "IGNORE"
 
     def get(
         self, items: Sequence[Any], compute: Callable[[list[Any]], Iterable[bytes]], size: Callable[[Any], int] = len
@@ -37,14 +38,10 @@ class DiskCache:
         """The result for each item. Each distinct one that is not stored is computed once, by one rank, by `size`."""
         keys = [digest(item) for item in items]
         distinct = sorted(dict(zip(keys, items, strict=True)).items(), key=lambda entry: size(entry[1]))
-        ranks = PartialState()
         try:
             with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database:
                 database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
-                self._fill(database, distinct[ranks.process_index :: ranks.num_processes], compute, self._overwrite)
-                ranks.wait_for_everyone()
-                # Another machine's share is not on this one's disk.
-                self._fill(database, distinct, compute, overwrite=False)
+                self._fill(database, distinct, compute)
                 return [
                     database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()[0] for key in keys
                 ]
@@ -56,15 +53,17 @@ class DiskCache:
         database: sqlite3.Connection,
         entries: list[tuple[str, Any]],
         compute: Callable[[list[Any]], Iterable[bytes]],
-        overwrite: bool,
     ) -> None:
-        stored = set() if overwrite else {key for (key,) in database.execute("SELECT key FROM results")}
-        missing = [entry for entry in entries if entry[0] not in stored]
-        is_quiet = not missing or not PartialState().is_local_main_process
+        """The ranks pass their results round, since machines need not share a disk."""
+        ranks = PartialState()
+        stored = set() if self._overwrite else {key for (key,) in database.execute("SELECT key FROM results")}
+        lacked = set(gather_object([key for key, _ in entries if key not in stored]))
+        missing, step = [entry for entry in entries if entry[0] in lacked], self._group * ranks.num_processes
+        is_quiet = not missing or not ranks.is_local_main_process
         with tqdm(total=len(missing), desc=f"Computing {self._kind}", disable=is_quiet) as progress:
-            for start in range(0, len(missing), self._group):
-                keys, items = zip(*missing[start : start + self._group], strict=True)
-                results = list(zip(keys, compute(list(items)), strict=True))
+            for start in range(0, len(missing), step):
+                share = dict(missing[start : start + step][ranks.process_index :: ranks.num_processes])
+                results = gather_object(list(zip(share, compute(list(share.values())), strict=True)))
                 with database:
-                    database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", results)
-                progress.update(len(keys))
+                    database.executemany(f"INSERT OR {self._on_conflict} INTO results VALUES (?, ?)", results)
+                progress.update(len(results))

@@ -22,7 +22,7 @@ class Glue(evaluate.Metric):
         return evaluate.MetricInfo(description="The metrics of GLUE.", citation="", features=features)
 
     def _compute(
-        self, predictions: Sequence[float], references: Sequence[float], positive: int | None
+        self, predictions: Sequence[float], references: Sequence[float], positive: int | None = None
     ) -> dict[str, float]:
         if self.config_name == "stsb":
             return {"pearson": pearsonr(predictions, references)[0], "spearmanr": spearmanr(predictions, references)[0]}

@@ -80,9 +80,15 @@ def wanted_splits(
                 )
             limit = getattr(data, f"max_{stage}_samples")
             wanted |= {name: splits[name][:limit] for name in (split, f"{split}_mm") if name in splits}
+    if training.push_to_hub and not training.do_train:
+        raise InputError("--push_to_hub needs --do_train. `framesem publish` sends a model that is trained already.")
     if not wanted:
         raise InputError("There is nothing to do. Give --do_train, --do_eval or --do_predict.")
     return wanted
+
+
+def hub_source(task: str) -> str:
+    return "stanfordnlp/snli" if task.lower() == "snli" else "nyu-mll/glue"
 
 
 def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> dict[str, Dataset]:
@@ -95,7 +101,7 @@ def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> d
 def _hub_splits(
     task: str | None, data: DataArguments, model: ModelArguments, columns: Columns
 ) -> tuple[dict[str, list[Example]], list[str]]:
-    source = data.dataset_name or ("stanfordnlp/snli" if task == "snli" else "nyu-mll/glue")
+    source = data.dataset_name or hub_source(str(task))
     config = data.dataset_config_name or (None if task == "snli" else task)
     splits, class_names = {}, []
     for split, dataset in hub_datasets(source, config, model).items():

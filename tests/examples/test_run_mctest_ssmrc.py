@@ -88,7 +88,9 @@ def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, 
 
 
 def test_a_lora_run_can_be_bundled(run, tmp_path, monkeypatch, tiny_parser):
-    run("--model_name_or_path t5 --freeze_encoder --lora_rank 2 --train_file rows.jsonl --do_train --learning_rate 0.01")
+    run(
+        "--model_name_or_path t5 --freeze_encoder --lora_rank 2 --train_file rows.jsonl --do_train --learning_rate 0.01"
+    )
     trained = load_pipeline(tmp_path / "out", device="cpu")
     save_as_update(trained.model, trained.processor, "t5", tmp_path / "update", lora_rank=2)
     changed = [name for name in load_file(tmp_path / "update/update.safetensors") if "backbone" in name]

@@ -1,7 +1,4 @@
 import ast
-import json
-import os
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -11,23 +8,20 @@ import torch
 from datasets import Dataset
 from transformers import Trainer, TrainingArguments
 
+import stranger
 import tiny
 from framesem import FrameProcessor, SSMRCForMultipleChoice
+from stranger import featurize
 
 ROOT = Path(__file__).parents[2]
 COMES_WITH_TRANSFORMERS = {"huggingface_hub", "numpy", "safetensors", "tokenizers", "torch", "tqdm", "transformers"}
-PAIRS = [{"text": text, "text_pair": text_pair} for text, text_pair in tiny.PAIRS]
-
-
-def featurize(processor, rows, **options):
-    return processor(**{key.replace("passage", "text"): [row[key] for row in rows] for key in rows[0]}, **options)
 
 
 @pytest.fixture(scope="module", params=["text-classification", "multiple-choice"])
 def checkpoint(request, tmp_path_factory):
     """A Trainer checkpoint, the model and the processor as they were then, the task, and some inputs for it."""
     folder = tmp_path_factory.mktemp("run")
-    model, processor, inputs = tiny.fmsr(), tiny.processor(), PAIRS
+    model, processor, inputs = tiny.fmsr(), tiny.processor(), tiny.INPUTS[request.param]
     if request.param == "multiple-choice":
         tiny.save_t5(folder)
         model = SSMRCForMultipleChoice.from_backbone(folder, definition_encoder="bundled", fusion_size=8)
@@ -41,13 +35,7 @@ def checkpoint(request, tmp_path_factory):
 @torch.no_grad()
 def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp_path):
     folder, model, processor, task, rows = checkpoint
-    command = [sys.executable, ROOT / "tests/support/stranger.py", folder, tmp_path / "again", task, json.dumps(rows)]
-    environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules"), "CUDA_VISIBLE_DEVICES": ""}
-    done = subprocess.run(
-        command, cwd=tmp_path, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
-    assert done.returncode == 0, done.stderr
-    found = json.loads(done.stdout)
+    (found,) = stranger.run(stranger.load_and_save_again, [(folder, task, rows)], tmp_path)
 
     inputs = featurize(processor, rows, return_tensors="pt")
     logits = model(**inputs).logits

@@ -34,6 +34,11 @@ QUESTIONS = [
     {"passage": "", "question": "", "choices": ["", "cake"]},
     {"passage": "We gave it up. " * 30, "question": "How?", "choices": ["we", "a man", "you do", "by car", "step"]},
 ]
+INPUTS = {
+    "frame-parsing": [text for pair in PAIRS for text in pair],
+    "text-classification": [{"text": text, "text_pair": text_pair} for text, text_pair in PAIRS],
+    "multiple-choice": QUESTIONS,
+}
 
 
 def tokenizer(architecture="bert"):

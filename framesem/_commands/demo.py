@@ -1,0 +1,20 @@
+"""framesem demo"""
+
+from argparse import Namespace
+from importlib.util import find_spec
+
+from framesem._bundled import check_model_name
+from framesem._commands.common import checked_device
+from modeling_frames.errors import InputError
+
+
+def run(arguments: Namespace) -> None:
+    if not find_spec("gradio"):
+        raise InputError('The demo needs Gradio. Install framesem with its extra, as in: pip install ".[demo]"')
+    for name in arguments.models:
+        check_model_name(name)
+
+    from framesem._demo.page import build_page, launch
+
+    page = build_page(arguments.models, checked_device(arguments.device))
+    launch(page, server_name="127.0.0.1", server_port=arguments.port, share=False)

@@ -1,0 +1,1 @@
+"""The page of `framesem demo` and of a published Space."""

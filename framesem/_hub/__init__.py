@@ -1,0 +1,1 @@
+"""From a model to a complete repository on the Hub: its card, its handler, its Space, and the upload."""

@@ -1,0 +1,93 @@
+"""Model cards, from model_cards/template.jinja. What a user named or typed goes into one as plain text."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
+
+from framesem._bundled import CARDS
+from framesem._hub.widget import example_inputs, widget
+
+_TAGS = {
+    "text-classification": ("text-classification", "fmsr"),
+    "multiple-choice": ("multiple-choice", "ssmrc"),
+    "frame-parsing": ("token-classification", "frame-semantic-parsing"),
+}
+_NAME_IN_SNIPPET = re.compile(r'^repo = ".*"(?=  # a Hub id or a folder$)', re.MULTILINE)
+
+
+class Result(NamedTuple):
+    """Values are fractions. `dataset` is a Hub id or a file's name."""
+
+    dataset: str
+    split: str
+    metric: str
+    value: float
+    baseline: float | None = None
+
+
+@dataclass
+class Facts:
+    """What a card says that the model itself cannot tell. `sections` are Markdown, to replace the template's own."""
+
+    name: str
+    base_model: str | None = None
+    license: str = "other"
+    datasets: list[str] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    is_baseline_trained: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+    sections: dict[str, str] = field(default_factory=dict)
+
+
+def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
+    """`examples` are the widget's. By default the pipeline answers them now."""
+    task_tag, own_tag = _TAGS[pipeline.task]
+    results = [
+        EvalResult(task_tag, row.dataset, row.dataset, row.metric, round(row.value, 4), dataset_split=row.split)
+        for row in facts.results
+    ]
+    data = ModelCardData(
+        language="en",
+        license=facts.license,
+        library_name="transformers",
+        pipeline_tag=task_tag,
+        base_model=facts.base_model,
+        datasets=facts.datasets or None,
+        tags=["framesem", "framenet", own_tag],
+        model_name=facts.name if results else None,
+        eval_results=results or None,
+        widget=examples or widget(pipeline),
+    )
+    return ModelCard.from_template(
+        data,
+        template_str=(CARDS / "template.jinja").read_text(encoding="utf-8"),
+        facts=facts,
+        task=pipeline.task,
+        config=pipeline.model.config,
+        max_length=pipeline.processor and pipeline.processor.max_length,
+        repo=json.dumps(facts.name),
+        example=json.dumps(example_inputs(pipeline)[0], indent=4),
+        text=_as_text,
+    )
+
+
+def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
+    make_card(pipeline, facts).save(folder / "README.md")
+
+
+def rename_in_card(folder: Path, name: str) -> None:
+    """Make the usage snippet load `name`. The rest may be the user's own writing, and stays."""
+    path = folder / "README.md"
+    renamed = _NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}", path.read_bytes().decode())
+    path.write_bytes(renamed.encode())
+
+
+def _as_text(value: Any) -> str:
+    """Markdown that shows the value as it is, in one line."""
+    line = " ".join(str(value).split())
+    # An underscore within a word is no emphasis, and a web address needs its colon or its "www." to become a link.
+    return re.sub(r"[\\`*<>\[\]|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", line)

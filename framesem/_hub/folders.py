@@ -1,0 +1,43 @@
+"""A model as a complete repository, in a folder: weights, code, processor, parser, card and handler."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from framesem._bundled import bundled_card, is_bundled
+from framesem._hub.cards import Facts, rename_in_card, write_card
+from framesem._hub.upload import Repository
+from framesem._loading import load_pipeline
+from modeling_frames.hub_files import fetch, quiet_loading
+
+_OLDEST_TORCH = "2.11"
+
+
+def write_repository(name: str, folder: Path, known_as: str) -> None:
+    """The model is loaded and saved again. That proves it whole, and leaves behind checkpoints, pickles and data."""
+    pipeline = load_pipeline(name, device="cpu")
+    with quiet_loading():
+        pipeline.save_pretrained(folder)
+    if card := bundled_card(name) if is_bundled(name) else fetch(name, "README.md"):
+        shutil.copyfile(card, folder / "README.md")
+        rename_in_card(folder, known_as)
+    else:
+        write_card(folder, pipeline, Facts(known_as))
+    write_handler(folder)
+
+
+def write_handler(folder: Path) -> None:
+    shutil.copyfile(Path(__file__).with_name("handler.py"), folder / "handler.py")
+    # An endpoint's container comes with an older transformers.
+    (folder / "requirements.txt").write_text(f"torch>={_OLDEST_TORCH}\ntransformers=={version('transformers')}\n")
+
+
+def publish(name: str, repository: Repository, write: Callable[[str, Path, str], None] = write_repository) -> str:
+    """Returns the commit's id."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write(name, folder := Path(scratch), repository.repo_id)
+        repository.create()
+        rename_in_card(folder, repository.repo_id)
+        return repository.commit(folder)

@@ -1,0 +1,44 @@
+"""The demo as a Gradio Space. framesem is not on PyPI, so the Space holds a copy of it."""
+
+import shutil
+from importlib.metadata import distribution
+from pathlib import Path
+
+from huggingface_hub import SpaceCard, SpaceCardData
+
+from framesem._bundled import CARDS, is_bundled
+from framesem._hub.folders import write_repository
+from framesem._loading import kind_of
+
+_PACKAGES = ("framesem", "model_cards", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
+_GRADIO = "6.34.0"
+_APP = """import os
+
+from framesem._demo.page import build_page, launch
+
+os.chdir(os.path.dirname(os.path.abspath(__file__)))
+launch(build_page([{model!r}]))
+"""
+
+
+def write_space(model: str, folder: Path, repo_id: str) -> None:
+    """A model in a folder goes into the Space. One on the Hub is downloaded there."""
+    kind_of(model)
+    if Path(model).is_dir() and not is_bundled(model):
+        write_repository(model, folder / "model", "model")
+        model = "model"
+    for package in _PACKAGES:
+        shutil.copytree(CARDS.parent / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    installed = distribution("framesem")
+    needed = (line for line in installed.requires or () if "extra ==" not in line)
+    (folder / "requirements.txt").write_text("".join(f"{line}\n" for line in needed))
+    for name in ("LICENSE", "NOTICE"):
+        # A wheel keeps them with its metadata, and a checkout beside the packages.
+        text = installed.read_text(f"licenses/{name}") or (CARDS.parent / name).read_text(encoding="utf-8")
+        (folder / name).write_text(text, encoding="utf-8")
+    (folder / "app.py").write_text(_APP.format(model=model), encoding="utf-8")
+    data = SpaceCardData(
+        title=repo_id.rpartition("/")[2], sdk="gradio", sdk_version=_GRADIO, python_version="3.12", app_file="app.py"
+    )
+    about = "The demo of framesem: parse, match and answer. NOTICE has the terms of the bundled models."
+    SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{about}\n").save(folder / "README.md")

@@ -1,0 +1,91 @@
+measured_weights: "e96ab0447dbd2648"
+recipe: frame_parser.json
+license: cc-by-sa-4.0
+datasets: [universal-dependencies/universal_dependencies]
+results:
+  - [FrameNet 1.7, test, target_f1, 0.794]
+  - [FrameNet 1.7, test, frame_accuracy_given_target, 0.906]
+  - [FrameNet 1.7, test, element_f1_given_frame, 0.767]
+  - [FrameNet 1.7, test, element_f1_from_text, 0.553]
+  - [UD English EWT, test, labelled_attachment, 0.894]
+sections:
+  summary: |
+    It finds FrameNet 1.7 frames and their roles, and Universal Dependencies syntax, in raw English text. One pass of
+    all-MiniLM-L12-v2, with a low-rank update, feeds all its heads. It is the parser that comes with framesem, and
+    `framesem export parser FOLDER` writes it out.
+  results: |
+    The figures of accuracy, calibration, speed and memory come from one command in the framesem repository:
+
+    ```sh
+    python benchmarks/frame_parser.py --framenet runs/framenet --treebank en_ewt-ud-test.conllu --split test
+    ```
+
+    ### Accuracy
+
+    On FrameNet's 23 standard test documents: the 1,354 sentences that have a frame. *As typed* is the same text with curly
+    quotes, and without the tokeniser's spaces before punctuation and clitics. The parser splits the words itself in both.
+
+    | Measure | Tokenised | As typed | Protocol |
+    |---|---|---|---|
+    | Target F1 | 79.4 | 79.4 | Every word of the target must match. By its first word alone, 79.9. |
+    | Frame accuracy, given the lexical unit | 91.5 | 91.5 | All targets, unambiguous ones too. The unit's commonest frame in the training documents gets 86.5. |
+    | Frame accuracy, given the target only | 90.6 | 90.6 | No lemma or part of speech is given, and any frame may be chosen. |
+    | Frame F1 from text | 72.1 | 72.1 | Target and frame must both match. |
+    | Element F1, given the frame | 76.7 | 76.7 | Exact span and role, unweighted. Each piece of a filler counts. Null instantiations, and frames whose roles nobody marked (UNANN), are left out. |
+    | Element F1 from text | 55.3 | 55.3 | Target, frame, role and span must all match. Roles found for an UNANN frame count as wrong. |
+
+    Published figures differ in these choices: some weight core roles more, and some give credit for part of a span.
+
+    On the test split of UD English EWT, from raw sentences. As in the CoNLL 2018 shared task, these are F1 scores in which
+    a wrongly split word is wrong in everything. Punctuation counts, and subtypes of labels do not.
+
+    | Words | Parts of speech | Lemmas | Unlabelled attachment | Labelled attachment |
+    |---|---|---|---|---|
+    | 99.0 | 96.2 | 95.8 | 91.7 | 89.4 |
+
+    ### Calibration
+
+    Scores are fitted on FrameNet's dev documents. This is how often they are right on the test documents. The first row is
+    not a clean test: its formula was chosen on dev, but to replace one that had proved overconfident on these documents.
+
+    | Right, of those scored near | 0.4 | 0.5 | 0.6 | 0.7 | 0.8 | 0.9 | 1.0 |
+    |---|---|---|---|---|---|---|---|
+    | Frames from text | 33% of 721 | 49% of 1155 | 62% of 1249 | 70% of 1248 | 81% of 1321 | 87% of 1399 | 90% of 548 |
+    | Frames of given targets | 31% of 32 | 50% of 242 | 56% of 289 | 65% of 328 | 80% of 383 | 88% of 749 | 98% of 4693 |
+    | Elements of given frames | 33% of 443 | 45% of 1005 | 55% of 976 | 65% of 1020 | 76% of 1160 | 88% of 2329 | 97% of 3622 |
+
+    ### Speed and memory
+
+    On two cores of an AMD EPYC, in single precision, over the typed test sentences. Both rows start from text; the parser's
+    ends with finished annotations.
+
+    | | Sentences a second | Ratio |
+    |---|---|---|
+    | A bare pass of all-MiniLM-L6-v2 | 162 | 1 |
+    | The parser | 62 | 0.38 |
+
+    The parser's encoder is twice as deep as that one, which alone makes the ratio 0.5.
+
+    | `framesem parse --file` | Seconds after loading | Peak MB |
+    |---|---|---|
+    | 500 sentences | 10.3 | 982 |
+    | 5,000 sentences | 94.3 | 1,212 |
+  training: |
+    | Data | Sentences | Passes in an epoch | By | Terms |
+    |---|---|---|---|---|
+    | FrameNet 1.7, the training documents | 3,415 | 4 | Baker, Fillmore and Lowe (1998), and FrameNet's annotators | CC BY 3.0 |
+    | FrameNet 1.7, the exemplars | 173,116 | 1 | the same | CC BY 3.0 |
+    | UD English EWT, the training split | 12,544 | 3 | Silveira et al. (2014), and the treebank's contributors | CC BY-SA 4.0 |
+
+    No sentence of FrameNet's dev or test documents is among them.
+    The bundled weights took 1,593 steps with the settings below on an H100, but not through `train_frame_parser.py`: their loop
+    timed the learning rate's decay by the clock, and started from an 8-bit rounding of the encoder. The recipe itself has
+    not been run in full, and will not give the same weights.
+  limits: |
+    - English only. FrameNet's documents are mostly news, letters and travel guides; accuracy on other text is unmeasured.
+    - It marks what FrameNet's annotators would, and they pass over some words. So a plain verb can go without a frame, and
+      a word that FrameNet lacks usually does. Give such a word as a target to get its best frame.
+    - Each frame is chosen from FrameNet's 1,221, however poorly it fits. Mind the score.
+    - Roles are words of the same sentence. Omitted roles are not reported, and pronouns are not resolved.
+  terms: |
+    The table above has the terms of the training data. The encoder and the Python files are under Apache-2.0.
