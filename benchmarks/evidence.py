@@ -12,11 +12,23 @@ from measuring import print_table
 
 from framesem import FrameProcessor
 from framesem._question_files import read_questions
+from framesem._questions import QuestionRow
 from processors.annotation_parts import join_parts
 from processors.evidence import Evidence
 from processors.reading_window import Question
 
 WORDS = 3000
+
+
+def stories_before(rows: list[QuestionRow]) -> dict[str, list[str]]:
+    """For each story, the others that go before it to make a long passage."""
+    stories = sorted({row.passage for row in rows})
+    before: dict[str, list[str]] = {story: [] for story in stories}
+    for number, (story, others) in enumerate(before.items()):
+        for other in random.Random(number).sample(stories, len(stories)):
+            if other != story and sum(len(part.split()) for part in [*others, story]) < WORDS:
+                others.insert(0, other)
+    return before
 
 
 def main() -> None:
@@ -27,13 +39,9 @@ def main() -> None:
 
     processor, rows = FrameProcessor.from_backbone(arguments.backbone), list(read_questions(arguments.file))
     processor.annotate(text for row in rows for text in row.texts)
-    stories = sorted({row.passage for row in rows})
     shares: dict[bool, list[float]] = {False: [], True: []}
-    for number, story in enumerate(stories):
-        parts = [story]
-        for other in random.Random(number).sample(stories, len(stories)):
-            if other != story and sum(len(part.split()) for part in parts) < WORDS:
-                parts.insert(0, other)
+    for story, others in stories_before(rows).items():
+        parts = [*others, story]
         text = "\n\n".join(parts)
         starts = [text.index(part) for part in parts]
         moves = [lambda span, by=start: (span[0] + by, span[1] + by) for start in starts]

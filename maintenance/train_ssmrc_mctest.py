@@ -20,7 +20,9 @@ MIXED_IN = 200
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     flags.add_argument("mctest", type=Path)
-    flags.add_argument("others", nargs=2, help=f"RACE's and DREAM's training files, for their first {MIXED_IN} questions")
+    flags.add_argument(
+        "others", nargs=2, help=f"RACE's and DREAM's training files, for their first {MIXED_IN} questions"
+    )
     arguments, passed_on = flags.parse_known_args()
     train, dev = ([arguments.mctest / f"mc{size}.{split}.tsv" for size in (160, 500)] for split in ("train", "dev"))
     rows = (row for file in arguments.others for row in islice(read_questions(file), MIXED_IN))

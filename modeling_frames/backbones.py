@@ -1,5 +1,6 @@
 """Pretrained encoders inside our models."""
 
+from pathlib import Path
 from typing import Any
 
 from torch import nn
@@ -11,9 +12,13 @@ _NO_LIMIT = 1_000_000
 
 def as_config(config: PreTrainedConfig | dict[str, Any] | None) -> PreTrainedConfig:
     """A nested config from its stored form. The default is BERT-base."""
-    if isinstance(config, PreTrainedConfig):
-        return config
-    return AutoConfig.for_model(**(config or {"model_type": "bert"}))
+    nested: Any = config
+    if not isinstance(config, PreTrainedConfig):
+        nested = AutoConfig.for_model(**(config or {"model_type": "bert"}))
+    # The name is saved with the model, which may be published. A Hub id says something there, and a folder too much.
+    if Path(nested.name_or_path).is_absolute() or Path(nested.name_or_path).is_dir():
+        nested.name_or_path = ""
+    return nested
 
 
 def longest_input(config: PreTrainedConfig) -> int:

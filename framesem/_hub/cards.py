@@ -55,7 +55,7 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
         license=facts.license,
         library_name="transformers",
         pipeline_tag=task_tag,
-        base_model=facts.base_model,
+        base_model=facts.base_model or pipeline.model.config.encoder_config.name_or_path or None,
         datasets=facts.datasets or None,
         tags=["framesem", "framenet", own_tag],
         model_name=facts.name if results else None,

@@ -5,10 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import ModelCard
 from transformers import TrainingArguments
 
-from framesem._bundled import bundled_card, is_bundled
+from framesem._bundled import is_bundled
 from framesem._hub.cards import Facts, write_card
 from framesem._hub.folders import publish, write_handler
 from framesem._hub.upload import Repository
@@ -59,7 +58,9 @@ def run_facts(start: str, arguments: TrainingArguments, *flags: Any) -> Facts:
         for name, value in settings.items()
         if value and not any(word in name for word in _PRIVATE_FLAGS)
     }
-    return Facts(_name(arguments), base_model=_base_model(start), settings=shown)
+    return Facts(
+        _name(arguments), base_model=None if is_bundled(start) or Path(start).exists() else start, settings=shown
+    )
 
 
 def finish_folder(folder: str, pipeline: Any, facts: Facts, repository: Repository | None) -> None:
@@ -81,10 +82,3 @@ def without_folders(value: Any) -> Any:
 
 def _name(arguments: TrainingArguments) -> str:
     return arguments.hub_model_id or Path(arguments.output_dir).resolve().name
-
-
-def _base_model(start: str) -> str | None:
-    if not is_bundled(start) and not Path(start).exists():
-        return start
-    card = bundled_card(start) if is_bundled(start) else Path(start, "README.md")
-    return ModelCard.load(card, ignore_metadata_errors=True).data.get("base_model") if card.is_file() else None

@@ -1,16 +1,16 @@
 """The example script, run as users run it, on a tiny encoder and a task that can be learned in seconds."""
 
+import html
 import json
-import os
 import runpy
-import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import torch
 from datasets import ClassLabel, Dataset
+from huggingface_hub import HfApi, ModelCard
+from markdown_it import MarkdownIt
 from safetensors.torch import load_file
 from transformers import EvalPrediction, TrainingArguments
 
@@ -19,6 +19,7 @@ from framesem import FrameParser, load_pipeline, training, write_annotations
 from framesem._loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training._tasks import TASK_LABELS
+from mock_hub import TOKEN
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPT = EXAMPLES / "run_glue_fmsr.py"
@@ -235,7 +236,7 @@ def test_the_papers_recipe(tmp_path, monkeypatch):
         ({"warmup_ratio": 0.1}, "--warmup_ratio"),
         ({"validation_file": None}, "--do_eval needs"),
         ({"resume_from_checkpoint": "nowhere"}, "Cannot resume"),
-        ({"learning_rate": 1e30, "max_steps": 4}, "The loss is nan"),
+        ({"baseline_dir": "nowhere"}, "not a finished run"),
     ],
 )
 def test_a_mistake_ends_in_one_line(run, settings, cause):
@@ -243,20 +244,77 @@ def test_a_mistake_ends_in_one_line(run, settings, cause):
         run(**settings)
 
 
-def test_two_processes_under_accelerate(common, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    launch = "-m accelerate.commands.launch --multi_gpu --num_processes 2"
-    launch += f" --main_process_ip 127.0.0.1 --main_process_port {port}"
-    settings = {
-        "output_dir": tmp_path,
-        "max_steps": 3,
-        "per_device_train_batch_size": 4,
-        "gradient_checkpointing": True,
-    }
-    command = [sys.executable, *launch.split(), SCRIPT, *as_flags(common | settings)]
-    done = subprocess.run(command, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
-    # Three steps of four rows are a whole epoch only if two processes share it.
-    assert json.loads((tmp_path / "eval_results.json").read_text())["epoch"] == 1
-    assert load_pipeline(tmp_path).model.config.id2label == {0: "no", 1: "yes"}
+def test_lora_changes_only_what_its_adapters_reach_and_resumes(run, common, tmp_path):
+    run("whole", lora_rank=1, max_steps=3, save_steps=2)
+    before, after = (
+        load_file(path / "model.safetensors") for path in (common["model_name_or_path"], tmp_path / "whole")
+    )
+    changes = {name: after[f"fmsr.encoder.{name}"] - weight for name, weight in before.items() if "bert" in name}
+    ranks = {name: torch.linalg.matrix_rank(change, 1e-5) for name, change in changes.items() if change.ndim == 2}
+    assert all(rank == ("embeddings" not in name) for name, rank in ranks.items())
+
+    (tmp_path / "resumed").mkdir()
+    (tmp_path / "whole/checkpoint-2").rename(tmp_path / "resumed/checkpoint-2")
+    run("resumed", lora_rank=1, max_steps=3, save_steps=2)
+    torch.testing.assert_close(load_file(tmp_path / "resumed/model.safetensors"), after)
+    with pytest.raises(SystemExit, match="not frozen"):
+        run("frozen", lora_rank=1, freeze_encoder=True)
+
+
+def test_a_bad_loss_names_its_cause_and_is_never_saved(run, common, tmp_path):
+    with pytest.raises(SystemExit, match=r"The loss is nan at step 2\. .* learning rate, which is 1e\+30"):
+        run(learning_rate=1e30, max_steps=4, save_steps=1)
+    assert [folder.name for folder in tmp_path.glob("out/checkpoint-*")] == ["checkpoint-1"]
+
+    encoder = tiny.save_classifier(tmp_path / "damaged")
+    encoder.bert.pooler.dense.bias.data[0] = torch.nan
+    encoder.save_pretrained(tmp_path / "damaged")
+    with pytest.raises(SystemExit, match=r"at step 1\. The weight .*pooler\.dense\.bias was not finite before"):
+        run("other", model_name_or_path=tmp_path / "damaged")
+
+
+def test_the_card_comes_from_the_run_and_is_published(run, hub, tmp_path):
+    labels = {"yes": "<b>yes</b> | [a](b)", "no": "no"}
+    rows = write_rows(tmp_path / "*mine*.jsonl", [row | {"label": labels[row["label"]]} for row in ROWS])
+    data = {"train_file": rows, "validation_file": rows, "max_steps": 30}
+    bare = run("bare", **data | {"max_structures": 0, "max_steps": 1})
+    pushing = {"push_to_hub": True, "hub_model_id": "us/matcher", "hub_token": TOKEN, "save_steps": 10}
+    ours = run(**data, **pushing, baseline_dir=tmp_path / "bare", license="mit")
+
+    repository = hub.repositories["us/matcher"]
+    assert len(repository.commits) == 2 and not [name for name in repository.files() if name.endswith((".bin", ".pt"))]
+    assert not [name for name, content in repository.files().items() if TOKEN.encode() in content]
+    assert not [name for name, content in repository.files().items() if str(tmp_path.parent).encode() in content]
+    card = ModelCard(repository.files()["README.md"].decode())
+    assert (card.data.pipeline_tag, card.data.license) == ("text-classification", "mit")
+    assert (
+        {row.metric_type: row.metric_value for row in card.data.eval_results}["accuracy"] == ours["eval_accuracy"] == 1
+    )
+    page = MarkdownIt("commonmark").enable("table").render(card.text)
+    cells = ["*mine*.jsonl", "validation", "accuracy", "100.0", f"{100 * bare['eval_accuracy']:.1f}"]
+    assert "\n".join(f"<td>{cell}</td>" for cell in cells) in page and bare["eval_accuracy"] < 1
+    assert html.escape(labels["yes"]) in page and "<code>learning_rate</code></td>\n<td>0.01<" in page
+    assert load_pipeline("us/matcher")({"text": "", "text_pair": "the dog chose cake"})["label"] == labels["yes"]
+
+
+def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, hub, common, tmp_path):
+    HfApi().create_repo("them/encoder")
+    hub.repositories["them/encoder"].files().update(
+        {f.name: f.read_bytes() for f in common["model_name_or_path"].iterdir()}
+    )
+    rows = write_rows(tmp_path / "rte.jsonl", [row | {"label": "entailment"} for row in ROWS])
+    run(model_name_or_path="them/encoder", task_name="rte", train_file=rows, validation_file=rows)
+    card = ModelCard.load(tmp_path / "out/README.md")
+    assert (card.data.base_model, card.data.datasets) == ("them/encoder", ["nyu-mll/glue"])
+    assert "| This model | The bare encoder |" in card.text and "switched off" in card.text
+
+
+def test_a_missing_token_fails_before_training_and_a_failed_push_keeps_the_model(run, hub, tmp_path, monkeypatch):
+    hub.faults["commit"] = 500
+    with pytest.raises(SystemExit, match=r"The Hub failed.*`framesem publish` can send it later"):
+        run(push_to_hub=True)
+    assert load_pipeline(tmp_path / "out").model.config.id2label == {0: "no", 1: "yes"}
+    monkeypatch.delenv("HF_TOKEN")
+    with pytest.raises(SystemExit, match="hf auth login"):
+        run("untrained", push_to_hub=True)
+    assert not (tmp_path / "untrained").exists()

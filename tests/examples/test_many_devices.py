@@ -1,0 +1,108 @@
+"""Real processes under `accelerate launch`, with the shipped configs. On a CPU they talk through Gloo on loopback."""
+
+import json
+import os
+import runpy
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import tiny
+from framesem import load_pipeline
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+NO_DROPOUT = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
+# Seven rows do not divide among two processes. Of the ten batches in an epoch, at least three have no frame.
+WORDED = [f"The {word} chose cake." for word in ("man", "dog", "cat", "car", "step", "home", "cake")]
+TEXTS = [*WORDED, *(" " * count for count in range(1, 14))]
+PAIRS = [{"text": text, "text_pair": text, "label": index % 2} for index, text in enumerate(TEXTS)]
+QUESTIONS = [
+    {"passage": text, "question": text, "choices": [" ", text, text[:7]][: 2 + index % 2], "label": index % 2}
+    for index, text in enumerate(TEXTS)
+]
+
+
+def launch(config, machines, script, *flags):
+    """Start a launcher for each machine, which is a list of further flags for the script."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = ["--main_process_ip", "127.0.0.1", "--main_process_port", probe.getsockname()[1]]
+    launcher = [sys.executable, "-m", "accelerate.commands.launch", "--config_file", EXAMPLES / "accelerate" / config]
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
+    started = []
+    for rank, own in enumerate(machines):
+        command = [*launcher, *address, "--machine_rank", rank, "--mixed_precision", "no", EXAMPLES / script]
+        arguments = list(map(str, [*command, *flags, *own]))
+        started.append(subprocess.Popen(arguments, env=environment, stdout=-1, stderr=subprocess.STDOUT, text=True))
+    try:
+        for process in started:
+            output, _ = process.communicate(timeout=300)
+            assert process.returncode == 0, output[-4000:]
+    finally:
+        for process in started:
+            process.terminate()
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(
+    ("script", "rows", "small", "config", "machines"),
+    [
+        ("run_glue_fmsr.py", PAIRS, "structure_size", "several_gpus.yaml", ["two"]),
+        ("run_mctest_ssmrc.py", QUESTIONS, "fusion_size", "several_machines.yaml", ["two", "other"]),
+    ],
+    ids=["fmsr on one machine", "ssmrc on two machines"],
+)
+def test_two_processes_end_where_one_does(
+    script, rows, small, config, machines, tiny_parser, tiny_parser_folder, tmp_path, monkeypatch
+):
+    assert [bool(annotation.frames) for annotation in tiny_parser.parse(TEXTS)] == [True] * 7 + [False] * 13
+    monkeypatch.chdir(tmp_path)
+    tiny.save_classifier("encoder", **NO_DROPOUT)
+    Path("small.json").write_text(json.dumps({small: 8, "dropout": 0}))
+    write_rows(Path("train.jsonl"), rows)
+    write_rows(Path("dev.jsonl"), rows[:7])
+    flags = (
+        f"--model_name_or_path encoder --config_name small.json --parser {tiny_parser_folder} --use_cpu --optim sgd "
+        "--definition_encoder bundled --train_file train.jsonl --validation_file dev.jsonl --do_train --do_eval "
+        "--total_train_batch_size 4 --per_device_train_batch_size 2 --per_device_eval_batch_size 2 --save_steps 4 "
+        "--num_train_epochs 1 --learning_rate 0.2 --gradient_checkpointing"
+    ).split()
+    for folder, own in {"start": ["--learning_rate", "0"], "one": []}.items():
+        monkeypatch.setattr(sys, "argv", [script, *flags, *own, "--output_dir", folder])
+        runpy.run_path(str(EXAMPLES / script), run_name="__main__")
+    launch(config, [["--output_dir", name, "--cache_dir", f"{name}-disk"] for name in machines], script, *flags)
+
+    assert "| `world_size` | 2 |" in Path("two/README.md").read_text()
+    start, one, two = (load_file(f"{folder}/model.safetensors") for folder in ("start", "one", "two"))
+    for part in ("_branch.", ".bert.", "classifier."):
+        names = [name for name in one if part in name]
+        moved, apart = (torch.cat([(other[n] - one[n]).flatten() for n in names]).norm() for other in (start, two))
+        assert moved > 1e-5 and apart < moved / 100, part
+
+    alone, shared = (json.loads(Path(folder, "eval_results.json").read_text()) for folder in ("one", "two"))
+    # Had a row been repeated to fill a batch, the accuracy would be in eighths.
+    assert 0 < shared["eval_accuracy"] == alone["eval_accuracy"] < 1
+    assert not [file for file in Path("other").rglob("*") if file.is_file() and "rng_state" not in file.name]
+    for name in machines:
+        with closing(sqlite3.connect(next(Path(f"{name}-disk").rglob("*.sqlite")))) as cache:
+            assert cache.execute("SELECT count(*) FROM results").fetchone()[0] >= len(TEXTS)
+
+
+def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny.save_classifier("encoder", **NO_DROPOUT)
+    pairs = [{"text": "we ran", "text_pair": f"the {animal} chose cake"} for animal in ("cat", "dog")]
+    write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs)] * 16)
+    flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01".split()
+    launch("several_gpus.yaml", [[]], "train_without_trainer.py", *flags)
+    answers = load_pipeline("out")(pairs)
+    assert [(answer["label"], answer["score"] > 0.9) for answer in answers] == [("LABEL_0", True), ("LABEL_1", True)]
