@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from accelerate.utils import broadcast, gather_object
 from transformers import Trainer, TrainingArguments
 
 from framesem._divergence import StopOnBadLoss
@@ -27,6 +28,13 @@ _TRAINING_FLAGS = (
 _NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict", "baseline", "license")
 
 
+def use_one_device(arguments: TrainingArguments) -> None:
+    """A lone process that sees several GPUs would use `DataParallel`, whose copies of a model have no dtype."""
+    if arguments.n_gpu > 1:
+        logger.warning("This process uses one of %d GPUs. `accelerate launch --multi_gpu` uses all.", arguments.n_gpu)
+        arguments._n_gpu = 1
+
+
 def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
     """`trainer.train()`, from the checkpoint that was asked for, or else the last whole one of the same run.
 
@@ -45,14 +53,19 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
                 f"Use a new --output_dir, or give --resume_from_checkpoint {checkpoint} to go on regardless."
             )
         logger.warning("Resuming from %s. To start afresh, use another output folder.", checkpoint)
-    trainer.accelerator.wait_for_everyone()
+    if len(set(gather_object([checkpoint and Path(checkpoint).name]))) > 1:
+        raise InputError(f"The machines find different checkpoints in {record.parent}. Copy it to each, or share it.")
     if arguments.should_save:
         record.parent.mkdir(parents=True, exist_ok=True)
         record.with_suffix(".partial").write_text(json.dumps(digests))
         record.with_suffix(".partial").replace(record)
 
     trainer.add_callback(StopOnBadLoss(trainer))
-    return trainer.train(resume_from_checkpoint=checkpoint)
+    result = trainer.train(resume_from_checkpoint=checkpoint)
+    if arguments.load_best_model_at_end and arguments.world_size > 1:
+        # A machine that lacks the best checkpoint has kept the last weights.
+        broadcast([weight.data for weight in trainer.model.parameters() if weight.requires_grad])
+    return result
 
 
 def _digests(arguments: TrainingArguments, flags: tuple[Any, ...]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What our task models share as Hugging Face models: how they start, and how they save themselves as remote code."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from torch import nn
@@ -9,6 +10,8 @@ from transformers import initialization as init
 
 from modeling_frames.definition_vectors import DefinitionVectors
 from modeling_frames.remote_code import reference, save_code
+
+_PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "create_pr", "commit_message")
 
 
 class FramePreTrainedModel(PreTrainedModel):
@@ -28,13 +31,13 @@ class FramePreTrainedModel(PreTrainedModel):
         auto_classes, task, pipeline = self._remote_classes()
         self.config.auto_map = {name: reference(defined) for name, defined in auto_classes.items()}
         self.config.custom_pipelines = {task: {"impl": reference(pipeline), "pt": [list(auto_classes)[-1]]}}
-        if options.pop("push_to_hub", False):
-            hub_options = {name: options.pop(name) for name in ("private", "commit_message") if name in options}
-            repo_id = options.pop("repo_id", os.path.basename(save_directory))  # noqa: PTH119
-            self.push_to_hub(repo_id, token=options.get("token"), **hub_options)
+        pushing = {name: options.pop(name) for name in _PUSH_OPTIONS if name in options}
         super().save_pretrained(save_directory, is_main_process, **options)
         if is_main_process:
             save_code(save_directory, *auto_classes.values(), pipeline)
+            # The stock push would come before the code is there.
+            if pushing.pop("push_to_hub", False):
+                self.push_to_hub(pushing.pop("repo_id", Path(save_directory).name), **pushing)
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, DefinitionVectors):

@@ -9,6 +9,10 @@ from hypothesis import settings
 import tiny
 from mock_hub import TOKEN, mock_hub
 
+# Two workers, and the processes that they start, would fight over every core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+torch.set_num_threads(1)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

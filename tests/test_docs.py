@@ -25,6 +25,7 @@ def test_links(page):
     [
         ("README.md", "Seller"),
         ("docs/parser.md", "Cognizer"),
+        ("docs/ecosystem.md", "contradiction"),
         ("docs/fmsr.md", "LABEL_"),
         ("docs/ssmrc.md", "'answer': 'Tom'"),
         ("docs/training.md", "train_loss"),

@@ -27,6 +27,7 @@ class Result(NamedTuple):
     metric: str
     value: float
     baseline: float | None = None
+    config: str | None = None
 
 
 @dataclass
@@ -46,10 +47,7 @@ class Facts:
 def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
     """`examples` are the widget's. By default the pipeline answers them now."""
     task_tag, own_tag = _TAGS[pipeline.task]
-    results = [
-        EvalResult(task_tag, row.dataset, row.dataset, row.metric, round(row.value, 4), dataset_split=row.split)
-        for row in facts.results
-    ]
+    results = [_for_the_index(row, task_tag) for row in facts.results]
     data = ModelCardData(
         language="en",
         license=facts.license,
@@ -84,6 +82,13 @@ def rename_in_card(folder: Path, name: str) -> None:
     path = folder / "README.md"
     renamed = _NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}", path.read_bytes().decode())
     path.write_bytes(renamed.encode())
+
+
+def _for_the_index(row: Result, task: str) -> EvalResult:
+    # The Hub wants a data set's type in the form of an id.
+    as_id = re.sub(r"[^\w./-]+", "-", row.dataset, flags=re.ASCII)
+    where = {"dataset_config": row.config, "dataset_split": row.split}
+    return EvalResult(task, as_id, row.dataset, row.metric, round(row.value, 4), **where)  # type: ignore[arg-type]
 
 
 def _as_text(value: Any) -> str:

@@ -11,6 +11,7 @@ from framesem._bundled import is_bundled
 from framesem._hub.cards import Facts, write_card
 from framesem._hub.folders import publish, write_handler
 from framesem._hub.upload import Repository
+from framesem._loading import load_pipeline
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -26,8 +27,7 @@ _TRAINING_FLAGS = (
     "per_device_train_batch_size",
     "gradient_accumulation_steps",
     "world_size",
-    "fp16",
-    "bf16",
+    "mixed_precision",
     "seed",
 )
 # A card is public, so it has no secret and no path.
@@ -45,6 +45,7 @@ def reserve_repository(arguments: TrainingArguments) -> Repository | None:
     options = {"revision": arguments.hub_revision, "private": arguments.hub_private_repo, "token": arguments.hub_token}
     repository = Repository(_name(arguments), **options)
     repository.create()
+    repository.check_access()
     return repository
 
 
@@ -63,9 +64,11 @@ def run_facts(start: str, arguments: TrainingArguments, *flags: Any) -> Facts:
     )
 
 
-def finish_folder(folder: str, pipeline: Any, facts: Facts, repository: Repository | None) -> None:
+def finish_folder(arguments: TrainingArguments, facts: Facts, repository: Repository | None) -> None:
     """Add the card and the handler to a saved model, and publish it if there is a repository."""
-    write_card(Path(folder), pipeline, facts)
+    folder = arguments.output_dir
+    # The card's examples are answered by the model as it is saved, without the run's mixed precision.
+    write_card(Path(folder), load_pipeline(folder, device=arguments.device), facts)
     write_handler(Path(folder))
     if repository:
         try:

@@ -7,8 +7,8 @@ from pathlib import Path
 from huggingface_hub import SpaceCard, SpaceCardData
 
 from framesem._bundled import CARDS, is_bundled
+from framesem._demo.answers import Answers
 from framesem._hub.folders import write_repository
-from framesem._loading import kind_of
 
 _PACKAGES = ("framesem", "model_cards", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
 _GRADIO = "6.34.0"
@@ -23,7 +23,7 @@ launch(build_page([{model!r}]))
 
 def write_space(model: str, folder: Path, repo_id: str) -> None:
     """A model in a folder goes into the Space. One on the Hub is downloaded there."""
-    kind_of(model)
+    Answers([model], device=None)  # Refuses what the Space would refuse when it starts.
     if Path(model).is_dir() and not is_bundled(model):
         write_repository(model, folder / "model", "model")
         model = "model"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from json import JSONDecodeError
 from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, HfApi, get_token
@@ -54,6 +55,16 @@ class Repository:
             if self.revision not in (None, "main") and not str(self.revision).startswith("refs/pr/"):
                 api.create_branch(self.repo_id, branch=self.revision, repo_type=self.kind, exist_ok=True)
 
+    def check_access(self) -> None:
+        """Making a repository that exists succeeds even with a token that can only read."""
+        with self._explained():
+            try:
+                HfApi(token=self.token).auth_check(self.repo_id, repo_type=self.kind, write=True)
+            except HfHubHTTPError as error:
+                # A mirror may not offer the check, and then the commit will tell.
+                if error.response.status_code in (401, 403):
+                    raise
+
     def commit(self, folder: Path) -> str:
         """Returns the commit's id."""
         additions = [CommitOperationAdd(name, folder / name) for name in files_in(folder)]
@@ -86,6 +97,8 @@ def _cause(error: BaseException) -> str:
         usual = "The Hub failed. Try again later." if status >= 500 else "The Hub refused."
         said = f": {error.server_message}" if error.server_message else ""
         return f"{_CAUSES.get(status, usual)} (HTTP {status}{said})"
+    if isinstance(error, JSONDecodeError):
+        return "The Hub failed, and sent an error page. Try again later."
     if isinstance(error, RuntimeError) and error.__cause__:
         return _cause(error.__cause__)
     is_connection = isinstance(error, ConnectionError) or type(error).__module__.startswith("http")

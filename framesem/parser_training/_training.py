@@ -13,10 +13,9 @@ from torch import Tensor
 from transformers import Trainer, TrainingArguments, set_seed
 
 from framesem._adapters import add_adapters, merge_adapters, unmerge_factors
-from framesem._checkpoints import train_or_resume
+from framesem._checkpoints import train_or_resume, use_one_device
 from framesem._hub.cards import Result
 from framesem._hub.runs import finish_folder, reserve_repository, run_facts
-from framesem._loading import load_pipeline
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
@@ -58,6 +57,7 @@ class ParserRecipe:
     lora_rank: int = flag(96, "The rank of the encoder's update. 0 trains the whole encoder.")
     encoder_learning_rate: float | None = flag(None, "By default learning_rate, or a tenth of it without LoRA.")
     dropout: float | None = flag(None, "In the heads of a new parser.")
+    license: str = flag("other", "The Hub's name for the licence that the card states.")
 
 
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
@@ -70,6 +70,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     if not 0 <= recipe.exemplar_share <= 1:
         raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
     repository = reserve_repository(arguments)
+    use_one_device(arguments)
     set_seed(arguments.seed)
     with arguments.main_process_first(desc="converting FrameNet"):
         converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
@@ -109,8 +110,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     parser.save_pretrained(output)
     (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
     facts = run_facts(recipe.encoder or recipe.parser or "parser", arguments, recipe)
+    facts.license = recipe.license
     facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
-    finish_folder(arguments.output_dir, load_pipeline(output, device=arguments.device), facts, repository)
+    finish_folder(arguments, facts, repository)
     return scores
 
 

@@ -53,6 +53,10 @@ class RowArguments:
     annotations: list[str] = flag([], "Take frames from these files (ours, SEMAFOR's, CoreNLP's), not the parser.")
     total_train_batch_size: int | None = flag(None, "Rows in each step, over all devices and accumulated batches.")
 
+    def _hub_source(self) -> tuple[str | None, str | None]:
+        """The data set that is loaded, if any, and its configuration."""
+        return self.dataset_name, self.dataset_config_name
+
 
 @dataclass
 class ModelArguments(BackboneArguments):
@@ -80,3 +84,11 @@ class DataArguments(RowArguments):
     text_pair_column: str | None = flag(None, "The second text's column.")
     label_column: str | None = flag(None, "The label's column.")
     split_ratios: list[int] = flag([], "Pool the labelled rows and split them by the seed, as in 8 1 1.")
+
+    def _task(self) -> str | None:
+        return self.task_name and self.task_name.lower().replace("-", "")
+
+    def _hub_source(self) -> tuple[str | None, str | None]:
+        task, has_files = self._task(), self.train_file or self.validation_file or self.test_file
+        of_task = None if has_files or not task else "stanfordnlp/snli" if task == "snli" else "nyu-mll/glue"
+        return self.dataset_name or of_task, self.dataset_config_name or (None if task == "snli" else task)

@@ -10,15 +10,13 @@ from transformers import Trainer
 from framesem._hub.cards import Result
 from framesem._hub.runs import finish_folder, run_facts, without_folders
 from framesem._hub.upload import Repository
-from framesem._loading import pipeline_of
-from framesem.training._arguments import BackboneArguments, RowArguments
-from framesem.training._tasks import hub_source
+from framesem.training._arguments import BackboneArguments
 
 _METRICS = ("accuracy", "f1", "macro_f1", "matthews_correlation", "pearson", "spearmanr")
 _SPLITS = {"eval": "validation", "predict": "test"}
 
 
-def finish(trainer: Trainer, repository: Repository | None, model: BackboneArguments, data: RowArguments) -> None:
+def finish(trainer: Trainer, repository: Repository | None, model: BackboneArguments, data: Any) -> None:
     """Make the output folder a complete repository, and publish it if `reserve_repository` gave one."""
     arguments = trainer.args
     if not arguments.do_train:
@@ -30,19 +28,20 @@ def finish(trainer: Trainer, repository: Repository | None, model: BackboneArgum
     scores = _read_scores(arguments.output_dir, stages)
     baseline = _read_scores(model.baseline_dir, stages) if model.baseline_dir else switched_off
 
-    task = getattr(data, "task_name", None)
-    source = data.dataset_name or (task and hub_source(task))
     facts = run_facts(model.model_name_or_path, arguments, model, data)
     facts.license, facts.is_baseline_trained = model.license, bool(model.baseline_dir)
+    source, config = data._hub_source()
     facts.datasets = [source] if source and not Path(source).exists() else []
     for stage in stages:
         split = _SPLITS[stage]
-        dataset = without_folders(getattr(data, f"{split}_file") or source)
-        for metric in _METRICS:
-            if (name := f"{stage}_{metric}") in scores:
-                facts.results.append(Result(dataset, split, metric, scores[name], baseline.get(name)))
-    pipeline = pipeline_of(trainer.model.eval(), trainer.processing_class, trainer.model.device)
-    finish_folder(arguments.output_dir, pipeline, facts, repository)
+        file = getattr(data, f"{split}_file")
+        dataset = without_folders(file or source or data.train_file)
+        split = f"{split} of a new split" if getattr(data, "split_ratios", None) else split
+        for metric, name in ((metric, f"{stage}_{metric}") for metric in _METRICS):
+            if name in scores:
+                result = Result(dataset, split, metric, scores[name], baseline.get(name), None if file else config)
+                facts.results.append(result)
+    finish_folder(arguments, facts, repository)
 
 
 def _read_scores(folder: str, stages: list[str]) -> dict[str, float]:

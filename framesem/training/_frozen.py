@@ -46,7 +46,7 @@ def frozen_outputs(
     They come back as safetensors.
     """
     module.to(training.device).eval()
-    precision = torch.bfloat16 if training.bf16 else torch.float16 if training.fp16 else None
+    precision = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(training.mixed_precision)
 
     @torch.no_grad()
     def compute(missing: list[dict[str, Any]]) -> Iterator[bytes]:

@@ -9,16 +9,17 @@ from datasets import Dataset
 from peft import PeftModel
 from transformers import Trainer, TrainingArguments
 
-from framesem._checkpoints import train_or_resume
+from framesem._checkpoints import train_or_resume, use_one_device
 from framesem.training._metrics import decide
 from modeling_frames.errors import InputError
 
 
 def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
     """Reach `total` rows a step on however many devices there are, within the batch size that fits on one."""
+    use_one_device(arguments)
     if total is None:
         return
-    devices = arguments.world_size * max(arguments.n_gpu, 1)
+    devices = arguments.world_size
     if total < 1 or total % devices:
         raise InputError(f"A batch of {total} rows cannot be shared evenly among {devices} devices.")
     share = total // devices

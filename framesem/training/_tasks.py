@@ -46,15 +46,16 @@ class Task:
 
 
 def load_task(data: DataArguments, model: ModelArguments, training: TrainingArguments) -> Task:
-    name = data.task_name and data.task_name.lower().replace("-", "")
+    name = data._task()
     if name and name not in TASK_LABELS:
         raise InputError(f"There is no task {data.task_name!r}. The tasks are {', '.join(TASK_LABELS)}.")
     columns = Columns(data.text_column, data.text_pair_column, data.label_column)
     labels = LabelSet(TASK_LABELS[name]) if name else None
     files = {split: file for split in SPLITS if (file := getattr(data, f"{split}_file"))}
     splits: dict[str, list[Example]] = {}
-    if data.dataset_name or (name and not files):
-        splits, class_names = _hub_splits(name, data, model, columns)
+    source, config = data._hub_source()
+    if source:
+        splits, class_names = _hub_splits(source, config, model, columns)
         labels = labels or (LabelSet(class_names) if class_names else None)
     for split, file in files.items():
         # Every split has as many texts a row as the task, or as the first split.
@@ -87,10 +88,6 @@ def wanted_splits(
     return wanted
 
 
-def hub_source(task: str) -> str:
-    return "stanfordnlp/snli" if task.lower() == "snli" else "nyu-mll/glue"
-
-
 def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> dict[str, Dataset]:
     try:
         return load_dataset(source, config, cache_dir=model.cache_dir, token=model.token)
@@ -99,10 +96,8 @@ def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> d
 
 
 def _hub_splits(
-    task: str | None, data: DataArguments, model: ModelArguments, columns: Columns
+    source: str, config: str | None, model: ModelArguments, columns: Columns
 ) -> tuple[dict[str, list[Example]], list[str]]:
-    source = data.dataset_name or hub_source(str(task))
-    config = data.dataset_config_name or (None if task == "snli" else task)
     splits, class_names = {}, []
     for split, dataset in hub_datasets(source, config, model).items():
         finder = ColumnFinder(columns, None)

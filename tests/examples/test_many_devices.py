@@ -73,8 +73,9 @@ def test_two_processes_end_where_one_does(
     flags = (
         f"--model_name_or_path encoder --config_name small.json --parser {tiny_parser_folder} --use_cpu --optim sgd "
         "--definition_encoder bundled --train_file train.jsonl --validation_file dev.jsonl --do_train --do_eval "
-        "--total_train_batch_size 4 --per_device_train_batch_size 2 --per_device_eval_batch_size 2 --save_steps 4 "
-        "--num_train_epochs 1 --learning_rate 0.2 --gradient_checkpointing"
+        "--total_train_batch_size 4 --per_device_train_batch_size 2 --per_device_eval_batch_size 2 --save_steps 2 "
+        "--num_train_epochs 1 --learning_rate 0.2 --gradient_checkpointing --eval_strategy steps --eval_steps 2 "
+        "--load_best_model_at_end"
     ).split()
     for folder, own in {"start": ["--learning_rate", "0"], "one": []}.items():
         monkeypatch.setattr(sys, "argv", [script, *flags, *own, "--output_dir", folder])

@@ -302,10 +302,13 @@ def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, hub
     hub.repositories["them/encoder"].files().update(
         {f.name: f.read_bytes() for f in common["model_name_or_path"].iterdir()}
     )
-    rows = write_rows(tmp_path / "rte.jsonl", [row | {"label": "entailment"} for row in ROWS])
-    run(model_name_or_path="them/encoder", task_name="rte", train_file=rows, validation_file=rows)
+    run(model_name_or_path="them/encoder", validation_file=None, split_ratios=[3, 1, 0])
     card = ModelCard.load(tmp_path / "out/README.md")
-    assert (card.data.base_model, card.data.datasets) == ("them/encoder", ["nyu-mll/glue"])
+    assert (card.data.base_model, card.data.datasets) == ("them/encoder", None)
+    assert {(row.dataset_name, row.dataset_split) for row in card.data.eval_results} == {
+        ("rows.jsonl", "validation of a new split")
+    }
+    assert training.DataArguments(task_name="SST-2")._hub_source() == ("nyu-mll/glue", "sst2")
     assert "| This model | The bare encoder |" in card.text and "switched off" in card.text
 
 
@@ -314,6 +317,9 @@ def test_a_missing_token_fails_before_training_and_a_failed_push_keeps_the_model
     with pytest.raises(SystemExit, match=r"The Hub failed.*`framesem publish` can send it later"):
         run(push_to_hub=True)
     assert load_pipeline(tmp_path / "out").model.config.id2label == {0: "no", 1: "yes"}
+    hub.faults["auth-check"] = 403
+    with pytest.raises(SystemExit, match="write access"):
+        run("untrained", push_to_hub=True)
     monkeypatch.delenv("HF_TOKEN")
     with pytest.raises(SystemExit, match="hf auth login"):
         run("untrained", push_to_hub=True)

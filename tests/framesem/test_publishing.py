@@ -7,6 +7,7 @@ import shutil
 import pytest
 import torch
 from huggingface_hub import ModelCard, SpaceCard
+from huggingface_hub.errors import HfHubHTTPError
 
 import stranger
 import tiny
@@ -94,6 +95,7 @@ def test_private_is_refused_for_a_public_repository(hub, tiny_parser_folder):
         ("commit", 401, "does not accept the token"),
         ("preupload", 429, "too many requests"),
         ("commit", 503, "The Hub failed"),
+        ("validate-yaml", "page", "The Hub failed"),
         ("PUT", 500, "The Hub failed"),
         ("PUT", "cut", "connection to the Hub failed"),
         ("commit", "cut", "connection to the Hub failed"),
@@ -147,7 +149,17 @@ def test_our_commands_never_run_a_repositorys_code(hub, tiny_folders, capsys):
     assert not [request for request in hub.requests if request.endswith(".py")]
 
 
-def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders):
+def test_a_refused_push_while_saving_keeps_the_saved_model(hub, tmp_path):
+    hub.faults["repos/create"] = 403
+    with pytest.raises(HfHubHTTPError):
+        tiny.fmsr().save_pretrained(tmp_path, push_to_hub=True)
+    assert (tmp_path / "model.safetensors").exists() and (tmp_path / "modeling_fmsr.py").exists()
+
+
+def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders, tmp_path):
+    tiny.save_classifier(tmp_path)
+    with pytest.raises(SystemExit, match="bert model, not one of framesem"):
+        publish(tmp_path, "me/demo", "--space")
     publish(tiny_folders[MATCH], "me/demo", "--space")
     files = hub.repositories["me/demo"].files()
     card = SpaceCard(files["README.md"].decode()).data

@@ -54,7 +54,7 @@ class Repository:
 
 
 def mock_hub():
-    """`faults` maps a pattern of "METHOD path" to the status to answer with, or to "cut"."""
+    """`faults` maps a pattern of "METHOD path" to the status to answer with, to "page" or to "cut"."""
     return serving(_Hub, repositories={}, large_files={}, requests=[], faults={})
 
 
@@ -66,6 +66,8 @@ class _Hub(Responder):
         if fault == "cut":
             return self.rfile.read(10)
         body = self.body()
+        if fault == "page":
+            return self.reply(b"<html>Bad gateway</html>", 502, Content_Type="text/html")
         if fault:
             # A careless server repeats what it was sent.
             return self.reply({"error": f"Not with {self.headers['Authorization']}"}, fault)
@@ -75,6 +77,7 @@ class _Hub(Responder):
             "POST /api/repos/create": self.create,
             "POST /api/validate-yaml": lambda _: self.reply({}),
             rf"POST /api/\w+/{_REPO}/branch/(?P<revision>.+)": self.branch,
+            r"GET /api/.+/auth-check/write": lambda _: self.reply({}),
             r"POST /api/.+/preupload/.+": self.sort_files,
             r"POST /.+/info/lfs/objects/batch": self.ask_for_large_files,
             r"PUT /large/(?P<oid>\w+)": self.store,
