@@ -8,7 +8,7 @@ from transformers import AutoConfig, pipeline
 MOST_INPUTS = 256
 MOST_CHARACTERS = 1_000_000
 
-_PARAMETERS = {
+_PARAMETERS: dict[str, dict[str, type]] = {
     "text-classification": {"top_k": int, "function_to_apply": str},
     "multiple-choice": {"top_k": int, "explain": bool},
     "frame-parsing": {"min_score": float, "sentence_per_line": bool},
@@ -37,9 +37,9 @@ class EndpointHandler:
         except (ValueError, RecursionError) as error:
             cause = f"The request is not JSON ({error})." if isinstance(error, json.JSONDecodeError) else error
             example = json.dumps({"inputs": self.shapes[0], "parameters": {}})
-            parameters = ", ".join(f"{name} ({kind.__name__})" for name, kind in _PARAMETERS[self.task].items())
+            known = ", ".join(f"{name} ({kind.__name__})" for name, kind in _PARAMETERS[self.task].items())
             raise ValueError(
-                f'{cause} A request looks like {example}. "inputs" may be a list of such. The parameters: {parameters}.'
+                f'{cause} A request looks like {example}. "inputs" may be a list of such. The parameters: {known}.'
             ) from None
 
     def _checked(self, data: Any) -> tuple[list[Any], dict[str, Any]]:
