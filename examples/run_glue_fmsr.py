@@ -37,6 +37,8 @@ def main() -> None:
     )
     if training_args.do_train:
         training.train(trainer, model_args, data_args)
+        if model_args.tune_threshold:
+            training.tune_threshold(trainer)
     if training_args.do_eval:
         training.evaluate(trainer, datasets)
     if training_args.do_predict:

@@ -8,6 +8,7 @@ from modeling_frames.lazy_names import lazy_names
 if TYPE_CHECKING:
     from framesem._evaluator import FMSREvaluator as FMSREvaluator
     from framesem._loading import load_pipeline as load_pipeline
+    from framesem._match_drawing import draw_match as draw_match
     from modeling_fmsr import *  # noqa: F403
     from modeling_frames.errors import InputError as InputError
     from modeling_ssmrc import *  # noqa: F403
@@ -18,6 +19,7 @@ __all__, __getattr__ = lazy_names(
     {
         "framesem._evaluator": ["FMSREvaluator"],
         "framesem._loading": ["load_pipeline"],
+        "framesem._match_drawing": ["draw_match"],
         "modeling_fmsr": ["FMSRConfig", "FMSRForSequenceClassification", "FMSRModel", "FMSRPipeline"],
         "modeling_frames.errors": ["InputError"],
         "modeling_ssmrc": ["SSMRCConfig", "SSMRCForMultipleChoice", "SSMRCModel", "SSMRCPipeline"],

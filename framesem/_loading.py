@@ -86,7 +86,7 @@ def save_as_update(
 ) -> None:
     """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
     base = _base_weights(model.config, backbone)
-    model.config.max_seq_length = processor.max_length
+    model.config.processor = {"max_length": processor.max_length, "symmetric": processor.symmetric}
     save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)
 
 
@@ -95,10 +95,10 @@ def _load_update(
 ) -> tuple[PreTrainedModel, FrameProcessor]:
     hub_options.pop("revision", None)
     update, config = Update(folder / UPDATE_NAME), model_class.config_class.from_json_file(folder / "config.json")
-    max_length = vars(config).pop("max_seq_length")
+    settings = vars(config).pop("processor")
     model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options), dtype)
     parser = FrameParser.from_pretrained(device="cpu", **hub_options)
-    return model, FrameProcessor.from_backbone(update.base_name, parser=parser, max_length=max_length, **hub_options)
+    return model, FrameProcessor.from_backbone(update.base_name, parser=parser, **settings, **hub_options)
 
 
 def _base_weights(config: PreTrainedConfig, backbone: str, **hub_options: Any) -> dict[str, Tensor]:

@@ -57,6 +57,8 @@ def _argument_parser() -> argparse.ArgumentParser:
     match.add_argument("--text-pair-column", metavar="NAME")
     match.add_argument("--label-column", metavar="NAME")
     match.add_argument("--model", default="fmsr-snli", help=f"{_MODEL_HELP} (default: %(default)s)")
+    match.add_argument("--explain", action="store_true", help="show the aligned frames, their roles and their weights")
+    match.add_argument("--picture", metavar="FILE.svg", help="draw that explanation, for two texts on the command line")
     match.add_argument("--json", action="store_true", help="one result a line")
 
     answer = _command(commands, "answer", "Choose the option that answers a question about a passage.")

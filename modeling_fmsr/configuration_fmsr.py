@@ -25,6 +25,9 @@ class FMSRConfig(PreTrainedConfig):
         use_elements: False is -Frame elements: the filler's words stand for the role.
         use_definitions: False is -Definition: the vectors start uniform in [-1, 1].
         use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
+        grounded: Ours, not the paper's. Each frame and role also carries its words, as the encoder read them, and the
+            two texts are compared role by role.
+        use_relations: In that comparison, a frame or role also meets those that FrameNet relates it to.
         dropout: On the definition vectors and on c^f.
         takes_pairs: Whether the model was trained on pairs or on single texts, if that is known.
     """
@@ -46,6 +49,8 @@ class FMSRConfig(PreTrainedConfig):
     use_elements: bool = True
     use_definitions: bool = True
     use_context: bool = True
+    grounded: bool = False
+    use_relations: bool = False
     dropout: float = 0.1
     takes_pairs: bool | None = None
 
@@ -55,5 +60,9 @@ class FMSRConfig(PreTrainedConfig):
             raise InputError(f"max_structures must be 0 or more, or None for all, not {self.max_structures}.")
         if not self.use_context and (self.max_structures == 0 or not self.use_frames or not self.use_elements):
             raise InputError("Without the encoder (use_context), FMSR needs structures, frames and elements.")
+        if self.grounded and (self.max_structures == 0 or not self.use_context):
+            raise InputError("A grounded FMSR needs both the encoder (use_context) and structures.")
+        if self.use_relations and not self.grounded:
+            raise InputError("Only a grounded FMSR compares roles, so use_relations needs grounded.")
         self.encoder_config = as_config(self.encoder_config)
         super().__post_init__(**kwargs)

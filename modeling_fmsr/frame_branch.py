@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from modeling_fmsr.attention_fmsr import CoAttention, SourceToToken
 from modeling_fmsr.configuration_fmsr import FMSRConfig
+from modeling_fmsr.role_comparison import RoleComparison
 from modeling_frames.bilstm import BiLSTM
 from modeling_frames.definition_vectors import DefinitionVectors
 
@@ -24,27 +25,44 @@ class FrameBranch(nn.Module):
         self.empty_structure = nn.Embedding(1, size)
         self.co_attention = CoAttention(size) if config.use_co_attention else None
         self.self_attention = SourceToToken(size) if config.use_self_attention else None
+        self.grounding = (
+            nn.Linear(config.encoder_config.hidden_size, config.definition_size) if config.grounded else None
+        )
+        self.role_comparison = RoleComparison(config) if config.grounded else None
         self.dropout = nn.Dropout(config.dropout)
+        self.reads_words = config.grounded or self.words is not None
+        self.output_size = 2 * size + (4 * config.definition_size if config.grounded else 0)
 
-    def forward(self, structures: Tensor, structure_tokens: Tensor | None, word_vectors: Tensor | None) -> Tensor:
-        """c^f, [batch, 2 * size].
+    def forward(
+        self, structures: Tensor, structure_tokens: Tensor | None, word_vectors: Tensor | None, states: Tensor | None
+    ) -> Tensor:
+        """c^f, [batch, output size].
 
         Args:
             structures: [batch, 2, structures, slots]: a frame's id, then its roles', then 0.
             structure_tokens: [batch, 2, structures, slots, 2]: the range of tokens that each slot's text takes.
-            word_vectors: [batch, tokens, width]. These two are needed only where words stand for frames or roles.
+            word_vectors: [batch, tokens, width]. These two are needed only if the branch `reads_words`.
+            states: [batch, tokens, width], the encoder's last. Only a grounded branch needs them.
         """
         structures = structures[:, :, : self.config.max_structures]
-        vectors, mask = self.encode_structures(
-            self._slot_vectors(structures, structure_tokens, word_vectors), structures
-        )
+        fillers = None
+        if self.reads_words:
+            if structure_tokens is None or word_vectors is None:
+                raise ValueError("This variant reads words, so it needs input_ids and structure_tokens.")
+            ranges = structure_tokens[:, :, : self.config.max_structures]
+            fillers = _span_means(word_vectors, ranges)
+        slots, compared = self._slot_vectors(structures, fillers), []
+        if self.grounding is not None and self.role_comparison is not None and states is not None:
+            slots = slots + self.grounding(_span_means(states, ranges))
+            compared = [self.role_comparison(structures, slots, fillers)]
+        vectors, mask = self.encode_structures(slots, structures)
         if self.co_attention is not None:
             vectors = self.co_attention(vectors, mask)
         if self.self_attention is not None:
             summaries = self.self_attention(vectors, mask)
         else:
             summaries = (vectors * mask[..., None]).sum(2)
-        return self.dropout(summaries.flatten(1))  # Equation 19: c^f = [Ũ^p; Ũ^q]
+        return self.dropout(torch.cat([summaries.flatten(1), *compared], dim=-1))  # Equation 19: c^f = [Ũ^p; Ũ^q]
 
     def encode_structures(self, slots: Tensor, structures: Tensor) -> tuple[Tensor, Tensor]:
         """Equations 4-6: a structure is the sum of the BiLSTM's two final states over its slots.
@@ -57,19 +75,20 @@ class FrameBranch(nn.Module):
         is_first = torch.arange(lengths.shape[2], device=lengths.device) == 0
         return torch.where(lengths[..., None] > 0, vectors, self.empty_structure.weight[0]), (lengths > 0) | is_first
 
-    def _slot_vectors(self, structures: Tensor, structure_tokens: Tensor | None, word_vectors: Tensor | None) -> Tensor:
+    def _slot_vectors(self, structures: Tensor, fillers: Tensor | None) -> Tensor:
         """Equations 2-3, [batch, 2, structures, slots, definition size], or the ablations' words in their place."""
-        defined = None if self.definitions is None else self.definitions(structures)
         if self.words is None:
-            return defined  # type: ignore[return-value]
-        if structure_tokens is None or word_vectors is None:
-            raise ValueError("This variant reads words, so it needs input_ids and structure_tokens.")
-        starts, ends = structure_tokens[:, :, : structures.shape[2]].flatten(1, 3).split(1, dim=-1)
-        positions = torch.arange(word_vectors.shape[1], device=structures.device)
-        sums = ((starts <= positions) & (positions < ends)).to(word_vectors) @ word_vectors
-        # Normalising turns the sum into a mean, at the scale of a definition.
-        words = self.words(nn.functional.layer_norm(sums, sums.shape[-1:])).unflatten(1, structures.shape[1:])
-        if defined is None:
-            return words
+            return self.definitions(structures)  # type: ignore[misc]
+        if self.definitions is None:
+            return self.words(fillers)
         is_frame = torch.arange(structures.shape[3], device=structures.device)[:, None] == 0
-        return torch.where(is_frame == self.config.use_frames, defined, words)
+        return torch.where(is_frame == self.config.use_frames, self.definitions(structures), self.words(fillers))
+
+
+def _span_means(vectors: Tensor, ranges: Tensor) -> Tensor:
+    """[batch, tokens, width] and [batch, ..., 2] to [batch, ..., width], each at the scale of a definition."""
+    starts, ends = ranges.flatten(1, -2).split(1, dim=-1)
+    positions = torch.arange(vectors.shape[1], device=vectors.device)
+    sums = ((starts <= positions) & (positions < ends)).to(vectors) @ vectors
+    # Normalising turns the sum into a mean.
+    return nn.functional.layer_norm(sums, sums.shape[-1:]).unflatten(1, ranges.shape[1:-1])

@@ -19,6 +19,8 @@ from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import Classifier, load_classifier
 from modeling_frames.pretrained import FramePreTrainedModel
 from processors.definitions import definition_table
+from processors.lexicon import Lexicon
+from processors.relatives import relatives
 
 
 @dataclass
@@ -65,6 +67,8 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
             model._start_from(backbone)
             if definitions is not None:
                 model.base_model.frame_branch.definitions.weight.copy_(definitions)
+            if config.use_relations:
+                model.base_model.frame_branch.role_comparison.relatives.copy_(torch.tensor(relatives(Lexicon.load())))
         return model.eval()
 
     def _start_from(self, backbone: Classifier) -> None:
@@ -99,7 +103,7 @@ class FMSRModel(FMSRPreTrainedModel):
             word_size = self.encoder.get_input_embeddings().embedding_dim
         if config.max_structures != 0:
             self.frame_branch = FrameBranch(config, word_size)
-            self.output_size += 2 * config.structure_size
+            self.output_size += self.frame_branch.output_size
         self.post_init()
 
     def get_input_embeddings(self) -> nn.Module | None:
@@ -120,20 +124,27 @@ class FMSRModel(FMSRPreTrainedModel):
         **encoder_options: Any,
     ) -> FMSROutput:
         """`FrameProcessor` makes these inputs. `context` is a c^r from an earlier call, and skips the encoder."""
+        if self.config.grounded and context is not None:
+            raise ValueError("A grounded FMSR reads each token's state, so `context` cannot stand for its encoder.")
         encoded: Any = {}
+        wants_states = encoder_options.get("output_hidden_states", self.config.output_hidden_states)
         if self.encoder is not None and context is None:
             if token_type_ids is not None:
                 encoder_options["token_type_ids"] = token_type_ids
+            if self.config.grounded:
+                encoder_options["output_hidden_states"] = True
             encoded = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **encoder_options)
             context = encoded.logits  # Equation 1: c^r
         frames = None
         if self.frame_branch is not None:
             if structures is None:
                 raise ValueError("FMSR needs `structures`. Make its inputs with the FrameProcessor, not the tokenizer.")
-            word_vectors = None if self.frame_branch.words is None else self.encoder.get_input_embeddings()(input_ids)
-            frames = self.frame_branch(structures, structure_tokens, word_vectors)
+            word_vectors = self.encoder.get_input_embeddings()(input_ids) if self.frame_branch.reads_words else None
+            states = encoded.hidden_states[-1] if self.config.grounded else None
+            frames = self.frame_branch(structures, structure_tokens, word_vectors, states)
         both = torch.cat([part.to(self.dtype) for part in (context, frames) if part is not None], dim=-1)  # Equation 20
-        return FMSROutput(both, context, frames, encoded.get("hidden_states"), encoded.get("attentions"))
+        hidden_states = encoded.get("hidden_states") if wants_states else None
+        return FMSROutput(both, context, frames, hidden_states, encoded.get("attentions"))
 
 
 class FMSRForSequenceClassification(FMSRPreTrainedModel):

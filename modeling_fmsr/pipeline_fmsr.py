@@ -1,15 +1,22 @@
 """The "text-classification" pipeline."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import torch
 from transformers import TextClassificationPipeline
 
+from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
+
+_ABLATIONS_AT_ONCE = 16
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
-    """Takes a text, `{"text": a, "text_pair": b}`, or many of either, and answers as the stock pipeline does."""
+    """Takes a text, `{"text": a, "text_pair": b}`, or many of either, and answers as the stock pipeline does.
+
+    `explain=True` adds an "explanation" to each label's result: the aligned frames, and what each adds to that score.
+    """
 
     def preprocess(self, inputs: Any, **options: Any) -> dict[str, Any]:
         if isinstance(inputs, list) and len(inputs) == 1 and isinstance(inputs[0], list | tuple):
@@ -28,5 +35,32 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         pairs = [text for text in seconds if text is not None]
         if 0 < len(pairs) < len(requests):
             raise ValueError("A batch must hold only pairs, or only single texts.")
-        features = self.processor(texts, pairs or None, return_tensors="pt", **requests[0].options)
-        return {"logits": self.model(**features.to(self.device)).logits}
+        options = dict(requests[0].options)
+        wants_explanation = options.pop("explain", False)
+        outputs: dict[str, Any] = {"logits": self._logits([texts, pairs] if pairs else [texts], options)}
+        if wants_explanation:
+            outputs["request"] = [Request(self._ablated(request.inputs, options), {}) for request in requests]
+        return outputs
+
+    def postprocess(self, model_outputs: dict[str, Any], **options: Any) -> Any:
+        results = super().postprocess(model_outputs, **options)
+        if "request" in model_outputs:
+            texts, logits = requests_in(model_outputs)[0].inputs
+            every_label = options | {"top_k": None, "_legacy": False}
+            ablated = [super(FMSRPipeline, self).postprocess({"logits": row[None]}, **every_label) for row in logits]
+            for result in results if isinstance(results, list) else [results]:
+                whole, *rest = (one["score"] for row in ablated for one in row if one["label"] == result["label"])
+                weights = [round(whole - score, 6) for score in rest]
+                result["explanation"] = explain(texts, weights, self.processor.parser._lexicon)
+        return results
+
+    def _logits(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> torch.Tensor:
+        return self.model(**self.processor(*columns, return_tensors="pt", **options).to(self.device)).logits
+
+    def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor]:
+        """The texts as the model reads them; and the logits for them, then for them without each frame in turn."""
+        annotations = self.processor.annotate(text for text in inputs if text is not None)
+        texts = [as_read(one, self.processor.parser._lexicon, self.model.config.max_structures) for one in annotations]
+        rows = [texts, *without_each_frame(texts)]
+        batches = (rows[start : start + _ABLATIONS_AT_ONCE] for start in range(0, len(rows), _ABLATIONS_AT_ONCE))
+        return texts, torch.cat([self._logits(list(zip(*batch, strict=True)), options) for batch in batches]).cpu()

@@ -26,7 +26,7 @@ from processors.reading_window import Question, WindowFitter
 
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
-_SETTINGS = ("encoder_decoder", "max_length", "select_evidence")
+_SETTINGS = ("encoder_decoder", "max_length", "select_evidence", "symmetric")
 # About 100,000 short sentences, in 300 MB.
 _REMEMBERED_CHARACTERS = 5_000_000
 
@@ -43,6 +43,7 @@ class FrameProcessor(ProcessorMixin):
         encoder_decoder: Whether questions are laid out for an encoder-decoder, or else for a BERT-like encoder.
         select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
             beginning, as the SS-MRC paper does.
+        symmetric: Put the shorter text of a pair first, so that the order in which they come cannot matter.
     """
 
     def __init__(
@@ -53,12 +54,14 @@ class FrameProcessor(ProcessorMixin):
         *,
         encoder_decoder: bool = False,
         select_evidence: bool = True,
+        symmetric: bool = False,
     ) -> None:
         super().__init__(tokenizer)
         self.parser = parser or FrameParser.from_pretrained()
         self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
         self.encoder_decoder = encoder_decoder
         self.select_evidence = select_evidence
+        self.symmetric = symmetric
         self._forget()
 
     @classmethod
@@ -69,6 +72,7 @@ class FrameProcessor(ProcessorMixin):
         parser: FrameParser | None = None,
         max_length: int | None = None,
         select_evidence: bool = True,
+        symmetric: bool = False,
         **hub_options: Any,
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
@@ -76,7 +80,8 @@ class FrameProcessor(ProcessorMixin):
             tokenizer = AutoTokenizer.from_pretrained(name_or_path, **hub_options)
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
-        return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, select_evidence=select_evidence)
+        settings = {"select_evidence": select_evidence, "symmetric": symmetric}
+        return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, **settings)
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
@@ -139,7 +144,7 @@ class FrameProcessor(ProcessorMixin):
         """
         if "text_kwargs" in tokenizer_options or "common_kwargs" in tokenizer_options:
             # Callers of any processor, such as sentence-transformers, group their options by medium.
-            own = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
+            own: dict[str, Any] = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
             return self(text, text_pair, question=question, choices=choices, **own | _for_text(tokenizer_options))
         if question is None and choices is None:
             rows = self._pairs(text, text_pair)
@@ -195,13 +200,14 @@ class FrameProcessor(ProcessorMixin):
     def _pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
         columns = [_as_list(column) for column in (text, text_pair) if column is not None]
         if len(columns) == 1 and all(isinstance(row, tuple | list) and len(row) == 2 for row in columns[0]):
-            columns = [list(column) for column in zip(*columns[0], strict=True)]  # type: ignore[arg-type]
+            columns = [list(column) for column in zip(*columns[0], strict=True)]
         if len({len(column) for column in columns}) > 1:
             raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
         if not columns or not columns[0]:
             raise InputError("There are no texts.")
         annotations, count = self.annotate(item for column in columns for item in column), len(columns[0])
-        return [annotations[row::count] for row in range(count)]
+        rows = [annotations[row::count] for row in range(count)]
+        return [sorted(row, key=lambda side: (len(side.text), side.text)) for row in rows] if self.symmetric else rows
 
     def _questions(self, passages: Any, questions: Any, choices: Any) -> list[Question]:
         columns = [_as_list(column) for column in (passages, questions, choices)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from framesem._bundled import check_model_name
-from framesem._commands.common import checked_device, in_groups, opened, print_json, with_progress
+from framesem._commands.common import checked_device, in_groups, opened, print_json, printable_line, with_progress
 from framesem._question_files import read_questions
 from framesem._questions import QuestionRow
 from modeling_frames.errors import InputError, located
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             print_json(result)
         else:
-            print(*map(_printable, _for_people(row, result, every_option=not arguments.file)), sep="\n")
+            print(*map(printable_line, _for_people(row, result, every_option=not arguments.file)), sep="\n")
 
 
 def _rows(arguments: Namespace) -> Iterator[QuestionRow]:
@@ -62,8 +62,3 @@ def _for_people(row: QuestionRow, result: dict[str, Any], *, every_option: bool)
         for place, use in uses + [(f"option {use['index'] + 1}", use) for use in shared["choices"]]:
             roles = "; ".join(f"{role['role']}: {role['text']}" for role in use["roles"])
             yield f"    {place:9} {use['target']}" + (f" ({roles})" if roles else "")
-
-
-def _printable(line: str) -> str:
-    """A user's line breaks and escape codes must not act on the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)

@@ -55,3 +55,8 @@ def whole(destination: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=destination.parent) as scratch:
         yield Path(scratch, destination.name)
         Path(scratch, destination.name).replace(destination)
+
+
+def printable_line(line: str) -> str:
+    """A user's line breaks and escape codes must not act on the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)

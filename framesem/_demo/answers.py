@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from framesem._loading import kind_of, load_pipeline
+from framesem._match_drawing import draw_match
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation
 from processors.drawing_svg import draw_html
@@ -34,8 +35,9 @@ class Answers:
         texts = [first] if pipeline.model.config.takes_pairs is False else [first, second]
         for name, text in zip(("The first text", "The second text"), texts, strict=False):
             _check(name, text, MOST_DRAWN_CHARACTERS)
-        (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None)
-        return _bars((row["label"], row["score"]) for row in ranked) + _drawings(pipeline.processor.annotate(texts))
+        (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
+        shown = _bars((row["label"], row["score"]) for row in ranked) + draw_match(ranked[0])
+        return shown + _drawings(pipeline.processor.annotate(texts))
 
     def answer(self, passage: str, question: str, options: str) -> str:
         _check("The passage", passage, MOST_CHARACTERS)

@@ -69,6 +69,10 @@ class ModelArguments(BackboneArguments):
         "Parts to leave out.",
         choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
     )
+    grounded: bool = flag(False, "Let frames and roles carry their words, and compare the texts role by role.")
+    use_relations: bool = flag(False, "In that comparison, follow FrameNet's inheritance and perspectives.")
+    symmetric: bool = flag(False, "Give the same score whichever text comes first, as duplicates should.")
+    tune_threshold: bool = flag(False, "After training, move the line between two classes to suit the validation rows.")
 
 
 @dataclass
@@ -84,6 +88,14 @@ class DataArguments(RowArguments):
     text_pair_column: str | None = flag(None, "The second text's column.")
     label_column: str | None = flag(None, "The label's column.")
     split_ratios: list[int] = flag([], "Pool the labelled rows and split them by the seed, as in 8 1 1.")
+    made_pairs: str | None = flag(
+        None,
+        "Also train on texts beside rewrites of them: by their frames, or by swapping any two words.",
+        choices=["frames", "words"],
+    )
+    max_made_pairs: int | None = flag(None, "How many: by default a quarter as many as the training rows.")
+    made_pairs_from: list[str] = flag([], "Files with more texts to rewrite, besides the training rows.")
+    made_pairs_labels: list[str] = flag([], "The labels for the same meaning and for another, if they are not plain.")
 
     def _task(self) -> str | None:
         return self.task_name and self.task_name.lower().replace("-", "")

@@ -16,6 +16,7 @@ from framesem._labels import LabelSet
 from framesem.training._annotations import annotator
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._frozen import frozen_outputs
+from framesem.training._made_pairs import made_pairs
 from framesem.training._matching_models import label_names
 from framesem.training._tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
@@ -38,19 +39,27 @@ def featurize(
 ) -> dict[str, Dataset]:
     """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
     model_arguments, data, training = arguments
-    labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in task.splits.items()}
-    cache = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
+    cache: dict[str, Any] = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
+    parser, splits = processor.parser.to(training.device), dict(task.splits)
+    if data.made_pairs and "train" in splits:
+        if data.annotations:
+            raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
+        labels = task.labels or LabelSet(label_names(model))
+        splits["train"] = splits["train"] + made_pairs(
+            splits["train"], labels, data, lambda texts: map(annotator(texts, parser, files=[], **cache), texts)
+        )
+    labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
     texts = [text for rows, _ in labelled.values() for row in rows for text in _texts(row)]
     annotate: Callable[[str], Annotation] = Annotation
     if model.config.max_structures != 0:
-        annotate = annotator(texts, processor.parser.to(training.device), files=data.annotations, **cache)  # type: ignore[arg-type]
+        annotate = annotator(texts, parser, files=data.annotations, **cache)
     datasets = {}
-    for split, (rows, labels) in labelled.items():
+    for split, (rows, classes) in labelled.items():
         chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
         dataset = concatenate_datasets([_features(chunk, annotate, processor, data) for chunk in chunks])
-        if model_arguments.freeze_encoder and model.config.use_context:
+        if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
             dataset = dataset.add_column("context", _contexts(dataset, model, processor, training, cache))
-        datasets[split] = dataset if None in labels else dataset.add_column("label", labels)
+        datasets[split] = dataset if None in classes else dataset.add_column("label", classes)
     # Training needs the device's memory.
     processor.parser.to("cpu")
     return datasets

@@ -29,6 +29,9 @@ def load_fmsr(
         _fit_labels(model, task, arguments)
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
+    processor.symmetric |= arguments.symmetric
+    if arguments.tune_threshold and (model.config.num_labels != 2 or "validation" not in task.splits):
+        raise InputError("--tune_threshold needs a task of two classes, and --do_eval.")
     if arguments.freeze_encoder and model.config.use_context:
         model.fmsr.encoder.requires_grad_(False)
     return model, processor
@@ -44,6 +47,7 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
         if not count.isdecimal() and count.lower() != "all":
             raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
         variant["max_structures"] = int(count) if count.isdecimal() else None
+    variant |= {name: True for name in ("grounded", "use_relations") if getattr(arguments, name)}
     return variant | {f"use_{part}": False for part in arguments.without}
 
 

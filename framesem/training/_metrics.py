@@ -38,7 +38,7 @@ class Glue(evaluate.Metric):
 def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[EvalPrediction], dict[str, float]]:
     """Trainer's `compute_metrics`. Without a task: correlations for scores, else accuracy, with F1 for two classes."""
     metric = Glue(task or {1: "stsb", 2: "binary"}.get(len(id2label), "classes"), keep_in_memory=True)
-    positive = _positive_class([id2label[index].lower() for index in range(len(id2label))])
+    positive = positive_class([id2label[index] for index in range(len(id2label))])
 
     def compute(output: EvalPrediction) -> dict[str, float]:
         scores = metric.compute(predictions=decide(output.predictions), references=output.label_ids, positive=positive)
@@ -49,10 +49,21 @@ def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[Eva
     return compute
 
 
-def _positive_class(names: list[str]) -> int | None:
+def positive_class(names: list[str]) -> int | None:
     """The class that F1 is about: the other one of two, where one is plainly the negative."""
-    negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name)]
+    negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name.lower())]
     return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
+
+
+def best_threshold(logits: np.ndarray, labels: np.ndarray) -> float:
+    """How far the second logit should exceed the first for the second class to be chosen."""
+    margins = logits[:, 1] - logits[:, 0]
+    values, places = np.unique(margins, return_inverse=True)
+    # Raising the threshold past a row mends it if it is of the first class, and breaks it if not.
+    gains = np.cumsum([0, *np.bincount(places, weights=1 - 2 * labels)])
+    # Midway between two rows, so that rounding moves neither across.
+    bounds, best = [values[0] - 1, *values, values[-1] + 1], gains.argmax()
+    return float(bounds[best] + bounds[best + 1]) / 2
 
 
 def decide(logits: np.ndarray) -> np.ndarray:

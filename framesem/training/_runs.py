@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import torch
 from datasets import Dataset
 from peft import PeftModel
 from transformers import Trainer, TrainingArguments
 
 from framesem._checkpoints import train_or_resume, use_one_device
-from framesem.training._metrics import decide
+from framesem.training._metrics import best_threshold, decide
 from modeling_frames.errors import InputError
 
 
@@ -35,6 +36,14 @@ def train(trainer: Trainer, *flags: Any) -> None:
     trainer.save_model()
     trainer.save_state()
     report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
+
+
+def tune_threshold(trainer: Trainer) -> None:
+    """Shift the bias of a model of two classes to where it is most accurate on the validation rows, and save it."""
+    output = trainer.predict(trainer.eval_dataset)
+    with torch.no_grad():
+        trainer.model.classifier.bias[1] -= best_threshold(output.predictions, output.label_ids)
+    trainer.save_model()
 
 
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:

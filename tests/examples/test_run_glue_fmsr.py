@@ -6,6 +6,7 @@ import runpy
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from datasets import ClassLabel, Dataset
@@ -18,6 +19,8 @@ import tiny
 from framesem import FrameParser, load_pipeline, training, write_annotations
 from framesem._loading import save_as_update
 from framesem.scripts import parse_arguments
+from framesem.training._metrics import best_threshold
+from framesem.training._rewrites import Rewrite
 from framesem.training._tasks import TASK_LABELS
 from mock_hub import TOKEN
 
@@ -89,6 +92,33 @@ def test_it_learns_and_predicts_every_row_in_order(run, tmp_path):
         run("other", model_name_or_path=tmp_path / "out", task_name="rte")
     with pytest.raises(SystemExit, match="its max_structures cannot change"):
         run("other", model_name_or_path=tmp_path / "out", max_structures=1)
+
+
+@pytest.mark.parametrize("kind", ["frames", "words"])
+def test_made_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatch):
+    # The tiny parser is random, so a rule that finds something in any annotation stands for ours.
+    rules = [lambda annotation: [Rewrite(annotation.text[::-1], False)]]
+    monkeypatch.setattr("framesem.training._made_pairs.FROM_FRAMES", rules)
+    results = run(made_pairs=kind, max_made_pairs=3, grounded=True, use_relations=True, symmetric=True, lora_rank=2)
+    assert (results["train_samples"], results["eval_samples"]) == (27, 24)
+    match, texts = load_pipeline(tmp_path / "out"), ["they ran", "the dog chose cake"]
+    assert match([[texts]]) == match([[texts[::-1]]])
+    with pytest.raises(SystemExit, match="--made_pairs_labels takes two of"):
+        run("other", made_pairs=kind, made_pairs_labels=["yes", "never"])
+
+
+def test_a_tuned_threshold_is_saved_with_the_model(run, tmp_path):
+    always_yes = write_rows(tmp_path / "yes.jsonl", [row | {"label": "yes"} for row in ROWS])
+    assert run(tune_threshold=True, validation_file=always_yes)["eval_accuracy"] == 1
+    pairs = [{"text": row["sentence1"], "text_pair": row["sentence2"]} for row in ROWS]
+    assert {answer["label"] for answer in load_pipeline(tmp_path / "out")(pairs)} == {"yes"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "threshold"), [([0, 0, 1, 1], 2), ([0, 1, 1, 1], 0.5), ([0, 0, 0, 0], 7.5), ([1, 1, 1, 1], -0.5)]
+)
+def test_the_best_threshold(labels, threshold):
+    assert best_threshold(np.array([[1, 1], [0, 1], [-1, 2], [0, 7]]), np.array(labels)) == threshold
 
 
 def test_a_resumed_run_ends_at_the_same_weights(run, tmp_path):

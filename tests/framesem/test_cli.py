@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -55,6 +56,17 @@ def test_parse_takes_given_targets(framesem, model, tmp_path):
     file.write_text(f"{line}\n\n{line.replace('Choosing', 'Chosing')}")
     with pytest.raises(SystemExit, match=r"given\.jsonl, line 3: .*Did you mean Choosing"):
         framesem(*command)
+
+
+def test_match_explains_in_words_and_in_a_picture(framesem, model, tmp_path):
+    command = "match", "--model", model, "They chose <b>cake</b>.\x1b[2J", "We chose cake."
+    plain, explained = (json.loads(framesem(*command, "--json", *flags)) for flags in ([], ["--explain"]))
+    frames = explained.pop("explanation")["frames"]
+    assert explained == plain
+    shown = framesem(*command, "--picture", "match.svg")
+    drawn = "".join(ElementTree.parse(tmp_path / "match.svg").getroot().itertext())
+    assert frames[0]["first"]["frame"] in shown and "\x1b" not in shown
+    assert frames[0]["first"]["frame"] in drawn and "<b>cake</b>" in drawn
 
 
 def test_match_answers_every_row_in_order(framesem, model, tmp_path):

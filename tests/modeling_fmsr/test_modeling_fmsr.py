@@ -15,8 +15,12 @@ VARIANTS = [
     {"use_frames": False, "use_elements": False},
     {"use_context": False},
     {"train_definitions": True},
+    {"grounded": True, "use_relations": True, "max_structures": None},
 ]
-EVERY_KIND = [(architecture, {}) for architecture in tiny.ARCHITECTURES] + [("bert", variant) for variant in VARIANTS]
+EVERY_KIND = [
+    (architecture, {"grounded": grounded}) for architecture in tiny.ARCHITECTURES for grounded in (False, True)
+]
+EVERY_KIND += [("bert", variant) for variant in VARIANTS]
 
 
 def from_backbone(folder, **options):
@@ -59,8 +63,9 @@ def test_saving_and_loading_keeps_the_logits(architecture, variant, tmp_path):
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
 @pytest.mark.parametrize("autocast", [False, True])
-def test_half_precision_stays_close(dtype, autocast, device):
-    model = tiny.fmsr().to(device)
+@pytest.mark.parametrize("grounded", [False, True])
+def test_half_precision_stays_close(dtype, autocast, grounded, device):
+    model = tiny.fmsr(grounded=grounded).to(device)
     inputs = tiny.processor()(FIRSTS, SECONDS, return_tensors="pt").to(device)
     expected = model(**inputs).logits.detach()
     with torch.autocast(device, dtype, enabled=autocast):
@@ -116,5 +121,7 @@ def test_mistakes_name_the_way_out(tmp_path):
         from_backbone(tmp_path, max_structure=2)
     with pytest.raises(InputError, match="0 or more"):
         from_backbone(tmp_path, max_structures=-1)
+    with pytest.raises(InputError, match="use_relations needs grounded"):
+        from_backbone(tmp_path, use_relations=True)
     with pytest.raises(ValueError, match="FrameProcessor"):
         tiny.fmsr()(**tiny.tokenizer()("a cat", return_tensors="pt"))

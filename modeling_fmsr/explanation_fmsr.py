@@ -1,0 +1,123 @@
+"""Two texts' frames side by side: which belong together, and whether their roles have the same fillers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from processors.annotation import Annotation, Element, Frame
+from processors.lexicon import Lexicon
+from processors.relatives import relatives
+from processors.structure_features import widest_first
+
+_FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
+_relatives = cache(relatives)
+
+
+class _Role(NamedTuple):
+    label: int
+    element: Element
+    lemmas: frozenset[str]
+
+
+class _Structure(NamedTuple):
+    label: int
+    frame: Frame
+    roles: list[_Role]
+    weight: float
+
+
+def as_read(annotation: Annotation, lexicon: Lexicon, max_structures: int | None) -> Annotation:
+    """With only the frames that the model reads, so that no other steps in for one that is left out."""
+    known = [frame for frame in widest_first(annotation) if frame.frame in lexicon.frame_ids]
+    return replace(annotation, frames=tuple(known[:max_structures]))
+
+
+def without_each_frame(texts: Sequence[Annotation]) -> Iterator[list[Annotation]]:
+    for side, annotation in enumerate(texts):
+        for place in range(len(annotation.frames)):
+            rest = replace(annotation, frames=annotation.frames[:place] + annotation.frames[place + 1 :])
+            yield [*texts[:side], rest, *texts[side + 1 :]]
+
+
+def explain(texts: Sequence[Annotation], weights: Sequence[float], lexicon: Lexicon) -> dict[str, Any]:
+    """docs/fmsr.md describes the result. `weights` come in the order of `without_each_frame`."""
+    remaining = iter(weights)
+    first, second = (
+        [_structure(annotation, frame, next(remaining), lexicon) for frame in annotation.frames]
+        for annotation in [*texts, Annotation("")][:2]
+    )
+
+    def likeness(one: _Structure, other: _Structure) -> tuple[bool, bool, int]:
+        shared = sum(_agree(a, b) for a, b in product(one.roles, other.roles))
+        return one.label == other.label, one.frame.lexical_unit == other.frame.lexical_unit, shared
+
+    rows = [
+        {"first": _frame(one), "second": _frame(other), "roles": _compare_roles(one, other, lexicon)}
+        for one, other in _align(first, second, lexicon, likeness)
+    ]
+    return {"texts": [annotation.text for annotation in texts], "frames": rows}
+
+
+def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lexicon) -> _Structure:
+    frame_id, first_role = lexicon.frame_ids[frame.frame], 1 + len(lexicon.frames)
+    roles = [
+        _Role(first_role + lexicon.role_ids[frame_id, element.role], element, _lemmas(annotation, element))
+        for element in frame.elements
+        if (frame_id, element.role) in lexicon.role_ids
+    ]
+    return _Structure(1 + frame_id, frame, roles, weight)
+
+
+def _lemmas(annotation: Annotation, element: Element) -> frozenset[str]:
+    words = (word for word in annotation.words for start, end in element.spans if start <= word.start < end)
+    lemmas = (word.lemma or annotation.text[word.start : word.end] for word in words if word.pos not in _FUNCTION_WORDS)
+    return frozenset(lemma.lower() for lemma in lemmas) or frozenset(element.text.lower().split())
+
+
+def _agree(one: _Role, other: _Role) -> bool:
+    return 2 * len(one.lemmas & other.lemmas) > len(one.lemmas | other.lemmas)
+
+
+def _align(first: Sequence[Any], second: Sequence[Any], lexicon: Lexicon, likeness: Any) -> list[tuple[Any, Any]]:
+    """Each of `first` with its most like among the related of `second`, or with None; then the rest of `second`."""
+    listed = _relatives(lexicon)
+    related = [
+        (i, j)
+        for (i, one), (j, other) in product(enumerate(first), enumerate(second))
+        if one.label in (other.label, *listed[other.label]) or other.label in listed[one.label]
+    ]
+    partners: dict[int, int] = {}
+    for i, j in sorted(related, key=lambda pair: likeness(first[pair[0]], second[pair[1]]), reverse=True):
+        if i not in partners and j not in partners.values():
+            partners[i] = j
+    pairs = [(one, second[partners[i]] if i in partners else None) for i, one in enumerate(first)]
+    return pairs + [(None, other) for j, other in enumerate(second) if j not in partners.values()]
+
+
+def _compare_roles(one: _Structure | None, other: _Structure | None, lexicon: Lexicon) -> list[dict[str, Any]]:
+    first, second = (structure.roles if structure else [] for structure in (one, other))
+
+    def verdict(a: _Role | None, b: _Role | None) -> str:
+        if a is None or b is None:
+            return "alone"
+        if _agree(a, b):
+            return "agree"
+        is_swap = any(_agree(a, role) for role in second) and any(_agree(b, role) for role in first)
+        return "swapped" if is_swap else "differ"
+
+    return [
+        {"first": _role(a), "second": _role(b), "fillers": verdict(a, b)}
+        for a, b in _align(first, second, lexicon, _agree)
+    ]
+
+
+def _frame(structure: _Structure | None) -> dict[str, Any] | None:
+    if structure is None:
+        return None
+    return {"frame": structure.frame.frame, "target": structure.frame.target_text, "weight": structure.weight}
+
+
+def _role(role: _Role | None) -> dict[str, Any] | None:
+    return None if role is None else {"role": role.element.role, "text": role.element.text}

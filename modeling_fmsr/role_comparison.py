@@ -1,0 +1,67 @@
+"""Ours, not the paper's: two texts' structures compared role by role."""
+
+import torch
+from torch import Tensor, nn
+
+from modeling_fmsr.attention_fmsr import masked_softmax
+from modeling_fmsr.configuration_fmsr import FMSRConfig
+from processors.relatives import MOST_RELATIVES
+
+# Turns cosines into an almost hard choice of the nearest filler.
+_SHARPNESS = 10.0
+_MEASURES = 4
+
+
+class RoleComparison(nn.Module):
+    """Each frame and role asks the other text two things: what fills this role there, and where is this filler there?
+
+    A paraphrase has one answer to both. A swap has two: the role is there, and so is the filler, but apart.
+    """
+
+    def __init__(self, config: FMSRConfig) -> None:
+        super().__init__()
+        size = config.definition_size
+        relatives = torch.zeros(1 + config.definition_count, MOST_RELATIVES, dtype=torch.int32)
+        self.relatives = nn.Buffer(relatives) if config.use_relations else None
+        self.vectors = nn.Linear(3 * size, size)
+        self.measures = nn.Linear(_MEASURES, size)
+        self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
+
+    def forward(self, structures: Tensor, slots: Tensor, fillers: Tensor) -> Tensor:
+        """[batch, 4 * size]: for each text, the largest and the mean of its slots' findings.
+
+        Args:
+            structures: [batch, 2, structures, slots], the ids.
+            slots: [batch, 2, structures, slots, size]: each label with its words in context.
+            fillers: [batch, 2, structures, slots, width]: those words out of context, which is the same in both texts.
+        """
+        is_frame = (torch.arange(structures.shape[3], device=structures.device) == 0).repeat(structures.shape[2])
+        labels, slots, fillers = structures.flatten(2), slots.flatten(2, 3), fillers.flatten(2, 3)
+        exists = labels > 0
+        candidates = exists[..., None] & exists.flip(1)[:, :, None] & (is_frame[:, None] == is_frame)
+        same_role = candidates & self.are_related(labels)
+        fillers = nn.functional.normalize(fillers.float(), dim=-1)
+        likeness = (fillers @ fillers.flip(1).mT).to(slots.dtype)
+
+        def nearest(allowed: Tensor) -> tuple[Tensor, Tensor]:
+            weights = masked_softmax(_SHARPNESS * likeness, allowed, dim=-1) * allowed
+            return weights.to(slots.dtype) @ slots.flip(1), (weights * likeness).sum(-1)
+
+        (in_role, agreement), (with_filler, presence) = nearest(same_role), nearest(candidates)
+        has_role = same_role.any(-1)
+        measures = torch.stack([has_role, agreement, presence, has_role * (presence - agreement)], dim=-1)
+        vectors = torch.cat([slots, (slots - in_role).abs(), (slots - with_filler).abs()], dim=-1)
+        # Four numbers beside hundreds would be lost at the same scale.
+        found = self.mix(self.vectors(vectors) + self.measures(_SHARPNESS * measures.to(slots.dtype)))
+        found = found * exists[..., None]
+        means = found.sum(2) / exists.sum(2, keepdim=True).clamp(min=1)
+        return torch.cat([found.masked_fill(~exists[..., None], -1).amax(2), means], dim=-1).flatten(1)
+
+    def are_related(self, labels: Tensor) -> Tensor:
+        """[batch, 2, slots] to [batch, 2, slots, the other text's slots]."""
+        others = labels.flip(1)[:, :, None]
+        related = labels[..., None] == others
+        if self.relatives is not None:
+            listed = (self.relatives[labels][:, :, :, None] == others[..., None]).any(-1)
+            related = related | listed | listed.flip(1).mT
+        return related
