@@ -5,10 +5,11 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, stdev
+from typing import Any
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 RESULTS = Path(__file__).parent / "results"
@@ -22,6 +23,15 @@ def run_flags(description: str | None, results: str) -> argparse.ArgumentParser:
     flags.add_argument("--results", type=Path, default=RESULTS / results, help="use a new folder for other settings")
     flags.add_argument("--jobs", type=int, default=1, help="runs at a time")
     return flags
+
+
+def remembered(file: Path, compute: Callable[..., Scores], *arguments: Any) -> Scores:
+    if not file.exists():
+        scores = compute(*arguments)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.with_suffix(".partial").write_text(json.dumps(scores, indent=2) + "\n")
+        file.with_suffix(".partial").replace(file)
+    return json.loads(file.read_text())
 
 
 def train(script: str, recipe: str, *flags: str) -> Scores:
@@ -40,19 +50,13 @@ def train_each(
     """The scores of each run, for each seed. A run is the arguments of `train`, under its name."""
 
     def result(name: str, seed: int) -> Scores:
-        file = arguments.results / f"{name}-{seed}.json"
-        if not file.exists():
-            scores = train(*runs[name], "--seed", str(seed))
-            file.with_suffix(".partial").write_text(json.dumps(scores, indent=2) + "\n")
-            file.with_suffix(".partial").replace(file)
-        return json.loads(file.read_text())
+        return remembered(arguments.results / f"{name}-{seed}.json", train, *runs[name], "--seed", str(seed))
 
-    arguments.results.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         started = {name: [pool.submit(result, name, seed) for seed in seeds] for name in runs}
     return {name: [run.result() for run in of_seeds] for name, of_seeds in started.items()}
 
 
-def mean_and_deviation(results: Sequence[Scores], metric: str) -> str:
+def mean_and_deviation(results: Sequence[Scores], metric: str, digits: int = 1) -> str:
     percentages = [100 * scores[metric] for scores in results]
-    return f"{mean(percentages):.1f} ± {stdev(percentages):.1f}"
+    return f"{mean(percentages):.{digits}f} ± {stdev(percentages):.{digits}f}"

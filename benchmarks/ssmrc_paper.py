@@ -1,4 +1,4 @@
-"""Tables 2 and 3 of the SS-MRC paper, with its recipe on a small encoder. Other flags go on to run_mctest_ssmrc.py.
+"""Tables 2 and 3 of the SS-MRC paper, sized for a CPU. Other flags go on to run_mctest_ssmrc.py.
 
 python benchmarks/ssmrc_paper.py MCTEST_FOLDER
 """
@@ -24,13 +24,12 @@ VARIANTS = {
 def main() -> None:
     flags = run_flags(__doc__, "ssmrc-paper")
     flags.add_argument("mctest", type=Path, help="the folder of mc160.train.tsv and the rest")
-    flags.add_argument("--model_name_or_path", default="cross-encoder/ms-marco-MiniLM-L6-v2")
+    flags.add_argument("--recipe", default="ssmrc_small.json", help="ssmrc_paper_mctest.json is the full size")
     arguments, others = flags.parse_known_args()
 
-    common = ["run_mctest_ssmrc.py", "ssmrc_paper_mctest.json", "--model_name_or_path", arguments.model_name_or_path]
+    common = ["run_mctest_ssmrc.py", arguments.recipe, "--do_predict", *others]
     for flag, split in (("--train_file", "train"), ("--validation_file", "dev"), ("--test_file", "test")):
         common += [flag, *(str(arguments.mctest / f"{name}.{split}.tsv") for name in SETS)]
-    common += ["--do_predict", "--definition_encoder", "bundled", "--per_device_train_batch_size", "8", *others]
     results = train_each({name: [*common, *own.split()] for name, (_, own, _) in VARIANTS.items()}, SEEDS, arguments)
 
     metrics = ["eval_accuracy", *(f"predict_accuracy_{name}.test.tsv" for name in SETS)]

@@ -1,0 +1,51 @@
+"""What the FMSR experiments compare, and at which size."""
+
+from typing import NamedTuple
+
+from qqp_run import Variant
+
+
+class Preset(NamedTuple):
+    epochs: int
+    learning_rates: tuple[float, ...]
+    definitions: str | None
+    ablation_rows: int | None
+    ablation_seeds: int
+
+
+PRESETS = {
+    "small": Preset(2, (5e-5, 1e-4, 2e-4), "bundled", 10_000, 3),
+    "full": Preset(3, (2e-5, 5e-5), None, None, 5),
+}
+MAIN_SEEDS = 5
+
+_BARE, _GROUNDED = {"max_structures": 0}, {"grounded": True, "max_structures": 5}
+_RELATED = _GROUNDED | {"use_relations": True}
+
+MAIN = {
+    "bare": Variant("The bare encoder", "bare", _BARE),
+    "paper": Variant("The paper's FMSR", "paper"),
+    "grounded": Variant("Grounded", "grounded", _GROUNDED),
+    "shuffled-labels": Variant("Control: grounded, shuffled labels", "grounded", _GROUNDED, "shuffled labels"),
+    "random-spans": Variant("Control: grounded, random spans", "grounded", _GROUNDED, "random spans"),
+    "related": Variant("Grounded, with relations", "grounded", _RELATED),
+    "gbdt": Variant("Frame-GBDT", "gbdt"),
+}
+MADE_PAIRS = {
+    "bare-words": Variant("The bare encoder, word swaps", "bare", _BARE, made_pairs="words"),
+    "bare-frames": Variant("The bare encoder, pairs from frames", "bare", _BARE, made_pairs="frames"),
+    "grounded-words": Variant("Grounded, word swaps", "grounded", _GROUNDED, made_pairs="words"),
+    "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
+    "related-frames": Variant("Grounded, with relations, pairs from frames", "grounded", _RELATED, made_pairs="frames"),
+}
+ABLATIONS = {
+    "structures-0": Variant("The bare encoder", "bare", _BARE),
+    **{f"structures-{count}": Variant("Full model", "paper", {"max_structures": count}) for count in range(1, 6)},
+    "no-co-attention": Variant("-CoAttention", "paper", {"use_co_attention": False}),
+    "no-self-attention": Variant("-SelfAttention", "paper", {"use_self_attention": False}),
+    "no-attention": Variant("-Attention", "paper", {"use_co_attention": False, "use_self_attention": False}),
+    "no-frames": Variant("-Frame", "paper", {"use_frames": False}),
+    "no-elements": Variant("-Frame elements", "paper", {"use_elements": False}),
+    "no-definitions": Variant("-Definition embedding", "paper", {"use_definitions": False}),
+    "paper-shuffled": Variant("Control: shuffled labels", "paper", control="shuffled labels"),
+}
