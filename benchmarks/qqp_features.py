@@ -41,7 +41,7 @@ def write_features(arguments: Namespace) -> None:
             flags = training.ModelArguments(name), data, TrainingArguments(folder)
             features = training.featurize(training.Task("qqp", {"train": rows}, labels), model, processor, flags)
             kept = features["train"].skip(len(rows)) if data.made_pairs else features["train"]
-            kept.to_parquet(partial := Path(folder, "features"), compression="zstd")
+            parquet.write_table(kept.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd")
             partial.replace(arguments.features / f"{wanted}.parquet")
 
 

@@ -63,6 +63,14 @@ def test_the_readmes_match_and_its_export(capsys, tmp_path):
     assert 1 / 3 <= empty["score"] <= 1
 
 
-@pytest.mark.parametrize(("folder", "megabytes"), [("processors/bundled", 28), ("framesem/bundled/fmsr-snli", 10)])
-def test_the_weights_stay_within_their_budget(folder, megabytes):
-    assert 10**6 < sum(file.stat().st_size for file in (ROOT / folder).rglob("*")) <= megabytes * 10**6
+def test_an_answer_at_the_end_of_a_long_passage(capsys):
+    passage = "It rained all day, and nobody went out. " * 70 + "At last Mia lent Leo her bicycle. She took the bus."
+    choices = [f"--choice={choice}" for choice in ("an umbrella", "her bicycle", "a bus ticket")]
+    main(["answer", "--passage", passage, "--question", "What did Leo borrow?", *choices, "--json"])
+    assert json.loads(capsys.readouterr().out)["answer"] == "her bicycle"
+
+
+def test_the_weights_stay_within_their_budget():
+    budgets = {ROOT / "processors/bundled": 28} | dict.fromkeys((ROOT / "framesem/bundled").iterdir(), 10)
+    for folder, megabytes in budgets.items():
+        assert 10**6 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder
