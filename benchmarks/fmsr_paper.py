@@ -33,6 +33,8 @@ def parse_flags() -> Namespace:
 
 def take_device(turns: "multiprocessing.Queue[str]") -> None:
     os.environ["CUDA_VISIBLE_DEVICES"] = turns.get()
+    # cuDNN's attention is planned anew for each shape, and batches here have many.
+    torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def pool_of(jobs: int) -> ProcessPoolExecutor:

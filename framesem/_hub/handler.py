@@ -9,7 +9,7 @@ MOST_INPUTS = 256
 MOST_CHARACTERS = 1_000_000
 
 _PARAMETERS: dict[str, dict[str, type]] = {
-    "text-classification": {"top_k": int, "function_to_apply": str},
+    "text-classification": {"top_k": int, "function_to_apply": str, "explain": bool},
     "multiple-choice": {"top_k": int, "explain": bool},
     "frame-parsing": {"min_score": float, "sentence_per_line": bool},
 }

@@ -55,6 +55,11 @@ def test_the_inference_client(url, tiny_folders):
     assert answer["answer"] == load_pipeline(tiny_folders["multiple-choice"])(question)["answer"]
 
 
+def test_a_match_is_explained_on_request(url):
+    ((best,),) = post(f"{url}/{MATCH}", {"inputs": PAIR, "parameters": {"top_k": 1, "explain": True}})
+    assert best["explanation"]["texts"] == list(PAIR.values())
+
+
 @pytest.mark.parametrize("task", tiny.INPUTS)
 def test_a_result_for_each_input(url, task):
     inputs = tiny.INPUTS[task]
