@@ -164,6 +164,8 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
         assert load_pipeline(tmp_path / "update")(pair)["score"] == pytest.approx(trained(pair)["score"], abs=2e-3)
 
     monkeypatch.delattr(FrameParser, "parse_stream")
+    # The card's examples are not rows of the data, and are parsed each time.
+    monkeypatch.setattr("framesem._hub.cards.widget", lambda _: [])
     monkeypatch.setattr(FrameParser, "_finish", lambda _, texts, *__: [] if not texts else pytest.fail("parsed again"))
     assert run("second", freeze_encoder=True)["eval_loss"] == first["eval_loss"]
 
