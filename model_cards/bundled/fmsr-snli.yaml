@@ -30,8 +30,7 @@ sections:
   training: |
     The encoder is frozen, and the classifier starts as the encoder's own. The frame branch and the classifier learn for two
     epochs from 12,000 pairs of SNLI's training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0).
-    The encoder's authors trained that on SNLI and MultiNLI, so it had
-    already seen those pairs.
+    The encoder was trained on SNLI and MultiNLI, so it had already seen those pairs.
   limits: |
     - The order of the sentences matters. Entailment is not paraphrase: for duplicates, train on such pairs.
     - SNLI is made from captions of photographs. It calls two unrelated scenes a contradiction, and so does this model.
