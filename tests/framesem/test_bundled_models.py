@@ -55,7 +55,8 @@ def test_the_readmes_match_and_its_export(capsys, tmp_path):
     assert answer["label"] == "entailment"
 
     main(["export", "fmsr-snli", str(tmp_path / "copy")])
-    assert (tmp_path / "copy/README.md").read_text() == (ROOT / "model_cards/fmsr-snli.md").read_text()
+    card = (ROOT / "model_cards/fmsr-snli.md").read_text()
+    assert (tmp_path / "copy/README.md").read_text() == card.replace('repo = "fmsr-snli"', 'repo = "copy"')
     pairs = [pair, (pair[0], "Nobody is holding an instrument."), ("", "")]
     same, opposite, empty = load_pipeline(tmp_path / "copy")([{"text": a, "text_pair": b} for a, b in pairs])
     assert same["score"] == pytest.approx(answer["score"], abs=1e-4)
