@@ -3,13 +3,22 @@
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
+
+import torch
+from transformers import TrainingArguments
 
 import processors
 from framesem.training._disk_cache import DiskCache, digest
 from modeling_frames.weight_updates import checksum
 from processors import Annotation, FrameParser
 from processors.annotation_index import AnnotationIndex
+
+
+def parser_for(training: TrainingArguments, parser: FrameParser) -> FrameParser:
+    """A copy on the run's device, in bf16 if the run is. The original leaves that device's memory to training."""
+    return deepcopy(parser.to("cpu")).to(training.device, torch.bfloat16 if training.bf16 else None)
 
 
 def annotator(

@@ -13,7 +13,7 @@ from transformers import TrainingArguments
 
 from framesem._examples import Example
 from framesem._labels import LabelSet
-from framesem.training._annotations import annotator
+from framesem.training._annotations import annotator, parser_for
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._frozen import frozen_outputs
 from framesem.training._made_pairs import made_pairs
@@ -40,7 +40,7 @@ def featurize(
     """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
     model_arguments, data, training = arguments
     cache: dict[str, Any] = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
-    parser, splits = processor.parser.to(training.device), dict(task.splits)
+    parser, splits = parser_for(training, processor.parser), dict(task.splits)
     if data.made_pairs and "train" in splits:
         if data.annotations:
             raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
@@ -60,8 +60,6 @@ def featurize(
         if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
             dataset = dataset.add_column("context", _contexts(dataset, model, processor, training, cache))
         datasets[split] = dataset if None in classes else dataset.add_column("label", classes)
-    # Training needs the device's memory.
-    processor.parser.to("cpu")
     return datasets
 
 

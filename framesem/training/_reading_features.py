@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import TrainingArguments
 
 from framesem._questions import QuestionRow
-from framesem.training._annotations import annotator
+from framesem.training._annotations import annotator, parser_for
 from framesem.training._frozen import WithOutputs, frozen_outputs
 from framesem.training._reading_arguments import QuestionArguments, ReaderArguments
 from framesem.training._reading_tasks import Questions
@@ -38,9 +38,7 @@ def featurize_questions(
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     caching = {"cache_dir": reader.cache_dir, "overwrite": data.overwrite_cache}
     texts = (text for rows in splits.values() for row in rows for text in row.texts)
-    annotate = annotator(texts, processor.parser.to(training.device), files=data.annotations, **caching)  # type: ignore[arg-type]
-    # Training needs the device's memory.
-    processor.parser.to("cpu")
+    annotate = annotator(texts, parser_for(training, processor.parser), files=data.annotations, **caching)  # type: ignore[arg-type]
 
     datasets = {}
     for split, rows in splits.items():

@@ -10,6 +10,7 @@ from framesem.training._phrases import Phrase, dependents, exchanged, rewritten
 from processors.annotation import Annotation
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
+_BEYOND_A_NOUN = ("nmod", "obl", "acl", "acl:relcl", "advcl", "punct")
 _MOVABLE_ROLES = ("Time", "Place")
 _NUMBERED = re.compile("_?[12]$")
 _LONGEST_FILLER = 6
@@ -34,6 +35,21 @@ def swapped_roles(annotation: Annotation) -> Iterator[Rewrite]:
         if are_alike and one.role != other.role and _can_exchange(one.phrase, other.phrase):
             stems = {_NUMBERED.sub("", filler.role) for filler in (one, other)}
             yield Rewrite(exchanged(one.phrase, other.phrase), one.frame == other.frame and len(stems) == 1)
+
+
+def swapped_ends(annotation: Annotation) -> Iterator[Rewrite]:
+    """The ends of "from Rome to Oslo" change places, without their prepositions and with them.
+
+    Few swaps of roles are of this kind, so it is a rule of its own, and has its own turn.
+    """
+    nouns = (place for place, word in enumerate(annotation.words) if word.pos in _NOMINAL)
+    phrases = [Phrase.under(annotation, noun, without=_BEYOND_A_NOUN) for noun in nouns]
+    for start, end in combinations(phrases, 2):
+        one, other = start.without_preposition(), end.without_preposition()
+        are_ends = start.text.startswith("from ") and end.text.startswith("to ") and start.last + 1 == end.first
+        if are_ends and one != start and other != end and _can_exchange(one, other):
+            yield Rewrite(exchanged(one, other), False)
+            yield Rewrite(exchanged(start, end), True)
 
 
 def swapped_conjuncts(annotation: Annotation) -> Iterator[Rewrite]:
@@ -81,7 +97,7 @@ def passives(annotation: Annotation) -> Iterator[Rewrite]:
                     yield Rewrite(rewritten(annotation, {(doer.span[0], done_to.span[1]): clause}), agent is doer)
 
 
-FROM_FRAMES = (swapped_roles, swapped_conjuncts, moved_phrases, passives)
+FROM_FRAMES = (swapped_roles, swapped_ends, swapped_conjuncts, moved_phrases, passives)
 
 
 def _fillers(annotation: Annotation) -> Iterator[_Filler]:

@@ -19,6 +19,7 @@ def rewrites(annotation):
     ("text", "rewrite", "means_the_same"),
     [
         ("Are there flights from Rome to Oslo?", "Are there flights from Oslo to Rome?", False),
+        ("Are there flights from Rome to Oslo?", "Are there flights to Oslo from Rome?", True),
         ("She helped me.", "I helped her.", False),
         ("Ann married Bo.", "Bo married Ann.", True),
         ("Is tea or coffee better?", "Is coffee or tea better?", True),
