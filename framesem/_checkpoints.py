@@ -6,12 +6,15 @@ import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from accelerate.utils import broadcast, gather_object
+from safetensors import SafetensorError, safe_open
 from transformers import Trainer, TrainingArguments
 
 from framesem._divergence import StopOnBadLoss
 from framesem._question_files import files_read
+from framesem._writing import write_text
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -53,15 +56,19 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
                 f"Use a new --output_dir, or give --resume_from_checkpoint {checkpoint} to go on regardless."
             )
         logger.warning("Resuming from %s. To start afresh, use another output folder.", checkpoint)
+    if checkpoint:
+        _check_undamaged(Path(checkpoint))
     if len(set(gather_object([checkpoint and Path(checkpoint).name]))) > 1:
         raise InputError(f"The machines find different checkpoints in {record.parent}. Copy it to each, or share it.")
     if arguments.should_save:
         record.parent.mkdir(parents=True, exist_ok=True)
-        record.with_suffix(".partial").write_text(json.dumps(digests))
-        record.with_suffix(".partial").replace(record)
+        write_text(record, json.dumps(digests))
 
     trainer.add_callback(StopOnBadLoss(trainer))
-    result = trainer.train(resume_from_checkpoint=checkpoint)
+    try:
+        result = trainer.train(resume_from_checkpoint=checkpoint)
+    except SafetensorError as error:
+        raise InputError(f"Cannot save a checkpoint in {record.parent}: {error}. A rerun goes on.") from None
     if arguments.load_best_model_at_end and arguments.world_size > 1:
         # A machine that lacks the best checkpoint has kept the last weights.
         broadcast([weight.data for weight in trainer.model.parameters() if weight.requires_grad])
@@ -94,6 +101,21 @@ def _digest(value: Any) -> str:
 def _last_checkpoint(folder: Path) -> str | None:
     complete = (str(checkpoint) for checkpoint in folder.glob("checkpoint-*") if _is_complete(checkpoint))
     return max(complete, key=lambda path: (len(path), path), default=None)
+
+
+def _check_undamaged(checkpoint: Path) -> None:
+    """Trainer would stop with a traceback that names no file."""
+    advice = "Delete that folder, to go on from the checkpoint before it."
+    if not any(checkpoint.glob("*.safetensors")):
+        raise InputError(f"{checkpoint} has no weights. {advice}")
+    for file in checkpoint.iterdir():
+        try:
+            if file.suffix == ".safetensors":
+                safe_open(file, "pt")
+            elif file.suffix in (".pt", ".pth"):
+                ZipFile(file).close()
+        except (SafetensorError, BadZipFile):
+            raise InputError(f"{file} is damaged. {advice}") from None
 
 
 def _is_complete(checkpoint: Path) -> bool:

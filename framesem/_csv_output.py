@@ -18,11 +18,14 @@ def csv_writer(columns: Sequence[str], stream: TextIO) -> Callable[[Mapping[str,
     return lambda row: writer.writerow(_cell(row.get(column)) for column in columns)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list | tuple | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    if not isinstance(value, str):
-        return value
+def storable_text(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | tuple | dict) else str(value)
     # JSON input can hold a lone surrogate, which no file can.
-    text = value.encode("utf-8", "backslashreplace").decode("utf-8")
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def _cell(value: Any) -> Any:
+    if not isinstance(value, str | list | tuple | dict):
+        return value
+    text = storable_text(value)
     return f"'{text}" if _STARTS_LIKE_A_FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any, NamedTuple
 
 from framesem._headers import TOP_ROWS, Header, HeaderTest, assume_header, count_filled, find_header, report_title
 from framesem._input_files import InputFile
@@ -16,6 +17,17 @@ _SEPARATORS = "\t,;"
 _NO_SEPARATOR = "\uffff"
 # The default of 128 kB is less than a long document.
 _LONGEST_CELL = 2**31 - 1
+_HOW_TO_KEEP_CELLS = (
+    "Keep the separator of an empty cell, and put double quotes round a cell that holds a separator or a line break."
+)
+
+
+class Cells(NamedTuple):
+    """A row, by the number that a spreadsheet shows; and what is wrong with it, if anything."""
+
+    number: int
+    cells: list[Any]
+    fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,8 +46,8 @@ class _Dialect:
         )
 
 
-def read_delimited(file: InputFile, test: HeaderTest) -> tuple[Header, Iterator[tuple[int, list[str]]]]:
-    """The header, and each row below it with its number, which is the one that a spreadsheet shows."""
+def read_delimited(file: InputFile, test: HeaderTest) -> tuple[Header, Iterator[Cells]]:
+    """The header, and each row below it."""
     csv.field_size_limit(_LONGEST_CELL)
     # More lines than rows, since a cell may hold several.
     opening = list(islice(file.lines_from_start(), 20 * TOP_ROWS))
@@ -101,9 +113,7 @@ def _quotes_are_text(file: InputFile, dialect: _Dialect) -> bool:
     return True
 
 
-def _rows_below(
-    header: Header, file: InputFile, dialect: _Dialect, usual_width: int
-) -> Iterator[tuple[int, list[str]]]:
+def _rows_below(header: Header, file: InputFile, dialect: _Dialect, usual_width: int) -> Iterator[Cells]:
     width = len(header.names)
     number = 0
     try:
@@ -112,12 +122,10 @@ def _rows_below(
             if number <= header.number or not (count_filled(cells) or (width == 1 and cells == [""])):
                 continue
             ends_in_spare_separator = len(cells) == usual_width > width and not count_filled(cells[width:])
-            if len(cells) != width and not ends_in_spare_separator:
-                raise InputError(
-                    f"{file.name}, row {number}: Expected {width} cells but found {len(cells)}. Keep the separator "
-                    "of an empty cell, and put double quotes round a cell that holds a separator or a line break."
-                )
-            yield number, cells[:width]
+            if len(cells) == width or ends_in_spare_separator:
+                yield Cells(number, cells[:width])
+            else:
+                yield Cells(number, cells, f"Expected {width} cells but found {len(cells)}. {_HOW_TO_KEEP_CELLS}")
     except csv.Error:
         raise InputError(
             f"{file.name}, row {number + 1}: A cell starts with a double quote but does not end with one. "

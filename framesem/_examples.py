@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from framesem._bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._columns import ColumnFinder, Columns, find_column
 from framesem._input_files import FilePath, open_input, suffix_of
 from framesem._tables import TABLE_SUFFIXES, open_table
 from modeling_frames.errors import InputError, located
 
-__all__ = ["Columns", "Example", "as_text", "read_examples", "read_texts"]
+__all__ = ["Columns", "Example", "as_text", "example_rows", "read_examples", "text_rows"]
 
 _USUAL_COLUMNS = Columns()
 
@@ -26,10 +27,19 @@ class Example:
     row: dict[str, Any]
     where: str
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.text] if self.text_pair is None else [self.text, self.text_pair]
 
-def read_examples(
+
+def read_examples(path: FilePath, **options: Any) -> Iterator[Example]:
+    """As `example_rows`, but a bad row is an error."""
+    return stopping_at_bad(example_rows(path, **options))
+
+
+def example_rows(
     path: FilePath, *, pairs: bool | None, columns: Columns = _USUAL_COLUMNS, encoding: str | None = None
-) -> Iterator[Example]:
+) -> Iterator[Example | BadRow]:
     """Every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns."""
     finder = ColumnFinder(columns, pairs)
     with open_table(path, finder, encoding=encoding) as table:
@@ -38,30 +48,35 @@ def read_examples(
         with located(table.name):
             texts = finder.texts(table.columns)
             label = finder.label(table.columns, texts)
+
+        def example(cells: dict[str, Any], where: str) -> Example:
+            nonlocal label
+            with located(where):
+                text, *text_pair = (_text_in(cells, column) for column in texts)
+                if label is None and list(cells) != table.columns:
+                    # In JSON, the first records may be the unlabelled ones.
+                    label = finder.label(list(cells), texts)
+                label_key = _key_in(cells, label) if label else None
+            label_cell = cells[label_key] if label_key else None
+            return Example(text, text_pair[0] if text_pair else None, label_cell, cells, where)
+
         row = None
         for row in table.rows:
             where = f"{table.name}, row {row.number}"
-            with located(where):
-                text, *text_pair = (_text_in(row.cells, column) for column in texts)
-                if label is None and list(row.cells) != table.columns:
-                    # In JSON, the first records may be the unlabelled ones.
-                    label = finder.label(list(row.cells), texts)
-                label_key = _key_in(row.cells, label) if label else None
-            label_cell = row.cells[label_key] if label_key else None
-            yield Example(text, text_pair[0] if text_pair else None, label_cell, row.cells, where)
+            yield BadRow(row.cells, row.error) if row.error else attempted(row.cells, example, row.cells, where)
         if row is None:
             raise InputError(f"{table.name}: The file has a header but no rows.")
 
 
-def read_texts(path: FilePath, *, column: str | None = None, encoding: str | None = None) -> Iterator[str]:
+def text_rows(path: FilePath, *, column: str | None = None, encoding: str | None = None) -> Iterator[Example | BadRow]:
     """The text column of a table; of any other file, each line, empty or not. A `column` makes any file a table."""
     if column or suffix_of(path) in TABLE_SUFFIXES:
-        for example in read_examples(path, pairs=False, columns=Columns(text=column), encoding=encoding):
-            yield example.text
+        yield from example_rows(path, pairs=False, columns=Columns(text=column), encoding=encoding)
     else:
         with open_input(path, encoding, rewindable=False) as file:
-            for line in file.lines():
-                yield line.removesuffix("\n")
+            for number, line in enumerate(file.lines(), 1):
+                text = line.removesuffix("\n")
+                yield Example(text, None, None, {"text": text}, f"{file.name}, line {number}")
 
 
 def _key_in(cells: dict[str, Any], column: str) -> str | None:

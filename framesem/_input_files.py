@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import logging
+import math
 import os
 import shutil
 import sys
@@ -10,23 +12,44 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from modeling_frames.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 _GZIP_SIGNATURE = b"\x1f\x8b"
+# What Excel saves as "CSV UTF-8", as "Unicode Text", and as "CSV" in Western Europe and the Americas.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BYTES_SAMPLED = 2**26
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """An open file, already unzipped. `name` is what messages call it."""
+    """An open file, already unzipped. `name` is what messages call it. A pipe needs a `given_encoding`."""
 
     name: str
     stream: Any
-    encoding: str
+    given_encoding: str | None
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.given_encoding:
+            return self.given_encoding
+        sample = b"".join(self.stream.readlines(_BYTES_SAMPLED))
+        self.stream.seek(0)
+        # Any that decodes will do, in our order. The library's own ranking would mistrust odd text.
+        valid = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        found = min(valid, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        if found and found.encoding == "cp1252":
+            logger.warning("%s: This is not UTF-8, so it is read as cp1252. --encoding names another.", self.name)
+        return found.encoding if found else "utf-8"
 
     def lines(self) -> Iterator[str]:
         """The lines from the current position on, with every kind of line end turned into a line feed."""
@@ -43,8 +66,8 @@ class InputFile:
             # Text is decoded a block at a time, so the fault may lie some lines past the last one read.
             ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
             raise InputError(
-                f"{self.name}, line {lines_read + ahead + 1}: This is not {self.encoding.removesuffix('-sig')} text. "
-                "Name the file's encoding with --encoding: Excel writes cp1252 for CSV and utf-16 for Unicode Text."
+                f"{self.name}, line {lines_read + ahead + 1}: This is not {self.encoding} text. "
+                "Save the file as UTF-8, or name its encoding with --encoding."
             ) from None
         finally:
             if not text.closed:
@@ -76,9 +99,11 @@ def open_input(path: FilePath, encoding: str | None, *, rewindable: bool) -> Ite
                 pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, stream)
                 stream.seek(0)
+            elif is_piped or not stream.seekable():
+                encoding = encoding or "utf-8"
             if stream.peek(2).startswith(_GZIP_SIGNATURE):
                 stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
-            yield InputFile(name, stream, encoding or "utf-8-sig")
+            yield InputFile(name, stream, encoding)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{name}: The gzip data is damaged or cut short.") from None
     except OSError as error:

@@ -22,6 +22,7 @@ _UNLABELLED = {"", "-", "'-"}
 _BOOLEANS: dict[_Key, float] = {"false": 0.0, "true": 1.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _DECIMAL_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_NEGATIVE = re.compile(r"0|-1|label_0|no|false|negative|different|no[nt]?[ _-].*")
 _MOST_NAMES_SHOWN = 20
 
 
@@ -44,6 +45,8 @@ class LabelSet:
                 index = self._indices.get(word, self._indices.get(number, aliases.get(number)))
                 if index is not None:
                     aliases[word] = aliases[number] = index
+        if (positive := positive_class(self.names)) is not None:
+            aliases |= {"true": positive, "yes": positive, "false": 1 - positive, "no": 1 - positive}
         self._indices |= {key: index for key, index in aliases.items() if key not in self._indices}
 
     @classmethod
@@ -106,6 +109,16 @@ class LabelSet:
         if len(self.names) > _MOST_NAMES_SHOWN:
             known += f" and {len(self.names) - _MOST_NAMES_SHOWN} more"
         raise InputError(f"{example.where}: Unknown label {reprlib.repr(example.label)}. The labels are {known}.")
+
+
+def positive_class(names: list[str]) -> int | None:
+    """The class that means yes: the other one of two, where one is plainly the negative."""
+    negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name.lower())]
+    return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
+
+
+def is_number(label: str) -> bool:
+    return isinstance(_key_of(label), float)
 
 
 def _minus_one_is_a_label(keys: set[_Key]) -> bool:

@@ -9,11 +9,12 @@ from torch import Tensor
 from transformers import Pipeline, PreTrainedConfig, PreTrainedModel
 
 from framesem._bundled import bundled_folder, check_model_name, is_bundled
+from framesem._fast import check_fast, make_fast
 from modeling_fmsr import FMSRForSequenceClassification, FMSRPipeline
 from modeling_frames.classifiers import load_classifier
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import quiet_loading
-from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole, save_update
+from modeling_frames.hub_files import cached_first, quiet_loading
+from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
 from modeling_ssmrc import SSMRCForMultipleChoice, SSMRCPipeline
 from modeling_ssmrc.readers_ssmrc import load_reader
 from processors import FrameParser, FrameProcessor
@@ -35,22 +36,39 @@ def load_pipeline(
     device: str | int | torch.device | None = None,
     dtype: str | torch.dtype = "auto",
     batch_size: int | None = None,
+    fast: bool = False,
     **hub_options: Any,
 ) -> Pipeline:
     """A transformers pipeline that runs the installed code, and none from the Hub.
 
     `model` is a bundled name, "parser", a folder or a Hub id. `device` defaults to the GPU if there is one, and `dtype`
-    to the model's own.
+    to the model's own. `fast` runs the encoders on the CPU in 8 bits, and needs the extra of that name.
     """
-    if kind_of(model, **hub_options) != "frame_parser":
-        return pipeline_of(*load_model(model, dtype=dtype, **hub_options), device, batch_size)
-    parser = FrameParser.from_pretrained(None if is_bundled(model) else model, device="cpu", **hub_options)
-    return pipeline_of(FrameParserModel._of(parser, dtype), None, device, batch_size)
+    return load_pipeline_of(None, model, device, dtype=dtype, batch_size=batch_size, fast=fast, **hub_options)
 
 
-def load_pipeline_of(kind: str, name: str | os.PathLike[str], device: Any) -> Pipeline:
-    """Refuses a model of another kind."""
-    return pipeline_of(*load_model(name, kind=kind), device)
+def load_pipeline_of(
+    kind: str | None,
+    name: str | os.PathLike[str],
+    device: Any,
+    *,
+    dtype: Any = "auto",
+    batch_size: int | None = None,
+    fast: bool = False,
+    **hub_options: Any,
+) -> Pipeline:
+    """Refuses a model of another `kind`. Any model has a parser."""
+    if fast:
+        check_fast(device, dtype)
+    if (kind or kind_of(name, **hub_options)) == "frame_parser":
+        parser = FrameParser.from_pretrained(None if is_bundled(name) else name, device="cpu", **hub_options)
+        model, processor = FrameParserModel._of(parser, dtype), None
+    else:
+        model, processor = load_model(name, kind=kind, dtype=dtype, **hub_options)
+    if fast:
+        for network in (model, processor.parser._network) if processor else (model,):
+            make_fast(network)
+    return pipeline_of(model, processor, "cpu" if fast else device, batch_size)
 
 
 def pipeline_of(
@@ -73,7 +91,7 @@ def load_model(
     with quiet_loading(name):
         if (folder / UPDATE_NAME).exists():
             return _load_update(model_class, folder, dtype, **hub_options)
-        model = load_whole(model_class, name, dtype=dtype, **hub_options)
+        model = model_class.from_pretrained(name, dtype=dtype, **hub_options)
     return model, FrameProcessor.from_pretrained(name, device="cpu", **hub_options)
 
 
@@ -96,8 +114,9 @@ def _load_update(
     hub_options.pop("revision", None)
     update, config = Update(folder / UPDATE_NAME), model_class.config_class.from_json_file(folder / "config.json")
     settings = vars(config).pop("processor")
-    model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options), dtype)
     parser = FrameParser.from_pretrained(device="cpu", **hub_options)
+    hub_options = cached_first(update.base_name, hub_options)
+    model = update.apply(model_class, config, _base_weights(config, update.base_name, **hub_options), dtype)
     return model, FrameProcessor.from_backbone(update.base_name, parser=parser, **settings, **hub_options)
 
 

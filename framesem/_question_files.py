@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from framesem._bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._input_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
 from framesem._questions import QuestionHeader, QuestionRow, letter_index, questions_in
 from framesem._tables import TABLE_SUFFIXES, open_table, parse_json
@@ -20,10 +21,15 @@ _OPENING_LINES = 20
 
 
 def read_questions(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow]:
+    """As `question_rows`, but a bad row is an error."""
+    return stopping_at_bad(question_rows(path, encoding=encoding))
+
+
+def question_rows(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow | BadRow]:
     """Every question of a file, or of the files in a folder, in order."""
     row, has_warned = None, False
     for row in (row for file in _question_files(path) for row in _read_file(file, encoding)):
-        if not row.passage.strip() and not has_warned:
+        if isinstance(row, QuestionRow) and not row.passage.strip() and not has_warned:
             logger.warning("%s: This question has no passage. Each row needs its own, even if it repeats.", row.where)
             has_warned = True
         yield row
@@ -53,7 +59,7 @@ def _answer_file(path: Path) -> Path:
     return path.with_name(re.sub(r"\.tsv(?=\.gz$|$)", ".ans", path.name, flags=re.IGNORECASE))
 
 
-def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
+def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
     opening = ""
     if path != STANDARD_INPUT and Path(path).is_file() and suffix_of(path) in (".tsv", ".json"):
         opening = "".join(line for _, line in islice(_lines(path, encoding), _OPENING_LINES))
@@ -64,7 +70,8 @@ def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
     else:
         with open_table(path, QuestionHeader(), encoding=encoding) as table:
             for row in table.rows:
-                yield from questions_in(row.cells, f"{table.name}, row {row.number}")
+                where = f"{table.name}, row {row.number}"
+                yield from [BadRow(row.cells, row.error)] if row.error else questions_in(row.cells, where)
 
 
 def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
@@ -73,7 +80,7 @@ def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
         yield from ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
 
 
-def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow]:
+def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
     """A story and its four questions a line. The answers, if they are at hand, are in a file beside it."""
     stories = list(_lines(path, encoding))
     answer_file = _answer_file(path)
@@ -81,15 +88,19 @@ def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow]:
     for (number, line), labels in zip_longest(stories, answers):
         cells = line.removesuffix("\n").split("\t")
         if len(cells) != (width := 3 + _MCTEST_QUESTIONS * (1 + _MCTEST_CHOICES)):
-            raise InputError(f"{path}, row {number}: A line of MCTest has {width} cells, and this has {len(cells)}.")
+            cause = f"A line of MCTest has {width} cells, and this has {len(cells)}."
+            yield BadRow({"id": cells[0]}, InputError(f"{path}, row {number}: {cause}"))
+            continue
         story, *rest = (cell.replace("\\newline", "\n").replace("\\tab", "\t") for cell in cells[2:])
         for index in range(_MCTEST_QUESTIONS):
             marked, *choices = rest[index * (1 + _MCTEST_CHOICES) :][: 1 + _MCTEST_CHOICES]
             kind, _, question = marked.partition(":")
             where = f"{path}, row {number}, question {index + 1}"
-            if kind not in ("one", "multiple"):
-                raise InputError(f'{where}: A question of MCTest starts with "one:" or "multiple:".')
-            yield QuestionRow(story, question.strip(), choices, labels[index] if labels else None, where, kind)
+            row, label = {"id": cells[0], "question": question.strip()}, labels[index] if labels else None
+            if kind in ("one", "multiple"):
+                yield attempted(row, QuestionRow, story, row["question"], choices, label, where, kind, row)
+            else:
+                yield BadRow(row, InputError(f'{where}: A question of MCTest starts with "one:" or "multiple:".'))
 
 
 def _mctest_answers(
@@ -108,7 +119,7 @@ def _mctest_answers(
     return answers
 
 
-def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
+def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
     """A list of [turns, questions, id]."""
     with open_input(path, encoding, rewindable=False) as file:
         dialogues = parse_json("".join(file.lines()), file.name, 1)
@@ -118,4 +129,4 @@ def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow]:
                 for number, asked in enumerate(questions, 1):
                     yield from questions_in({"dialogue": turns, **asked}, f"{path}, row {row}, question {number}")
             case _:
-                raise InputError(f"{path}, row {row}: A dialogue of DREAM is [turns, questions, id].")
+                yield BadRow({}, InputError(f"{path}, row {row}: A dialogue of DREAM is [turns, questions, id]."))

@@ -6,16 +6,17 @@ import re
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
+from framesem._bad_rows import BadRow, attempted
 from framesem._columns import find_column, listed
 from framesem._examples import as_text
 from framesem._headers import column_key, is_blank
 from modeling_frames.errors import InputError, located
-from processors.annotation import check_text
+from processors.limits import check_options, check_text
 
 _PASSAGES = ("passage", "article", "context", "story", "dialogue", "sent1", "text")
 _QUESTIONS = ("question", "questions", "sent2")
@@ -26,7 +27,7 @@ _NO_LABEL = ("", "-", "-1", "-1.0", "nan")
 
 @dataclass(frozen=True)
 class QuestionRow:
-    """`label` indexes `choices`. `kind` is MCTest's "one" or "multiple"."""
+    """`label` indexes `choices`. `kind` is MCTest's "one" or "multiple". `row` has the cells that go with it."""
 
     passage: str
     question: str
@@ -34,10 +35,11 @@ class QuestionRow:
     label: int | None
     where: str
     kind: str | None = None
+    row: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if len(self.choices) < 2:
-            raise InputError(f"{self.where}: A question needs at least two options, and this has {len(self.choices)}.")
+        with located(self.where):
+            check_options(len(self.choices))
         for text in self.texts:
             check_text(text, self.where)
 
@@ -55,25 +57,28 @@ class QuestionHeader:
         return any(column_key(name) in _PASSAGES + _QUESTIONS for name in names)
 
 
-def questions_in(cells: Mapping[str, Any], where: str) -> Iterator[QuestionRow]:
+def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | BadRow]:
     """The row's question; or its several, in RACE's original layout."""
     if not isinstance(questions := cells.get("questions"), list):
-        yield _question(cells, where)
+        yield attempted(cells, _question, cells, where)
         return
     lists = questions, cells.get("options"), cells.get("answers") or [None] * len(questions)
     if any(not isinstance(part, list) or len(part) != len(questions) for part in lists):
-        raise InputError(f'{where}: Its "questions", "options" and "answers" must be lists of one length.')
+        cause = 'Its "questions", "options" and "answers" must be lists of one length.'
+        yield BadRow(cells, InputError(f"{where}: {cause}"))
+        return
+    shared = {name: cell for name, cell in cells.items() if name not in ("questions", "answers")}
     for number, (question, options, answer) in enumerate(zip(*lists, strict=True), 1):  # type: ignore[arg-type]
-        one = {"question": question, "options": options, "answer": answer}
-        yield _question({**cells, **one}, f"{where}, question {number}")
+        one = shared | {"question": question, "options": options, "answer": answer}
+        yield attempted(one, _question, one, f"{where}, question {number}")
 
 
-def _question(cells: Mapping[str, Any], where: str) -> QuestionRow:
+def _question(cells: dict[str, Any], where: str) -> QuestionRow:
     with located(where):
         passage, question = (_required(names, cells) for names in (_PASSAGES, _QUESTIONS))
         texts, choices = (_passage(cells[passage], passage), as_text(cells[question], question)), _choices(cells)
         label = _label(cells, choices, is_race=column_key(passage) == "article")
-    return QuestionRow(*texts, choices, label, where)
+    return QuestionRow(*texts, choices, label, where, row=cells)
 
 
 def letter_index(letter: str, count: int) -> int:

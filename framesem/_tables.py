@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from framesem._delimited import read_delimited
+from framesem._bad_rows import BadRow, attempted
+from framesem._delimited import Cells, read_delimited
 from framesem._headers import (
     TOP_ROWS,
     Header,
@@ -37,8 +38,11 @@ _PARQUET_BATCH_ROWS = 1024
 
 @dataclass(frozen=True)
 class Row:
+    """A row with an `error` is broken, but those after it can still be read."""
+
     number: int
     cells: dict[str, Any]
+    error: InputError | None = None
 
 
 @dataclass(frozen=True)
@@ -69,19 +73,22 @@ def open_table(path: FilePath, test: HeaderTest, *, encoding: str | None = None)
 
 
 def _from_records(name: str, rows: Iterator[Row]) -> Table:
-    first = next(rows, None)
-    return Table(name, list(first.cells), chain([first], rows)) if first else Table(name, [], rows)
+    opening = list(islice(rows, TOP_ROWS))
+    first = next((row for row in opening if not row.error), None)
+    if opening and not first:
+        raise opening[0].error  # type: ignore[misc]
+    return Table(name, list(first.cells) if first else [], chain(opening, rows))
 
 
-def _from_cells(name: str, header: Header, numbered_cells: Iterable[tuple[int, list[Any]]]) -> Table:
+def _from_cells(name: str, header: Header, numbered_cells: Iterable[Cells]) -> Table:
     def rows() -> Iterator[Row]:
-        for number, cells in numbered_cells:
+        for number, cells, fault in numbered_cells:
             if len(cells) > 1 and cells == header.names:
-                raise InputError(f"{name}, row {number}: This row repeats the header. Delete it.")
+                fault = "This row repeats the header. Delete it."
             row = dict(zip_longest(header.names, cells[: len(header.names)]))
             for position in range(len(header.names), len(cells)):
                 row[unnamed_column(position + 1)] = cells[position]
-            yield Row(number, row)
+            yield Row(number, row, InputError(f"{name}, row {number}: {fault}") if fault else None)
 
     return Table(name, header.names, rows())
 
@@ -128,8 +135,8 @@ def _from_workbook(file: InputFile, test: HeaderTest) -> Table:
     if headers:
         report_title(file.name, tops[title], headers[title])
     header = headers.get(title) or assume_header(tops[title], test)
-    rows = ((number, cells) for number, cells in enumerate(cells_of(title), 1) if number > header.number and cells)
-    return _from_cells(file.name, header, rows)
+    rows = (Cells(number, cells) for number, cells in enumerate(cells_of(title), 1))
+    return _from_cells(file.name, header, (row for row in rows if row.number > header.number and row.cells))
 
 
 def _sheet_cells(name: str, values: Any, formulas: Any) -> Iterator[list[Any]]:
@@ -157,11 +164,13 @@ def _starts_like_json(file: InputFile) -> bool:
 
 def _json_rows(file: InputFile, test: HeaderTest) -> Iterator[Row]:
     for number, record in _json_records(file, test):
-        if not isinstance(record, dict):
-            raise InputError(
-                f'{file.name}, row {number}: Expected an object such as {{"text": ...}}, not {reprlib.repr(record)}.'
-            )
-        yield Row(number, record)
+        if isinstance(record, dict):
+            yield Row(number, record)
+        elif isinstance(record, BadRow):
+            yield Row(number, {}, record.error)
+        else:
+            cause = f'Expected an object such as {{"text": ...}}, not {reprlib.repr(record)}.'
+            yield Row(number, {}, InputError(f"{file.name}, row {number}: {cause}"))
 
 
 def _json_records(file: InputFile, test: HeaderTest) -> Iterator[tuple[int, Any]]:
@@ -170,7 +179,7 @@ def _json_records(file: InputFile, test: HeaderTest) -> Iterator[tuple[int, Any]
     opening = list(islice(lines, 2))
     if len(opening) == 2 and opening[0][1].rstrip().endswith("}") and not opening[0][1].lstrip().startswith("["):
         for number, line in chain(opening, lines):
-            yield number, parse_json(line.rstrip(), file.name, number)
+            yield number, attempted({}, parse_json, line.rstrip(), file.name, number)
     elif opening:
         document = parse_json("".join(file.lines_from_start()), file.name, 1)
         yield from enumerate(_records_in(document, file.name, test), 1)

@@ -10,6 +10,7 @@ from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
 
 _ABLATIONS_AT_ONCE = 16
+_SORTED_AT_ONCE = 1024
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
@@ -18,7 +19,25 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     `explain=True` adds an "explanation" to each label's result: the aligned frames, and what each adds to that score.
     """
 
+    def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
+        """A list is parsed many texts at a time, and scored by length, since both are faster so."""
+        if not isinstance(inputs, list) or len(inputs) < 2 or arguments:
+            return super().__call__(inputs, *arguments, **options)
+        results = []
+        for start in range(0, len(inputs), _SORTED_AT_ONCE):
+            group = inputs[start : start + _SORTED_AT_ONCE]
+            rows = [[text for text in self._texts(item) if isinstance(text, str)] for item in group]
+            self.processor.annotate(text for row in rows for text in row)
+            order = sorted(range(len(rows)), key=lambda index: sum(map(len, rows[index])))
+            answers = dict(zip(order, super().__call__([group[index] for index in order], **options), strict=True))
+            results += [answers[index] for index in range(len(rows))]
+        return results
+
     def preprocess(self, inputs: Any, **options: Any) -> dict[str, Any]:
+        return {"request": Request(self._texts(inputs), options)}
+
+    @staticmethod
+    def _texts(inputs: Any) -> tuple[Any, Any]:
         if isinstance(inputs, list) and len(inputs) == 1 and isinstance(inputs[0], list | tuple):
             inputs = inputs[0]
         if isinstance(inputs, list | tuple) and len(inputs) == 2:
@@ -27,7 +46,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             inputs = {"text": inputs}
         if "text" not in inputs or inputs.keys() - {"text", "text_pair"}:
             raise ValueError(f'A pair is {{"text": ..., "text_pair": ...}}, but this has the keys {list(inputs)}.')
-        return {"request": Request((inputs["text"], inputs.get("text_pair")), options)}
+        return inputs["text"], inputs.get("text_pair")
 
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         requests = requests_in(model_inputs)

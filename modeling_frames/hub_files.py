@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import try_to_load_from_cache
 from transformers.utils import cached_file, logging
 
 from modeling_frames.errors import InputError
@@ -15,6 +16,15 @@ HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "t
 
 def hub_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in HUB_OPTIONS if options.get(name) is not None}
+
+
+def cached_first(name: str, hub_options: Mapping[str, Any], *other_files: str) -> dict[str, Any]:
+    """The options, set not to ask the Hub if this model is on the disk. That is quicker, and works offline."""
+    files, cache = ("config.json", "model.safetensors", "tokenizer.json", *other_files), hub_options.get("cache_dir")
+    is_cached = not Path(name).exists() and all(
+        isinstance(try_to_load_from_cache(name, file, cache), str) for file in files
+    )
+    return {"local_files_only": is_cached and not hub_options.get("force_download"), **hub_options}
 
 
 def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:

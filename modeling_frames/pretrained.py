@@ -4,17 +4,45 @@ import os
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
 
 from modeling_frames.definition_vectors import DefinitionVectors
+from modeling_frames.errors import InputError, located
 from modeling_frames.remote_code import reference, save_code
 
 _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "create_pr", "commit_message")
 
 
-class FramePreTrainedModel(PreTrainedModel):
+class WholeModel(PreTrainedModel):
+    """Refuses a damaged checkpoint, where transformers would fill in random weights."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
+        source, wants_report = pretrained_model_name_or_path, options.pop("output_loading_info", False)
+        may_resize = options.get("ignore_mismatched_sizes")
+        options |= {"output_loading_info": True, "ignore_mismatched_sizes": True}
+        try:
+            with located(str(source)):
+                model, report = super().from_pretrained(source, *arguments, **options)
+        except SafetensorError as error:
+            raise InputError(f"The weights of {source} are damaged: {error}") from None
+        # A base model is saved without an output layer, which is then new on purpose.
+        is_base = any(name.endswith("Model") for name in model.config.architectures or ())
+        missing = sorted(name for name in report["missing_keys"] if not (is_base and name.startswith("classifier.")))
+        if missing:
+            raise InputError(f"{source or 'The update'} lacks {len(missing)} of its weights, such as {missing[0]}.")
+        if report["mismatched_keys"] and not may_resize:
+            name, *_ = min(report["mismatched_keys"])
+            raise InputError(
+                f"{name} in {source} does not fit the config. For a new one, give ignore_mismatched_sizes."
+            )
+        return (model, report) if wants_report else model
+
+
+class FramePreTrainedModel(WholeModel):
     supports_gradient_checkpointing = True
     _supports_sdpa = True
     # The loss is a mean, which Trainer must divide by the steps that it accumulates.

@@ -79,18 +79,7 @@ class Update:
         weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
         weights |= {name: torch.addmm(base[name].float(), up, down) for name, (up, down) in self.factors().items()}
         dtype = torch.float32 if dtype == "auto" else dtype
-        return load_whole(model_class, None, config=config, state_dict=weights, dtype=dtype)
-
-
-def load_whole(model_class: Any, source: Any, **options: Any) -> PreTrainedModel:
-    """`from_pretrained`, except that missing weights are refused rather than left random."""
-    try:
-        model, report = model_class.from_pretrained(source, output_loading_info=True, **options)
-    except SafetensorError as error:
-        raise InputError(f"The weights of {source} are damaged: {error}") from None
-    if missing := sorted(report["missing_keys"]):
-        raise InputError(f"{source or 'The update'} lacks {len(missing)} of the model's weights, such as {missing[0]}.")
-    return model
+        return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
 
 
 def _factors(change: Tensor, rank: int) -> tuple[Tensor, Tensor] | None:

@@ -14,7 +14,6 @@ from typing import Any
 from modeling_frames.errors import InputError, check_version
 
 ANNOTATION_VERSION = 1
-LONGEST_TEXT = 1_000_000
 RECORD_COLUMNS = (
     "sentence_index",
     "sentence",
@@ -193,14 +192,6 @@ class Annotation:
             ],
             **({} if frame.elements_known else {"elements_known": False}),
         }
-
-
-def check_text(text: object, where: str) -> None:
-    """Refuse what the parser does not take."""
-    if not isinstance(text, str):
-        raise InputError(f"{where}: A text must be a string, not {type(text).__name__}.")
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"{where}: It has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Split it.")
 
 
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:

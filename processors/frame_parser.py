@@ -11,9 +11,10 @@ from tokenizers import Tokenizer
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
 from modeling_frames.hub_files import quiet_loading
-from processors.annotation import Annotation, check_text
+from processors.annotation import Annotation
 from processors.lemmas import Lemmatizer
 from processors.lexicon import Lexicon
+from processors.limits import check_text
 from processors.parser_inputs import ParserInputs
 from processors.parser_network import ParserNetwork
 from processors.parser_pass import ParserPass

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
+from modeling_frames.pretrained import WholeModel
 from processors.lexicon import Lexicon
 from processors.parser_config import FrameParserConfig
 from processors.parser_elements import ANCESTOR_COUNT, CORE_TYPES, ElementHead, SpanScores
@@ -16,7 +17,7 @@ from processors.parser_syntax import Syntax, SyntaxHead
 _SHARES_ROLES = ("Inheritance", "Perspective_on", "Using", "Causative_of", "Inchoative_of")
 
 
-class ParserNetwork(PreTrainedModel):
+class ParserNetwork(WholeModel):
     config_class = FrameParserConfig
     _supports_sdpa = True
 

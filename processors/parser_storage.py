@@ -10,9 +10,9 @@ from torch import Tensor
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
 from modeling_frames.backbones import keep_layers
-from modeling_frames.errors import InputError
-from modeling_frames.hub_files import fetch, quiet_loading
-from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole
+from modeling_frames.errors import InputError, located
+from modeling_frames.hub_files import cached_first, fetch, quiet_loading
+from modeling_frames.weight_updates import UPDATE_NAME, Update
 from processors.definitions import definition_table
 from processors.lexicon import BUNDLED, LEXICON_NAME, Lexicon
 from processors.parser_config import FrameParserConfig
@@ -38,14 +38,16 @@ def save_vocabulary(tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> Non
 
 def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer, Lexicon]:
     folder = find_parser(source, **hub_options)
-    config = FrameParserConfig.from_json_file(folder / "config.json")
+    with located(str(source)):
+        config = FrameParserConfig.from_json_file(folder / "config.json")
     with quiet_loading():
         if (folder / "model.safetensors").exists():
-            network = load_whole(ParserNetwork, folder, config=config, dtype=torch.float32)
+            network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)
             return network, *read_vocabulary(folder)
         update = Update(folder / UPDATE_NAME)
         # The revision is the parser's, and means nothing for its encoder.
         hub_options.pop("revision", None)
+        hub_options = cached_first(update.base_name, hub_options)
         encoder, tokenizer = load_encoder(update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
         return update.apply(ParserNetwork, config, base_weights(encoder)), tokenizer, Lexicon.load()
 

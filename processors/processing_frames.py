@@ -18,6 +18,7 @@ from modeling_frames.hub_files import fetch, hub_options_in, quiet_loading
 from modeling_frames.remote_code import reference, save_code
 from processors.annotation import Annotation
 from processors.frame_parser import FrameParser
+from processors.limits import check_options
 from processors.padding import pad_nested
 from processors.pair_features import pair_features
 from processors.parser_storage import PARSER_FOLDER, save_parser
@@ -27,8 +28,8 @@ from processors.reading_window import Question, WindowFitter
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
 _SETTINGS = ("encoder_decoder", "max_length", "select_evidence", "symmetric")
-# About 100,000 short sentences, in 300 MB.
-_REMEMBERED_CHARACTERS = 5_000_000
+# About 30,000 short sentences, in 100 MB.
+_REMEMBERED_CHARACTERS = 1_500_000
 
 Text = str | Annotation | Mapping[str, Any]
 
@@ -95,6 +96,9 @@ class FrameProcessor(ProcessorMixin):
         except (OSError, ValueError) as error:
             raise InputError(f"{source} holds no readable FrameProcessor ({error}).") from None
         check_version(settings.get("format_version"), PROCESSOR_VERSION, f"The processor in {source}")
+        # Without it, transformers would guess the tokenizer's class and settings.
+        if not fetch(source, "tokenizer_config.json", **hub_options):
+            raise InputError(f"The processor in {source} lacks tokenizer_config.json.")
         with quiet_loading(source):
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False, **hub_options)
         parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
@@ -216,6 +220,7 @@ class FrameProcessor(ProcessorMixin):
         if any(map(_is_one, columns[2])):
             raise InputError("The choices of each question must be a list of texts.")
         rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
+        check_options(max(map(len, rows)) - 2)
         annotations = iter(self.annotate(text for row in rows for text in row))
         return [Question(next(annotations), next(annotations), list(islice(annotations, len(row) - 2))) for row in rows]
 

@@ -10,6 +10,7 @@ from transformers import PreTrainedTokenizerBase
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation
 from processors.evidence import Evidence
+from processors.limits import check_options
 from processors.pair_features import encodable
 
 
@@ -36,8 +37,7 @@ class WindowFitter:
 
     def room(self, question: str, choices: Sequence[str]) -> int:
         """The tokens that are left for the passage. A question that cannot be asked is refused."""
-        if len(choices) < 2:
-            raise InputError(f"A question needs at least two options, and this one has {len(choices)}.")
+        check_options(len(choices))
         if (length := self._length(self._tokens("", question, choices))) > self.max_length:
             options = "its options" if self.encoder_decoder else "its longest option"
             raise InputError(f"The question and {options} take {length} tokens, and the window is {self.max_length}.")

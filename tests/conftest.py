@@ -79,3 +79,29 @@ def bundled_parser():
     from framesem import FrameParser
 
     return FrameParser.from_pretrained()
+
+
+@pytest.fixture
+def framesem(capsys, tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder, and gives what it printed."""
+    from framesem.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capsys.readouterr()
+        main(list(map(str, arguments)))
+        printed = capsys.readouterr()
+        run.stderr = printed.err
+        return printed.out
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def matcher(tmp_path_factory):
+    """The folder of a tiny model of duplicates."""
+    folder = tmp_path_factory.mktemp("matcher")
+    tiny.fmsr(takes_pairs=True, num_labels=2, id2label={0: "not_duplicate", 1: "duplicate"}).save_pretrained(folder)
+    tiny.processor().save_pretrained(folder)
+    return folder

@@ -1,12 +1,13 @@
 """framesem answer"""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
+from framesem._bad_rows import BadRow
 from framesem._bundled import check_model_name
-from framesem._commands.common import checked_device, in_groups, opened, print_json, printable_line, with_progress
-from framesem._question_files import read_questions
+from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.job import Job, Result
+from framesem._question_files import question_rows
 from framesem._questions import QuestionRow
 from modeling_frames.errors import InputError, located
 
@@ -15,41 +16,43 @@ _ROWS_AT_ONCE = 64
 
 def run(arguments: Namespace) -> None:
     check_model_name(arguments.model)
-    rows = opened(_rows(arguments))
+    job = Job(arguments, lambda: _rows(arguments), ("index", "answer", "scores", "explanation"))
+    pipeline = load("ssmrc", arguments)
 
-    from framesem._loading import load_pipeline_of
-
-    pipeline = load_pipeline_of("ssmrc", arguments.model, checked_device(arguments.device))
-    groups = in_groups(rows, _ROWS_AT_ONCE)
-    results = (pair for group in groups for pair in zip(group, _answers(pipeline, group, arguments), strict=True))
-    for row, result in with_progress(results, "questions"):
-        if arguments.json:
-            print_json(result)
-        else:
-            print(*map(printable_line, _for_people(row, result, every_option=not arguments.file)), sep="\n")
-
-
-def _rows(arguments: Namespace) -> Iterator[QuestionRow]:
-    given = [part is not None for part in (arguments.passage, arguments.question, arguments.choices)]
-    if arguments.file and not any(given):
-        return read_questions(arguments.file, encoding=arguments.encoding)
-    if arguments.file or not all(given):
-        raise InputError("Give either --passage, --question and a --choice for each option, or --file.")
-    return iter([QuestionRow(arguments.passage, arguments.question, arguments.choices, None, "The command line")])
-
-
-def _answers(pipeline: Any, rows: list[QuestionRow], arguments: Namespace) -> list[dict[str, Any]]:
-    for row in rows:
+    def check(row: QuestionRow) -> None:
         with located(row.where):
             pipeline.processor._fitter().room(row.question, row.choices)
-    # The parser is faster on many texts at once.
-    pipeline.processor.annotate(text for row in rows for text in row.texts)
-    questions = [{"passage": row.passage, "question": row.question, "choices": row.choices} for row in rows]
-    answers = pipeline(questions, explain=arguments.explain)
-    return [answer | {"scores": [round(score, 6) for score in answer["scores"]]} for answer in answers]
+
+    def ask(rows: list[list[str]]) -> Iterator[Result]:
+        # The parser is faster on many texts at once.
+        pipeline.processor.annotate(text for texts in rows for text in texts)
+        questions = [{"passage": passage, "question": asked, "choices": rest} for passage, asked, *rest in rows]
+        for answer in pipeline(questions, explain=arguments.explain):
+            yield answer | {"scores": [round(score, 6) for score in answer["scores"]]}
+
+    def show(row: QuestionRow, result: Result) -> None:
+        print_lines(_for_people(row, result, every_option=not arguments.file))
+
+    rows, are_right = job.rows(check), []
+    with job.resumable(ask, lambda: fingerprint(pipeline, arguments.explain)) as ask_once, job.writer(show) as write:
+        for row, result in job.answers(rows, ask_once, _ROWS_AT_ONCE):
+            write(row, result)
+            if result and row.label is not None:
+                are_right.append(result["index"] == row.label)
+    if are_right:
+        job.report([f"Labelled rows: {len(are_right):,}", f"Accuracy: {sum(are_right) / len(are_right):.3f}"])
 
 
-def _for_people(row: QuestionRow, result: dict[str, Any], *, every_option: bool) -> Iterator[str]:
+def _rows(arguments: Namespace) -> Iterable[QuestionRow | BadRow]:
+    given = [part is not None for part in (arguments.passage, arguments.question, arguments.choices)]
+    if arguments.file and not any(given):
+        return question_rows(arguments.file, encoding=arguments.encoding)
+    if arguments.file or not all(given):
+        raise InputError("Give either --passage, --question and a --choice for each option, or --file.")
+    return [QuestionRow(arguments.passage, arguments.question, arguments.choices, None, "The command line")]
+
+
+def _for_people(row: QuestionRow, result: Result, *, every_option: bool) -> Iterator[str]:
     for index, (choice, score) in enumerate(zip(row.choices, result["scores"], strict=True)):
         if every_option or index == result["index"]:
             yield f"{'*' if index == result['index'] else ' '} {score:.3f}  {choice}"

@@ -1,36 +1,23 @@
-"""What the subcommands share: looking ahead in their input, the device, progress, and writing whole files."""
+"""What the subcommands share: loading a model as the flags say, and printing for people."""
 
-import json
-import sys
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any, TypeVar
-
-from tqdm.auto import tqdm
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import Any
 
 from modeling_frames.errors import InputError
 
-Item = TypeVar("Item")
+
+def load(kind: str, arguments: Namespace) -> Any:
+    """The pipeline. Only now is torch imported."""
+    from framesem._loading import load_pipeline_of
+
+    return load_pipeline_of(kind, arguments.model, checked_device(arguments.device), fast=arguments.fast)
 
 
-def opened(items: Iterable[Item]) -> Iterator[Item]:
-    """The same items, but the first is read now, so that a bad file is refused before a model loads."""
-    rest = iter(items)
-    return chain(list(islice(rest, 1)), rest)
+def fingerprint(pipeline: Any, *settings: object) -> tuple[object, ...]:
+    from framesem._fingerprints import pipeline_fingerprint
 
-
-def in_groups(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while group := list(islice(rest, size)):
-        yield group
-
-
-def with_progress(items: Iterable[Item], unit: str) -> Iterable[Item]:
-    # On a terminal the results themselves are the progress.
-    return tqdm(items, unit=f" {unit}", delay=2, disable=sys.stdout.isatty() or None)
+    return pipeline_fingerprint(pipeline), *settings
 
 
 def checked_device(name: str | None) -> Any:
@@ -42,19 +29,8 @@ def checked_device(name: str | None) -> Any:
         raise InputError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
 
 
-def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result))
-
-
-@contextmanager
-def whole(destination: Path) -> Iterator[Path]:
-    """A place to write a file or folder, which takes the destination's name only once it is complete."""
-    destination = destination.resolve()
-    if not destination.parent.is_dir():
-        raise InputError(f"Cannot write {destination}: its folder does not exist.")
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=destination.parent) as scratch:
-        yield Path(scratch, destination.name)
-        Path(scratch, destination.name).replace(destination)
+def print_lines(lines: Iterable[str]) -> None:
+    print(*map(printable_line, lines), sep="\n")
 
 
 def printable_line(line: str) -> str:

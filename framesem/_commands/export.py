@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from framesem._bundled import check_model_name
-from framesem._commands.common import whole
+from framesem._writing import whole
 from modeling_frames.errors import InputError
 
 

@@ -1,16 +1,21 @@
 """framesem match"""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from framesem._bad_rows import BadRow
 from framesem._bundled import check_model_name
-from framesem._commands.common import checked_device, in_groups, opened, print_json, printable_line, with_progress
-from framesem._examples import Columns, Example, read_examples
+from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.job import Job, Result
+from framesem._decisions import Decision
+from framesem._examples import Columns, Example, example_rows
 from framesem._match_drawing import draw_match
+from framesem._scorecard import Scorecard
+from framesem._writing import write_text
 from modeling_frames.errors import InputError
-from processors.annotation import check_text
+from processors.limits import check_text
 
 _ROWS_AT_ONCE = 1024
 
@@ -21,55 +26,50 @@ def run(arguments: Namespace) -> None:
     if arguments.picture and arguments.file:
         raise InputError("--picture draws one pair. Give its two texts, and no --file.")
     check_model_name(arguments.model)
-    rows = opened(_rows(arguments))
+    job = Job(arguments, lambda: _rows(arguments), ("label", "score", "scores", "explanation"))
+    pipeline, explain = load("fmsr", arguments), bool(arguments.explain or arguments.picture)
+    decision = Decision.of(pipeline.model.config, arguments.positive_label, arguments.threshold)
+    scorecard = Scorecard(decision, is_wanted=bool(arguments.label_column))
 
-    from framesem._loading import load_pipeline_of
+    def check(row: Example) -> None:
+        _check_texts(row, pipeline.model.config.takes_pairs)
+        scorecard.truth(row)
 
-    pipeline = load_pipeline_of("fmsr", arguments.model, checked_device(arguments.device))
-    explain = bool(arguments.explain or arguments.picture)
-    results = (result for group in in_groups(rows, _ROWS_AT_ONCE) for result in _results(pipeline, group, explain))
-    for result in with_progress(results, "pairs"):
-        if arguments.json:
-            print_json(result)
-        else:
-            print(*map(printable_line, _for_people(result, every_label=not arguments.file)), sep="\n")
-        if arguments.picture:
-            Path(arguments.picture).write_text(draw_match(result), encoding="utf-8")
+    def ask(rows: list[list[str]]) -> Iterator[Result]:
+        pairs = [dict(zip(("text", "text_pair"), texts, strict=False)) for texts in rows]
+        return map(decision.result, pipeline(pairs, top_k=None, explain=explain))
+
+    def show(_: Example, result: Result) -> None:
+        print_lines(_for_people(result, every_label=not arguments.file))
+
+    rows = job.rows(check)
+    with job.resumable(ask, lambda: fingerprint(pipeline, decision, explain)) as ask_once, job.writer(show) as write:
+        for row, result in job.answers(rows, ask_once, _ROWS_AT_ONCE):
+            write(row, result)
+            if result:
+                scorecard.add(row, result)
+                if arguments.picture:
+                    write_text(Path(arguments.picture), draw_match(result))
+    job.report(scorecard.lines())
 
 
-def _rows(arguments: Namespace) -> Iterator[Example]:
+def _rows(arguments: Namespace) -> Iterable[Example | BadRow]:
     if arguments.file:
         columns = Columns(arguments.text_column, arguments.text_pair_column, arguments.label_column)
-        rows = read_examples(arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
-    else:
-        text, *rest = arguments.texts
-        rows = iter([Example(text, rest[0] if rest else None, None, {}, "The command line")])
-    for row in rows:
-        for text in (row.text, row.text_pair or ""):
-            check_text(text, row.where)
-        yield row
+        return example_rows(arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
+    text, *rest = arguments.texts
+    return [Example(text, rest[0] if rest else None, None, {}, "The command line")]
 
 
-def _results(pipeline: Any, rows: list[Example], explain: bool) -> list[dict[str, Any]]:
-    takes_pairs = pipeline.model.config.takes_pairs
-    if takes_pairs is not None and takes_pairs != (rows[0].text_pair is not None):
+def _check_texts(row: Example, takes_pairs: bool | None) -> None:
+    for text in row.texts:
+        check_text(text, row.where)
+    if takes_pairs is not None and takes_pairs != (row.text_pair is not None):
         cause = "compares two texts, and there is only one" if takes_pairs else "reads one text, and there are two"
-        raise InputError(f"{rows[0].where}: This model {cause}.")
-    # The parser and the encoder are both faster on many texts of like length.
-    pipeline.processor.annotate(text for row in rows for text in (row.text, row.text_pair or ""))
-    order = sorted(range(len(rows)), key=lambda index: len(rows[index].text) + len(rows[index].text_pair or ""))
-    pairs = [{"text": rows[index].text, "text_pair": rows[index].text_pair} for index in order]
-    answers = pipeline(pairs, top_k=None, explain=explain)
-    by_row = dict(zip(order, answers, strict=True))
-    return [_result(by_row[index]) for index in range(len(rows))]
+        raise InputError(f"{row.where}: This model {cause}.")
 
 
-def _result(best_first: list[dict[str, Any]]) -> dict[str, Any]:
-    scores = {answer["label"]: round(answer["score"], 6) for answer in best_first}
-    return best_first[0] | {"score": scores[best_first[0]["label"]], "scores": scores}
-
-
-def _for_people(result: dict[str, Any], *, every_label: bool) -> Iterator[str]:
+def _for_people(result: Result, *, every_label: bool) -> Iterator[str]:
     others = [f"{label} {score:.3f}" for label, score in result["scores"].items() if label != result["label"]]
     yield f"{result['label']} {result['score']:.3f}" + (f"  ({', '.join(others)})" if every_label and others else "")
     for row in result.get("explanation", {}).get("frames", ()):

@@ -3,102 +3,129 @@
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from framesem._commands.common import checked_device, in_groups, opened, print_json, whole, with_progress
+from framesem._bad_rows import BadRow
+from framesem._commands.common import load
+from framesem._commands.job import Job, Result
 from framesem._csv_output import csv_writer
-from framesem._examples import read_texts
+from framesem._examples import Example, text_rows
+from framesem._writing import whole
 from modeling_frames.errors import InputError
-from processors.annotation import RECORD_COLUMNS, Annotation, check_text
+from processors.annotation import RECORD_COLUMNS, Annotation
 from processors.annotation_files import read_record, read_records
 from processors.conllu import to_conllu
 from processors.drawing_svg import html_page
 from processors.drawing_text import draw_text
+from processors.limits import check_text
 
-if TYPE_CHECKING:
-    from processors.frame_parser import FrameParser
+_TEXTS_AT_ONCE = 2048
 
-_GIVEN_AT_ONCE = 512
+
+class _Given(NamedTuple):
+    """A row of --targets. `texts` are the text and its targets."""
+
+    texts: tuple[str, list[Any]]
+    row: dict[str, Any]
 
 
 def run(arguments: Namespace) -> None:
+    _check_flags(arguments)
+    # Targets can be checked only by the parser, so their rows are read once it is loaded.
+    job = None if arguments.targets else _job(arguments, lambda: _rows(arguments))
+    parser = load("frame_parser", arguments).model.parser
+    job = job or _job(arguments, lambda: _given_rows(arguments.file, parser))
+    options = {"min_score": arguments.min_score, "sentence_per_line": arguments.sentence_per_line}
+
+    def ask(rows: list[Any]) -> Iterator[Result]:
+        targets = [row[1] for row in rows] if arguments.targets else None
+        return map(Annotation.to_dict, parser.parse([row[0] for row in rows], targets=targets, **options))
+
+    def fingerprint() -> object:
+        from framesem._fingerprints import parser_fingerprint
+
+        return parser_fingerprint(parser), options
+
+    def written(answers: Iterable[tuple[Any, Result | None]]) -> Iterator[Result]:
+        for row, result in answers:
+            try:
+                write(row, result)
+            except BrokenPipeError:
+                # The page is still wanted when the reader of the output has had enough.
+                if not arguments.html:
+                    raise
+            if result:
+                yield result
+
+    rows = job.rows() if arguments.targets else job.rows(lambda row: check_text(row.text, row.where))
+    with job.resumable(ask, fingerprint) as ask_once, job.writer(_printer(arguments)) as write, ExitStack() as stack:
+        results = written(job.answers(rows, ask_once, _TEXTS_AT_ONCE))
+        if arguments.html:
+            page = stack.enter_context(stack.enter_context(whole(Path(arguments.html))).open("w", encoding="utf-8"))
+            page.writelines(html_page(map(Annotation.from_dict, results)))
+        for _ in results:
+            pass
+
+
+def _check_flags(arguments: Namespace) -> None:
     if bool(arguments.texts) == bool(arguments.file):
         raise InputError("Give either the text to parse or --file.")
     if arguments.targets and not arguments.file:
         raise InputError("--targets needs a --file of annotations.")
+    if arguments.keep_going and (arguments.targets or arguments.csv or arguments.conllu):
+        raise InputError("--keep-going does not go with --targets, --csv or --conllu.")
     if arguments.html and arguments.file and Path(arguments.html).resolve() == Path(arguments.file).resolve():
         raise InputError(f"--html would overwrite the input {arguments.file}.")
-    annotations = _annotations(arguments)
-    # A lone surrogate, or a terminal that is not UTF-8, must not end the run.
-    sys.stdout.reconfigure(errors="backslashreplace", newline="")  # type: ignore[union-attr]
-    printed = _printed(with_progress(annotations, "texts"), arguments)
-    if arguments.html:
-        with whole(Path(arguments.html)) as path, path.open("w", encoding="utf-8") as page:
-            page.writelines(html_page(printed))
-    else:
-        for _ in printed:
-            pass
 
 
-def _annotations(arguments: Namespace) -> Iterator[Annotation]:
-    options = {"min_score": arguments.min_score, "sentence_per_line": arguments.sentence_per_line}
-    if arguments.targets:
-        return _with_given_targets(arguments, options)
-    texts = arguments.texts or read_texts(arguments.file, column=arguments.text_column, encoding=arguments.encoding)
-    texts = opened(_checked(texts, arguments.file))
-    return _load_parser(arguments).parse_stream(texts, **options)
+def _job(arguments: Namespace, read: Callable[[], Iterable[Any]]) -> Job:
+    return Job(arguments, read, Annotation("").to_dict())
 
 
-def _with_given_targets(arguments: Namespace, options: dict[str, Any]) -> Iterator[Annotation]:
+def _rows(arguments: Namespace) -> Iterator[Example | BadRow]:
+    yield from (Example(text, None, None, {}, f"Text {number}") for number, text in enumerate(arguments.texts, 1))
+    if not arguments.file:
+        return
+    for row in text_rows(arguments.file, column=arguments.text_column, encoding=arguments.encoding):
+        # The annotation has the text.
+        is_repeated = isinstance(row, Example) and row.row.get("text") == row.text
+        yield replace(row, row={k: cell for k, cell in row.row.items() if k != "text"}) if is_repeated else row
+
+
+def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
     from processors.parser_text import ParsedText
 
-    parser = _load_parser(arguments)
-
-    def text_and_targets(record: Any) -> tuple[str, list[Any]]:
+    def text_and_targets(record: Any) -> _Given:
         """Our own records may leave the frames' names out."""
         is_ours = isinstance(record, dict) and isinstance(record.get("frames"), list) and "text" in record
         stored = record if is_ours else read_record(record).to_dict()
         check_text(stored["text"], '"text"')
         # Placing the targets here lets a mistake name its line.
         ParsedText(stored["text"], parser._inputs, targets=stored["frames"], sentence_per_line=False)
-        return stored["text"], stored["frames"]
+        return _Given((stored["text"], stored["frames"]), {})
 
-    for group in in_groups(read_records(arguments.file, text_and_targets), _GIVEN_AT_ONCE):
-        texts, targets = zip(*group, strict=True)
-        yield from parser.parse(texts, targets=targets, **options)
+    return read_records(file, text_and_targets)
 
 
-def _checked(texts: Iterable[str], file: str | None) -> Iterator[str]:
-    for number, text in enumerate(texts, 1):
-        check_text(text, f"{file}, text {number}" if file else f"Text {number}")
-        yield text
-
-
-def _load_parser(arguments: Namespace) -> "FrameParser":
-    from processors.frame_parser import FrameParser
-
-    return FrameParser.from_pretrained(arguments.model, device=checked_device(arguments.device))
-
-
-def _printed(annotations: Iterable[Annotation], arguments: Namespace) -> Iterator[Annotation]:
-    """Each annotation, once it has been printed."""
-    width = shutil.get_terminal_size().columns
+def _printer(arguments: Namespace) -> Callable[[Any, Result], None]:
+    width, index = shutil.get_terminal_size().columns, -1
+    if arguments.csv or arguments.conllu:
+        sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
     write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if arguments.csv else None
-    for index, annotation in enumerate(annotations):
-        try:
-            if write_row:
-                for record in annotation.to_records():
-                    write_row({"text_index": index, **record})
-            elif arguments.json:
-                print_json(annotation.to_dict())
-            elif arguments.conllu:
-                print(to_conllu(annotation, index + 1), end="")
-            else:
-                print("\n" * bool(index) + draw_text(annotation, width, syntax=arguments.syntax))
-        except BrokenPipeError:
-            # The page is still wanted when the reader of the output has had enough.
-            if not arguments.html:
-                raise
-        yield annotation
+
+    def show(_: Any, result: Result) -> None:
+        nonlocal index
+        annotation, index = Annotation.from_dict(result), index + 1
+        if write_row:
+            for record in annotation.to_records():
+                write_row({"text_index": index, **record})
+        elif arguments.conllu:
+            print(to_conllu(annotation, index + 1), end="")
+        else:
+            print("\n" * bool(index) + draw_text(annotation, width, syntax=arguments.syntax))
+
+    return show

@@ -5,12 +5,15 @@ from html import escape
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from framesem._demo.answers import Answers
 from framesem._hub.widget import PAIRS, QUESTIONS, TEXTS
 from modeling_frames.errors import InputError
 
 _WAITING_REQUESTS = 32
+_LARGEST_REQUEST = 2**20
 
 
 def build_page(models: Sequence[str] = (), device: Any = None) -> gr.Blocks:
@@ -35,7 +38,8 @@ def build_page(models: Sequence[str] = (), device: Any = None) -> gr.Blocks:
 def launch(page: gr.Blocks, **options: Any) -> None:
     # Gradio's own fonts would come from another host.
     theme = gr.themes.Default(font=[gr.themes.Font("system-ui")], font_mono=[gr.themes.Font("monospace")])
-    page.launch(theme=theme, max_file_size=1, footer_links=[], **options)
+    limit = Middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_REQUEST)
+    page.launch(theme=theme, max_file_size=1, footer_links=[], app_kwargs={"middleware": [limit]}, **options)
 
 
 def _form(answer: Callable[..., str], boxes: list[gr.Textbox], examples: list[list[Any]]) -> None:

@@ -16,6 +16,7 @@ from framesem._adapters import add_adapters, merge_adapters, unmerge_factors
 from framesem._checkpoints import train_or_resume, use_one_device
 from framesem._hub.cards import Result
 from framesem._hub.runs import finish_folder, reserve_repository, run_facts
+from framesem._writing import whole_model
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
@@ -105,10 +106,11 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
     output = Path(arguments.output_dir)
     merge_adapters(network)
-    if base_name:
-        save_update(network, output / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
-    parser.save_pretrained(output)
-    (output / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
+    with whole_model(output) as partial:
+        if base_name:
+            save_update(network, partial / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
+        parser.save_pretrained(partial)
+        (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
     facts = run_facts(recipe.encoder or recipe.parser or "parser", arguments, recipe)
     facts.license = recipe.license
     facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]

@@ -4,14 +4,12 @@ import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from pathlib import Path
 
 import torch
 from transformers import TrainingArguments
 
-import processors
-from framesem.training._disk_cache import DiskCache, digest
-from modeling_frames.weight_updates import checksum
+from framesem._fingerprints import parser_fingerprint
+from framesem.training._disk_cache import DiskCache
 from processors import Annotation, FrameParser
 from processors.annotation_index import AnnotationIndex
 
@@ -32,27 +30,7 @@ def annotator(
         return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in parser.parse(missing))
 
     distinct = list(dict.fromkeys(texts))
-    cache = DiskCache("annotations", _fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
+    cache = DiskCache("annotations", parser_fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
     # They stay compressed until they are used, since a large task has a million.
     stored = dict(zip(distinct, cache.get(distinct, parse), strict=True))
     return lambda text: Annotation.from_dict(json.loads(zlib.decompress(stored[text])))
-
-
-def _fingerprint(parser: FrameParser) -> str:
-    """Changes with the parser's weights, settings, vocabulary, lexicon and code."""
-    network = parser._network
-    settings = {
-        name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
-    }
-    del settings["encoder_config"]
-    code = Path(processors.__file__).parent
-    others = ("frame_parser.py", "segmentation.py", "lemmas.py", "lexicon.py")
-    files = sorted([*code.glob("parser_*.py"), *(code / name for name in others)])
-    return digest(
-        checksum(network.state_dict()),
-        str(network.dtype),
-        sorted(settings.items()),
-        parser._tokenizer.to_str(),
-        parser._lexicon.compressed,
-        [file.read_bytes() for file in files],
-    )

@@ -23,7 +23,7 @@ from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.classifiers import label_order
 from modeling_frames.errors import InputError, located
 from processors import Annotation, FrameProcessor
-from processors.annotation import check_text
+from processors.limits import check_text
 
 logger = logging.getLogger(__name__)
 
@@ -91,10 +91,9 @@ def _labelled(
 
 
 def _texts(row: Example) -> list[str]:
-    texts = [row.text] if row.text_pair is None else [row.text, row.text_pair]
-    for text in texts:
+    for text in row.texts:
         check_text(text, row.where)
-    return texts
+    return row.texts
 
 
 def _features(

@@ -9,7 +9,8 @@ from safetensors.numpy import load, save
 from torch import Tensor, nn
 from transformers import TrainingArguments
 
-from framesem.training._disk_cache import DiskCache, digest
+from framesem._stored_results import digest
+from framesem.training._disk_cache import DiskCache
 from modeling_frames.weight_updates import checksum
 from processors import FrameProcessor
 from processors.padding import pad_nested

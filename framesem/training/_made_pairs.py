@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from framesem._examples import Example, read_examples
-from framesem._labels import LabelSet
+from framesem._labels import LabelSet, positive_class
 from framesem.training._arguments import DataArguments
-from framesem.training._metrics import positive_class
 from framesem.training._rewrites import FROM_FRAMES, Rewrite
 from modeling_frames.errors import InputError
 from processors.annotation import Annotation

@@ -1,6 +1,5 @@
 """GLUE's metrics as an `evaluate` module that needs no network."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 
 import datasets
@@ -10,7 +9,7 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
 from transformers import EvalPrediction
 
-_NEGATIVE = re.compile(r"0|-1|label_0|no|false|negative|different|no[nt]?[ _-].*")
+from framesem._labels import positive_class
 
 
 class Glue(evaluate.Metric):
@@ -47,12 +46,6 @@ def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[Eva
         return {name: float(score) for name, score in scores.items()}
 
     return compute
-
-
-def positive_class(names: list[str]) -> int | None:
-    """The class that F1 is about: the other one of two, where one is plainly the negative."""
-    negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name.lower())]
-    return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
 
 
 def best_threshold(logits: np.ndarray, labels: np.ndarray) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 
 from transformers import TrainingArguments
 
+from framesem._bad_rows import stopping_at_bad
 from framesem._question_files import read_questions
 from framesem._questions import QuestionRow, questions_in
 from framesem.training._reading_arguments import QuestionArguments, ReaderArguments
@@ -26,7 +27,7 @@ def load_questions(
         for split, dataset in hub_datasets(data.dataset_name, data.dataset_config_name, model).items():
             rows = enumerate(dataset.to_list(), 1)
             found = (questions_in(row, f"{data.dataset_name} ({split}), row {number}") for number, row in rows)
-            splits[split.replace("dev", "validation")] = [(split, row) for row in chain.from_iterable(found)]
+            splits[split.replace("dev", "validation")] = [(split, row) for row in stopping_at_bad(chain(*found))]
     for split, stage in SPLITS.items():
         if files := getattr(data, f"{split}_file"):
             limit = getattr(data, f"max_{stage}_samples")

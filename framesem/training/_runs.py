@@ -1,7 +1,9 @@
 """The stages of a run around Trainer: train and save, evaluate, predict."""
 
 import csv
+import json
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from peft import PeftModel
 from transformers import Trainer, TrainingArguments
 
 from framesem._checkpoints import train_or_resume, use_one_device
+from framesem._writing import whole, whole_model, write_text
 from framesem.training._metrics import best_threshold, decide
 from modeling_frames.errors import InputError
 
@@ -33,7 +36,7 @@ def train(trainer: Trainer, *flags: Any) -> None:
     result = train_or_resume(trainer, *flags)
     if isinstance(trainer.model, PeftModel):
         trainer.model = trainer.model.merge_and_unload()
-    trainer.save_model()
+    _save_model(trainer)
     trainer.save_state()
     report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
 
@@ -43,7 +46,13 @@ def tune_threshold(trainer: Trainer) -> None:
     output = trainer.predict(trainer.eval_dataset)
     with torch.no_grad():
         trainer.model.classifier.bias[1] -= best_threshold(output.predictions, output.label_ids)
-    trainer.save_model()
+    _save_model(trainer)
+
+
+def _save_model(trainer: Trainer) -> None:
+    # Every rank takes part, though only some write.
+    with whole_model(Path(trainer.args.output_dir)) if trainer.args.should_save else nullcontext() as folder:
+        trainer.save_model(folder and str(folder))
 
 
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
@@ -75,7 +84,7 @@ def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) ->
 
 
 def write_answers(path: Path, answers: Iterable[Any]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with whole(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(["index", "prediction"])
         writer.writerows(enumerate(answers))
@@ -83,4 +92,8 @@ def write_answers(path: Path, answers: Iterable[Any]) -> None:
 
 def report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
     trainer.log_metrics(stage, metrics)
-    trainer.save_metrics(stage, metrics)
+    if trainer.is_world_process_zero():
+        combined = Path(trainer.args.output_dir, "all_results.json")
+        earlier = json.loads(combined.read_bytes()) if combined.exists() else {}
+        for path, scores in ((combined.with_stem(f"{stage}_results"), metrics), (combined, earlier | metrics)):
+            write_text(path, json.dumps(scores, indent=4, sort_keys=True))

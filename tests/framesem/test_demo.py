@@ -78,6 +78,10 @@ def test_bad_input_is_explained(page):
     expect(ask(page, "Answer", boxes)).to_contain_text("Give from 2 to 26 options")
 
 
+def test_a_large_request_is_refused(page):
+    assert page.request.post(f"{page.url}gradio_api/call/parse", data={"data": ["a" * 2**20]}).status == 413
+
+
 def test_a_space_serves_the_same_page_and_its_examples_run(tiny_folders, tmp_path):
     write_space(str(tiny_folders["text-classification"]), tmp_path, "me/demo")
     with (tmp_path / "framesem/_demo/page.py").open("a") as copy:

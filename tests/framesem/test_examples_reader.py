@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from framesem._examples import Columns, read_examples, read_texts
+from framesem._examples import Columns, read_examples, text_rows
 from modeling_frames.errors import InputError
 
 
@@ -85,6 +85,10 @@ def test_unclear_columns_are_refused(content, options, cause, read):
 def test_json_records_may_differ_in_case_and_lack_a_label(read):
     content = '{"text": null}\n{"Text": 7, "LABEL": 1}\n{"text": NaN, "label": 0}\n{"text": "d", "score": 3}'
     assert read(content) == [("", None, None), ("7", None, 1), ("", None, 0), ("d", None, None)]
+
+
+def read_texts(path, **options):
+    return (row.text for row in text_rows(path, **options))
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes", "notes.md", "notes.txt.gz"])

@@ -154,11 +154,21 @@ def test_skipped_titles_and_sheets_are_reported(read, caplog):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_other_encodings_need_naming(encoding, read):
-    content = "text\tlabel\r\ncafé\t1\r\n".encode(encoding)
-    with pytest.raises(InputError, match=r"excel\.txt, line \d: .*--encoding.*cp1252.*utf-16"):
-        read("excel.txt", content)
-    assert read("excel.txt", content, encoding=encoding)[0].text == "café"
+@pytest.mark.parametrize("name", ["excel.csv", "excel.txt", "excel.csv.gz"])
+def test_excels_encodings(encoding, name, read, caplog):
+    content = ("text\tlabel\r\n" + "a\t0\r\n" * 9000 + "It’s a café\t1\r\n").encode(encoding)
+    assert read(name, gzip.compress(content) if name.endswith(".gz") else content)[-1].text == "It’s a café"
+    assert ("read as cp1252" in caplog.text) == (encoding == "cp1252")
+
+
+def test_any_other_encoding_can_be_named(read):
+    assert read("mac.csv", "text\ncafé\n".encode("mac_roman"), encoding="mac_roman")[0].text == "café"
+
+
+@settings(FUZZ, max_examples=150)
+@given(text=st.text() | st.text("Ã©â€™¤ é+-\x00\x1b"))
+def test_utf8_is_never_taken_for_another_encoding(text, read):
+    assert read("any.jsonl", json.dumps({"text": text}, ensure_ascii=False))[0].text == text
 
 
 def test_an_unknown_encoding_is_refused(read):
@@ -176,7 +186,7 @@ BAD_FILES = [
         "id,kind\n1,image\n2,text\n3,sound\n",
         "no text column with a usual name among 'id', 'kind'",
     ),
-    ("late_byte.csv", b"text\n" + b"a\n" * 9000 + b"\xe9\n", "line 9002: This is not utf-8"),
+    ("late_byte.csv", b"text\n" + b"a\n" * 9000 + b"\x81\n", "line 9002: This is not utf-8"),
     ("empty.csv", "", "has no rows"),
     ("header.csv", "text,label\n", "a header but no rows"),
     ("cut.jsonl", '{"text": "a"}\n{"text": "b\n', "line 2: Invalid JSON"),
@@ -230,7 +240,7 @@ def test_damage_gives_rows_or_one_line(name, start, length, patch, read):
 def test_a_file_is_not_held_in_memory(name, header, line, tmp_path):
     (tmp_path / name).write_text(header + line % ("word " * 100) * 10_000)
     tracemalloc.start()
-    count = sum(1 for _ in read_examples(tmp_path / name, pairs=False))
+    count = sum(1 for _ in read_examples(tmp_path / name, pairs=False, encoding="utf-8"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 10_000

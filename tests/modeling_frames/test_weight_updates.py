@@ -5,7 +5,7 @@ from safetensors.torch import load_file, save_file
 import tiny
 from framesem import FMSRForSequenceClassification, InputError
 from framesem._adapters import add_adapters, merge_adapters
-from modeling_frames.weight_updates import UPDATE_NAME, Update, load_whole, save_update
+from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
 
 
 @pytest.fixture
@@ -60,4 +60,4 @@ def test_damaged_newer_and_incomplete_files_are_refused(trained, tmp_path):
     del weights["classifier.bias"]
     save_file(weights, folder / "model.safetensors")
     with pytest.raises(InputError, match=r"classifier\.bias"):
-        load_whole(FMSRForSequenceClassification, folder)
+        FMSRForSequenceClassification.from_pretrained(folder)

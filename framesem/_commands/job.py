@@ -1,0 +1,151 @@
+"""A command's way through its rows: check them all, answer them in groups, and give one result for each, in order."""
+
+import json
+import logging
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from framesem._bad_rows import BadRow, attempted, stopping_at_bad
+from framesem._commands.common import printable_line
+from framesem._output_files import check_output, json_line, output_file
+from framesem._stored_results import digest, stored_results
+from modeling_frames.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+Result = dict[str, Any]
+Ask = Callable[[list[Any]], Iterable[Result]]
+
+_CHARACTERS_AT_ONCE = 500_000
+
+
+class Job:
+    """`read` gives the rows anew on each call. A good row has its cells in `row`, and its `texts`.
+
+    The first row is read at once, so that a bad file is refused before a model loads. A column that has one of the
+    `result_names` comes out as `input_` and its name.
+    """
+
+    def __init__(self, arguments: Namespace, read: Callable[[], Iterable[Any]], result_names: Collection[str]) -> None:
+        self._arguments, self._read, self._result_names = arguments, read, {*result_names, "error"}
+        self._output = Path(arguments.output) if arguments.output else None
+        if self._output:
+            check_output(self._output, [arguments.file, getattr(arguments, "against", None)])
+        rows = iter(read())
+        opening = list(islice(rows, 1))
+        self._rows = chain(list(self._unless_bad(opening)), rows)
+        self._total: int | None = None
+
+    def rows(self, check: Callable[[Any], object] = id) -> Iterator[Any]:
+        """Every row, where one that `check` refuses is a bad one. A file is checked to its end before work begins."""
+
+        def checked(rows: Iterable[Any]) -> Iterator[Any]:
+            for row in rows:
+                outcome = row if isinstance(row, BadRow) else attempted(row.row, check, row)
+                yield outcome if isinstance(outcome, BadRow) else row
+
+        if self._arguments.file and self._arguments.file != "-" and Path(self._arguments.file).is_file():
+            self._total = sum(1 for _ in self._unless_bad(checked(self._read())))
+        return self._unless_bad(checked(self._rows))
+
+    def answers(self, rows: Iterable[Any], ask: Ask, size: int) -> Iterator[tuple[Any, Result | None]]:
+        """Each row with what `ask` makes of its `texts`, or with None if it is bad."""
+        # On a terminal the results themselves are the progress.
+        is_quiet = (sys.stdout.isatty() and not self._output) or None
+        with tqdm(
+            total=len(rows) if isinstance(rows, list) else self._total, unit=" rows", delay=2, disable=is_quiet
+        ) as progress:
+            for group in _in_groups(rows, size):
+                results = iter(ask([row.texts for row in group if not isinstance(row, BadRow)]))
+                yield from ((row, None if isinstance(row, BadRow) else next(results)) for row in group)
+                progress.update(len(group))
+
+    @contextmanager
+    def resumable(self, ask: Ask, fingerprint: Callable[[], object]) -> Iterator[Ask]:
+        """With --output, answers are kept beside it until the block ends well, and a rerun asks only for the rest.
+
+        They are found by their texts and the `fingerprint`, so the input may be corrected between two runs.
+        """
+        if not self._output:
+            yield lambda inputs: ask(inputs) if inputs else []
+            return
+        path, maker = self._output.with_name(f"{self._output.name}.progress"), fingerprint()
+        if path.exists():
+            logger.warning("Going on from %s, where the model and the flags are the same.", path)
+        with stored_results(path) as stored:
+
+            def ask_once(inputs: list[Any]) -> list[Result]:
+                keys = [digest(maker, item) for item in inputs]
+                if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in stored}:
+                    results = [json.dumps(result).encode() for result in ask(list(new.values()))]
+                    stored.add(zip(new, results, strict=True))
+                return [json.loads(stored[key]) for key in keys]
+
+            yield ask_once
+        path.unlink()
+
+    @contextmanager
+    def writer(self, show: Callable[[Any, Result], None]) -> Iterator[Callable[[Any, Result | None], None]]:
+        """Gives a function that puts a row and its result where the flags say. By default, `show` prints it."""
+        bad_rows = 0
+
+        def write(row: Any, result: Result | None) -> None:
+            nonlocal bad_rows
+            bad_rows += result is None
+            record = self._own_columns(row.row) | ({"error": str(row.error)} if result is None else result)
+            if add:
+                add(record)
+            elif self._arguments.json:
+                print(json_line(record))
+            elif result is None:
+                print(printable_line(f"error: {row.error}"))
+            else:
+                show(row, result)
+
+        with ExitStack() as stack:
+            add = self._output and stack.enter_context(output_file(self._output))
+            yield write
+        if bad_rows:
+            logger.warning("Rows with an error in place of a result: %d.", bad_rows)
+
+    def report(self, lines: Iterable[str]) -> None:
+        """A summary never mixes with results."""
+        sys.stdout.flush()
+        for line in lines:
+            print(printable_line(line), file=sys.stdout if self._output else sys.stderr)
+
+    def _unless_bad(self, rows: Iterable[Any]) -> Iterator[Any]:
+        yield from rows if self._arguments.keep_going else stopping_at_bad(map(self._with_hint, rows))
+
+    def _with_hint(self, row: Any) -> Any:
+        is_in_file = isinstance(row, BadRow) and self._arguments.file
+        return BadRow(row.row, InputError(f"{row.error} (--keep-going reports such rows.)")) if is_in_file else row
+
+    def _own_columns(self, cells: dict[str, Any]) -> dict[str, Any]:
+        def free_name(name: str) -> str:
+            if name not in self._result_names and not ("scores" in self._result_names and name.startswith("score_")):
+                return name
+            while (name := f"input_{name}") in cells:
+                pass
+            return name
+
+        return {free_name(name): cell for name, cell in cells.items()}
+
+
+def _in_groups(rows: Iterable[Any], size: int) -> Iterator[Sequence[Any]]:
+    group, characters = [], 0
+    for row in rows:
+        group.append(row)
+        characters += 0 if isinstance(row, BadRow) else sum(map(len, row.texts))
+        if len(group) == size or characters >= _CHARACTERS_AT_ONCE:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group
