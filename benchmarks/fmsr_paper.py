@@ -65,7 +65,7 @@ def main() -> None:
 
         trials = {
             family: [
-                start(f"trial-{family}-{rate:g}", Run(MAIN[family], None, rate, 0, is_trial=True))
+                start(f"trial-{family}-{rate:g}", Run(MAIN[family], arguments.ablation_rows, rate, 0, ()))
                 for rate in arguments.learning_rates
             ]
             for family in _TUNED
@@ -77,13 +77,13 @@ def main() -> None:
             family: max((run.result() for run in runs), key=lambda s: s["validation"])
             for family, runs in trials.items()
         }
-        for variants, rows, seeds in (
-            (MAIN, None, MAIN_SEEDS),
-            (MADE_PAIRS, None, arguments.ablation_seeds),
-            (ABLATIONS, arguments.ablation_rows, arguments.ablation_seeds),
+        for variants, rows, seeds, sets in (
+            (MAIN, None, MAIN_SEEDS, Run.scored_on),
+            (ABLATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("test",)),
+            (MADE_PAIRS, None, arguments.ablation_seeds, Run.scored_on),
         ):
             started += [
-                start(f"{name}-{seed}", Run(variant, rows, best[variant.family]["learning_rate"], seed))
+                start(f"{name}-{seed}", Run(variant, rows, best[variant.family]["learning_rate"], seed, sets))
                 for seed in range(1, 1 + seeds)
                 for name, variant in variants.items()
                 if variant.family in best

@@ -1,68 +1,62 @@
-"""fmsr-snli beside its bare encoder, and the memory of `framesem match`: the figures of model_cards/fmsr-snli.md.
+"""fmsr-snli beside its encoder as published, on SNLI, on revised SNLI and on the role probe: the figures of its card.
 
-python benchmarks/fmsr_snli.py snli/test.jsonl
+python benchmarks/fmsr_snli.py snli/test.jsonl --revised premise_dev.tsv hypothesis_dev.tsv --half second
 """
 
 import argparse
-from collections import defaultdict
 
-import torch
-from measuring import print_table, run_command
+import numpy as np
+from matcher_logits import logits_and_labels, probe_rows
+from measuring import print_table
+from role_probe import KINDS
 from scipy.stats import binomtest
-from tqdm.auto import tqdm
 
-from framesem import FMSRConfig, load_pipeline
-from framesem._examples import read_examples
-from framesem._labels import LabelSet
-from framesem.training._matching_models import label_names
-from modeling_frames.classifiers import load_classifier
-from modeling_frames.weight_updates import checksum
+from framesem import FMSRForSequenceClassification, FrameProcessor
+from framesem._examples import Example, read_examples
+from framesem._loading import load_model
 
-BATCH = 64
+COLUMNS = ["fmsr-snli", "Frame branch zeroed", "Its encoder"]
 
 
-@torch.inference_mode()
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("file", help="labelled SNLI pairs")
+    flags.add_argument("snli", nargs="?", help="labelled pairs")
+    flags.add_argument("--revised", nargs="+", default=[], help="the files of Kaushik, Hovy and Lipton (2020)")
+    flags.add_argument("--half", choices=["first", "second"], default="first", help="of each; choose on the first")
     flags.add_argument("--model", default="fmsr-snli")
     flags.add_argument("--backbone", default="cross-encoder/nli-MiniLM2-L6-H768")
+    flags.add_argument("--bf16", action="store_true")
     arguments = flags.parse_args()
+    model, processor = load_model(arguments.model)
+    bare = FMSRForSequenceClassification.from_backbone(
+        arguments.backbone, max_structures=0, id2label=model.config.id2label
+    )
+    models = (model, processor), (bare, FrameProcessor.from_backbone(arguments.backbone, parser=processor.parser))
 
-    pipeline = load_pipeline(arguments.model)
-    model, processor = pipeline.model, pipeline.processor
-    bare, _, _ = load_classifier(arguments.backbone, FMSRConfig, {"id2label": model.config.id2label})
-    # One pass of the encoder then serves all three rows.
-    if bare.output_layer is None or checksum(bare.encoder.state_dict()) != checksum(model.fmsr.encoder.state_dict()):
-        flags.error("the model was not trained on this backbone, frozen")
-    bare_output = bare.output_layer.to(model.device)
+    def answers_and_labels(rows: list[Example]) -> tuple[np.ndarray, np.ndarray]:
+        logits, labels = zip(*(logits_and_labels(*pair, rows, arguments.bf16) for pair in models), strict=True)
+        return np.concatenate(logits).argmax(-1), labels[0]
 
-    labels = LabelSet(label_names(model))
-    rows = [row for row in read_examples(arguments.file, pairs=True) if labels.encode(row) is not None]
-    rows.sort(key=lambda row: len(row.text) + len(row.text_pair or ""))
-    processor.annotate(text for row in rows for text in (row.text, row.text_pair))
-    right: dict[str, list[bool]] = defaultdict(list)
-    for start in tqdm(range(0, len(rows), BATCH)):
-        batch = rows[start : start + BATCH]
-        inputs = processor([row.text for row in batch], [row.text_pair for row in batch], return_tensors="pt")
-        encoded = model.fmsr(**inputs.to(model.device))
-        for name, logits in {
-            "bare encoder": bare_output(encoded.context),
-            "FMSR": model.classifier(encoded.pooler_output),
-            "FMSR, frame branch zeroed": model.classifier(torch.cat([encoded.context, 0 * encoded.frames], -1)),
-        }.items():
-            right[name] += [
-                found == labels.encode(row) for found, row in zip(logits.argmax(-1).tolist(), batch, strict=True)
-            ]
+    made_up, entailment = probe_rows("entailment", "contradiction"), model.config.label2id["entailment"]
+    answers, labels = answers_and_labels(made_up)
+    right, kinds = (answers == entailment) == (labels == entailment), np.array([row.where for row in made_up])
+    print_table(["Probe", *COLUMNS], [(kind, *100 * right[:, kinds == kind].mean(1)) for kind in KINDS], digits=0)
 
+    revised = [row for file in arguments.revised for row in half_of(file, arguments.half)]
+    snli = list(read_examples(arguments.snli, pairs=True)) if arguments.snli else []
     table = []
-    for name, answers in right.items():
-        changes = [ours for ours, theirs in zip(answers, right["bare encoder"], strict=True) if ours != theirs]
-        p_value = binomtest(sum(changes), len(changes)).pvalue if changes else ""
-        table.append((name, 100 * sum(answers) / len(answers), sum(changes), len(changes) - sum(changes), p_value))
-    print_table([f"{len(rows)} pairs", "Accuracy", "Mended", "Broken", "McNemar's p"], table, digits=2)
-    pair = "A man is playing a guitar.", "Someone is making music."
-    print_table(["framesem match: seconds", "Peak MB"], [run_command("match", "--model", arguments.model, *pair)])
+    for name, rows in ((f"Revised SNLI, {arguments.half} half", revised), ("SNLI", snli)):
+        if rows:
+            right = np.equal(*answers_and_labels(rows))
+            mended, changed = (right[0] & ~right[2]).sum(), (right[0] != right[2]).sum()
+            p_value = binomtest(mended, changed).pvalue if changed else ""
+            table.append((name, right.shape[1], *100 * right.mean(1), mended, changed - mended, p_value))
+    print_table(["Accuracy", "Pairs", *COLUMNS, "Mended", "Broken", "McNemar's p"], table, digits=2)
+
+
+def half_of(file: str, half: str) -> list[Example]:
+    rows = list(read_examples(file, pairs=True))
+    return rows[: len(rows) // 2] if half == "first" else rows[len(rows) // 2 :]
 
 
 if __name__ == "__main__":

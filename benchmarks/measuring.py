@@ -15,9 +15,13 @@ _REPORT_PEAK = (
 
 
 def run_command(*arguments: str) -> tuple[float, int]:
-    """The seconds and the peak megabytes of a `framesem` command, on Linux."""
+    return run_python("-m", "framesem", *arguments)
+
+
+def run_python(*arguments: str) -> tuple[float, int]:
+    """The seconds and the peak megabytes, on Linux."""
     start = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", _REPORT_PEAK, sys.executable, "-m", "framesem", *arguments])
+    peak = subprocess.check_output([sys.executable, "-c", _REPORT_PEAK, sys.executable, *arguments])
     return time.perf_counter() - start, int(peak) * 1024 // 10**6
 
 

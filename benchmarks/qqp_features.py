@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import torch
 from pyarrow import parquet
 from role_probe import probes
 from transformers import TrainingArguments
@@ -36,9 +37,11 @@ def write_features(arguments: Namespace) -> None:
             rows = [Example(one.text, one.text_pair, int(one.means_the_same), {}, one.kind) for one in probes()]
         else:
             rows = list(read_examples(files[wanted], pairs=True))
+            rows = rows[: arguments.validation_rows] if wanted == "validation" else rows
         data = training.DataArguments(made_pairs=wanted.removeprefix("made-") if "made-" in wanted else None)
         with TemporaryDirectory(dir=arguments.features) as folder:
-            flags = training.ModelArguments(name), data, TrainingArguments(folder)
+            run = TrainingArguments(folder, bf16=arguments.bf16, use_cpu=not torch.cuda.is_available())
+            flags = training.ModelArguments(name), data, run
             features = training.featurize(training.Task("qqp", {"train": rows}, labels), model, processor, flags)
             kept = features["train"].skip(len(rows)) if data.made_pairs else features["train"]
             parquet.write_table(kept.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd")

@@ -11,17 +11,19 @@ from typing import Any
 import numpy as np
 import torch
 from frame_gbdt import train_frame_gbdt
+from lower_layers import UpperLayers, with_states
 from qqp_features import Row, random_spans, read_features, shuffled_labels
 from role_probe import KINDS, probes
 from runs import Scores
 from sklearn.metrics import roc_auc_score
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, PrinterCallback, Trainer, TrainingArguments, set_seed
 
 from framesem import FMSRForSequenceClassification
 from framesem.training._metrics import best_threshold
 from processors.padding import pad_nested
 
-_BATCH, _PREDICTED_AT_ONCE = 64, 256
+_BATCH, _PREDICTED_AT_ONCE = 64, 64
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,13 @@ class Variant:
 
 @dataclass(frozen=True)
 class Run:
-    """A run that `is_trial` only serves to choose a setting, and never sees the test rows."""
+    """It is `scored_on` these sets, besides dev. One that only serves to choose a setting has none."""
 
     variant: Variant
     rows: int | None
     learning_rate: float
     seed: int
-    is_trial: bool = False
+    scored_on: tuple[str, ...] = ("test", "paws", "probe")
 
 
 def train_and_score(run: Run, arguments: Namespace) -> Scores:
@@ -53,6 +55,8 @@ def train_and_score(run: Run, arguments: Namespace) -> Scores:
 
     def features(name: str) -> list[Row]:
         rows, chance = read_features(arguments.features, name), random.Random(run.seed)
+        if frozen := arguments.frozen_layers:
+            rows = with_states(arguments.features, name, arguments.model_name_or_path, frozen, arguments.bf16)
         if run.variant.control == "random spans":
             return random_spans(rows, chance, special_ids)
         return shuffled_labels(rows, chance) if run.variant.control == "shuffled labels" else rows
@@ -64,8 +68,7 @@ def train_and_score(run: Run, arguments: Namespace) -> Scores:
         predict = train_frame_gbdt(rows, arguments.model_name_or_path, special_ids, run.seed)
     else:
         predict = _train_fmsr(rows, run, arguments, partial(_collate, pad_id=tokenizer.pad_token_id))
-    names = ["validation"] if run.is_trial else ["validation", "test", "paws", "probe"]
-    sets = {name: features(name) for name in names}
+    sets = {name: features(name) for name in ("validation", *run.scored_on)}
     labels = {name: np.array([row["label"] for row in rows]) for name, rows in sets.items()}
     scores = score({name: predict(rows) for name, rows in sets.items()}, labels)
     return scores | {"learning_rate": run.learning_rate, "train_rows": len(rows)}
@@ -88,6 +91,8 @@ def _train_fmsr(rows: list[Row], run: Run, arguments: Namespace, collate: Any) -
     model = FMSRForSequenceClassification.from_backbone(
         arguments.model_name_or_path, definition_encoder=arguments.definitions, num_labels=2, **run.variant.config
     )
+    if arguments.frozen_layers:
+        model = UpperLayers(model, arguments.frozen_layers)
     with TemporaryDirectory() as folder:
         settings = TrainingArguments(
             folder,
@@ -102,6 +107,7 @@ def _train_fmsr(rows: list[Row], run: Run, arguments: Namespace, collate: Any) -
             seed=run.seed,
             save_strategy="no",
             logging_nan_inf_filter=False,
+            remove_unused_columns=False,
             disable_tqdm=True,
         )
         trainer = Trainer(model, settings, collate, rows)
@@ -112,7 +118,7 @@ def _train_fmsr(rows: list[Row], run: Run, arguments: Namespace, collate: Any) -
     def predict(rows: list[Row]) -> np.ndarray:
         logits = torch.empty(len(rows), 2)
         for places in torch.tensor([len(row["input_ids"]) for row in rows]).argsort().split(_PREDICTED_AT_ONCE):
-            batch = {name: part.to(model.device) for name, part in collate([rows[at] for at in places]).items()}
+            batch = {name: part.to(settings.device) for name, part in collate([rows[at] for at in places]).items()}
             logits[places] = model.eval()(**batch).logits.float().cpu()
         return logits.numpy()
 
@@ -121,5 +127,11 @@ def _train_fmsr(rows: list[Row], run: Run, arguments: Namespace, collate: Any) -
 
 def _collate(rows: list[Row], pad_id: int) -> dict[str, torch.Tensor]:
     """As `FrameProcessor.collate`, which would load a parser that ready features do not need."""
-    columns = {name: pad_nested([row[name] for row in rows], pad_id * (name == "input_ids")) for name in rows[0]}
-    return {name.replace("label", "labels"): torch.from_numpy(column) for name, column in columns.items()}
+
+    def padded(name: str) -> torch.Tensor:
+        column = [row[name] for row in rows]
+        if name == "states":
+            return pad_sequence(column, batch_first=True)
+        return torch.from_numpy(pad_nested(column, pad_id * (name == "input_ids")))
+
+    return {name.replace("label", "labels"): padded(name) for name in rows[0]}

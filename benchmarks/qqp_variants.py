@@ -7,6 +7,8 @@ from qqp_run import Variant
 
 class Preset(NamedTuple):
     epochs: int
+    frozen_layers: int
+    validation_rows: int | None
     learning_rates: tuple[float, ...]
     definitions: str | None
     ablation_rows: int | None
@@ -14,8 +16,8 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "small": Preset(2, (5e-5, 1e-4, 2e-4), "bundled", 10_000, 3),
-    "full": Preset(3, (2e-5, 5e-5), None, None, 5),
+    "small": Preset(1, 4, 3000, (1e-4, 3e-4, 1e-3), "bundled", 10_000, 3),
+    "full": Preset(3, 0, None, (2e-5, 5e-5), None, None, 5),
 }
 MAIN_SEEDS = 5
 

@@ -1,0 +1,32 @@
+"""The fast path against torch, on tiny models."""
+
+import pytest
+import torch
+
+import tiny
+from framesem import InputError, load_pipeline
+from framesem._fast import OnnxEncoder, make_fast
+from framesem._fingerprints import pipeline_fingerprint
+
+
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "distilbert"])
+def test_a_grounded_matcher_stays_close_at_any_size(architecture):
+    exact, fast = (tiny.fmsr(architecture, grounded=True) for _ in range(2))
+    make_fast(fast)
+    for pairs in (tiny.PAIRS, tiny.PAIRS[1:2]):
+        inputs = tiny.processor(architecture)(pairs, return_tensors="pt")
+        with torch.no_grad():
+            wanted, found = (model.fmsr(**inputs).pooler_output for model in (exact, fast))
+        assert 0 < (found - wanted).norm() < 0.1 * wanted.norm()
+
+
+@pytest.mark.parametrize("task", ["text-classification", "multiple-choice", "frame-parsing"])
+def test_each_pipeline_has_it(task, tiny_folders, tmp_path):
+    exact, fast = (load_pipeline(tiny_folders[task], fast=fast) for fast in (False, True))
+    parser = fast.model if task == "frame-parsing" else fast.processor.parser._network
+    assert isinstance(parser.encoder, OnnxEncoder) and any(isinstance(m, OnnxEncoder) for m in fast.model.modules())
+    key = {"text-classification": "label", "multiple-choice": "index", "frame-parsing": "sentences"}[task]
+    assert [row[key] for row in fast(tiny.INPUTS[task])] == [row[key] for row in exact(tiny.INPUTS[task])]
+    assert task == "frame-parsing" or pipeline_fingerprint(fast) != pipeline_fingerprint(exact)
+    with pytest.raises(InputError, match="cannot be saved"):
+        fast.save_pretrained(tmp_path)
