@@ -1,6 +1,7 @@
 """The "text-classification" pipeline."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import torch
@@ -23,9 +24,8 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         """A list is parsed many texts at a time, and scored by length, since both are faster so."""
         if not isinstance(inputs, list) or len(inputs) < 2 or arguments:
             return super().__call__(inputs, *arguments, **options)
-        results = []
-        for start in range(0, len(inputs), _SORTED_AT_ONCE):
-            group = inputs[start : start + _SORTED_AT_ONCE]
+        results, rest = [], iter(inputs)
+        while group := list(islice(rest, _SORTED_AT_ONCE)):
             rows = [[text for text in self._texts(item) if isinstance(text, str)] for item in group]
             self.processor.annotate(text for row in rows for text in row)
             order = sorted(range(len(rows)), key=lambda index: sum(map(len, rows[index])))

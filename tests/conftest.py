@@ -68,6 +68,8 @@ def hub(monkeypatch, tmp_path):
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url + template[template.index("/{") :])
         monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", server.url)
+        # transformers keeps a client of its own, with the address that it first saw.
+        monkeypatch.setattr("transformers.utils.hub._hf_api", None, raising=False)
         monkeypatch.setenv("HF_TOKEN", TOKEN)
         # The client waits between its attempts.
         monkeypatch.setattr("huggingface_hub.utils._http.time", SimpleNamespace(**vars(time) | {"sleep": abs}))

@@ -263,7 +263,7 @@ def test_the_papers_recipe(tmp_path, monkeypatch):
         ({"train_file": "absent.csv"}, r"absent\.csv"),
         ({"text_column": "titel"}, "titel"),
         ({"task_name": "mprc"}, "no task 'mprc'"),
-        ({"task_name": "rte"}, "row 1: Unknown label 'yes'"),
+        ({"task_name": "snli"}, "row 1: Unknown label 'yes'"),
         ({"model_name_or_path": "./no/such/model"}, "Cannot load"),
         ({"warmup_ratio": 0.1}, "--warmup_ratio"),
         ({"validation_file": None}, "--do_eval needs"),
