@@ -36,9 +36,7 @@ def main() -> None:
         compute_metrics=training.glue_metrics(task.name, model.config.id2label),
     )
     if training_args.do_train:
-        training.train(trainer, model_args, data_args)
-        if model_args.tune_threshold:
-            training.tune_threshold(trainer)
+        training.train(trainer, model_args, data_args, tune_threshold=model_args.tune_threshold)
     if training_args.do_eval:
         training.evaluate(trainer, datasets)
     if training_args.do_predict:

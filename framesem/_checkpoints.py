@@ -27,6 +27,11 @@ _TRAINING_FLAGS = (
     "seed",
     "per_device_train_batch_size",
     "gradient_accumulation_steps",
+    "warmup_steps",
+    "lr_scheduler_type",
+    "optim",
+    "mixed_precision",
+    "train_sampling_strategy",
 )
 _NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict", "baseline", "license")
 
@@ -57,7 +62,7 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
             )
         logger.warning("Resuming from %s. To start afresh, use another output folder.", checkpoint)
     if checkpoint:
-        _check_undamaged(Path(checkpoint))
+        _check_undamaged(Path(checkpoint), has_optimizer=not (arguments.save_only_model or arguments.deepspeed))
     if len(set(gather_object([checkpoint and Path(checkpoint).name]))) > 1:
         raise InputError(f"The machines find different checkpoints in {record.parent}. Copy it to each, or share it.")
     if arguments.should_save:
@@ -67,7 +72,10 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
     trainer.add_callback(StopOnBadLoss(trainer))
     try:
         result = trainer.train(resume_from_checkpoint=checkpoint)
-    except SafetensorError as error:
+    except (SafetensorError, RuntimeError) as error:
+        # torch tells of a failed write only by the name of its source file.
+        if isinstance(error, RuntimeError) and "inline_container" not in str(error):
+            raise
         raise InputError(f"Cannot save a checkpoint in {record.parent}: {error}. A rerun goes on.") from None
     if arguments.load_best_model_at_end and arguments.world_size > 1:
         # A machine that lacks the best checkpoint has kept the last weights.
@@ -103,11 +111,12 @@ def _last_checkpoint(folder: Path) -> str | None:
     return max(complete, key=lambda path: (len(path), path), default=None)
 
 
-def _check_undamaged(checkpoint: Path) -> None:
-    """Trainer would stop with a traceback that names no file."""
+def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
+    """Trainer would stop with a traceback that names no file, or start the optimizer afresh."""
     advice = "Delete that folder, to go on from the checkpoint before it."
-    if not any(checkpoint.glob("*.safetensors")):
-        raise InputError(f"{checkpoint} has no weights. {advice}")
+    for wanted in ["*.safetensors", *["optimizer*", "scheduler.pt"] * has_optimizer]:
+        if not any(checkpoint.glob(wanted)):
+            raise InputError(f"{checkpoint} has no {wanted}. {advice}")
     for file in checkpoint.iterdir():
         try:
             if file.suffix == ".safetensors":

@@ -81,7 +81,10 @@ class ColumnFinder:
 
     def label(self, names: Sequence[str], texts: Sequence[str]) -> str | None:
         if not self.chosen.label:
-            return next((found for name in _LABELS if (found := find_column(name, names)) and found not in texts), None)
+            # In a file that we wrote, "label" and "score" are a model's answer.
+            is_scored = "label" in names and "score" in names and any(n.startswith(("scores", "score_")) for n in names)
+            usual = [f"input_{name}" if is_scored and name in ("label", "score") else name for name in _LABELS]
+            return next((found for name in usual if (found := find_column(name, names)) and found not in texts), None)
         label = _chosen_column(self.chosen.label, names, "label")
         if label in texts:
             raise InputError(f"The column {label!r} cannot be both a text and the label.")

@@ -29,8 +29,11 @@ _MOST_NAMES_SHOWN = 20
 class LabelSet:
     """A model's labels, in the order of its outputs. A single name means regression, as in transformers."""
 
-    def __init__(self, names: Iterable[str], *, negative_scores: bool = False) -> None:
-        """With `negative_scores`, a regression takes -1 for a score, and not for a missing label."""
+    def __init__(self, names: Iterable[str], *, negative_scores: bool = False, positive: str | None = None) -> None:
+        """With `negative_scores`, a regression takes -1 for a score, and not for a missing label.
+
+        `positive` is the one of two classes that means yes, where the names do not tell.
+        """
         self.names = list(names)
         self._negative_scores = negative_scores
         self._indices = {_key_of(name): index for index, name in enumerate(self.names)}
@@ -45,8 +48,8 @@ class LabelSet:
                 index = self._indices.get(word, self._indices.get(number, aliases.get(number)))
                 if index is not None:
                     aliases[word] = aliases[number] = index
-        if (positive := positive_class(self.names)) is not None:
-            aliases |= {"true": positive, "yes": positive, "false": 1 - positive, "no": 1 - positive}
+            if (yes := self.names.index(positive) if positive else positive_class(self.names)) is not None:
+                aliases |= {"true": yes, "yes": yes, "false": 1 - yes, "no": 1 - yes}
         self._indices |= {key: index for key, index in aliases.items() if key not in self._indices}
 
     @classmethod
@@ -93,6 +96,11 @@ class LabelSet:
     @property
     def is_regression(self) -> bool:
         return len(self.names) == 1
+
+    def order_of(self, names: list[str]) -> list[int] | None:
+        """The class of each name, if they are these classes in another spelling."""
+        order = [self._indices.get(_key_of(name), -1) for name in names]
+        return order if sorted(order) == list(range(len(self.names))) else None
 
     def encode(self, example: Example) -> int | float | None:
         """The class index or the score; None for an unlabelled row."""

@@ -65,6 +65,8 @@ def load_pipeline_of(
         model, processor = FrameParserModel._of(parser, dtype), None
     else:
         model, processor = load_model(name, kind=kind, dtype=dtype, **hub_options)
+        if model.config.architectures not in (None, [type(model).__name__]):
+            raise InputError(f"{name} is a base model, with no output layer. The examples train one on it.")
     if fast:
         for network in (model, processor.parser._network) if processor else (model,):
             make_fast(network)

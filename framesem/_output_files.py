@@ -23,12 +23,17 @@ _Columns = Mapping[str, set[type]]
 _PARQUET_ROWS_AT_ONCE = 8192
 
 
+class _LongInteger:
+    """One that a float cannot hold."""
+
+
 def check_output(path: Path, inputs: Iterable[str | None]) -> None:
     """Refuse now what would fail, or do harm, after hours of work."""
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"The name {path} must end in one of {', '.join(_WRITERS)}, which tells the format.")
-    if path.exists() and any(name and Path(name).exists() and path.samefile(name) for name in inputs):
-        raise InputError(f"--output would overwrite the input {path}. Give another name.")
+    for read in (Path(name).resolve() for name in inputs if name and Path(name).exists()):
+        if path.resolve().is_relative_to(read) or (path.exists() and path.samefile(read)):
+            raise InputError(f"--output would overwrite the input {read}, or join it. Give another name.")
     if path.exists() and not path.is_file():
         raise InputError(f"Cannot write {path}: it is not an ordinary file.")
     if not path.resolve().parent.is_dir():
@@ -42,14 +47,14 @@ def json_line(record: Record) -> str:
 
 
 @contextmanager
-def output_file(path: Path) -> Iterator[Callable[[Record], None]]:
-    """Gives a function that adds a record. They wait on disk, since the last one may bring a new column."""
+def output_file(path: Path) -> Iterator[Callable[[Record, Record], None]]:
+    """Gives a function that adds a row and its result. They wait on disk, since the last one may bring a new column."""
     write, count = _WRITERS[path.suffix.lower()], 0
     columns: dict[str, set[type]] = defaultdict(set)
 
-    def add(record: Record) -> None:
+    def add(row: Record, result: Record) -> None:
         nonlocal count
-        cells = record if write is _write_json_lines else _flat(record)
+        cells = {**row, **(result if write is _write_json_lines else _flat(result))}
         for name, cell in cells.items():
             columns[name] |= set() if cell is None else {_type_of(cell)}
         pickle.dump(cells, waiting)
@@ -69,9 +74,10 @@ def _flat(record: Record) -> Record:
 
 
 def _type_of(cell: Any) -> type:
-    # A float holds no larger integer exactly, and a Parquet column has one time zone.
-    is_unusual = (isinstance(cell, int) and abs(cell) > 2**53) or getattr(cell, "tzinfo", None)
-    return str if is_unusual else type(cell)
+    if isinstance(cell, int) and abs(cell) > 2**53:
+        return _LongInteger if abs(cell) < 2**63 else str
+    # A Parquet column has one time zone.
+    return str if getattr(cell, "tzinfo", None) else type(cell)
 
 
 def _write_json_lines(records: Iterator[Record], _: _Columns, path: Path) -> None:
@@ -93,7 +99,8 @@ def _write_parquet(records: Iterator[Record], columns: _Columns, path: Path) -> 
     from pyarrow.parquet import ParquetWriter
 
     plain = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), date: pa.date32(), datetime: pa.timestamp("us")}
-    known = {frozenset([python]): arrow for python, arrow in plain.items()} | {frozenset([int, float]): pa.float64()}
+    known = {frozenset([python]): arrow for python, arrow in (plain | {_LongInteger: pa.int64()}).items()}
+    known |= {frozenset([int, float]): pa.float64(), frozenset([int, _LongInteger]): pa.int64()}
     types = {name: known.get(frozenset(found), pa.string()) for name, found in columns.items()}
     schema = pa.schema((storable_text(name), kind) for name, kind in types.items())
 

@@ -15,11 +15,11 @@ _THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
 class Scorecard:
-    """Unless the labels are `is_wanted` by name, a column that begins with none of the model's is some other thing."""
+    """If `has_labels` is None, the first label decides: one that is not the model's shows a column of another kind."""
 
-    def __init__(self, decision: Decision, *, is_wanted: bool) -> None:
-        self._decision, self._labels = decision, LabelSet(decision.labels)
-        self._has_labels = is_wanted or None
+    def __init__(self, decision: Decision, *, has_labels: bool | None) -> None:
+        self._decision, self._labels = decision, LabelSet(decision.labels, positive=decision.positive)
+        self._has_labels = has_labels
         self._has_numbers = False
         self._truths: list[float] = []
         self._answers: list[int] = []
@@ -33,7 +33,7 @@ class Scorecard:
             truth = self._labels.encode(row)
         except InputError as error:
             if self._has_labels:
-                raise
+                raise InputError(f"{error} To do without metrics, give --ignore-labels.") from None
             self._has_labels = False
             logger.warning("%s So there will be no metrics.", error)
             return None

@@ -17,6 +17,7 @@ from framesem._headers import (
     Header,
     HeaderTest,
     assume_header,
+    column_key,
     count_filled,
     find_header,
     report_title,
@@ -47,7 +48,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` are the header's, or the keys of the first record. `rows` can be read once."""
+    """`columns` are the header's, or the keys of the first records. `rows` can be read once."""
 
     name: str
     columns: list[str]
@@ -74,10 +75,14 @@ def open_table(path: FilePath, test: HeaderTest, *, encoding: str | None = None)
 
 def _from_records(name: str, rows: Iterator[Row]) -> Table:
     opening = list(islice(rows, TOP_ROWS))
-    first = next((row for row in opening if not row.error), None)
-    if opening and not first:
+    if opening and all(row.error for row in opening):
         raise opening[0].error  # type: ignore[misc]
-    return Table(name, list(first.cells) if first else [], chain(opening, rows))
+    # Each record spells its own keys, and a bad one lacks some.
+    columns = dict.fromkeys(opening[0].cells if opening else ())
+    for key in (key for row in opening for key in row.cells):
+        if key not in columns and column_key(key) not in map(column_key, columns):
+            columns[key] = None
+    return Table(name, list(columns), chain(opening, rows))
 
 
 def _from_cells(name: str, header: Header, numbered_cells: Iterable[Cells]) -> Table:
@@ -177,7 +182,10 @@ def _json_records(file: InputFile, test: HeaderTest) -> Iterator[tuple[int, Any]
     """JSON Lines stream and are numbered by line. A single document is read whole and numbered by record."""
     lines = ((number, line) for number, line in enumerate(file.lines_from_start(), 1) if line.strip())
     opening = list(islice(lines, 2))
-    if len(opening) == 2 and opening[0][1].rstrip().endswith("}") and not opening[0][1].lstrip().startswith("["):
+    # Where the name says JSON Lines, the first line may be the broken one.
+    tellers = opening if suffix_of(file.name) in _JSON_SUFFIXES - {".json"} else opening[:1]
+    is_array = opening and opening[0][1].lstrip().startswith("[")
+    if len(opening) == 2 and not is_array and any(line.rstrip().endswith("}") for _, line in tellers):
         for number, line in chain(opening, lines):
             yield number, attempted({}, parse_json, line.rstrip(), file.name, number)
     elif opening:

@@ -62,6 +62,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     _add_text_column(match)
     match.add_argument("--text-pair-column", metavar="NAME")
     match.add_argument("--label-column", metavar="NAME")
+    match.add_argument("--ignore-labels", action="store_true", help="read no labels, and print no metrics")
     match.add_argument("--model", default="fmsr-snli", help=f"{_MODEL_HELP} (default: %(default)s)")
     match.add_argument("--explain", action="store_true", help="show the aligned frames, their roles and their weights")
     match.add_argument("--picture", metavar="FILE.svg", help="draw that explanation, for two texts on the command line")

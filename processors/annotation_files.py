@@ -5,7 +5,6 @@ import json
 import os
 import re
 import reprlib
-import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -47,9 +46,10 @@ def write_annotations(annotations: Iterable[Annotation], path: str | os.PathLike
     if path.is_dir():
         raise InputError(f"Cannot write {path}: It is a folder.")
     destination = path.resolve()
-    partial = destination.with_name(f".{uuid.uuid4().hex}.partial")
+    # The name is fixed, so that the next run clears what a killed one left.
+    partial = destination.with_name(f".{destination.name}.partial")
     try:
-        stored = partial.open("xb")
+        stored = partial.open("wb")
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     try:

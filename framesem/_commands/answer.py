@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from framesem._bad_rows import BadRow
 from framesem._bundled import check_model_name
@@ -33,12 +34,9 @@ def run(arguments: Namespace) -> None:
     def show(row: QuestionRow, result: Result) -> None:
         print_lines(_for_people(row, result, every_option=not arguments.file))
 
-    rows, are_right = job.rows(check), []
-    with job.resumable(ask, lambda: fingerprint(pipeline, arguments.explain)) as ask_once, job.writer(show) as write:
-        for row, result in job.answers(rows, ask_once, _ROWS_AT_ONCE):
-            write(row, result)
-            if result and row.label is not None:
-                are_right.append(result["index"] == row.label)
+    made_by = partial(fingerprint, pipeline, arguments.explain)
+    answers = job.run(ask, at_once=_ROWS_AT_ONCE, check=check, fingerprint=made_by, show=show)
+    are_right = [result["index"] == row.label for row, result in answers if row.label is not None]
     if are_right:
         job.report([f"Labelled rows: {len(are_right):,}", f"Accuracy: {sum(are_right) / len(are_right):.3f}"])
 

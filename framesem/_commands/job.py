@@ -5,7 +5,7 @@ import logging
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from tqdm.auto import tqdm
 
 from framesem._bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._commands.common import printable_line
+from framesem._headers import column_key
+from framesem._input_files import STANDARD_INPUT
 from framesem._output_files import check_output, json_line, output_file
 from framesem._stored_results import digest, stored_results
 from modeling_frames.errors import InputError
@@ -22,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 Result = dict[str, Any]
 Ask = Callable[[list[Any]], Iterable[Result]]
+Check = Callable[[Any], object]
+Show = Callable[[Any, Result], None]
 
 _CHARACTERS_AT_ONCE = 500_000
 
@@ -34,16 +38,27 @@ class Job:
     """
 
     def __init__(self, arguments: Namespace, read: Callable[[], Iterable[Any]], result_names: Collection[str]) -> None:
-        self._arguments, self._read, self._result_names = arguments, read, {*result_names, "error"}
+        self._arguments, self._read = arguments, read
+        self._result_keys = {column_key(name) for name in (*result_names, "error")}
         self._output = Path(arguments.output) if arguments.output else None
         if self._output:
             check_output(self._output, [arguments.file, getattr(arguments, "against", None)])
         rows = iter(read())
-        opening = list(islice(rows, 1))
-        self._rows = chain(list(self._unless_bad(opening)), rows)
+        self._rows = chain(list(self._unless_bad(islice(rows, 1))), rows)
         self._total: int | None = None
 
-    def rows(self, check: Callable[[Any], object] = id) -> Iterator[Any]:
+    def run(
+        self, ask: Ask, *, at_once: int, check: Check, fingerprint: Callable[[], object], show: Show
+    ) -> Iterator[tuple[Any, Result]]:
+        """All the steps below. It yields each good row with its result, once they are written."""
+        rows = self.rows(check)
+        with self.resumable(ask, fingerprint) as ask_once, self.writer(show) as write:
+            for row, result in self.answers(rows, ask_once, at_once):
+                write(row, result)
+                if result is not None:
+                    yield row, result
+
+    def rows(self, check: Check) -> Iterator[Any]:
         """Every row, where one that `check` refuses is a bad one. A file is checked to its end before work begins."""
 
         def checked(rows: Iterable[Any]) -> Iterator[Any]:
@@ -51,7 +66,8 @@ class Job:
                 outcome = row if isinstance(row, BadRow) else attempted(row.row, check, row)
                 yield outcome if isinstance(outcome, BadRow) else row
 
-        if self._arguments.file and self._arguments.file != "-" and Path(self._arguments.file).is_file():
+        file = self._arguments.file
+        if file and file != STANDARD_INPUT and (Path(file).is_file() or Path(file).is_dir()):
             self._total = sum(1 for _ in self._unless_bad(checked(self._read())))
         return self._unless_bad(checked(self._rows))
 
@@ -59,9 +75,8 @@ class Job:
         """Each row with what `ask` makes of its `texts`, or with None if it is bad."""
         # On a terminal the results themselves are the progress.
         is_quiet = (sys.stdout.isatty() and not self._output) or None
-        with tqdm(
-            total=len(rows) if isinstance(rows, list) else self._total, unit=" rows", delay=2, disable=is_quiet
-        ) as progress:
+        total = len(rows) if isinstance(rows, list) else self._total
+        with tqdm(total=total, unit=" rows", delay=2, disable=is_quiet) as progress:
             for group in _in_groups(rows, size):
                 results = iter(ask([row.texts for row in group if not isinstance(row, BadRow)]))
                 yield from ((row, None if isinstance(row, BadRow) else next(results)) for row in group)
@@ -78,7 +93,7 @@ class Job:
             return
         path, maker = self._output.with_name(f"{self._output.name}.progress"), fingerprint()
         if path.exists():
-            logger.warning("Going on from %s, where the model and the flags are the same.", path)
+            logger.warning("Found %s. Those of its answers that are of this model and these flags are reused.", path)
         with stored_results(path) as stored:
 
             def ask_once(inputs: list[Any]) -> list[Result]:
@@ -92,22 +107,25 @@ class Job:
         path.unlink()
 
     @contextmanager
-    def writer(self, show: Callable[[Any, Result], None]) -> Iterator[Callable[[Any, Result | None], None]]:
+    def writer(self, show: Show) -> Iterator[Callable[[Any, Result | None], None]]:
         """Gives a function that puts a row and its result where the flags say. By default, `show` prints it."""
         bad_rows = 0
 
         def write(row: Any, result: Result | None) -> None:
             nonlocal bad_rows
             bad_rows += result is None
-            record = self._own_columns(row.row) | ({"error": str(row.error)} if result is None else result)
+            own, found = self._own_columns(row.row), {"error": str(row.error)} if result is None else result
             if add:
-                add(record)
-            elif self._arguments.json:
-                print(json_line(record))
-            elif result is None:
-                print(printable_line(f"error: {row.error}"))
-            else:
-                show(row, result)
+                add(own, found)
+                return
+            # A page is still wanted when the reader of the output has had enough.
+            with suppress(BrokenPipeError) if getattr(self._arguments, "html", None) else nullcontext():
+                if self._arguments.json:
+                    print(json_line(own | found))
+                elif result is None:
+                    print(printable_line(f"error: {row.error}"))
+                else:
+                    show(row, result)
 
         with ExitStack() as stack:
             add = self._output and stack.enter_context(output_file(self._output))
@@ -130,7 +148,8 @@ class Job:
 
     def _own_columns(self, cells: dict[str, Any]) -> dict[str, Any]:
         def free_name(name: str) -> str:
-            if name not in self._result_names and not ("scores" in self._result_names and name.startswith("score_")):
+            # In a table, "scores" becomes a column for each.
+            if column_key("scores" if name.lower().startswith("score_") else name) not in self._result_keys:
                 return name
             while (name := f"input_{name}") in cells:
                 pass

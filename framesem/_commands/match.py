@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,9 @@ def run(arguments: Namespace) -> None:
     job = Job(arguments, lambda: _rows(arguments), ("label", "score", "scores", "explanation"))
     pipeline, explain = load("fmsr", arguments), bool(arguments.explain or arguments.picture)
     decision = Decision.of(pipeline.model.config, arguments.positive_label, arguments.threshold)
-    scorecard = Scorecard(decision, is_wanted=bool(arguments.label_column))
+    scorecard = Scorecard(
+        decision, has_labels=False if arguments.ignore_labels else bool(arguments.label_column) or None
+    )
 
     def check(row: Example) -> None:
         _check_texts(row, pipeline.model.config.takes_pairs)
@@ -42,14 +45,11 @@ def run(arguments: Namespace) -> None:
     def show(_: Example, result: Result) -> None:
         print_lines(_for_people(result, every_label=not arguments.file))
 
-    rows = job.rows(check)
-    with job.resumable(ask, lambda: fingerprint(pipeline, decision, explain)) as ask_once, job.writer(show) as write:
-        for row, result in job.answers(rows, ask_once, _ROWS_AT_ONCE):
-            write(row, result)
-            if result:
-                scorecard.add(row, result)
-                if arguments.picture:
-                    write_text(Path(arguments.picture), draw_match(result))
+    made_by = partial(fingerprint, pipeline, decision, explain)
+    for row, result in job.run(ask, at_once=_ROWS_AT_ONCE, check=check, fingerprint=made_by, show=show):
+        scorecard.add(row, result)
+        if arguments.picture:
+            write_text(Path(arguments.picture), draw_match(result))
     job.report(scorecard.lines())
 
 

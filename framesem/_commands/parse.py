@@ -4,7 +4,6 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -50,25 +49,16 @@ def run(arguments: Namespace) -> None:
 
         return parser_fingerprint(parser), options
 
-    def written(answers: Iterable[tuple[Any, Result | None]]) -> Iterator[Result]:
-        for row, result in answers:
-            try:
-                write(row, result)
-            except BrokenPipeError:
-                # The page is still wanted when the reader of the output has had enough.
-                if not arguments.html:
-                    raise
-            if result:
-                yield result
+    def check(row: Any) -> None:
+        if isinstance(row, Example):
+            check_text(row.text, row.where)
 
-    rows = job.rows() if arguments.targets else job.rows(lambda row: check_text(row.text, row.where))
-    with job.resumable(ask, fingerprint) as ask_once, job.writer(_printer(arguments)) as write, ExitStack() as stack:
-        results = written(job.answers(rows, ask_once, _TEXTS_AT_ONCE))
-        if arguments.html:
-            page = stack.enter_context(stack.enter_context(whole(Path(arguments.html))).open("w", encoding="utf-8"))
-            page.writelines(html_page(map(Annotation.from_dict, results)))
-        for _ in results:
-            pass
+    answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=_printer(arguments))
+    if arguments.html:
+        with whole(Path(arguments.html)) as path, path.open("w", encoding="utf-8") as page:
+            page.writelines(html_page(Annotation.from_dict(result) for _, result in answers))
+    for _ in answers:
+        pass
 
 
 def _check_flags(arguments: Namespace) -> None:

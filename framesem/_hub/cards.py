@@ -10,6 +10,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from framesem._bundled import CARDS
 from framesem._hub.widget import example_inputs, widget
+from framesem._writing import whole
 
 _TAGS = {
     "text-classification": ("text-classification", "fmsr"),
@@ -74,7 +75,9 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
 
 
 def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
-    make_card(pipeline, facts).save(folder / "README.md")
+    card = make_card(pipeline, facts)
+    with whole(folder / "README.md") as partial:
+        card.save(partial)
 
 
 def rename_in_card(folder: Path, name: str) -> None:

@@ -10,6 +10,7 @@ from framesem._bundled import bundled_card, is_bundled
 from framesem._hub.cards import Facts, rename_in_card, write_card
 from framesem._hub.upload import Repository
 from framesem._loading import load_pipeline
+from framesem._writing import write_text
 from modeling_frames.hub_files import fetch, quiet_loading
 
 _OLDEST_TORCH = "2.11"
@@ -29,9 +30,9 @@ def write_repository(name: str, folder: Path, known_as: str) -> None:
 
 
 def write_handler(folder: Path) -> None:
-    shutil.copyfile(Path(__file__).with_name("handler.py"), folder / "handler.py")
+    write_text(folder / "handler.py", Path(__file__).with_name("handler.py").read_text(encoding="utf-8"))
     # An endpoint's container comes with an older transformers.
-    (folder / "requirements.txt").write_text(f"torch>={_OLDEST_TORCH}\ntransformers=={version('transformers')}\n")
+    write_text(folder / "requirements.txt", f"torch>={_OLDEST_TORCH}\ntransformers=={version('transformers')}\n")
 
 
 def publish(name: str, repository: Repository, write: Callable[[str, Path, str], None] = write_repository) -> str:

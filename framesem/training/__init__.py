@@ -12,7 +12,7 @@ from framesem.training._reading_features import featurize_questions
 from framesem.training._reading_models import load_ssmrc
 from framesem.training._reading_runs import choice_accuracy, evaluate_questions, predict_questions
 from framesem.training._reading_tasks import load_questions
-from framesem.training._runs import evaluate, predict, spread_batch, train, tune_threshold
+from framesem.training._runs import evaluate, predict, spread_batch, train
 from framesem.training._tasks import Task, load_task
 
 __all__ = [
@@ -37,6 +37,5 @@ __all__ = [
     "reserve_repository",
     "spread_batch",
     "train",
-    "tune_threshold",
     "with_lora",
 ]

@@ -17,10 +17,9 @@ from framesem.training._annotations import annotator, parser_for
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._frozen import frozen_outputs
 from framesem.training._made_pairs import made_pairs
-from framesem.training._matching_models import label_names
+from framesem.training._matching_models import classes_in, label_names
 from framesem.training._tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
-from modeling_frames.classifiers import label_order
 from modeling_frames.errors import InputError, located
 from processors import Annotation, FrameProcessor
 from processors.limits import check_text
@@ -67,7 +66,7 @@ def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable
     """A row's label in the model's order, which may not be the task's."""
     own = label_names(model)
     labels = task.labels or LabelSet(own)
-    order = label_order(own, labels.names) or []
+    order = classes_in(own, labels.names) or []
 
     def encode(example: Example) -> float | None:
         label = labels.encode(example)

@@ -5,6 +5,7 @@ from typing import Any
 from torch import nn
 from transformers import PreTrainedModel
 
+from framesem._labels import LabelSet
 from framesem.training._arguments import DataArguments, ModelArguments
 from framesem.training._models import start_model, stored_variant
 from framesem.training._tasks import Task
@@ -41,6 +42,11 @@ def label_names(model: PreTrainedModel) -> list[str]:
     return [model.config.id2label[index] for index in range(model.config.num_labels)]
 
 
+def classes_in(own: list[str], wanted: list[str]) -> list[int] | None:
+    """For each of a task's labels, its index among a model's own. None if they are other labels."""
+    return label_order(own, wanted) or LabelSet(own).order_of(wanted)
+
+
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
     variant = stored_variant(arguments, FMSRConfig)
     if (count := arguments.max_structures) is not None:
@@ -55,7 +61,7 @@ def _fit_labels(model: FMSRForSequenceClassification, task: Task, arguments: Mod
     own = label_names(model)
     if task.labels is None:
         return
-    wanted, fits = task.labels.names, label_order(own, task.labels.names) is not None
+    wanted, fits = task.labels.names, classes_in(own, task.labels.names) is not None
     if not fits and not arguments.ignore_mismatched_sizes:
         raise InputError(
             f"{arguments.model_name_or_path} has the labels {own}, but the data has {wanted}. "

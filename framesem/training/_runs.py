@@ -31,28 +31,23 @@ def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
     arguments.per_device_train_batch_size, arguments.gradient_accumulation_steps = size, share // size
 
 
-def train(trainer: Trainer, *flags: Any) -> None:
-    """Train, going on from the last checkpoint of a run with these `flags`, and save the model with its processor."""
+def train(trainer: Trainer, *flags: Any, tune_threshold: bool = False) -> None:
+    """Train, going on from the last checkpoint of a run with these `flags`, and save the model with its processor.
+
+    `tune_threshold` shifts the bias of a model of two classes to where it is most accurate on the validation rows.
+    """
     result = train_or_resume(trainer, *flags)
     if isinstance(trainer.model, PeftModel):
         trainer.model = trainer.model.merge_and_unload()
-    _save_model(trainer)
-    trainer.save_state()
-    report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
-
-
-def tune_threshold(trainer: Trainer) -> None:
-    """Shift the bias of a model of two classes to where it is most accurate on the validation rows, and save it."""
-    output = trainer.predict(trainer.eval_dataset)
-    with torch.no_grad():
-        trainer.model.classifier.bias[1] -= best_threshold(output.predictions, output.label_ids)
-    _save_model(trainer)
-
-
-def _save_model(trainer: Trainer) -> None:
+    if tune_threshold:
+        output = trainer.predict(trainer.eval_dataset)
+        with torch.no_grad():
+            trainer.model.classifier.bias[1] -= best_threshold(output.predictions, output.label_ids)
     # Every rank takes part, though only some write.
     with whole_model(Path(trainer.args.output_dir)) if trainer.args.should_save else nullcontext() as folder:
         trainer.save_model(folder and str(folder))
+    trainer.save_state()
+    report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
 
 
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:

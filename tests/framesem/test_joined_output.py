@@ -42,6 +42,19 @@ def test_each_row_comes_out_with_its_columns(framesem, matcher, output):
     assert {path.name for path in Path().iterdir()} == {"in.csv", output}
 
 
+def test_an_output_is_scored_again_by_the_users_labels(framesem, matcher):
+    Path("in.csv").write_text("text,text_pair,Label\na,b,1\na,b,0\n")
+    for source, output in [("in.csv", "once.csv"), ("once.csv", "twice.csv")]:
+        assert "Accuracy: 0.500" in framesem("match", "--model", matcher, "--file", source, "--output", output)
+    assert [row["input_Label"] for row in read_back("twice.csv")] == ["1", "0"]
+
+
+def test_a_column_of_the_users_is_never_taken_for_a_result(framesem, tiny_parser_folder):
+    Path("in.csv").write_text("text,scores\na,4.5\n")
+    framesem("parse", "--model", tiny_parser_folder, "--file", "in.csv", "--output", "out.csv")
+    assert read_back("out.csv")[0]["scores"] == "4.5"
+
+
 def test_the_input_is_never_overwritten(framesem, matcher):
     Path("in.csv").write_text(PAIRS)
     Path("link.csv").symlink_to("in.csv")
@@ -88,6 +101,18 @@ def test_a_bad_row_stops_the_run_or_keeps_its_place(framesem, matcher, name, con
     assert cause in bad["error"] and not bad["label"] and first["score"] == last["score"] != "" == last["error"]
 
 
+@pytest.mark.parametrize("line", ['{"text": "a', '{"text": "a"}'])
+def test_the_first_line_may_be_the_bad_one(framesem, matcher, line):
+    Path("in.jsonl").write_text(f"{line}\n{GOOD_LINE}")
+    framesem("match", "--model", matcher, "--file", "in.jsonl", "--output", "out.jsonl", "--keep-going")
+    assert [("error" in row, "label" in row) for row in read_back("out.jsonl")] == [(True, False), (False, True)]
+
+
+def test_labels_can_be_ignored(framesem, matcher):
+    Path("in.csv").write_text("text,text_pair,label\na,b,1\nc,d,NA\n")
+    assert framesem("match", "--model", matcher, "--file", "in.csv", "--ignore-labels").count("duplicate") == 2
+
+
 def test_a_column_of_other_scores_is_no_label(framesem, matcher, caplog):
     Path("in.csv").write_text("text,text_pair,score\na,b,3.8\nc,d,1\n")
     assert len(framesem("match", "--model", matcher, "--file", "in.csv").splitlines()) == 2
@@ -103,25 +128,26 @@ def test_a_threshold_decides(threshold, label):
 
 
 def test_the_metrics_against_a_count_by_hand():
-    card = Scorecard(Decision(("duplicate", "not duplicate"), "duplicate", 0.65), is_wanted=False)
+    card = Scorecard(Decision(("duplicate", "unique"), "duplicate", 0.65), has_labels=None)
     for label, score in [("yes", 0.95), ("TRUE", 0.7), ("Duplicate", 0.2), ("no", 0.8), ("no", 0.05), ("-", 0.9)]:
-        result = {"label": "duplicate" if score >= 0.65 else "not duplicate", "scores": {"duplicate": score}}
+        result = {"label": "duplicate" if score >= 0.65 else "unique", "scores": {"duplicate": score}}
         card.add(Example("", "", label, {}, ""), result)
     lines = [" ".join(line.split()) for line in card.lines()]
     assert lines[:2] == ["Labelled rows: 5", "Accuracy: 0.600"]
-    assert lines[4:6] == ["duplicate 2 1 0.667 0.667 0.667", "not duplicate 1 1 0.500 0.500 0.500"]
+    assert lines[4:6] == ["duplicate 2 1 0.667 0.667 0.667", "unique 1 1 0.500 0.500 0.500"]
     assert {"0.1 4 0.750 1.000 0.857", "0.65 3 0.667 0.667 0.667", "0.9 1 1.000 0.333 0.500"} <= set(lines)
 
 
 def test_parquet_keeps_plain_types_and_spells_out_the_rest(tmp_path):
     day, moment = date(2020, 1, 2), datetime(2020, 1, 2, tzinfo=UTC)
     with output_file(tmp_path / "a.parquet") as add:
-        add({"number": 1, "mixed": 7, "day": day, "large": 2**70, "half": "\ud83d"})
-        add({"number": 2.5, "mixed": "007", "zoned": moment, "nested": ["é"]})
+        add({"number": 1, "mixed": 7, "day": day, "large": 2**70, "half": "\ud83d"}, {"id": 2**62})
+        add({"number": 2.5, "mixed": "007", "zoned": moment, "nested": ["é"]}, {"id": 1})
     assert parquet.read_table(tmp_path / "a.parquet").to_pydict() == {
         "number": [1, 2.5],
         "mixed": ["7", "007"],
         "day": [day, None],
+        "id": [2**62, 1],
         "large": [str(2**70), None],
         "half": ["\\ud83d", None],
         "zoned": [None, "2020-01-02 00:00:00+00:00"],
@@ -137,5 +163,5 @@ def test_parquet_keeps_plain_types_and_spells_out_the_rest(tmp_path):
 def test_what_is_written_reads_back(rows, name, tmp_path):
     with output_file(tmp_path / name) as add:
         for row in rows:
-            add(row)
+            add(row, {})
     assert read_back(tmp_path / name) == rows

@@ -129,6 +129,9 @@ def test_transformers_own_loading_never_leaves_weights_random(matcher, tmp_path)
     FMSRModel.from_pretrained(matcher).save_pretrained(tmp_path / "base")
     assert resized.classifier.out_features == 4
     assert FMSRForSequenceClassification.from_pretrained(tmp_path / "base").classifier.out_features == 2
+    tiny.processor().save_pretrained(tmp_path / "base")
+    with pytest.raises(InputError, match="base model, with no output layer"):
+        load_pipeline(tmp_path / "base")
 
 
 @pytest.mark.parametrize("name", ["config.json", "processor_config.json", "frame_parser/config.json"])
@@ -143,6 +146,9 @@ def test_a_newer_format_is_refused(matcher, tmp_path, name):
 def test_a_damaged_checkpoint_is_not_resumed(tmp_path, name):
     save_file({"weight": torch.ones(99)}, tmp_path / "model.safetensors")
     torch.save(torch.ones(99), tmp_path / "optimizer.pt")
+    with pytest.raises(InputError, match=r"has no scheduler\.pt"):
+        _check_undamaged(tmp_path)
+    torch.save({}, tmp_path / "scheduler.pt")
     _check_undamaged(tmp_path)
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-50])
     with pytest.raises(InputError, match=f"{name} is damaged"):
