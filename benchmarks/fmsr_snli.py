@@ -34,7 +34,8 @@ def main() -> None:
     models = (model, processor), (bare, FrameProcessor.from_backbone(arguments.backbone, parser=processor.parser))
 
     def answers_and_labels(rows: list[Example]) -> tuple[np.ndarray, np.ndarray]:
-        logits, labels = zip(*(logits_and_labels(*pair, rows, arguments.bf16) for pair in models), strict=True)
+        found = (logits_and_labels(model, processor, rows, arguments.bf16) for model, processor in models)
+        logits, labels = zip(*found, strict=True)
         return np.concatenate(logits).argmax(-1), labels[0]
 
     made_up, entailment = probe_rows("entailment", "contradiction"), model.config.label2id["entailment"]

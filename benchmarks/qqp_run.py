@@ -88,7 +88,7 @@ def score(logits: Mapping[str, np.ndarray], labels: Mapping[str, np.ndarray]) ->
 
 
 def _train_fmsr(rows: list[Row], run: Run, arguments: Namespace, collate: Any) -> Callable[[list[Row]], np.ndarray]:
-    model = FMSRForSequenceClassification.from_backbone(
+    model: Any = FMSRForSequenceClassification.from_backbone(
         arguments.model_name_or_path, definition_encoder=arguments.definitions, num_labels=2, **run.variant.config
     )
     if arguments.frozen_layers:

@@ -94,7 +94,7 @@ def from_raw_text(rows: list[Example], rounds: int) -> None:
     }
     ways = {name: partial(right_answers, match) for name, match in pipelines.items()}
     parts = [by_length(rows[start::rounds]) for start in range(rounds)]
-    seconds, right = in_turns(ways, parts, [Example(*PAIR.values(), None, {}, "")] * 2)
+    seconds, right = in_turns(ways, parts, [Example(PAIR["text"], PAIR["text_pair"], None, {}, "")] * 2)
     stock = seconds["The stock pipeline"]
     table = [(name, spent, spent / stock, 100 * sum(right[name]) / len(rows)) for name, spent in seconds.items()]
     print_table([f"From raw text, {len(rows)} pairs", "Seconds", "Ratio", "Accuracy"], table, digits=2)

@@ -42,9 +42,9 @@ def candidates(
     vectors = embedded(texts)
     # Within one list, each text also finds itself.
     found = semantic_search(vectors, embedded(others) if others else vectors, top_k=neighbours + (not others))
-    pairs = {}
+    pairs: dict[Pair, float] = {}
     for one, hits in enumerate(found):
-        for other, cosine in ((hit["corpus_id"], hit["score"]) for hit in hits):
+        for other, cosine in ((int(hit["corpus_id"]), hit["score"]) for hit in hits):
             if cosine >= min_similarity and (others or one != other):
                 pairs[(one, other) if others or one < other else (other, one)] = cosine
     return dict(sorted(pairs.items()))

@@ -42,7 +42,7 @@ def make_fast(model: PreTrainedModel) -> None:
     if encoder.config.is_encoder_decoder:
         owner, name, encoder = encoder.base_model, "encoder", encoder.get_encoder()
     setattr(owner, name, OnnxEncoder(encoder))
-    model.save_pretrained = _refuse_saving  # type: ignore[method-assign]
+    model.save_pretrained = _refuse_saving
 
 
 def _refuse_saving(*_: Any, **__: Any) -> None:
@@ -118,11 +118,11 @@ def _export(encoder: PreTrainedModel, path: Path) -> None:
     logger.warning("Converting a %s encoder for the fast path. This happens once.", encoder.config.model_type)
     mask = torch.arange(7).lt(torch.tensor([[7], [5], [3]])).long()
     example = encoder.get_input_embeddings()(mask).detach(), mask, torch.zeros_like(mask)
-    sizes = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
+    sizes = [{0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}] * len(example)
     with _silence():
         encoder.set_attn_implementation("eager")
         try:
-            program = torch.onnx.export(_Exported(encoder).eval(), example, dynamic_shapes=[sizes] * 3, verbose=False)
+            program: Any = torch.onnx.export(_Exported(encoder).eval(), example, dynamic_shapes=sizes, verbose=False)
         except torch.onnx.OnnxExporterError:
             raise InputError(f"A {encoder.config.model_type} encoder cannot take the fast path.") from None
         with whole(path) as partial:

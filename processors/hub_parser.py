@@ -25,7 +25,8 @@ class FrameParserModel(ParserNetwork):
     parser: FrameParser
 
     @classmethod
-    def from_pretrained(cls, source: str | os.PathLike[str], *arguments: Any, **options: Any) -> Any:
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
+        source = pretrained_model_name_or_path
         vocabulary = read_vocabulary(find_parser(source, **hub_options_in(options)))
         loaded = super().from_pretrained(source, *arguments, **options)
         (loaded[0] if isinstance(loaded, tuple) else loaded)._read_with(*vocabulary)

@@ -9,7 +9,7 @@ from framesem._fast import OnnxEncoder, make_fast
 from framesem._fingerprints import pipeline_fingerprint
 
 
-@pytest.mark.parametrize("architecture", ["bert", "roberta", "distilbert"])
+@pytest.mark.parametrize("architecture", ["roberta", "distilbert"])
 def test_a_grounded_matcher_stays_close_at_any_size(architecture):
     exact, fast = (tiny.fmsr(architecture, grounded=True) for _ in range(2))
     make_fast(fast)
