@@ -32,11 +32,12 @@ sections:
     epochs from 12,000 pairs of SNLI's training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0).
     The encoder was trained on SNLI and MultiNLI, so it had already seen those pairs.
   limits: |
-    - The order of the sentences matters. Entailment is not paraphrase: for duplicates, train on such pairs.
+    - The order of the sentences matters. Entailment is not paraphrase: for duplicates, use `fmsr-qqp`.
     - SNLI is made from captions of photographs. It calls two unrelated scenes a contradiction, and so does this model.
       It also holds social stereotypes.
     - The frame branch sees the names of frames and roles, not the words that fill them. Only the encoder can tell "the dog
-      chased the man" from "the man chased the dog".
+      chased the man" from "the man chased the dog". It calls "Ann sold Bo a car" and "Bo bought a car from Ann" a
+      contradiction.
   terms: |
     SNLI is under CC BY-SA 4.0, and the encoder and the Python files under Apache-2.0. The parser learned from FrameNet 1.7
     (CC BY 3.0) and UD English EWT (CC BY-SA 4.0).

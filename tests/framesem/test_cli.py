@@ -9,7 +9,6 @@ import pytest
 
 import tiny
 from framesem import Annotation, load_pipeline, read_annotations
-from framesem.cli import main
 
 
 @pytest.fixture(scope="module")
@@ -18,18 +17,6 @@ def model(tmp_path_factory):
     tiny.fmsr(takes_pairs=True).save_pretrained(folder)
     tiny.processor().save_pretrained(folder)
     return str(folder)
-
-
-@pytest.fixture
-def framesem(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        capsys.readouterr()
-        main(arguments)
-        return capsys.readouterr().out
-
-    return run
 
 
 def test_parse_answers_every_line_in_every_form(framesem, model, tmp_path, tiny_parser):
@@ -101,9 +88,15 @@ def test_export_never_overwrites(framesem, model):
         (["parse", "a", "--model", "."], "no frame parser"),
         (["parse", "a", "--model", "MODEL", "--device", "gpu"], "device 'gpu'"),
         (["parse", "a", "--model", "MODEL", "--html", "absent/page.html"], "folder does not exist"),
+        (["match", "a", "b", "--output", "out.xlsx"], "must end in one of .jsonl, .csv, .parquet"),
+        (["match", "a", "b", "--output", "absent/out.csv"], "folder does not exist"),
+        (["match", "a", "b", "--model", "MODEL", "--threshold", "0.5"], "--positive-label"),
+        (["match", "a", "b", "--model", "MODEL", "--positive-label", "yes"], "not among the model's labels"),
+        (["match", "a", "b", "--model", "MODEL", "--fast", "--device", "meta"], "for a CPU"),
+        (["answer", "--passage=p", "--question=q", *["--choice=c"] * 101], "may have 100 options"),
         (["match", "a", "b", "c"], "each in quotes"),
         (["match", "a", "--model", "MODEL"], "compares two texts"),
-        (["match", "a", "b", "--model", "fmsr-snl"], "Bundled: fmsr-snli"),
+        (["match", "a", "b", "--model", "fmsr-snl"], "Bundled: fmsr-qqp, fmsr-snli"),
         (["match", "a", "b", "--model", "."], "no model in"),
         (["match", "a", "b", "--model", "./no/such/folder"], "Cannot load"),
     ],
