@@ -5,7 +5,6 @@ python benchmarks/fmsr_cost.py
 
 import torch
 from measuring import print_table
-from torch._subclasses import FakeTensorMode
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 from transformers import BertConfig
@@ -25,7 +24,7 @@ ENCODERS = {
 def cost(encoder: BertConfig, **variant: int) -> tuple[float, float]:
     config = FMSRConfig(encoder_config=encoder, definition_size=encoder.hidden_size, **variant)
     # The counter cannot see into the fused kernels of attention and of the LSTM.
-    with FakeTensorMode(), torch.backends.mkldnn.flags(enabled=False), sdpa_kernel(SDPBackend.MATH):
+    with torch.backends.mkldnn.flags(enabled=False), sdpa_kernel(SDPBackend.MATH):
         model = FMSRForSequenceClassification(config)
         structures = torch.ones(1, 2, STRUCTURES, SLOTS, dtype=torch.long)
         inputs = {"input_ids": torch.ones(1, TOKENS, dtype=torch.long), "structures": structures}

@@ -27,6 +27,12 @@ class UpperLayers(nn.Module):
         layers = layers_of(encoder)
         del layers[:frozen]
         encoder.base_model.embeddings.requires_grad_(False)
+        # Dropout would take a third of the time, and the cached states have none.
+        for module in encoder.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
+        # Without dropout a CPU would take the fused attention, whose backward pass is very slow in bf16.
+        encoder.set_attn_implementation("eager")
         layers[0].register_forward_pre_hook(lambda _, inputs: (self._states.to(inputs[0].dtype), *inputs[1:]))
 
     def forward(self, states: Tensor, labels: Tensor, **inputs: Tensor) -> Any:

@@ -30,7 +30,6 @@ MAIN = {
     "grounded": Variant("Grounded", "grounded", _GROUNDED),
     "shuffled-labels": Variant("Control: grounded, shuffled labels", "grounded", _GROUNDED, "shuffled labels"),
     "random-spans": Variant("Control: grounded, random spans", "grounded", _GROUNDED, "random spans"),
-    "related": Variant("Grounded, with relations", "grounded", _RELATED),
     "gbdt": Variant("Frame-GBDT", "gbdt"),
 }
 MADE_PAIRS = {
@@ -38,7 +37,10 @@ MADE_PAIRS = {
     "bare-frames": Variant("The bare encoder, pairs from frames", "bare", _BARE, made_pairs="frames"),
     "grounded-words": Variant("Grounded, word swaps", "grounded", _GROUNDED, made_pairs="words"),
     "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
-    "related-frames": Variant("Grounded, with relations, pairs from frames", "grounded", _RELATED, made_pairs="frames"),
+}
+RELATIONS = {
+    "unrelated": Variant("Grounded", "grounded", _GROUNDED),
+    "related": Variant("Grounded, with relations", "grounded", _RELATED),
 }
 ABLATIONS = {
     "structures-0": Variant("The bare encoder", "bare", _BARE),

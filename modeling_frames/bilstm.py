@@ -41,6 +41,15 @@ class BiLSTM(nn.Module):
 
     def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Each direction's state after the whole sequence, [batch, hidden]; zero for an empty sequence."""
+        if not inputs.is_cpu or torch.compiler.is_compiling():
+            return self._final_states(inputs, lengths).unbind(1)
+        # Most places of a batch are padding, and a CPU pays for each. So it reads each length by itself.
+        widths, order = lengths.clamp(min=1).sort(stable=True)
+        groups = ((order[widths == width], width) for width in widths.unique().tolist())
+        found = [self._final_states(inputs[rows, :width], lengths[rows]) for rows, width in groups]
+        return torch.cat(found)[order.argsort()].unbind(1)
+
+    def _final_states(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         rightward, leftward = self(inputs, lengths).chunk(2, dim=-1)
         rows = torch.arange(inputs.shape[0], device=inputs.device)
-        return rightward[rows, (lengths - 1).clamp(min=0)], leftward[:, 0]
+        return torch.stack([rightward[rows, (lengths - 1).clamp(min=0)], leftward[:, 0]], dim=1)

@@ -15,8 +15,8 @@ def test_it_equals_pytorchs_packed_network(cell):
         kind, _, layer = name.removesuffix("_reverse").rpartition("_l")
         direction = ours.leftward if name.endswith("_reverse") else ours.rightward
         weight.copy_(getattr(direction[int(layer)], f"{kind}_l0"))
-    inputs, lengths = torch.randn(3, 5, 3), torch.tensor([5, 3, 1])
-    states, last = theirs(pack_padded_sequence(inputs, lengths, batch_first=True))
+    inputs, lengths = torch.randn(5, 6, 3), torch.tensor([3, 6, 1, 3, 2])
+    states, last = theirs(pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False))
 
     torch.testing.assert_close(ours(inputs, lengths), pad_packed_sequence(states, batch_first=True)[0])
     torch.testing.assert_close(
