@@ -79,8 +79,8 @@ def main() -> None:
         }
         for variants, rows, seeds, sets in (
             (RELATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("paws", "probe")),
-            (MAIN, None, MAIN_SEEDS, Run.scored_on),
             (ABLATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("test",)),
+            (MAIN, None, MAIN_SEEDS, Run.scored_on),
             (MADE_PAIRS, None, arguments.ablation_seeds, Run.scored_on),
         ):
             started += [

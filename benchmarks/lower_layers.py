@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
-from framesem._writing import whole
 from modeling_frames.backbones import keep_layers, layers_of
+from modeling_frames.writing import whole
 
 _BATCH = 64
 

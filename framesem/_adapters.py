@@ -36,10 +36,10 @@ def with_lora(model: PreTrainedModel, rank: int) -> nn.Module:
     return get_peft_model(model, config)
 
 
-def add_adapters(module: nn.Module, rank: int, *, dropout: float = 0.0) -> None:
+def add_adapters(module: nn.Module, rank: int) -> None:
     """Freeze the matrices of `module` and give each linear layer an adapter. Biases and norms stay trainable."""
     layers = [name for name, layer in module.named_modules() if isinstance(layer, nn.Linear)]
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=_ALPHA, lora_dropout=dropout, target_modules=layers), module)
+    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=_ALPHA, target_modules=layers), module)
     for parameter in module.parameters():
         if parameter.ndim == 1:
             parameter.requires_grad_(True)

@@ -14,8 +14,8 @@ from transformers import Trainer, TrainingArguments
 
 from framesem._divergence import StopOnBadLoss
 from framesem._question_files import files_read
-from framesem._writing import write_text
 from modeling_frames.errors import InputError
+from modeling_frames.writing import write_text
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ _TRAINING_FLAGS = (
     "learning_rate",
     "weight_decay",
     "seed",
+    "data_seed",
     "per_device_train_batch_size",
     "gradient_accumulation_steps",
     "warmup_steps",
@@ -34,13 +35,6 @@ _TRAINING_FLAGS = (
     "train_sampling_strategy",
 )
 _NO_EFFECT_ON_TRAINING = ("cache", "validation", "test_file", "max_eval", "max_predict", "baseline", "license")
-
-
-def use_one_device(arguments: TrainingArguments) -> None:
-    """A lone process that sees several GPUs would use `DataParallel`, whose copies of a model have no dtype."""
-    if arguments.n_gpu > 1:
-        logger.warning("This process uses one of %d GPUs. `accelerate launch --multi_gpu` uses all.", arguments.n_gpu)
-        arguments._n_gpu = 1
 
 
 def train_or_resume(trainer: Trainer, *flags: Any) -> Any:
@@ -90,6 +84,8 @@ def _digests(arguments: TrainingArguments, flags: tuple[Any, ...]) -> dict[str, 
         values |= asdict(part)
     if isinstance(questions := values.get("train_file"), list):
         values["train_file"] = [str(file) for path in questions for file in files_read(path)]
+    if values.get("split_ratios"):
+        values["split_ratios"] = [*values["split_ratios"], values["validation_file"], values["test_file"]]
     return {
         k: _digest(v)
         for k, v in values.items()
@@ -111,7 +107,7 @@ def _last_checkpoint(folder: Path) -> str | None:
     return max(complete, key=lambda path: (len(path), path), default=None)
 
 
-def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
+def _check_undamaged(checkpoint: Path, *, has_optimizer: bool) -> None:
     """Trainer would stop with a traceback that names no file, or start the optimizer afresh."""
     advice = "Delete that folder, to go on from the checkpoint before it."
     for wanted in ["*.safetensors", *["optimizer*", "scheduler.pt"] * has_optimizer]:

@@ -17,10 +17,10 @@ from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
 from framesem._stored_results import digest
-from framesem._writing import whole
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
 from modeling_frames.weight_updates import checksum
+from modeling_frames.writing import whole
 from processors.parser_network import ParserNetwork
 
 logger = logging.getLogger(__name__)

@@ -108,3 +108,13 @@ def open_input(path: FilePath, encoding: str | None, *, rewindable: bool) -> Ite
         raise InputError(f"{name}: The gzip data is damaged or cut short.") from None
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def blaming_the_file(name: str, kind: str) -> Iterator[None]:
+    # On damaged data these libraries let through errors of zip, XML, Thrift and plain Python alike.
+    try:
+        yield
+    except Exception as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"{name}: This is not {kind} file, or it is damaged ({cause}).") from error

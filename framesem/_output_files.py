@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from framesem._csv_output import csv_writer, storable_text
-from framesem._writing import whole
 from modeling_frames.errors import InputError
+from modeling_frames.writing import whole
 
 Record = Mapping[str, Any]
 # Each column, and the types of its cells.

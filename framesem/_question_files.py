@@ -8,8 +8,9 @@ from pathlib import Path
 
 from framesem._bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._input_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
+from framesem._json_records import parse_json
 from framesem._questions import QuestionHeader, QuestionRow, letter_index, questions_in
-from framesem._tables import TABLE_SUFFIXES, open_table, parse_json
+from framesem._tables import TABLE_SUFFIXES, open_table
 from modeling_frames.errors import InputError, located
 
 logger = logging.getLogger(__name__)

@@ -42,10 +42,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     _add_input(parse, _TEXTS_HELP)
     _add_text_column(parse)
     parse.add_argument(
-        "--model",
-        "--parser",
-        default="parser",
-        help="a parser or saved model, as a folder or Hub id (default: bundled)",
+        "--model", default="parser", help="a parser or saved model, as a folder or Hub id (default: bundled)"
     )
     parse.add_argument("--min-score", type=float, default=0.0, help="leave out frames and roles that score less")
     parse.add_argument("--sentence-per-line", action="store_true", help="each line is one sentence already")

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from modeling_frames.errors import InputError
+from modeling_frames.writing import whole
 from processors.annotation import Annotation
 from processors.conllu import read_conllu, to_conllu
 from processors.corenlp import read_corenlp
@@ -45,22 +46,15 @@ def write_annotations(annotations: Iterable[Annotation], path: str | os.PathLike
     as_conllu = path.name.lower().removesuffix(".gz").endswith(".conllu")
     if path.is_dir():
         raise InputError(f"Cannot write {path}: It is a folder.")
-    destination = path.resolve()
-    # The name is fixed, so that the next run clears what a killed one left.
-    partial = destination.with_name(f".{destination.name}.partial")
-    try:
-        stored = partial.open("wb")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with stored, gzip.GzipFile("", "wb", 6, stored, mtime=0) if _is_gzipped(path) else nullcontext(stored) as file:
-            for number, annotation in enumerate(annotations, 1):
-                record = to_conllu(annotation, number) if as_conllu else _to_json_line(annotation)
-                # For a lone surrogate, which UTF-8 cannot hold, this writes the escape that JSON uses.
-                file.write(record.encode("utf-8", "backslashreplace"))
-        partial.replace(destination)
-    finally:
-        partial.unlink(missing_ok=True)
+    with (
+        whole(path) as partial,
+        partial.open("wb") as stored,
+        gzip.GzipFile("", "wb", 6, stored, mtime=0) if _is_gzipped(path) else nullcontext(stored) as file,
+    ):
+        for number, annotation in enumerate(annotations, 1):
+            record = to_conllu(annotation, number) if as_conllu else _to_json_line(annotation)
+            # For a lone surrogate, which UTF-8 cannot hold, this writes the escape that JSON uses.
+            file.write(record.encode("utf-8", "backslashreplace"))
 
 
 def _to_json_line(annotation: Annotation) -> str:

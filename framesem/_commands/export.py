@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from framesem._bundled import check_model_name
-from framesem._writing import whole
 from modeling_frames.errors import InputError
+from modeling_frames.writing import whole
 
 
 def run(arguments: Namespace) -> None:

@@ -14,8 +14,8 @@ from framesem._decisions import Decision
 from framesem._examples import Columns, Example, example_rows
 from framesem._match_drawing import draw_match
 from framesem._scorecard import Scorecard
-from framesem._writing import write_text
 from modeling_frames.errors import InputError
+from modeling_frames.writing import write_text
 from processors.limits import check_text
 
 _ROWS_AT_ONCE = 1024

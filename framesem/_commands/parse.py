@@ -13,8 +13,8 @@ from framesem._commands.common import load
 from framesem._commands.job import Job, Result
 from framesem._csv_output import csv_writer
 from framesem._examples import Example, text_rows
-from framesem._writing import whole
 from modeling_frames.errors import InputError
+from modeling_frames.writing import whole
 from processors.annotation import RECORD_COLUMNS, Annotation
 from processors.annotation_files import read_record, read_records
 from processors.conllu import to_conllu

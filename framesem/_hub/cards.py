@@ -10,7 +10,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from framesem._bundled import CARDS
 from framesem._hub.widget import example_inputs, widget
-from framesem._writing import whole
+from modeling_frames.writing import whole
 
 _TAGS = {
     "text-classification": ("text-classification", "fmsr"),

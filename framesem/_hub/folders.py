@@ -10,8 +10,8 @@ from framesem._bundled import bundled_card, is_bundled
 from framesem._hub.cards import Facts, rename_in_card, write_card
 from framesem._hub.upload import Repository
 from framesem._loading import load_pipeline
-from framesem._writing import write_text
 from modeling_frames.hub_files import fetch, quiet_loading
+from modeling_frames.writing import write_text
 
 _OLDEST_TORCH = "2.11"
 

@@ -13,10 +13,10 @@ from torch import Tensor
 from transformers import Trainer, TrainingArguments, set_seed
 
 from framesem._adapters import add_adapters, merge_adapters, unmerge_factors
-from framesem._checkpoints import train_or_resume, use_one_device
+from framesem._checkpoints import train_or_resume
+from framesem._devices import use_one_device
 from framesem._hub.cards import Result
 from framesem._hub.runs import finish_folder, reserve_repository, run_facts
-from framesem._writing import whole_model
 from framesem.parser_training._batches import Example, Source, TrainingBatches
 from framesem.parser_training._loss import ParserLoss
 from framesem.parser_training._nltk_corpus import framenet_files
@@ -25,6 +25,7 @@ from framesem.parser_training._tuning import tune
 from framesem.scripts import flag
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
+from modeling_frames.writing import whole_model
 from processors.annotation import Annotation
 from processors.annotation_files import read_record, read_records
 from processors.annotation_parts import split_sentences

@@ -87,7 +87,7 @@ class DataArguments(RowArguments):
     text_column: str | None = flag(None, "The first text's column, if its name is not a usual one.")
     text_pair_column: str | None = flag(None, "The second text's column.")
     label_column: str | None = flag(None, "The label's column.")
-    split_ratios: list[int] = flag([], "Pool the labelled rows and split them by the seed, as in 8 1 1.")
+    split_ratios: list[int] = flag([], "Pool the labelled rows and split them, as in 8 1 1. A 0 spares its file.")
     made_pairs: str | None = flag(
         None,
         "Also train on texts beside rewrites of them: by their frames, or by swapping any two words.",

@@ -48,7 +48,7 @@ def featurize(
             splits["train"], labels, data, lambda texts: map(annotator(texts, parser, files=[], **cache), texts)
         )
     labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
-    texts = [text for rows, _ in labelled.values() for row in rows for text in _texts(row)]
+    texts = [text for rows, _ in labelled.values() for row in rows for text in _checked_texts(row)]
     annotate: Callable[[str], Annotation] = Annotation
     if model.config.max_structures != 0:
         annotate = annotator(texts, parser, files=data.annotations, **cache)
@@ -89,7 +89,7 @@ def _labelled(
     return [row for row, _ in kept], [label for _, label in kept]
 
 
-def _texts(row: Example) -> list[str]:
+def _checked_texts(row: Example) -> list[str]:
     for text in row.texts:
         check_text(text, row.where)
     return row.texts
@@ -100,7 +100,7 @@ def _features(
 ) -> Dataset:
     columns = defaultdict(list)
     for row in rows:
-        for side, text in enumerate(_texts(row)):
+        for side, text in enumerate(row.texts):
             with located(row.where):
                 columns[side].append(annotate(text))
     return Dataset.from_dict(

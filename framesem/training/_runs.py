@@ -12,10 +12,11 @@ from datasets import Dataset
 from peft import PeftModel
 from transformers import Trainer, TrainingArguments
 
-from framesem._checkpoints import train_or_resume, use_one_device
-from framesem._writing import whole, whole_model, write_text
+from framesem._checkpoints import train_or_resume
+from framesem._devices import use_one_device
 from framesem.training._metrics import best_threshold, decide
 from modeling_frames.errors import InputError
+from modeling_frames.writing import whole, whole_model, write_text
 
 
 def spread_batch(arguments: TrainingArguments, total: int | None) -> None:

@@ -65,7 +65,7 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
     if labels is None and training.do_train and "train" in splits:
         labels = LabelSet.from_examples(splits["train"])
     if data.split_ratios:
-        splits = _split_again(splits, labels, data.split_ratios, training.data_seed or training.seed)
+        splits = _split_again(splits, files, labels, data.split_ratios, training.data_seed or training.seed)
     return Task(name, wanted_splits(splits, data, training), labels)
 
 
@@ -122,12 +122,16 @@ def _hub_examples(dataset: Dataset, texts: list[str], label: str | None, where: 
 
 
 def _split_again(
-    splits: dict[str, list[Example]], labels: LabelSet | None, ratios: list[int], seed: int
+    splits: dict[str, list[Example]], files: dict[str, str], labels: LabelSet | None, ratios: list[int], seed: int
 ) -> dict[str, list[Example]]:
+    """The labelled rows, dealt out anew. A file whose split gets no share stays as it is."""
     if len(ratios) != len(SPLITS) or min(ratios) < 0 or not sum(ratios):
         raise InputError(f"--split_ratios takes the shares of train, validation and test, as in 8 1 1, not {ratios}.")
     labels = labels or LabelSet.from_examples(row for rows in splits.values() for row in rows)
-    pooled = [row for split in sorted(splits) for row in splits[split] if labels.encode(row) is not None]
+    kept = {split: splits[split] for split, share in zip(SPLITS, ratios, strict=True) if split in files and not share}
+    if "test" in files and "test" not in kept and all(labels.encode(row) is None for row in splits["test"]):
+        raise InputError(f"{files['test']} has no labels, so --split_ratios would drop it. Give test a share of 0.")
+    pooled = [row for split in sorted(splits.keys() - kept) for row in splits[split] if labels.encode(row) is not None]
     random.Random(seed).shuffle(pooled)
     bounds = [len(pooled) * share // sum(ratios) for share in accumulate(ratios, initial=0)]
-    return {split: pooled[start:end] for split, (start, end) in zip(SPLITS, pairwise(bounds), strict=True)}
+    return {split: pooled[start:end] for split, (start, end) in zip(SPLITS, pairwise(bounds), strict=True)} | kept

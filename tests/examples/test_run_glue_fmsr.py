@@ -356,3 +356,18 @@ def test_a_missing_token_fails_before_training_and_a_failed_push_keeps_the_model
     with pytest.raises(SystemExit, match="hf auth login"):
         run("untrained", push_to_hub=True)
     assert not (tmp_path / "untrained").exists()
+
+
+def test_a_new_split_keeps_the_rows_to_predict_and_is_part_of_the_run(run, tmp_path):
+    new = write_rows(tmp_path / "new.jsonl", [{"sentence1": "they ran", "sentence2": "the dog"}] * 3)
+    dev = write_rows(tmp_path / "dev.jsonl", ROWS[:8])
+    flags = {"validation_file": dev, "test_file": new, "do_predict": True, "split_ratios": [3, 1, 0]}
+    with pytest.raises(SystemExit, match=r"new\.jsonl has no labels"):
+        run(**flags | {"split_ratios": [8, 1, 1]})
+    assert run(**flags)["eval_samples"] == (len(ROWS) + 8) // 4
+    assert len((tmp_path / "out/predict_results.txt").read_text().splitlines()) == 1 + 3
+    with pytest.raises(SystemExit, match="another --data_seed"):
+        run(**flags, data_seed=7)
+    write_rows(dev, ROWS[:4])
+    with pytest.raises(SystemExit, match="another --split_ratios"):
+        run(**flags)

@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save_file
 import tiny
 from framesem import FMSRForSequenceClassification, FMSRModel, FMSRPipeline, InputError, load_pipeline
 from framesem._checkpoints import _check_undamaged
-from framesem._writing import whole, whole_model
+from modeling_frames.writing import whole, whole_model
 
 ROWS = "text,text_pair\n" + "".join(f"the dog {number},a cat\n" for number in range(12))
 KILLED_IN_THE_THIRD_GROUP = """
