@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 from qqp_features import read_features, write_features
 from qqp_run import Run, train_and_score
-from qqp_variants import ABLATIONS, MADE_PAIRS, MAIN, MAIN_SEEDS, PRESETS, RELATIONS
+from qqp_variants import ABLATIONS, MADE_PAIRS, MAIN, MAIN_SEEDS, PRESETS
 from runs import Scores, remembered, run_flags
 
 _TUNED = ("bare", "paper", "grounded")
@@ -78,7 +78,6 @@ def main() -> None:
             for family, runs in trials.items()
         }
         for variants, rows, seeds, sets in (
-            (RELATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("paws", "probe")),
             (ABLATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("test",)),
             (MAIN, None, MAIN_SEEDS, Run.scored_on),
             (MADE_PAIRS, None, arguments.ablation_seeds, Run.scored_on),

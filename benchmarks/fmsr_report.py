@@ -5,8 +5,9 @@ python benchmarks/fmsr_report.py
 
 import argparse
 import json
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -24,84 +25,75 @@ Table = tuple[Sequence[str], Sequence[Sequence[Any]]]
 _PAPER = {"bare": 89.15, "paper": 91.59, "gbdt": 88.29, "structures-0": 89.15, "structures-3": 91.59}
 _PAPER |= {"no-co-attention": 90.81, "no-self-attention": 91.17, "no-attention": 90.03}
 _PAPER |= {"no-frames": 90.72, "no-elements": 91.05, "no-definitions": 89.98}
-_MOST_FRAMES_SHOWN = 10
+_MOST_FRAMES_SHOWN, _FEWEST_SEEDS = 10, 3
+_WITH_AND_WITHOUT_PAIRS = {name: MAIN[name] for name in ("bare", "grounded")} | MADE_PAIRS
 
 
 def read_results(folder: Path) -> Results:
     results = defaultdict(list)
     for file in sorted(folder.glob("*-[0-9].json")):
         results[file.stem.rpartition("-")[0]].append(json.loads(file.read_bytes()))
-    return dict(results)
+    return {name: runs for name, runs in results.items() if len(runs) >= _FEWEST_SEEDS}
 
 
-def tables(folder: Path) -> Iterator[Table]:
-    results = read_results(folder)
+def figures(runs: list[Scores], *metrics: str) -> list[str]:
+    return [mean_and_deviation(runs, metric, digits=2 if metric == "test" else 1) for metric in metrics]
 
-    def figures(name: str, *metrics: str) -> list[str]:
-        return [mean_and_deviation(results[name], metric, digits=2 if metric == "test" else 1) for metric in metrics]
 
-    def against(name: str, baseline: str, metric: str = "test") -> str:
-        """The gain, and the p of Welch's t-test, two-sided."""
-        ours, theirs = ([100 * run[metric] for run in results[which]] for which in (name, baseline))
-        p_value = ttest_ind(ours, theirs, equal_var=False).pvalue
-        return "" if name == baseline else f"{mean(ours) - mean(theirs):+z.2f} ({p_value:.3f})"
+def against(runs: list[Scores], baseline: list[Scores], metric: str = "test") -> str:
+    """The gain, and the p of Welch's t-test, two-sided."""
+    if runs is baseline:
+        return ""
+    ours, theirs = ([100 * run[metric] for run in which] for which in (runs, baseline))
+    return f"{mean(ours) - mean(theirs):+z.2f} ({ttest_ind(ours, theirs, equal_var=False).pvalue:.3f})"
 
+
+def learning_rates(folder: Path) -> Table:
     trials = [(file.stem.split("-")[1], json.loads(file.read_bytes())) for file in sorted(folder.glob("trial-*"))]
     rates = sorted({run["learning_rate"] for _, run in trials})
     dev = {(name, run["learning_rate"]): f"{100 * run['validation']:.2f}" for name, run in trials}
-    families = dict.fromkeys(name for name in MAIN if (name, rates[0]) in dev)
-    yield (
-        ["Dev accuracy at a learning rate of", *(f"{rate:g}" for rate in rates)],
-        [[MAIN[name].title, *(dev[name, rate] for rate in rates)] for name in families],
-    )
-    yield (
-        ["", "Dev", "Test", "Over the bare encoder (p)", "The paper's test", "PAWS AUC"],
-        [
-            [
-                variant.title,
-                *figures(name, "validation", "test"),
-                against(name, "bare"),
-                str(_PAPER.get(name, "")),
-                *figures(name, "paws_second"),
-            ]
-            for name, variant in MAIN.items()
-        ],
-    )
-    yield (
-        ["Grounded, over", "Test (p)", "PAWS AUC (p)"],
-        [
-            [MAIN[name].title, against("grounded", name), against("grounded", name, "paws_second")]
-            for name in ("bare", "paper", "shuffled-labels", "random-spans", "related")
-        ],
-    )
-    shown = ["structures-3", *(name for name in ABLATIONS if "structures" not in name), "structures-0"]
-    yield (
-        ["", "Dev", "Test", "Over the full model (p)", "The paper's test"],
-        [
-            [
-                ABLATIONS[name].title,
-                *figures(name, "validation", "test"),
-                against(name, "structures-3"),
-                str(_PAPER.get(name, "")),
-            ]
-            for name in shown
-        ],
-    )
-    compared = {name: MAIN[name] for name in ("bare", "grounded")} | MADE_PAIRS
-    yield (
-        ["", "Dev", "Test", "PAWS AUC, first half", "PAWS AUC, second half", "Probe"],
-        [
-            [variant.title, *figures(name, "validation", "test", "paws_first", "paws_second", "probe")]
-            for name, variant in compared.items()
-        ],
-    )
-    yield (
-        ["Probe", *KINDS],
-        [
-            [variant.title, *(f"{100 * mean(run[kind] for run in results[name]):.0f}" for kind in KINDS)]
-            for name, variant in compared.items()
-        ],
-    )
+    rows = [[MAIN[name].title, *(dev[name, rate] for rate in rates)] for name in MAIN if (name, rates[0]) in dev]
+    return ["Dev accuracy at a learning rate of", *(f"{rate:g}" for rate in rates)], rows
+
+
+def ablations(results: Results) -> Table:
+    """Tables 4 and 5."""
+    rows = []
+    for name in ("structures-3", *(name for name in ABLATIONS if "structures" not in name), "structures-0"):
+        measured = *figures(results[name], "validation", "test"), against(results[name], results["structures-3"])
+        rows.append([ABLATIONS[name].title, *measured, str(_PAPER.get(name, ""))])
+    return ["", "Dev", "Test", "Over the full model (p)", "The paper's test"], rows
+
+
+def models(results: Results) -> Table:
+    """Table 7, and the controls."""
+    rows = []
+    for name, variant in MAIN.items():
+        measured = *figures(results[name], "validation", "test"), against(results[name], results["bare"])
+        rows.append([variant.title, *measured, str(_PAPER.get(name, "")), *figures(results[name], "paws_second")])
+    return ["", "Dev", "Test", "Over the bare encoder (p)", "The paper's test", "PAWS AUC"], rows
+
+
+def grounding(results: Results) -> Table:
+    rows = [
+        [MAIN[name].title, *(against(results["grounded"], results[name], metric) for metric in ("test", "paws_second"))]
+        for name in ("bare", "paper", "shuffled-labels", "random-spans")
+    ]
+    return ["Grounded, over", "Test (p)", "PAWS AUC (p)"], rows
+
+
+def made_pairs(results: Results) -> Table:
+    metrics = "validation", "test", "paws_first", "paws_second", "probe"
+    rows = [[variant.title, *figures(results[name], *metrics)] for name, variant in _WITH_AND_WITHOUT_PAIRS.items()]
+    return ["", "Dev", "Test", "PAWS AUC, first half", "PAWS AUC, second half", "Probe"], rows
+
+
+def probe_kinds(results: Results) -> Table:
+    rows = [
+        [variant.title, *(f"{100 * mean(run[kind] for run in results[name]):.0f}" for kind in KINDS)]
+        for name, variant in _WITH_AND_WITHOUT_PAIRS.items()
+    ]
+    return ["Probe", *KINDS], rows
 
 
 def plot(folder: Path, picture: Path) -> None:
@@ -128,9 +120,19 @@ def main() -> None:
     flags.add_argument("--results", type=Path, default=RESULTS / "fmsr-paper")
     flags.add_argument("--picture", type=Path, default=Path(__file__).parents[1] / "docs/structures.png")
     arguments = flags.parse_args()
-    for table in tables(arguments.results):
-        print_table(*table)
-    plot(arguments.results, arguments.picture)
+    results = read_results(arguments.results)
+    print_table(*learning_rates(arguments.results))
+    for needed, tables in (
+        (ABLATIONS, [ablations]),
+        (MAIN, [models, grounding]),
+        (MADE_PAIRS, [made_pairs, probe_kinds]),
+    ):
+        if missing := [name for name in needed if name not in results]:
+            sys.exit(f"The other tables need more runs of {', '.join(missing)}. fmsr_paper.py goes on with them.")
+        for table in tables:
+            print_table(*table(results))
+        if needed is ABLATIONS:
+            plot(arguments.results, arguments.picture)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,6 @@ PRESETS = {
 MAIN_SEEDS = 5
 
 _BARE, _GROUNDED = {"max_structures": 0}, {"grounded": True, "max_structures": 5}
-_RELATED = _GROUNDED | {"use_relations": True}
 
 MAIN = {
     "bare": Variant("The bare encoder", "bare", _BARE),
@@ -37,10 +36,6 @@ MADE_PAIRS = {
     "bare-frames": Variant("The bare encoder, pairs from frames", "bare", _BARE, made_pairs="frames"),
     "grounded-words": Variant("Grounded, word swaps", "grounded", _GROUNDED, made_pairs="words"),
     "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
-}
-RELATIONS = {
-    "unrelated": Variant("Grounded", "grounded", _GROUNDED),
-    "related": Variant("Grounded, with relations", "grounded", _RELATED),
 }
 ABLATIONS = {
     "structures-0": Variant("The bare encoder", "bare", _BARE),

@@ -27,7 +27,6 @@ class FMSRConfig(PreTrainedConfig):
         use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
         grounded: Ours, not the paper's. Each frame and role also carries its words, as the encoder read them, and the
             two texts are compared role by role.
-        use_relations: In that comparison, a frame or role also meets those that FrameNet relates it to.
         dropout: On the definition vectors and on c^f.
         takes_pairs: Whether the model was trained on pairs or on single texts, if that is known.
     """
@@ -50,7 +49,6 @@ class FMSRConfig(PreTrainedConfig):
     use_definitions: bool = True
     use_context: bool = True
     grounded: bool = False
-    use_relations: bool = False
     dropout: float = 0.1
     takes_pairs: bool | None = None
 
@@ -62,7 +60,5 @@ class FMSRConfig(PreTrainedConfig):
             raise InputError("Without the encoder (use_context), FMSR needs structures, frames and elements.")
         if self.grounded and (self.max_structures == 0 or not self.use_context):
             raise InputError("A grounded FMSR needs both the encoder (use_context) and structures.")
-        if self.use_relations and not self.grounded:
-            raise InputError("Only a grounded FMSR compares roles, so use_relations needs grounded.")
         self.encoder_config = as_config(self.encoder_config)
         super().__post_init__(**kwargs)

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
 from processors.annotation import Annotation, Element, Frame
 from processors.lexicon import Lexicon
-from processors.relatives import relatives
+from processors.relatives import are_related
 from processors.structure_features import widest_first
 
 _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
-_relatives = cache(relatives)
 
 
 class _Role(NamedTuple):
@@ -82,11 +80,10 @@ def _agree(one: _Role, other: _Role) -> bool:
 
 def _align(first: Sequence[Any], second: Sequence[Any], lexicon: Lexicon, likeness: Any) -> list[tuple[Any, Any]]:
     """Each of `first` with its most like among the related of `second`, or with None; then the rest of `second`."""
-    listed = _relatives(lexicon)
     related = [
         (i, j)
         for (i, one), (j, other) in product(enumerate(first), enumerate(second))
-        if one.label in (other.label, *listed[other.label]) or other.label in listed[one.label]
+        if are_related(one.label, other.label, lexicon)
     ]
     partners: dict[int, int] = {}
     for i, j in sorted(related, key=lambda pair: likeness(first[pair[0]], second[pair[1]]), reverse=True):

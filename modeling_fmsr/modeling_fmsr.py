@@ -19,8 +19,6 @@ from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import Classifier, load_classifier
 from modeling_frames.pretrained import FramePreTrainedModel
 from processors.definitions import definition_table
-from processors.lexicon import Lexicon
-from processors.relatives import relatives
 
 
 @dataclass
@@ -67,8 +65,6 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
             model._start_from(backbone)
             if definitions is not None:
                 model.base_model.frame_branch.definitions.weight.copy_(definitions)
-            if config.use_relations:
-                model.base_model.frame_branch.role_comparison.relatives.copy_(torch.tensor(relatives(Lexicon.load())))
         return model.eval()
 
     def _start_from(self, backbone: Classifier) -> None:

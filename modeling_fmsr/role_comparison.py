@@ -5,7 +5,6 @@ from torch import Tensor, nn
 
 from modeling_fmsr.attention_fmsr import masked_softmax
 from modeling_fmsr.configuration_fmsr import FMSRConfig
-from processors.relatives import MOST_RELATIVES
 
 # Turns cosines into an almost hard choice of the nearest filler.
 _SHARPNESS = 10.0
@@ -21,8 +20,6 @@ class RoleComparison(nn.Module):
     def __init__(self, config: FMSRConfig) -> None:
         super().__init__()
         size = config.definition_size
-        relatives = torch.zeros(1 + config.definition_count, MOST_RELATIVES, dtype=torch.int32)
-        self.relatives = nn.Buffer(relatives) if config.use_relations else None
         self.vectors = nn.Linear(3 * size, size)
         self.measures = nn.Linear(_MEASURES, size)
         self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
@@ -39,7 +36,7 @@ class RoleComparison(nn.Module):
         labels, slots, fillers = structures.flatten(2), slots.flatten(2, 3), fillers.flatten(2, 3)
         exists = labels > 0
         candidates = exists[..., None] & exists.flip(1)[:, :, None] & (is_frame[:, None] == is_frame)
-        same_role = candidates & self.are_related(labels)
+        same_role = candidates & (labels[..., None] == labels.flip(1)[:, :, None])
         fillers = nn.functional.normalize(fillers.float(), dim=-1)
         likeness = (fillers @ fillers.flip(1).mT).to(slots.dtype)
 
@@ -56,12 +53,3 @@ class RoleComparison(nn.Module):
         found = found * exists[..., None]
         means = found.sum(2) / exists.sum(2, keepdim=True).clamp(min=1)
         return torch.cat([found.masked_fill(~exists[..., None], -1).amax(2), means], dim=-1).flatten(1)
-
-    def are_related(self, labels: Tensor) -> Tensor:
-        """[batch, 2, slots] to [batch, 2, slots, the other text's slots]."""
-        others = labels.flip(1)[:, :, None]
-        related = labels[..., None] == others
-        if self.relatives is not None:
-            listed = (self.relatives[labels][:, :, :, None] == others[..., None]).any(-1)
-            related = related | listed | listed.flip(1).mT
-        return related

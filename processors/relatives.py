@@ -1,18 +1,23 @@
 """Which frames and roles say the same thing, by FrameNet's relations."""
 
 from collections import defaultdict
+from functools import cache
 
 from processors.lexicon import Lexicon
 
-MOST_RELATIVES = 6
 
+def are_related(one: int, other: int, lexicon: Lexicon) -> bool:
+    """Whether two label ids are the same, an heir and its parent, or two perspectives on one scene.
 
-def relatives(lexicon: Lexicon) -> list[list[int]]:
-    """For each label id, from 0: the labels that it inherits from, and the other perspectives on its scene; then 0.
-
-    Commerce_sell's Buyer so has Giving's Recipient and Commerce_buy's Buyer. Two labels are related if either lists
-    the other. Heirs of one parent are not: most frames are an Event in the end.
+    Commerce_sell's Buyer so meets Giving's Recipient and Commerce_buy's Buyer. Heirs of one parent do not meet: most
+    frames are an Event in the end.
     """
+    listed = _parents_and_perspectives(lexicon)
+    return one == other or one in listed[other] or other in listed[one]
+
+
+@cache
+def _parents_and_perspectives(lexicon: Lexicon) -> list[set[int]]:
     found: list[set[int]] = [set() for _ in range(1 + lexicon.label_count)]
     perspectives = defaultdict(set)
     first_role = 1 + len(lexicon.frames)
@@ -26,4 +31,4 @@ def relatives(lexicon: Lexicon) -> list[list[int]]:
     for children in perspectives.values():
         for child in children:
             found[child] |= children - {child}
-    return [sorted(labels) + [0] * (MOST_RELATIVES - len(labels)) for labels in found]
+    return found

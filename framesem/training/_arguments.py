@@ -70,7 +70,6 @@ class ModelArguments(BackboneArguments):
         choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
     )
     grounded: bool = flag(False, "Let frames and roles carry their words, and compare the texts role by role.")
-    use_relations: bool = flag(False, "In that comparison, follow FrameNet's inheritance and perspectives.")
     symmetric: bool = flag(False, "Give the same score whichever text comes first, as duplicates should.")
     tune_threshold: bool = flag(False, "After training, move the line between two classes to suit the validation rows.")
 

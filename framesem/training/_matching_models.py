@@ -53,7 +53,8 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
         if not count.isdecimal() and count.lower() != "all":
             raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
         variant["max_structures"] = int(count) if count.isdecimal() else None
-    variant |= {name: True for name in ("grounded", "use_relations") if getattr(arguments, name)}
+    if arguments.grounded:
+        variant["grounded"] = True
     return variant | {f"use_{part}": False for part in arguments.without}
 
 

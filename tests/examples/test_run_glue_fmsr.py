@@ -99,7 +99,7 @@ def test_made_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatc
     # The tiny parser is random, so a rule that finds something in any annotation stands for ours.
     rules = [lambda annotation: [Rewrite(annotation.text[::-1], False)]]
     monkeypatch.setattr("framesem.training._made_pairs.FROM_FRAMES", rules)
-    results = run(made_pairs=kind, max_made_pairs=3, grounded=True, use_relations=True, symmetric=True, lora_rank=2)
+    results = run(made_pairs=kind, max_made_pairs=3, grounded=True, symmetric=True, lora_rank=2)
     assert (results["train_samples"], results["eval_samples"]) == (27, 24)
     match, texts = load_pipeline(tmp_path / "out"), ["they ran", "the dog chose cake"]
     assert match([[texts]]) == match([[texts[::-1]]])

@@ -15,7 +15,7 @@ VARIANTS = [
     {"use_frames": False, "use_elements": False},
     {"use_context": False},
     {"train_definitions": True},
-    {"grounded": True, "use_relations": True, "max_structures": None},
+    {"grounded": True, "max_structures": None},
 ]
 EVERY_KIND = [
     (architecture, {"grounded": grounded}) for architecture in tiny.ARCHITECTURES for grounded in (False, True)
@@ -121,7 +121,5 @@ def test_mistakes_name_the_way_out(tmp_path):
         from_backbone(tmp_path, max_structure=2)
     with pytest.raises(InputError, match="0 or more"):
         from_backbone(tmp_path, max_structures=-1)
-    with pytest.raises(InputError, match="use_relations needs grounded"):
-        from_backbone(tmp_path, use_relations=True)
     with pytest.raises(ValueError, match="FrameProcessor"):
         tiny.fmsr()(**tiny.tokenizer()("a cat", return_tensors="pt"))

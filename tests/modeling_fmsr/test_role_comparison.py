@@ -1,4 +1,4 @@
-"""What grounding and relations add to the paper's model."""
+"""What grounding adds to the paper's model."""
 
 import numpy as np
 import pytest
@@ -6,15 +6,6 @@ import torch
 from scipy.special import erf, softmax
 
 import tiny
-from framesem import FMSRForSequenceClassification
-from processors.lexicon import Lexicon
-from processors.relatives import MOST_RELATIVES, relatives
-
-
-def label(frame, role=None):
-    lexicon = Lexicon.load()
-    frame = lexicon.frame_id(frame)
-    return 1 + (frame if role is None else len(lexicon.frames) + lexicon.role_id(frame, role))
 
 
 def gelu(x):
@@ -61,23 +52,3 @@ def test_only_a_grounded_branch_sees_who_fills_a_role(grounded):
     inputs = tiny.processor()([sale("dog", "man")] * 2, [sale("dog", "man"), sale("man", "dog")], return_tensors="pt")
     same, swapped = tiny.fmsr(grounded=grounded).fmsr(**inputs).frames
     assert torch.allclose(same, swapped, atol=1e-4) != grounded
-
-
-def test_selling_meets_buying_role_by_role(tmp_path):
-    tiny.save_classifier(tmp_path)
-    options = {"definition_encoder": "bundled", "structure_size": 6, "grounded": True, "use_relations": True}
-    FMSRForSequenceClassification.from_backbone(tmp_path, **options).save_pretrained(tmp_path / "saved")
-    comparison = FMSRForSequenceClassification.from_pretrained(tmp_path / "saved").fmsr.frame_branch.role_comparison
-    selling = [label("Commerce_sell", role) for role in (None, "Seller", "Buyer")]
-    for other, roles, expected in [
-        ("Commerce_buy", ("Seller", "Buyer"), torch.eye(3)),
-        ("Giving", ("Donor", "Recipient"), torch.eye(3)),
-        ("Lending", ("Lender", "Borrower"), torch.zeros(3, 3)),  # Also an heir of Giving, and no more than that.
-    ]:
-        related = comparison.are_related(torch.tensor([[selling, [label(other, role) for role in (None, *roles)]]]))
-        assert related[0].tolist() == [expected.bool().tolist()] * 2
-
-
-def test_the_table_is_as_wide_as_the_lexicon_needs():
-    table = np.array(relatives(Lexicon.load()))
-    assert (table > 0).sum(1).max() == table.shape[1] == MOST_RELATIVES
