@@ -13,7 +13,7 @@ from statistics import mean, stdev
 from typing import Any
 
 from measuring import print_table
-from qqp_variants import ABLATIONS, MADE_PAIRS, MAIN
+from qqp_variants import ABLATIONS, MADE_PAIRS, MAIN, MAIN_SEEDS, PRESETS
 from role_probe import KINDS
 from runs import RESULTS, Scores, mean_and_deviation
 from scipy.stats import ttest_ind
@@ -25,7 +25,7 @@ Table = tuple[Sequence[str], Sequence[Sequence[Any]]]
 _PAPER = {"bare": 89.15, "paper": 91.59, "gbdt": 88.29, "structures-0": 89.15, "structures-3": 91.59}
 _PAPER |= {"no-co-attention": 90.81, "no-self-attention": 91.17, "no-attention": 90.03}
 _PAPER |= {"no-frames": 90.72, "no-elements": 91.05, "no-definitions": 89.98}
-_MOST_FRAMES_SHOWN, _FEWEST_SEEDS = 10, 3
+_MOST_FRAMES_SHOWN = 10
 _WITH_AND_WITHOUT_PAIRS = {name: MAIN[name] for name in ("bare", "grounded")} | MADE_PAIRS
 
 
@@ -33,7 +33,7 @@ def read_results(folder: Path) -> Results:
     results = defaultdict(list)
     for file in sorted(folder.glob("*-[0-9].json")):
         results[file.stem.rpartition("-")[0]].append(json.loads(file.read_bytes()))
-    return {name: runs for name, runs in results.items() if len(runs) >= _FEWEST_SEEDS}
+    return results
 
 
 def figures(runs: list[Scores], *metrics: str) -> list[str]:
@@ -122,12 +122,13 @@ def main() -> None:
     arguments = flags.parse_args()
     results = read_results(arguments.results)
     print_table(*learning_rates(arguments.results))
-    for needed, tables in (
-        (ABLATIONS, [ablations]),
-        (MAIN, [models, grounding]),
-        (MADE_PAIRS, [made_pairs, probe_kinds]),
+    fewest_seeds = min(preset.ablation_seeds for preset in PRESETS.values())
+    for needed, seeds, tables in (
+        (ABLATIONS, fewest_seeds, [ablations]),
+        (MAIN, MAIN_SEEDS, [models, grounding]),
+        (MADE_PAIRS, fewest_seeds, [made_pairs, probe_kinds]),
     ):
-        if missing := [name for name in needed if name not in results]:
+        if missing := [name for name in needed if len(results[name]) < seeds]:
             sys.exit(f"The other tables need more runs of {', '.join(missing)}. fmsr_paper.py goes on with them.")
         for table in tables:
             print_table(*table(results))

@@ -18,6 +18,7 @@ def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     flags.add_argument("pairs")
     flags.add_argument("--rows", type=int, default=10_000, help="of the shorter file")
+    flags.add_argument("--words", type=int, help="cut each text to so many, for a quicker run")
     arguments, others = flags.parse_known_args()
     # The same pairs come round again, so that both files are as hard. A number makes each text a new one.
     pairs = list(islice(read_examples(arguments.pairs, pairs=True), arguments.rows))
@@ -29,7 +30,8 @@ def main() -> None:
                 writer = csv.writer(stream)
                 writer.writerow(["id", "question1", "question2", "is_duplicate"])
                 for number, row in zip(range(count), cycle(pairs)):
-                    writer.writerow([number, f"{row.text} {number}", f"{row.text_pair} {number}", row.label])
+                    texts = (" ".join([*text.split()[: arguments.words], str(number)]) for text in row.texts)
+                    writer.writerow([number, *texts, row.label])
             table.append((count, *run_command("match", "--file", str(file), "--output", f"{folder}/out.csv", *others)))
     ratios = (large / small for small, large in zip(*table, strict=True))
     print_table(["Rows", "Seconds", "Peak MB"], [*table, [f"{ratio:.2f} times" for ratio in ratios]])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-NEIGHBOURS, MIN_SIMILARITY = 10, 0.7
+# On QQP's dev questions, the fewest candidates that hold 95% of the labelled duplicates.
+NEIGHBOURS, MIN_SIMILARITY = 20, 0.65
 
 Pair = tuple[int, int]
 

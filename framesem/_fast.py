@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -56,7 +57,8 @@ class OnnxEncoder(nn.Module):
         import onnxruntime
 
         super().__init__()
-        self.config, self.words = encoder.config, encoder.get_input_embeddings()
+        # A copy, or the whole file of weights would stay mapped.
+        self.config, self.words = encoder.config, deepcopy(encoder.get_input_embeddings())
         libraries = map(version, ("onnxruntime", "torch", "transformers"))
         weights, code = checksum(encoder.state_dict()), Path(__file__).read_bytes()
         self.key = digest(weights, self.config.to_json_string(), code, *libraries)
@@ -69,8 +71,10 @@ class OnnxEncoder(nn.Module):
         # Its idle threads would spin while torch's work on the heads.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False
+        # On a CPU, that fused kernel takes three times as long as its two parts.
+        settings = {"providers": ["CPUExecutionProvider"], "disabled_optimizers": ["SkipLayerNormFusion"]}
         try:
-            self.session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            self.session = onnxruntime.InferenceSession(path, options, **settings)
         except Exception as error:  # Its errors share no other base.
             raise InputError(f"Cannot load {path}: {error} It is safe to delete.") from None
 
@@ -133,8 +137,11 @@ def _export(encoder: PreTrainedModel, path: Path) -> None:
 def _silence() -> Iterator[None]:
     """The exporter's and the quantizer's advice is for us, not for the user."""
     logging.disable(logging.WARNING)
+    # They log to the root, which would configure logging for the whole program if it had no handler.
+    logging.root.addHandler(placeholder := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"), quiet_loading():
             yield
     finally:
+        logging.root.removeHandler(placeholder)
         logging.disable(logging.NOTSET)

@@ -9,7 +9,7 @@ from processors.lexicon import Lexicon
 from processors.segmentation import plain_spelling
 
 UNIT_KIND_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "a", "ADV": "adv", "ADP": "prep"}
-_CACHED_LEMMAS = 100_000
+_CACHED_LEMMAS = 30_000
 
 
 def lemma_rule(word: str, lemma: str) -> tuple[bool, str, str]:

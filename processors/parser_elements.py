@@ -118,7 +118,8 @@ class ElementHead(nn.Module):
         """`frames` is [targets]; `roles`, [targets, roles], holds each frame's own roles and then -1."""
         frame_count = self.frame.num_embeddings
         is_role = (roles >= 0)[:, None]
-        role_vectors = self.roles(roles.clamp(min=0), definitions[frame_count:])
+        distinct_roles, places = roles.clamp(min=0).unique(return_inverse=True)
+        role_vectors = nn.functional.embedding(places, self.roles(distinct_roles, definitions[frame_count:]))
         mean_role = (role_vectors * is_role.mT).sum(1) / is_role.sum(-1).clamp(min=1)
         frame_details = torch.cat([4 * self.frame(frames), definitions[frames] / 4, mean_role], -1)
         condition = self.target(target_vectors(states, targets)) + self.frame_details(frame_details)

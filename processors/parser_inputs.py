@@ -18,7 +18,7 @@ from processors.segmentation import plain_spelling
 PARTS = 4
 SHAPE_COUNT = 5
 _LONGEST_WORD = 64
-_CACHED_WORDS = 100_000
+_CACHED_WORDS = 30_000
 _BREAKS = frozenset([",", ";", ":", "--", "—"])
 
 

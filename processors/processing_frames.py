@@ -29,7 +29,7 @@ PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
 _SETTINGS = ("encoder_decoder", "max_length", "select_evidence", "symmetric")
 # About 30,000 short sentences, in 100 MB.
-_REMEMBERED_CHARACTERS = 1_500_000
+_REMEMBERED_CHARACTERS, _REMEMBERED_TEXTS = 1_500_000, 25_000
 
 Text = str | Annotation | Mapping[str, Any]
 
@@ -244,7 +244,7 @@ class FrameProcessor(ProcessorMixin):
                 self._remembered_characters += 0 if text in self._remembered else len(text)
                 self._remembered[text] = annotation
                 self._remembered.move_to_end(text)
-            while self._remembered_characters > _REMEMBERED_CHARACTERS:
+            while self._remembered_characters > _REMEMBERED_CHARACTERS or len(self._remembered) > _REMEMBERED_TEXTS:
                 self._remembered_characters -= len(self._remembered.popitem(last=False)[0])
 
 

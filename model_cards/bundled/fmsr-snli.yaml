@@ -1,4 +1,4 @@
-measured_weights: "0748322965c49b23"
+measured_weights: "2d315db02d2f4d1e"
 recipe: fmsr_snli.json
 license: cc-by-sa-4.0
 datasets: [stanfordnlp/snli]
@@ -6,8 +6,8 @@ results:
   - [stanfordnlp/snli, test, accuracy, 0.9129]
 sections:
   summary: |
-    Given two English sentences, it says whether the first entails the second, contradicts it, or does neither. It is FMSR
-    on nli-MiniLM2-L6-H768, with frames from the framesem parser. It is the default of `framesem match`, and
+    Given two English sentences, it says whether the first entails the second, contradicts it, or does neither. It is a
+    grounded FMSR on nli-MiniLM2-L6-H768, with frames from the framesem parser. It is the default of `framesem match`, and
     `framesem export fmsr-snli FOLDER` writes it out.
   results: |
     **The frames do not help here.** The model is as accurate as its encoder alone, within chance. On SNLI's 9,824 labelled
@@ -28,16 +28,15 @@ sections:
         --num_train_epochs 3 --train_file snli/train.jsonl --validation_file snli/validation.jsonl
     ```
   training: |
-    The encoder is frozen, and the classifier starts as the encoder's own. The frame branch and the classifier learn for two
-    epochs from 12,000 pairs of SNLI's training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0).
-    The encoder was trained on SNLI and MultiNLI, so it had already seen those pairs.
+    The classifier starts as the encoder's own, and the encoder learns through LoRA. It has one epoch of 6,000 pairs of SNLI's
+    training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0) and 1,600 model-labelled ones. Each of those is a
+    text of SNLI or UD English EWT beside a rewrite of it that rules made from its frames. No revised pair is among them.
+    The encoder was trained on SNLI and MultiNLI, so it had already seen the first kind.
   limits: |
     - The order of the sentences matters. Entailment is not paraphrase: for duplicates, use `fmsr-qqp`.
     - SNLI is made from captions of photographs. It calls two unrelated scenes a contradiction, and so does this model.
       It also holds social stereotypes.
-    - The frame branch sees the names of frames and roles, not the words that fill them. Only the encoder can tell "the dog
-      chased the man" from "the man chased the dog". It calls "Ann sold Bo a car" and "Bo bought a car from Ann" a
-      contradiction.
+    - It calls "Ann sold Bo a car" and "Bo bought a car from Ann" no entailment, as its encoder does.
   terms: |
     SNLI is under CC BY-SA 4.0, and the encoder and the Python files under Apache-2.0. The parser learned from FrameNet 1.7
     (CC BY 3.0) and UD English EWT (CC BY-SA 4.0).
