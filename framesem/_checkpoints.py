@@ -107,7 +107,7 @@ def _last_checkpoint(folder: Path) -> str | None:
     return max(complete, key=lambda path: (len(path), path), default=None)
 
 
-def _check_undamaged(checkpoint: Path, *, has_optimizer: bool) -> None:
+def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
     """Trainer would stop with a traceback that names no file, or start the optimizer afresh."""
     advice = "Delete that folder, to go on from the checkpoint before it."
     for wanted in ["*.safetensors", *["optimizer*", "scheduler.pt"] * has_optimizer]:

@@ -39,7 +39,7 @@ class BiLSTM(nn.Module):
                 states = torch.cat([rightward(states)[0], leftward(states[rows, mirrored])[0][rows, mirrored]], -1)
         return states * is_real[..., None]
 
-    def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, ...]:
         """Each direction's state after the whole sequence, [batch, hidden]; zero for an empty sequence."""
         if not inputs.is_cpu or torch.compiler.is_compiling():
             return self._final_states(inputs, lengths).unbind(1)

@@ -3,30 +3,26 @@ recipe: fmsr_snli.json
 license: cc-by-sa-4.0
 datasets: [stanfordnlp/snli]
 results:
-  - [stanfordnlp/snli, test, accuracy, 0.9129]
+  - [stanfordnlp/snli, test, accuracy, 0.9097]
 sections:
   summary: |
     Given two English sentences, it says whether the first entails the second, contradicts it, or does neither. It is a
     grounded FMSR on nli-MiniLM2-L6-H768, with frames from the framesem parser. It is the default of `framesem match`, and
     `framesem export fmsr-snli FOLDER` writes it out.
   results: |
-    **The frames do not help here.** The model is as accurate as its encoder alone, within chance. On SNLI's 9,824 labelled
-    test pairs, from `python benchmarks/fmsr_snli.py snli/test.jsonl`:
+    **It has learned two kinds of role swap that its encoder misses, and pays for that with 0.4 points on SNLI.** The frames
+    help through the training pairs that were made from them. The frame branch itself adds nothing. From
+    `python benchmarks/fmsr_snli.py snli/test.jsonl --revised premise_dev.tsv hypothesis_dev.tsv --half second --bf16`:
 
-    | | Accuracy | The encoder's mistakes mended | Its right answers broken | McNemar's p |
+    | | fmsr-snli | With its frame branch zeroed | Its encoder, as published | McNemar's p, against that |
     |---|---|---|---|---|
-    | The bare encoder | 91.37 | | | |
-    | fmsr-snli | 91.29 | 17 | 25 | 0.28 |
-    | fmsr-snli, with the frame branch zeroed | 91.37 | 16 | 16 | 1.00 |
+    | SNLI test, 9,824 pairs: accuracy | 90.97 | 90.97 | 91.34 | 0.02 |
+    | Revised SNLI, the second halves, 400 pairs | 77.00 | 77.25 | 75.75 | 0.30 |
+    | Probe: "from A to B" is not "from B to A" | 100 | 100 | 2 | |
+    | "A chased B" is not "A was chased by B" | 100 | 100 | 57 | |
 
-    In the same run, `framesem match` on one pair peaked at 1,120 MB.
-
-    Trained alone, with no encoder, the frame branch gets 52.3 on SNLI dev, where chance is 34:
-
-    ```sh
-    python examples/run_glue_fmsr.py examples/recipes/fmsr_snli.json --without context --learning_rate 1e-3 \
-        --num_train_epochs 3 --train_file snli/train.jsonl --validation_file snli/validation.jsonl
-    ```
+    All three get the probe's plain swaps, passives and moved phrases right. A probe row has 40 pairs from a template. None was
+    trained on, but these kinds are those that the training rewrites teach, so it shows only that they were learned.
   training: |
     The classifier starts as the encoder's own, and the encoder learns through LoRA. It has one epoch of 6,000 pairs of SNLI's
     training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0) and 1,600 model-labelled ones. Each of those is a

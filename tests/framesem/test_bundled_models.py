@@ -64,17 +64,20 @@ def test_the_readmes_match_and_its_export(capsys, tmp_path):
     assert 1 / 3 <= empty["score"] <= 1
 
 
-def test_duplicates_depend_on_who_did_what_and_not_on_which_comes_first():
-    match = load_pipeline("fmsr-qqp")
-    for first, second, label in [
-        ("The dog chased the man.", "The man chased the dog.", "not_duplicate"),
-        ("The dog chased the man.", "The man was chased by the dog.", "duplicate"),
-        ("The dog chased the man on Monday.", "On Monday, the dog chased the man.", "duplicate"),
-        ("How can I learn to cook?", "How do I learn cooking?", "duplicate"),
+@pytest.mark.parametrize(("model", "same"), [("fmsr-qqp", "duplicate"), ("fmsr-snli", "entailment")])
+def test_a_match_depends_on_who_did_what(model, same):
+    match = load_pipeline(model)
+    for first, second, means_the_same in [
+        ("The dog chased the man.", "The man chased the dog.", False),
+        ("flights from Rome to Oslo", "flights from Oslo to Rome", False),
+        ("The dog chased the man.", "The man was chased by the dog.", True),
+        ("The dog chased the man on Monday.", "On Monday, the dog chased the man.", True),
+        ("How can I learn to cook?", "How do I learn cooking?", True),
     ]:
         answer = match({"text": first, "text_pair": second})
-        assert answer["label"] == label
-        assert match({"text": second, "text_pair": first}) == answer
+        assert (answer["label"] == same) == means_the_same, second
+        if model == "fmsr-qqp":
+            assert match({"text": second, "text_pair": first}) == answer
 
 
 def test_an_answer_at_the_end_of_a_long_passage(capsys):
