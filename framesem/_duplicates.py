@@ -19,10 +19,11 @@ def plain_form(text: str) -> str:
 def load_embedder(name: str, device: Any) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    from modeling_frames.hub_files import cached_first, quiet_loading
+    from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
 
+    hub_options = cached_first(name, {}, "1_Pooling/config.json")
     with quiet_loading(name):
-        return SentenceTransformer(name, device=str(device), **cached_first(name, {}, "1_Pooling/config.json"))
+        return SentenceTransformer(name, device=str(device), model_kwargs=for_auto_model(hub_options), **hub_options)
 
 
 def candidates(

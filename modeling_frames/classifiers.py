@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification, PreTrainedModel
 
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.errors import InputError, suggest
-from modeling_frames.hub_files import HUB_OPTIONS, quiet_loading
+from modeling_frames.hub_files import HUB_OPTIONS, for_auto_model, quiet_loading
 
 
 class Classifier(NamedTuple):
@@ -27,7 +27,7 @@ def load_classifier(
     hub_options, settings = split_options(options, config_class)
     with quiet_loading(source):
         model, report = AutoModelForSequenceClassification.from_pretrained(
-            source, dtype=torch.float32, output_loading_info=True, **hub_options
+            source, dtype=torch.float32, output_loading_info=True, **for_auto_model(hub_options)
         )
     names = set(model.state_dict())
     layer = remove_output_layer(model)

@@ -15,7 +15,7 @@ from tqdm.auto import tqdm
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from modeling_frames.backbones import longest_input
-from modeling_frames.hub_files import quiet_loading
+from modeling_frames.hub_files import for_auto_model, quiet_loading
 from modeling_frames.weight_updates import checksum
 
 _BATCH_SIZE = 64
@@ -39,7 +39,7 @@ class DefinitionVectors(nn.Module):
 def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_options: Any) -> Tensor:
     """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
     with quiet_loading(encoder_name):
-        encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **hub_options)
+        encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **for_auto_model(hub_options))
         tokenizer = AutoTokenizer.from_pretrained(encoder_name, **hub_options)
     encoder = encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder
     # A pooler that the checkpoint lacks is random, and unused here.

@@ -27,6 +27,12 @@ def cached_first(name: str, hub_options: Mapping[str, Any], *other_files: str) -
     return {"local_files_only": is_cached and not hub_options.get("force_download"), **hub_options}
 
 
+def for_auto_model(hub_options: Mapping[str, Any]) -> dict[str, Any]:
+    """An Auto class looks for adapters first, and would ask the Hub for them whatever its other options say."""
+    where = {name: hub_options[name] for name in ("cache_dir", "local_files_only") if name in hub_options}
+    return {**hub_options, "adapter_kwargs": where}
+
+
 def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
     """A file of a folder or Hub repository, on this disk. None if there is no such file."""
     with quiet_loading(source):

@@ -16,7 +16,7 @@ from transformers import (
 
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import load_classifier
-from modeling_frames.hub_files import quiet_loading
+from modeling_frames.hub_files import for_auto_model, quiet_loading
 
 
 class Reader(NamedTuple):
@@ -30,7 +30,7 @@ def load_reader(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> 
         if any(name.endswith("ForMultipleChoice") for name in config.architectures or ()):
             return _from_multiple_choice(source, hub_options)
         if config.is_encoder_decoder:
-            backbone = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32, **hub_options)
+            backbone = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32, **for_auto_model(hub_options))
             return Reader(backbone, torch.zeros(backbone.get_output_embeddings().in_features))
     (backbone, layer, _), _, settings = load_classifier(source, PreTrainedConfig, hub_options)
     names = [name.lower() for name in settings["id2label"].values()]
@@ -42,7 +42,7 @@ def load_reader(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> 
 def _from_multiple_choice(source: str | os.PathLike[str], hub_options: dict[str, Any]) -> Reader:
     """What `run_swag.py` saves is a classifier with one output, except where its head has other layers."""
     backbone, report = AutoModelForSequenceClassification.from_pretrained(
-        source, num_labels=1, dtype=torch.float32, output_loading_info=True, **hub_options
+        source, num_labels=1, dtype=torch.float32, output_loading_info=True, **for_auto_model(hub_options)
     )
     layer = remove_output_layer(backbone)
     if report["missing_keys"]:

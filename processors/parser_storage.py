@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
 from modeling_frames.backbones import keep_layers
 from modeling_frames.errors import InputError, located
-from modeling_frames.hub_files import cached_first, fetch, quiet_loading
+from modeling_frames.hub_files import cached_first, fetch, for_auto_model, quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 from processors.definitions import definition_table
 from processors.lexicon import BUNDLED, LEXICON_NAME, Lexicon
@@ -55,7 +55,7 @@ def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tu
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
     """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
     with quiet_loading(name):
-        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **hub_options)
+        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **for_auto_model(hub_options))
         tokenizer = AutoTokenizer.from_pretrained(name, **hub_options)
     return without_pooler(keep_layers(encoder, layers)), Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
 

@@ -57,8 +57,10 @@ def test_after_a_first_run_the_hub_is_not_asked(framesem, tmp_path):
     online = framesem("dedupe", "list.txt")
     with socket.create_server(("127.0.0.1", 0)) as silent_hub:
         environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{silent_hub.getsockname()[1]}"}
+        # The Hub's client has a brief request of its own, for telemetry.
+        environment["HF_HUB_DISABLE_TELEMETRY"] = "1"
         command = [sys.executable, "-m", "framesem", "dedupe", "list.txt"]
-        assert subprocess.check_output(command, env=environment, text=True) == online
+        assert subprocess.check_output(command, env=environment, text=True, timeout=120) == online
         silent_hub.setblocking(False)
         with pytest.raises(BlockingIOError):
             silent_hub.accept()
