@@ -65,25 +65,25 @@ def main() -> None:
 
         trials = {
             family: [
-                start(f"trial-{family}-{rate:g}", Run(MAIN[family], arguments.ablation_rows, rate, 0, ()))
+                start(f"trial-{family}-{rate:g}", Run(MAIN[family], rate, 0, ()))
                 for rate in arguments.learning_rates
             ]
             for family in _TUNED
         }
         # Trees have no learning rate to wait for.
-        started = [start(f"gbdt-{seed}", Run(MAIN["gbdt"], None, 0.1, seed)) for seed in range(1, 1 + MAIN_SEEDS)]
+        started = [start(f"gbdt-{seed}", Run(MAIN["gbdt"], 0.1, seed)) for seed in range(1, 1 + MAIN_SEEDS)]
         remembered(arguments.results / "frames-per-text.json", frames_per_text, arguments.features)
         best = {
             family: max((run.result() for run in runs), key=lambda s: s["validation"])
             for family, runs in trials.items()
         }
-        for variants, rows, seeds, sets in (
-            (ABLATIONS, arguments.ablation_rows, arguments.ablation_seeds, ("test",)),
-            (MAIN, None, MAIN_SEEDS, Run.scored_on),
-            (MADE_PAIRS, None, arguments.ablation_seeds, Run.scored_on),
+        for variants, seeds, sets in (
+            (MAIN, MAIN_SEEDS, Run.scored_on),
+            (MADE_PAIRS, arguments.ablation_seeds, Run.scored_on),
+            (ABLATIONS, arguments.ablation_seeds, ("test",)),
         ):
             started += [
-                start(f"{name}-{seed}", Run(variant, rows, best[variant.family]["learning_rate"], seed, sets))
+                start(f"{name}-{seed}", Run(variant, best[variant.family]["learning_rate"], seed, sets))
                 for seed in range(1, 1 + seeds)
                 for name, variant in variants.items()
                 if variant.family in best

@@ -22,9 +22,10 @@ Results = dict[str, list[Scores]]
 Table = tuple[Sequence[str], Sequence[Sequence[Any]]]
 
 # Test accuracy in the paper's Tables 4 to 7, with BERT-large.
-_PAPER = {"bare": 89.15, "paper": 91.59, "gbdt": 88.29, "structures-0": 89.15, "structures-3": 91.59}
+_PAPER = {"bare": 89.15, "paper": 91.59, "gbdt": 88.29}
 _PAPER |= {"no-co-attention": 90.81, "no-self-attention": 91.17, "no-attention": 90.03}
 _PAPER |= {"no-frames": 90.72, "no-elements": 91.05, "no-definitions": 89.98}
+_BY_STRUCTURES = ("bare", "structures-1", "structures-2", "paper", "structures-4", "structures-5")
 _MOST_FRAMES_SHOWN = 10
 _WITH_AND_WITHOUT_PAIRS = {name: MAIN[name] for name in ("bare", "grounded")} | MADE_PAIRS
 
@@ -59,9 +60,9 @@ def learning_rates(folder: Path) -> Table:
 def ablations(results: Results) -> Table:
     """Tables 4 and 5."""
     rows = []
-    for name in ("structures-3", *(name for name in ABLATIONS if "structures" not in name), "structures-0"):
-        measured = *figures(results[name], "validation", "test"), against(results[name], results["structures-3"])
-        rows.append([ABLATIONS[name].title, *measured, str(_PAPER.get(name, ""))])
+    for name in ("paper", *(name for name in ABLATIONS if name not in _BY_STRUCTURES), "bare"):
+        measured = *figures(results[name], "validation", "test"), against(results[name], results["paper"])
+        rows.append([(MAIN | ABLATIONS)[name].title, *measured, str(_PAPER.get(name, ""))])
     return ["", "Dev", "Test", "Over the full model (p)", "The paper's test"], rows
 
 
@@ -101,10 +102,9 @@ def plot(folder: Path, picture: Path) -> None:
 
     results, figure = read_results(folder), Figure(figsize=(9, 3.2), layout="constrained")
     left, right = figure.subplots(1, 2)
-    counts = [int(name.removeprefix("structures-")) for name in ABLATIONS if "structures" in name]
     for metric, label, shift in (("validation", "Dev", -0.05), ("test", "Test", 0.05)):
-        runs = [[100 * run[metric] for run in results[f"structures-{count}"]] for count in counts]
-        places = [count + shift for count in counts]
+        runs = [[100 * run[metric] for run in results[name]] for name in _BY_STRUCTURES]
+        places = [count + shift for count in range(len(runs))]
         left.errorbar(places, list(map(mean, runs)), list(map(stdev, runs)), marker="o", capsize=3, label=label)
     left.set(title="Figure 5: accuracy, mean and deviation", xlabel="Structures read from each question", ylabel="%")
     left.legend()
@@ -124,16 +124,15 @@ def main() -> None:
     print_table(*learning_rates(arguments.results))
     fewest_seeds = min(preset.ablation_seeds for preset in PRESETS.values())
     for needed, seeds, tables in (
-        (ABLATIONS, fewest_seeds, [ablations]),
         (MAIN, MAIN_SEEDS, [models, grounding]),
         (MADE_PAIRS, fewest_seeds, [made_pairs, probe_kinds]),
+        (ABLATIONS, fewest_seeds, [ablations]),
     ):
         if missing := [name for name in needed if len(results[name]) < seeds]:
             sys.exit(f"The other tables need more runs of {', '.join(missing)}. fmsr_paper.py goes on with them.")
         for table in tables:
             print_table(*table(results))
-        if needed is ABLATIONS:
-            plot(arguments.results, arguments.picture)
+    plot(arguments.results, arguments.picture)
 
 
 if __name__ == "__main__":

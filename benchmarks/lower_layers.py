@@ -34,6 +34,9 @@ class UpperLayers(nn.Module):
         # Without dropout a CPU would take the fused attention, whose backward pass is very slow in bf16.
         encoder.set_attn_implementation("eager")
         layers[0].register_forward_pre_hook(lambda _, inputs: (self._states.to(inputs[0].dtype), *inputs[1:]))
+        if not model.config.grounded:
+            # Only the first token's last state is read, so the last feed-forward block can skip the others.
+            layers[-1].attention.register_forward_hook(lambda _, __, output: (output[0][:, :1], *output[1:]))
 
     def forward(self, states: Tensor, labels: Tensor, **inputs: Tensor) -> Any:
         self._states = states

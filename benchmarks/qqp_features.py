@@ -28,6 +28,8 @@ def write_features(arguments: Namespace) -> None:
     files |= {f"made-{kind}": arguments.train_file for kind in ("frames", "words")} | {"probe": None}
     if not (missing := [name for name in files if not (arguments.features / f"{name}.parquet").exists()]):
         return
+    used = {"validation": slice(arguments.validation_rows), "test": slice(None)}
+    used["paws"] = slice(None, None, arguments.paws_step)
     name = arguments.model_name_or_path
     model = FMSRForSequenceClassification.from_backbone(name, definition_encoder="bundled", num_labels=2)
     processor = FrameProcessor.from_backbone(name, max_length=MAX_LENGTH)
@@ -36,8 +38,7 @@ def write_features(arguments: Namespace) -> None:
         if wanted == "probe":
             rows = [Example(one.text, one.text_pair, int(one.means_the_same), {}, one.kind) for one in probes()]
         else:
-            rows = list(read_examples(files[wanted], pairs=True))
-            rows = rows[: arguments.validation_rows] if wanted == "validation" else rows
+            rows = list(read_examples(files[wanted], pairs=True))[used.get(wanted, slice(arguments.train_rows))]
         data = training.DataArguments(made_pairs=wanted.removeprefix("made-") if "made-" in wanted else None)
         with TemporaryDirectory(dir=arguments.features) as folder:
             run = TrainingArguments(folder, bf16=arguments.bf16, use_cpu=not torch.cuda.is_available())

@@ -42,7 +42,6 @@ class Run:
     """It is `scored_on` these sets, besides dev. One that only serves to choose a setting has none."""
 
     variant: Variant
-    rows: int | None
     learning_rate: float
     seed: int
     scored_on: tuple[str, ...] = ("test", "paws", "probe")
@@ -61,9 +60,7 @@ def train_and_score(run: Run, arguments: Namespace) -> Scores:
             return random_spans(rows, chance, special_ids)
         return shuffled_labels(rows, chance) if run.variant.control == "shuffled labels" else rows
 
-    rows = features("train")[: run.rows] + (
-        features(f"made-{run.variant.made_pairs}") if run.variant.made_pairs else []
-    )
+    rows = features("train") + (features(f"made-{run.variant.made_pairs}") if run.variant.made_pairs else [])
     if run.variant.family == "gbdt":
         predict = train_frame_gbdt(rows, arguments.model_name_or_path, special_ids, run.seed)
     else:

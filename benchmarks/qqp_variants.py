@@ -8,16 +8,17 @@ from qqp_run import Variant
 class Preset(NamedTuple):
     epochs: int
     frozen_layers: int
+    train_rows: int | None
     validation_rows: int | None
+    paws_step: int
     learning_rates: tuple[float, ...]
     definitions: str | None
-    ablation_rows: int | None
     ablation_seeds: int
 
 
 PRESETS = {
-    "small": Preset(1, 4, 3000, (1e-4, 3e-4, 1e-3), "bundled", 10_000, 3),
-    "full": Preset(3, 0, None, (2e-5, 5e-5), None, None, 5),
+    "small": Preset(1, 4, 10_000, 3000, 4, (1e-4, 3e-4, 1e-3), "bundled", 3),
+    "full": Preset(3, 0, None, None, 1, (2e-5, 5e-5), None, 5),
 }
 MAIN_SEEDS = 5
 
@@ -38,8 +39,7 @@ MADE_PAIRS = {
     "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
 }
 ABLATIONS = {
-    "structures-0": Variant("The bare encoder", "bare", _BARE),
-    **{f"structures-{count}": Variant("Full model", "paper", {"max_structures": count}) for count in range(1, 6)},
+    **{f"structures-{n}": Variant(f"{n} structures", "paper", {"max_structures": n}) for n in (1, 2, 4, 5)},
     "no-co-attention": Variant("-CoAttention", "paper", {"use_co_attention": False}),
     "no-self-attention": Variant("-SelfAttention", "paper", {"use_self_attention": False}),
     "no-attention": Variant("-Attention", "paper", {"use_co_attention": False, "use_self_attention": False}),
