@@ -130,7 +130,9 @@ def _export(encoder: PreTrainedModel, path: Path) -> None:
         except torch.onnx.OnnxExporterError:
             raise InputError(f"A {encoder.config.model_type} encoder cannot take the fast path.") from None
         with whole(path) as partial:
-            quantize_dynamic(program.model_proto, partial, op_types_to_quantize=["MatMul"], per_channel=True)
+            # A CPU without VNNI adds two products in 16 bits. Weights of the full range overflow that, with no error.
+            settings = {"op_types_to_quantize": ["MatMul"], "per_channel": True, "reduce_range": True}
+            quantize_dynamic(program.model_proto, partial, **settings)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The fast path against torch, on tiny models."""
 
+import onnx
 import pytest
 import torch
+from huggingface_hub import cached_assets_path
 
 import tiny
 from framesem import InputError, load_pipeline
@@ -18,6 +20,13 @@ def test_a_grounded_matcher_stays_close_at_any_size(architecture):
         with torch.no_grad():
             wanted, found = (model.fmsr(**inputs).pooler_output for model in (exact, fast))
         assert 0 < (found - wanted).norm() < 0.1 * wanted.norm()
+
+
+def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
+    make_fast(model := tiny.fmsr("roberta", grounded=True))
+    stored = onnx.load(cached_assets_path("framesem", "onnx") / f"{model.fmsr.encoder.key}.onnx").graph.initializer
+    weights = [onnx.numpy_helper.to_array(one) for one in stored if one.data_type == onnx.TensorProto.INT8]
+    assert 2 * 255 * max(abs(one.astype(int)).max() for one in weights) < 2**15
 
 
 @pytest.mark.parametrize("task", ["text-classification", "multiple-choice", "frame-parsing"])
