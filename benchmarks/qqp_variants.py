@@ -35,7 +35,6 @@ MAIN = {
 MADE_PAIRS = {
     "bare-words": Variant("The bare encoder, word swaps", "bare", _BARE, made_pairs="words"),
     "bare-frames": Variant("The bare encoder, pairs from frames", "bare", _BARE, made_pairs="frames"),
-    "grounded-words": Variant("Grounded, word swaps", "grounded", _GROUNDED, made_pairs="words"),
     "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
 }
 ABLATIONS = {
