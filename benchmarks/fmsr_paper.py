@@ -65,8 +65,7 @@ def main() -> None:
 
         trials = {
             family: [
-                start(f"trial-{family}-{rate:g}", Run(MAIN[family], rate, 0, ()))
-                for rate in arguments.learning_rates
+                start(f"trial-{family}-{rate:g}", Run(MAIN[family], rate, 0, ())) for rate in arguments.learning_rates
             ]
             for family in _TUNED
         }

@@ -1,4 +1,4 @@
-"""The fast path for CPUs: encoders run by ONNX Runtime, with their weights in 8 bits. The small heads stay in torch."""
+"""The fast path for CPUs: encoders run by ONNX Runtime, with int8 weights. The small heads stay in torch."""
 
 import logging
 import warnings
