@@ -36,7 +36,8 @@ class UpperLayers(nn.Module):
         layers[0].register_forward_pre_hook(lambda _, inputs: (self._states.to(inputs[0].dtype), *inputs[1:]))
         if not model.config.grounded:
             # Only the first token's last state is read, so the last feed-forward block can skip the others.
-            layers[-1].attention.register_forward_hook(lambda _, __, output: (output[0][:, :1], *output[1:]))
+            attention = layers[-1].get_submodule("attention")
+            attention.register_forward_hook(lambda _, __, output: (output[0][:, :1], *output[1:]))
 
     def forward(self, states: Tensor, labels: Tensor, **inputs: Tensor) -> Any:
         self._states = states
