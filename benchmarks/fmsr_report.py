@@ -46,7 +46,7 @@ def against(runs: list[Scores], baseline: list[Scores], metric: str = "test") ->
     if runs is baseline:
         return ""
     ours, theirs = ([100 * run[metric] for run in which] for which in (runs, baseline))
-    return f"{mean(ours) - mean(theirs):+z.2f} ({ttest_ind(ours, theirs, equal_var=False).pvalue:.3f})"
+    return f"{mean(ours) - mean(theirs):+z.2f} ({ttest_ind(ours, theirs, equal_var=False).pvalue:.2g})"
 
 
 def learning_rates(folder: Path) -> Table:
