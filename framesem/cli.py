@@ -11,7 +11,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
-from framesem._duplicates import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS
+from framesem._tasks.duplicates import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS
 from framesem.scripts import clear_errors
 
 _MODEL_HELP = "a bundled name, a folder or a Hub id"

@@ -7,8 +7,8 @@ import argparse
 import json
 from pathlib import Path
 
-from framesem._bundled import bundled_folder
-from framesem._loading import load_model, save_as_update
+from framesem._tasks.bundled import bundled_folder
+from framesem._tasks.loading import load_model, save_as_update
 
 RECIPES = Path(__file__).parents[1] / "examples/recipes"
 

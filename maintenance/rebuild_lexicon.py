@@ -5,11 +5,11 @@ Every bundled model is trained on these two files, so all must be retrained if e
 
 from safetensors.torch import save_file
 
-from framesem.parser_training._nltk_lexicon import compile_lexicon
+from frame_parsing.lexicon.definitions import DEFINITIONS_NAME
+from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME
 from framesem.scripts import clear_errors
+from framesem.training._parsing.nltk_lexicon import compile_lexicon
 from modeling_frames.definition_vectors import encode_definitions, reduce_width
-from processors.definitions import DEFINITIONS_NAME
-from processors.lexicon import BUNDLED, LEXICON_NAME
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 128

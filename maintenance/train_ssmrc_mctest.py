@@ -11,7 +11,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from framesem._question_files import read_questions
+from framesem._tables.question_files import read_questions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 MIXED_IN = 200

@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 
 from framesem import load_pipeline
-from framesem._bundled import bundled_card, bundled_folder, bundled_names
 from framesem._hub.cards import Facts, Result, make_card
+from framesem._tasks.bundled import bundled_card, bundled_folder, bundled_names
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from processors.annotation import Annotation, Element, Frame
-from processors.lexicon import Lexicon
-from processors.relatives import are_related
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.relatives import are_related
+from frame_parsing.records import Element, Frame
 from processors.structure_features import widest_first
 
 _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})

@@ -13,12 +13,12 @@ from transformers import AutoModelForSequenceClassification
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
+from frame_parsing.lexicon.definitions import definition_table
 from modeling_fmsr.configuration_fmsr import FMSRConfig
 from modeling_fmsr.frame_branch import FrameBranch
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import Classifier, load_classifier
 from modeling_frames.pretrained import FramePreTrainedModel
-from processors.definitions import definition_table
 
 
 @dataclass

@@ -70,7 +70,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             for result in results if isinstance(results, list) else [results]:
                 whole, *rest = (one["score"] for row in ablated for one in row if one["label"] == result["label"])
                 weights = [round(whole - score, 6) for score in rest]
-                result["explanation"] = explain(texts, weights, self.processor.parser._lexicon)
+                result["explanation"] = explain(texts, weights, self.processor.parser.lexicon)
         return results
 
     def _logits(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> torch.Tensor:
@@ -79,7 +79,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor]:
         """The texts as the model reads them; and the logits for them, then for them without each frame in turn."""
         annotations = self.processor.annotate(text for text in inputs if text is not None)
-        texts = [as_read(one, self.processor.parser._lexicon, self.model.config.max_structures) for one in annotations]
+        texts = [as_read(one, self.processor.parser.lexicon, self.model.config.max_structures) for one in annotations]
         rows = [texts, *without_each_frame(texts)]
         batches = (rows[start : start + _ABLATIONS_AT_ONCE] for start in range(0, len(rows), _ABLATIONS_AT_ONCE))
         return texts, torch.cat([self._logits(list(zip(*batch, strict=True)), options) for batch in batches]).cpu()

@@ -16,7 +16,7 @@ from modeling_frames.remote_code import reference, save_code
 _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "create_pr", "commit_message")
 
 
-class WholeModel(PreTrainedModel):
+class CheckedModel(PreTrainedModel):
     """Refuses a damaged checkpoint, where transformers would fill in random weights."""
 
     @classmethod
@@ -42,7 +42,7 @@ class WholeModel(PreTrainedModel):
         return (model, report) if wants_report else model
 
 
-class FramePreTrainedModel(WholeModel):
+class FramePreTrainedModel(CheckedModel):
     supports_gradient_checkpointing = True
     _supports_sdpa = True
     # The loss is a mean, which Trainer must divide by the steps that it accumulates.

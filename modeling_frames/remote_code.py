@@ -10,11 +10,19 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-_OWN_IMPORT = re.compile(r"^([ \t]*from )(processors|modeling_\w+|)\.(\w+)(?= import)", re.MULTILINE)
+_OWN_IMPORT = re.compile(
+    r"^([ \t]*from )((?:frame_parsing|processors|modeling_\w+)(?:\.\w+)*|)\.(\w+)(?= import)", re.MULTILINE
+)
 
 
 def save_code(folder: str | os.PathLike[str], *classes: type) -> None:
     """Write the files that define `classes`, and all that those import from us."""
+    for name, source in source_closure(*classes).items():
+        Path(folder, name).write_text(source, encoding="utf-8")
+
+
+def source_closure(*classes: type) -> dict[str, str]:
+    """The flat form of each of those files, by its name."""
     files = [Path(inspect.getfile(defined)) for defined in classes]
     sources = {}
     for file in files:
@@ -22,8 +30,7 @@ def save_code(folder: str | os.PathLike[str], *classes: type) -> None:
             source = file.read_text(encoding="utf-8")
             sources[file.name] = _OWN_IMPORT.sub(r"\1.\3", source)
             files += (_locate(package, module, file) for _, package, module in _OWN_IMPORT.findall(source))
-    for name, source in sources.items():
-        Path(folder, name).write_text(source, encoding="utf-8")
+    return sources
 
 
 def reference(defined: type) -> str:

@@ -12,7 +12,7 @@ from modeling_frames.errors import InputError
 
 
 @contextmanager
-def whole(destination: Path) -> Iterator[Path]:
+def writing_atomically(destination: Path) -> Iterator[Path]:
     """A place to write a file or folder, which takes the destination's name only once it is complete."""
     destination = destination.resolve()
     if not destination.parent.is_dir():
@@ -24,7 +24,7 @@ def whole(destination: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_model(folder: Path) -> Iterator[Path]:
+def writing_model(folder: Path) -> Iterator[Path]:
     """A place to save a model, whose files then join those in `folder`, such as checkpoints."""
     with _scratch(folder / ".model.partial", folder) as scratch:
         yield scratch
@@ -38,7 +38,7 @@ def whole_model(folder: Path) -> Iterator[Path]:
 
 
 def write_text(destination: Path, text: str) -> None:
-    with whole(destination) as partial:
+    with writing_atomically(destination) as partial:
         partial.write_text(text, encoding="utf-8")
 
 

@@ -5,7 +5,7 @@ It describes the model's input. It does not say what caused the answer.
 
 from typing import Any
 
-from processors.annotation import Frame, Span, spanned_text
+from frame_parsing.records import Frame, Span, spanned_text
 from processors.evidence import Evidence
 from processors.reading_window import Question, WindowFitter
 

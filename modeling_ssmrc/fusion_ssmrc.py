@@ -59,14 +59,14 @@ class FusionBranch(nn.Module):
         """
         owners = exists.nonzero()[:, 0]
         passage = Padded(*(part[owners] for part in self._embedded(passage_words)))
-        both, lengths = passage.then(self._embedded(choice_words[exists]))
+        both, lengths = passage.followed_by(self._embedded(choice_words[exists]))
         both = self.dropout(both)
         kinds = [Padded(kind, lengths) for kind in both.split(self.size, -1)]
         if self.fusion == "siamese":
             summaries = [self.reader(kind) for kind in kinds]  # Equations 1-2: g^s and g^f
             fused = self.f(torch.cat(summaries, -1))  # Equation 3
         elif self.fusion == "mixed":
-            fused = self.reader(kinds[0].then(kinds[1]) if len(kinds) == 2 else kinds[0])  # Equation 4
+            fused = self.reader(kinds[0].followed_by(kinds[1]) if len(kinds) == 2 else kinds[0])  # Equation 4
         else:
             fused = self.reader(Padded(self.f(both), lengths))  # Equations 5-6
         return self.dropout(fused)

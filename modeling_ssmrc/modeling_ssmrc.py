@@ -13,13 +13,13 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
+from frame_parsing.lexicon.definitions import definition_table
 from modeling_frames.classifiers import split_options
 from modeling_frames.pretrained import FramePreTrainedModel
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.context_ssmrc import new_backbone, read_options
 from modeling_ssmrc.fusion_ssmrc import FusionBranch
 from modeling_ssmrc.readers_ssmrc import Reader, load_reader
-from processors.definitions import definition_table
 
 # The logit of an option that does not exist. It fits in half precision.
 _ABSENT = -1e4

@@ -15,7 +15,7 @@ class Padded(NamedTuple):
     vectors: Tensor  # [rows, length, size]
     lengths: Tensor  # [rows]
 
-    def then(self, other: "Padded") -> "Padded":
+    def followed_by(self, other: "Padded") -> "Padded":
         """Each row followed by the same row of `other`, with no padding between them."""
         both = torch.cat([self.vectors, other.vectors], 1)
         positions = torch.arange(both.shape[1], device=both.device)

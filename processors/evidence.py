@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from processors.annotation import Annotation
-from processors.parser_text import words_in
-from processors.segmentation import split_sentences
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.decoding.parser_text import words_in
+from frame_parsing.text.segmentation import split_sentences
 from processors.word_labels import word_spans
 
 _FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"])

@@ -7,8 +7,8 @@ from typing import Any
 
 from transformers import PreTrainedTokenizerBase
 
-from processors.annotation import Annotation
-from processors.lexicon import Lexicon
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.lexicon.lexicon import Lexicon
 from processors.structure_features import structure_features
 
 # Tokenizers keep every pairing of what overflows from two texts, so they never see much more than they can use.

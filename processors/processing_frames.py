@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.frame_parser import FrameParser
+from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
+from frame_parsing.text.limits import check_options
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import fetch, hub_options_in, quiet_loading
 from modeling_frames.remote_code import reference, save_code
-from processors.annotation import Annotation
-from processors.frame_parser import FrameParser
-from processors.limits import check_options
 from processors.padding import pad_nested
 from processors.pair_features import pair_features
-from processors.parser_storage import PARSER_FOLDER, save_parser
 from processors.reading_features import reading_features
 from processors.reading_window import Question, WindowFitter
 
@@ -111,7 +111,7 @@ class FrameProcessor(ProcessorMixin):
         self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **options: Any
     ) -> list[str]:
         folder = Path(save_directory)
-        save_parser(self.parser._network, self.parser._tokenizer, self.parser._lexicon, folder / PARSER_FOLDER)
+        save_parser(self.parser.network, self.parser.tokenizer, self.parser.lexicon, folder / PARSER_FOLDER)
         with self._lock:
             self.tokenizer.save_pretrained(folder)
         save_code(folder, FrameProcessor)
@@ -155,7 +155,7 @@ class FrameProcessor(ProcessorMixin):
             options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
             # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
             with self._lock:
-                features = pair_features(rows, self.tokenizer, self.parser._lexicon, **options)
+                features = pair_features(rows, self.tokenizer, self.parser.lexicon, **options)
         else:
             if question is None or choices is None or text_pair is not None:
                 raise InputError("For reading, give text (the passage), question and choices, and no text_pair.")
@@ -164,7 +164,7 @@ class FrameProcessor(ProcessorMixin):
             questions = self._questions(*([part] if _is_one(text) else part for part in (text, question, choices)))
             with self._lock:
                 features = reading_features(
-                    questions, self._fitter(max_length), self.parser._lexicon, **tokenizer_options
+                    questions, self._fitter(max_length), self.parser.lexicon, **tokenizer_options
                 )
         if return_tensors:
             return self._padded(features, return_tensors)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from frame_parsing.lexicon.lexicon import Lexicon
 from modeling_frames.errors import located
 from processors.evidence import Evidence
-from processors.lexicon import Lexicon
 from processors.reading_window import Question, WindowFitter
 from processors.word_labels import rectangular, word_labels
 

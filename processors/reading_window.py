@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from transformers import PreTrainedTokenizerBase
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.text.limits import check_options
 from modeling_frames.errors import InputError
-from processors.annotation import Annotation
 from processors.evidence import Evidence
-from processors.limits import check_options
 from processors.pair_features import encodable
 
 

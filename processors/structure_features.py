@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Sequence
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.decoding.parser_text import words_in
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.records import Frame, Span
+from frame_parsing.text.segmentation import split_words
 from modeling_frames.errors import InputError
-from processors.annotation import Annotation, Frame, Span
-from processors.lexicon import Lexicon
-from processors.parser_text import words_in
-from processors.segmentation import split_words
 
 # A label's id is one more than its row among the lexicon's definitions, which leaves 0 for padding.
 Slot = tuple[int, tuple[Span, ...]]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from processors.annotation import Annotation, Span
-from processors.lexicon import Lexicon
-from processors.parser_text import words_in
-from processors.segmentation import split_words
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.decoding.parser_text import words_in
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.records import Span
+from frame_parsing.text.segmentation import split_words
 from processors.structure_features import frame_slots
 
 # The relations of Universal Dependencies 2. Saved models depend on this order. Id 0 is padding, and 1 is no syntax.

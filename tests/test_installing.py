@@ -37,7 +37,12 @@ def test_a_wheel_an_sdist_and_a_git_url(tmp_path):
         run(
             sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-compile", "-t", site, way
         )
-        for package in ("framesem", "processors", *(folder.name for folder in ROOT.glob("modeling_*"))):
+        for package in (
+            "frame_parsing",
+            "framesem",
+            "processors",
+            *(folder.name for folder in ROOT.glob("modeling_*")),
+        ):
             assert contents(site / package) == contents(ROOT / package), way
         assert (site / "model_cards/template.jinja").is_file() and (site / "model_cards/fmsr-snli.md").is_file()
 

@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from framesem._bad_rows import BadRow
-from framesem._bundled import check_model_name
 from framesem._commands.common import fingerprint, load, print_lines
 from framesem._commands.job import Job, Result
-from framesem._question_files import question_rows
-from framesem._questions import QuestionRow
+from framesem._tables.bad_rows import BadRow
+from framesem._tables.question_files import question_rows
+from framesem._tables.questions import QuestionRow
+from framesem._tasks.bundled import check_model_name
 from modeling_frames.errors import InputError, located
 
 _ROWS_AT_ONCE = 64

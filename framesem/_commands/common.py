@@ -9,13 +9,13 @@ from modeling_frames.errors import InputError
 
 def load(kind: str, arguments: Namespace) -> Any:
     """The pipeline. Only now is torch imported."""
-    from framesem._loading import load_pipeline_of
+    from framesem._tasks.loading import load_pipeline_of
 
     return load_pipeline_of(kind, arguments.model, checked_device(arguments.device), fast=arguments.fast)
 
 
 def fingerprint(pipeline: Any, *settings: object) -> tuple[object, ...]:
-    from framesem._fingerprints import pipeline_fingerprint
+    from framesem._caching.fingerprints import pipeline_fingerprint
 
     return pipeline_fingerprint(pipeline), *settings
 

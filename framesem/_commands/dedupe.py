@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from framesem._bad_rows import BadRow, stopping_at_bad
-from framesem._bundled import check_model_name
+from frame_parsing.text.limits import check_text
 from framesem._commands.common import fingerprint, load, print_lines
 from framesem._commands.job import Job, Result
-from framesem._decisions import Decision
-from framesem._duplicates import Pair, best_partners, candidates, groups, load_embedder, plain_form
-from framesem._examples import Example, text_rows
+from framesem._tables.bad_rows import BadRow, stopping_at_bad
+from framesem._tables.examples import Example, text_rows
+from framesem._tasks.bundled import check_model_name
+from framesem._tasks.decisions import Decision
+from framesem._tasks.duplicates import Pair, best_partners, candidates, groups, load_embedder, plain_form
 from modeling_frames.errors import InputError
-from processors.limits import check_text
 
 _PAIRS_AT_ONCE = 1024
 _GROUP_NAMES = ("group", "group_size", "duplicate_of")

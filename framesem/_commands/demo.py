@@ -3,8 +3,8 @@
 from argparse import Namespace
 from importlib.util import find_spec
 
-from framesem._bundled import check_model_name
 from framesem._commands.common import checked_device
+from framesem._tasks.bundled import check_model_name
 from modeling_frames.errors import InputError
 
 
@@ -14,7 +14,7 @@ def run(arguments: Namespace) -> None:
     for name in arguments.models:
         check_model_name(name)
 
-    from framesem._demo.page import build_page, launch
+    from framesem._serving.demo_page import build_page, launch
 
     page = build_page(arguments.models, checked_device(arguments.device))
     launch(page, server_name="127.0.0.1", server_port=arguments.port, share=False)

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from framesem._bundled import check_model_name
+from framesem._tasks.bundled import check_model_name
 from modeling_frames.errors import InputError
-from modeling_frames.writing import whole
+from modeling_frames.writing import writing_atomically
 
 
 def run(arguments: Namespace) -> None:
@@ -19,6 +19,6 @@ def run(arguments: Namespace) -> None:
     from framesem._hub.folders import write_repository
 
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with whole(folder) as partial:
+    with writing_atomically(folder) as partial:
         write_repository(name, partial, known_as=folder.resolve().name)
     print(f"Wrote {folder}")

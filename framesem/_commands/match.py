@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from framesem._bad_rows import BadRow
-from framesem._bundled import check_model_name
+from frame_parsing.text.limits import check_text
 from framesem._commands.common import fingerprint, load, print_lines
 from framesem._commands.job import Job, Result
-from framesem._decisions import Decision
-from framesem._examples import Columns, Example, example_rows
-from framesem._match_drawing import draw_match
-from framesem._scorecard import Scorecard
+from framesem._tables.bad_rows import BadRow
+from framesem._tables.examples import Columns, Example, example_rows
+from framesem._tasks.bundled import check_model_name
+from framesem._tasks.decisions import Decision
+from framesem._tasks.match_drawing import draw_match
+from framesem._tasks.scorecard import Scorecard
 from modeling_frames.errors import InputError
 from modeling_frames.writing import write_text
-from processors.limits import check_text
 
 _ROWS_AT_ONCE = 1024
 

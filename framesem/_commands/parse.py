@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from framesem._bad_rows import BadRow
+from frame_parsing.annotation.annotation import RECORD_COLUMNS, Annotation
+from frame_parsing.drawing.drawing_svg import html_page
+from frame_parsing.drawing.drawing_text import draw_text
+from frame_parsing.formats.annotation_files import read_record, read_records
+from frame_parsing.formats.conllu import to_conllu
+from frame_parsing.text.limits import check_text
 from framesem._commands.common import load
 from framesem._commands.job import Job, Result
-from framesem._csv_output import csv_writer
-from framesem._examples import Example, text_rows
+from framesem._tables.bad_rows import BadRow
+from framesem._tables.csv_output import csv_writer
+from framesem._tables.examples import Example, text_rows
 from modeling_frames.errors import InputError
-from modeling_frames.writing import whole
-from processors.annotation import RECORD_COLUMNS, Annotation
-from processors.annotation_files import read_record, read_records
-from processors.conllu import to_conllu
-from processors.drawing_svg import html_page
-from processors.drawing_text import draw_text
-from processors.limits import check_text
+from modeling_frames.writing import writing_atomically
 
 _TEXTS_AT_ONCE = 2048
 
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
         return map(Annotation.to_dict, parser.parse([row[0] for row in rows], targets=targets, **options))
 
     def fingerprint() -> object:
-        from framesem._fingerprints import parser_fingerprint
+        from framesem._caching.fingerprints import parser_fingerprint
 
         return parser_fingerprint(parser), options
 
@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> None:
 
     answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=_printer(arguments))
     if arguments.html:
-        with whole(Path(arguments.html)) as path, path.open("w", encoding="utf-8") as page:
+        with writing_atomically(Path(arguments.html)) as path, path.open("w", encoding="utf-8") as page:
             page.writelines(html_page(Annotation.from_dict(result) for _, result in answers))
     for _ in answers:
         pass
@@ -87,7 +87,7 @@ def _rows(arguments: Namespace) -> Iterator[Example | BadRow]:
 
 
 def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
-    from processors.parser_text import ParsedText
+    from frame_parsing.decoding.parser_text import ParsedText
 
     def text_and_targets(record: Any) -> _Given:
         """Our own records may leave the frames' names out."""
@@ -95,7 +95,7 @@ def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
         stored = record if is_ours else read_record(record).to_dict()
         check_text(stored["text"], '"text"')
         # Placing the targets here lets a mistake name its line.
-        ParsedText(stored["text"], parser._inputs, targets=stored["frames"], sentence_per_line=False)
+        ParsedText(stored["text"], parser.inputs, targets=stored["frames"], sentence_per_line=False)
         return _Given((stored["text"], stored["frames"]), {})
 
     return read_records(file, text_and_targets)

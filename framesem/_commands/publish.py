@@ -4,8 +4,8 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from framesem._bundled import check_model_name
 from framesem._hub.upload import Repository, files_in
+from framesem._tasks.bundled import check_model_name
 
 
 def run(arguments: Namespace) -> None:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from framesem._bundled import CARDS
 from framesem._hub.widget import example_inputs, widget
-from modeling_frames.writing import whole
+from framesem._tasks.bundled import CARDS
+from modeling_frames.writing import writing_atomically
 
 _TAGS = {
     "text-classification": ("text-classification", "fmsr"),
@@ -76,7 +76,7 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
 
 def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
     card = make_card(pipeline, facts)
-    with whole(folder / "README.md") as partial:
+    with writing_atomically(folder / "README.md") as partial:
         card.save(partial)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from framesem._bundled import bundled_card, is_bundled
 from framesem._hub.cards import Facts, rename_in_card, write_card
 from framesem._hub.upload import Repository
-from framesem._loading import load_pipeline
+from framesem._tasks.bundled import bundled_card, is_bundled
+from framesem._tasks.loading import load_pipeline
 from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.writing import write_text
 
+_HANDLER = Path(__file__).parents[1] / "_serving/handler.py"
 _OLDEST_TORCH = "2.11"
 
 
@@ -30,7 +31,7 @@ def write_repository(name: str, folder: Path, known_as: str) -> None:
 
 
 def write_handler(folder: Path) -> None:
-    write_text(folder / "handler.py", Path(__file__).with_name("handler.py").read_text(encoding="utf-8"))
+    write_text(folder / "handler.py", _HANDLER.read_text(encoding="utf-8"))
     # An endpoint's container comes with an older transformers.
     write_text(folder / "requirements.txt", f"torch>={_OLDEST_TORCH}\ntransformers=={version('transformers')}\n")
 

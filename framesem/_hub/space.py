@@ -6,15 +6,23 @@ from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
-from framesem._bundled import CARDS, is_bundled
-from framesem._demo.answers import Answers
 from framesem._hub.folders import write_repository
+from framesem._serving.demo_answers import Answers
+from framesem._tasks.bundled import CARDS, is_bundled
 
-_PACKAGES = ("framesem", "model_cards", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
+_PACKAGES = (
+    "frame_parsing",
+    "framesem",
+    "model_cards",
+    "modeling_fmsr",
+    "modeling_frames",
+    "modeling_ssmrc",
+    "processors",
+)
 _GRADIO = "6.34.0"
 _APP = """import os
 
-from framesem._demo.page import build_page, launch
+from framesem._serving.demo_page import build_page, launch
 
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
 launch(build_page([{model!r}]))

@@ -36,7 +36,7 @@ sections:
     files="--train_file qqp/train.jsonl --validation_file qqp/validation.jsonl --bf16 --use_cpu"
     python examples/run_glue_fmsr.py examples/recipes/qqp_baseline.json $files --output_dir runs/plain
     python examples/run_glue_fmsr.py examples/recipes/qqp_baseline.json $files --output_dir runs/words --made_pairs words
-    python benchmarks/fmsr_qqp.py qqp/test.jsonl paws_wiki/dev.tsv --half second --bf16 --baselines runs/plain runs/words
+    python -m benchmarks.matching.fmsr_qqp qqp/test.jsonl paws_wiki/dev.tsv --half second --bf16 --baselines runs/plain runs/words
     ```
   training: |
     The encoder learns through LoRA, for one epoch, from 40,385 of Quora's pairs (Iyer, Dandekar and Csernai 2017) and

@@ -12,7 +12,7 @@ sections:
   results: |
     **It has learned two kinds of role swap that its encoder misses, and pays for that with 0.4 points on SNLI.** The frames
     help through the training pairs that were made from them. The frame branch itself adds nothing. From
-    `python benchmarks/fmsr_snli.py snli/test.jsonl --revised premise_dev.tsv hypothesis_dev.tsv --half second --bf16`:
+    `python -m benchmarks.matching.fmsr_snli snli/test.jsonl --revised premise_dev.tsv hypothesis_dev.tsv --half second --bf16`:
 
     | | fmsr-snli | With its frame branch zeroed | Its encoder, as published | McNemar's p, against that |
     |---|---|---|---|---|

@@ -17,7 +17,7 @@ sections:
     The figures of accuracy, calibration, speed and memory come from one command in the framesem repository:
 
     ```sh
-    python benchmarks/frame_parser.py --framenet runs/framenet --treebank en_ewt-ud-test.conllu --split test
+    python -m benchmarks.parsing.frame_parser --framenet runs/framenet --treebank en_ewt-ud-test.conllu --split test
     ```
 
     ### Accuracy

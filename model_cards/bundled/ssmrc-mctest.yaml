@@ -19,7 +19,7 @@ sections:
     sentence or several. In the last row, each story ends a passage of other stories.
 
     ```sh
-    python benchmarks/ssmrc_mctest.py MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json \
+    python -m benchmarks.reading.ssmrc_mctest MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json \
         --control runs/no-fusion --split test
     ```
 
@@ -36,7 +36,7 @@ sections:
     | MC500 dev | 200 | 87.5 (82.2–91.4) | 88.5 (83.3–92.2) | 88.5 (83.3–92.2) | 0.50 | 1.00 |
     | MC500 dev, ending 3,000 words | 200 | 83.0 (77.2–87.6) | 85.0 (79.4–89.3) | 84.0 (78.3–88.4) | 0.50 | 0.50 |
 
-    `python benchmarks/ssmrc_speed.py mc500.train.tsv` times a question with four options on a passage of 300 words, from
+    `python -m benchmarks.speed.reader mc500.train.tsv` times a question with four options on a passage of 300 words, from
     raw text. This is one thread of an AMD EPYC, with another job on the other. `framesem answer` peaked at 2,295 MB.
 
     | | Seconds | SS-MRC takes, times that |

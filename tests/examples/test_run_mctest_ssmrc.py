@@ -14,7 +14,7 @@ from transformers import TrainingArguments
 
 import tiny
 from framesem import FrameParser, load_pipeline, training
-from framesem._loading import save_as_update
+from framesem._tasks.loading import save_as_update
 from framesem.cli import main
 from framesem.scripts import parse_arguments
 

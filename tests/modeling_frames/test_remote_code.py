@@ -60,5 +60,6 @@ def test_every_saved_file_imports_only_what_a_stranger_has(checkpoint):
 
 
 def test_file_names_are_unique_since_they_are_saved_flat():
-    names = Counter(file.name for package in ("processors", "modeling_*") for file in ROOT.glob(f"{package}/*.py"))
+    packages = "frame_parsing", "processors", "modeling_*"
+    names = Counter(file.name for package in packages for file in ROOT.glob(f"{package}/**/*.py"))
     assert [name for name, count in names.items() if count > 1] == ["__init__.py"]

@@ -4,7 +4,7 @@ from safetensors.torch import load_file, save_file
 
 import tiny
 from framesem import FMSRForSequenceClassification, InputError
-from framesem._adapters import add_adapters, merge_adapters
+from framesem.training._common.adapters import add_adapters, merge_adapters
 from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
 
 

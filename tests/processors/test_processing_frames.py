@@ -5,8 +5,8 @@ import torch
 from transformers import AutoProcessor
 
 import tiny
+from frame_parsing.lexicon.lexicon import Lexicon
 from framesem import FrameProcessor, InputError
-from processors.lexicon import Lexicon
 
 FIRSTS, SECONDS = map(list, zip(*tiny.PAIRS, strict=True))
 LEXICON = Lexicon.load()
@@ -49,7 +49,7 @@ def test_text_annotations_and_their_dicts_give_the_same_features(processor):
 
 def test_each_distinct_text_is_parsed_once():
     processor, words_read = tiny.processor(), []
-    processor.parser._network.register_forward_pre_hook(lambda _, batch: words_read.append(int(batch[0].mask.sum())))
+    processor.parser.network.register_forward_pre_hook(lambda _, batch: words_read.append(int(batch[0].mask.sum())))
     processor(["a dog", "a cat ran", "a dog"], ["a cat ran", "a dog", "a dog"])
     processor("a dog", "home")
     assert words_read == [5, 1]
@@ -72,7 +72,7 @@ def test_datasets_map_is_cached_however_the_processor_was_used(tmp_path):
     first = mapped(processor)
     assert first["structures"][1:] == processor(FIRSTS, SECONDS)["structures"]
     assert mapped(processor).cache_files == mapped(tiny.processor()).cache_files == first.cache_files
-    processor.parser._network.config.target_threshold = 0.6
+    processor.parser.network.config.target_threshold = 0.6
     assert mapped(processor).cache_files != first.cache_files
 
 

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tiny
-from processors import Annotation, FrameProcessor, Word
-from processors.lexicon import Lexicon
+from frame_parsing import Annotation, Word
+from frame_parsing.lexicon.lexicon import Lexicon
+from processors import FrameProcessor
 from processors.word_labels import dependency_id, word_labels
 
 FILLER = "We gave it up. "

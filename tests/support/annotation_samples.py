@@ -6,7 +6,8 @@ from pathlib import Path
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from processors.annotation import Annotation, Word, make_element, make_frame
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.records import Word, make_element, make_frame
 
 STORED_SAMPLE = Path(__file__).parents[1] / "samples" / "annotations-v1.jsonl"
 quick = settings(max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])

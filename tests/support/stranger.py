@@ -6,7 +6,8 @@ import subprocess
 import sys
 from importlib.abc import MetaPathFinder
 
-ABSENT = {"framesem", "processors", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "nltk", "evaluate"}
+OURS = {"frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors"}
+ABSENT = {*OURS, "nltk", "evaluate"}
 TRUST = {"trust_remote_code": True}
 
 

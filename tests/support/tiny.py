@@ -6,11 +6,12 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
+from frame_parsing import Annotation, FrameParser
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.network.parser_network import ParserNetwork
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
-from processors import Annotation, FrameParser, FrameProcessor
-from processors.lexicon import Lexicon
-from processors.parser_network import ParserNetwork
+from processors import FrameProcessor
 
 ARCHITECTURES = ["bert", "roberta", "distilbert", "deberta-v2", "modernbert"]
 _WORDS = "a the man dog cat is chose cake they we gave it up how do you draw step by bought sold car ran home"

@@ -1,0 +1,1 @@
+"""The FMSR paper's experiments, and our controls."""

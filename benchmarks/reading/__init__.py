@@ -1,0 +1,1 @@
+"""The reader's figures, and the SS-MRC paper's experiments."""

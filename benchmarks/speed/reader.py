@@ -1,0 +1,67 @@
+"""The time and memory of one question on a passage of 300 words, from raw text, beside the bare context module.
+
+python -m benchmarks.speed.reader mc500.train.tsv
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from statistics import mean
+
+import torch
+from transformers import AutoModelForSeq2SeqLM
+from transformers.modeling_outputs import BaseModelOutput
+
+from benchmarks.measuring import print_table, run_command
+from framesem import Annotation, load_pipeline
+from framesem._tables.question_files import read_questions
+from framesem._tables.questions import QuestionRow
+from modeling_ssmrc.context_ssmrc import read_options
+
+WORDS, QUESTIONS = 300, 16
+
+
+@torch.inference_mode()
+def main() -> None:
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("file", help="questions with four options")
+    flags.add_argument("--model", default="ssmrc-mctest")
+    arguments = flags.parse_args()
+    # One question for each story, so that no passage has been parsed already.
+    rows = {row.passage: row for row in read_questions(arguments.file)}.values()
+    warm_up, *timed = sorted(rows, key=lambda row: abs(len(row.passage.split()) - WORDS))[: QUESTIONS + 1]
+    pipeline = load_pipeline(arguments.model, device="cpu")
+    processor, backbone = pipeline.processor, pipeline.model.ssmrc.backbone
+    stock = AutoModelForSeq2SeqLM.from_pretrained(backbone.config.name_or_path, dtype=torch.float32)
+
+    def as_transformers_runs_it(row: QuestionRow) -> None:
+        prompt = "\n- ".join([f"{row.passage}\n\n{row.question}\nOPTIONS:", *sorted(row.choices)])
+        states = stock.encoder(**processor.tokenizer(prompt, return_tensors="pt")).last_hidden_state
+        labels = processor.tokenizer(row.choices, padding=True, return_tensors="pt").input_ids
+        stock(encoder_outputs=BaseModelOutput(states.expand(len(labels), -1, -1)), labels=labels, use_cache=False)
+
+    def as_we_run_it(row: QuestionRow) -> None:
+        passage, question, *choices = map(Annotation, row.texts)
+        inputs = processor(passage, question=question, choices=choices, return_tensors="pt")
+        tokens = {name: tensor for name, tensor in inputs.items() if name.endswith(("_ids", "attention_mask"))}
+        read_options(backbone, inputs.choice_mask.bool(), **tokens)
+
+    def whole(row: QuestionRow) -> None:
+        pipeline({"passage": row.passage, "question": row.question, "choices": row.choices})
+
+    ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it, "SS-MRC": whole}
+    seconds = defaultdict(list)
+    for row in (warm_up, *timed):
+        for name, way in ways.items():
+            start = time.perf_counter()
+            way(row)
+            seconds[name].append(time.perf_counter() - start)
+    means = {name: mean(times[1:]) for name, times in seconds.items()}
+    title = f"{mean(len(row.passage.split()) for row in timed):.0f} words"
+    print_table([title, "Seconds", "SS-MRC's ratio"], [(n, t, means["SS-MRC"] / t) for n, t in means.items()], 2)
+    asked = ["--passage", warm_up.passage, "--question", warm_up.question, *(f"--choice={c}" for c in warm_up.choices)]
+    print_table(["framesem answer: seconds", "Peak MB"], [run_command("answer", "--model", arguments.model, *asked)])
+
+
+if __name__ == "__main__":
+    main()

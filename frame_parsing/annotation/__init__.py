@@ -1,0 +1,1 @@
+"""What the parser found, as frozen dataclasses."""

@@ -1,0 +1,98 @@
+"""Annotations taken apart and put together: by sentence, and as frames over another annotation's words."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.records import Element, Frame, Span, Word, make_element, sentence_finder, spanned_text
+
+MoveSpan = Callable[[Span], Span]
+
+
+def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annotation:
+    """One annotation of `text` from those of its parts, in order, each with the function that moves its spans there."""
+    sentences: list[Span] = []
+    words: list[Word] = []
+    frames: list[Frame] = []
+    for part, move in parts:
+        words_before = len(words)
+        sentences += map(move, part.sentences or [(0, len(part.text))])
+        words += (_moved_word(word, move, words_before) for word in part.words)
+        frames += (_moved_frame(frame, text, move, words_before) for frame in part.frames)
+    return Annotation(text, tuple(sentences), tuple(words), tuple(frames))
+
+
+def split_sentences(annotation: Annotation) -> Iterator[Annotation]:
+    """An annotation of each sentence, but for those with a word, arc or frame that reaches outside them."""
+    sentence_of = sentence_finder(annotation)
+    frames_of: dict[Span, list[Frame]] = {}
+    for frame in annotation.frames:
+        frames_of.setdefault(sentence_of(frame.target[0][0])[1], []).append(frame)
+    for start, end in annotation.sentences:
+        indices = _words_within(annotation.words, (start, end))
+        words, frames = annotation.words[indices.start : indices.stop], frames_of.get((start, end), [])
+        elements = [element for frame in frames for element in frame.elements]
+        headed: list[Word | Element] = [*words, *elements]
+        spans = [(item.start, item.end) for item in headed] + [span for frame in frames for span in frame.target]
+        if all(start <= span[0] and span[1] <= end for span in spans) and all(
+            item.head is None or item.head in indices for item in headed
+        ):
+            text, move = annotation.text[start:end], _shift(-start)
+            yield Annotation(
+                text,
+                ((0, len(text)),),
+                tuple(_moved_word(word, move, -indices.start) for word in words),
+                tuple(_moved_frame(frame, text, move, -indices.start) for frame in frames),
+            )
+
+
+def merge_layers(*, frames: Annotation, syntax: Annotation) -> Annotation:
+    """The frames of one annotation over the words of another of the same text, which give each element its head."""
+
+    def with_head(element: Element) -> Element:
+        return replace(element, head=_head_of(element, syntax.words))
+
+    merged = (replace(frame, elements=tuple(map(with_head, frame.elements))) for frame in frames.frames)
+    return replace(syntax, frames=tuple(merged))
+
+
+def _head_of(element: Element, words: Sequence[Word]) -> int | None:
+    inside = [index for span in element.spans for index in _words_within(words, span)]
+    members = set(inside)
+    tops = (index for index in inside if words[index].head not in members)
+    return min(tops, key=lambda index: words[index].dep in ("punct", None), default=None)
+
+
+def _words_within(words: Sequence[Word], span: Span) -> range:
+    first, stop = (bisect_left(words, offset, key=lambda word: word.start) for offset in span)
+    return range(first, stop)
+
+
+def _shift(distance: int) -> MoveSpan:
+    return lambda span: (span[0] + distance, span[1] + distance)
+
+
+def _moved_head(head: int | None, word_shift: int) -> int | None:
+    return None if head is None else head + word_shift
+
+
+def _moved_word(word: Word, move: MoveSpan, word_shift: int) -> Word:
+    start, end = move((word.start, word.end))
+    return replace(word, start=start, end=end, head=_moved_head(word.head, word_shift))
+
+
+def _moved_frame(frame: Frame, text: str, move: MoveSpan, word_shift: int) -> Frame:
+    target = tuple(map(move, frame.target))
+    elements = tuple(
+        make_element(
+            text,
+            element.role,
+            map(move, element.spans),
+            score=element.score,
+            core_type=element.core_type,
+            head=_moved_head(element.head, word_shift),
+        )
+        for element in frame.elements
+    )
+    return replace(frame, target=target, target_text=spanned_text(text, target), elements=elements)

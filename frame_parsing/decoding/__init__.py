@@ -1,0 +1,1 @@
+"""Texts on their way through the network, and its scores into decisions."""

@@ -1,0 +1,225 @@
+"""One batch of windows through the network, with the results written back into the windows."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees
+from frame_parsing.decoding.parser_text import Window
+from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
+from frame_parsing.network.parser_inputs import ParserInputs, Targets, WordBatch, unit_rows
+from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.network.parser_syntax import IMPOSSIBLE, Syntax
+from frame_parsing.records import Element, Span, make_element, make_frame
+
+_LEMMA_RULES_TRIED = 3
+# Targets times words that the element head reads at once. It bounds memory, and stays within a CPU's cache.
+_ELEMENT_POSITIONS = {"cpu": 4096, "cuda": 131_072}
+_SUREST = 1 - 1e-6
+_PARTICLE = "compound:prt"
+
+
+class _Evoked(NamedTuple):
+    """A frame before its elements are known."""
+
+    window: Window
+    order: int
+    spans: tuple[Span, ...]
+    frame: int
+    lexical_unit: str | None
+    score: float
+
+
+class ParserPass:
+    """All the windows of a batch have given targets, or none has."""
+
+    def __init__(
+        self, network: ParserNetwork, inputs: ParserInputs, lemmatizer: Lemmatizer, windows: Sequence[Window]
+    ) -> None:
+        self.network, self.config = network, network.config
+        self.inputs, self.lexicon, self.lemmatizer = inputs, inputs.lexicon, lemmatizer
+        self.windows = windows
+        self.words = [window.words for window in windows]
+        self.batch = inputs.words(self.words)
+        on_device = WordBatch(*(tensor.to(network.device) for tensor in self.batch))
+        self.mask = on_device.mask
+        self.states, self.syntax = network(on_device)
+
+    def run(self, min_score: float) -> None:
+        if self.syntax is not None:
+            self._write_syntax(self.syntax)
+        targets, evoked = self._find_frames() if self.windows[0].given is None else self._name_given_frames()
+        kept = [row for row, frame in enumerate(evoked) if frame.score >= min_score]
+        size = max(_ELEMENT_POSITIONS.get(self.states.device.type, 4096) // self.mask.shape[1], 1)
+        for rows in (kept[start : start + size] for start in range(0, len(kept), size)):
+            self._write_frames(targets.select(torch.tensor(rows)), [evoked[row] for row in rows], min_score)
+
+    def _write_syntax(self, syntax: Syntax) -> None:
+        heads = best_trees(syntax.arcs, self.batch.mask)
+        names = self.config.dependency_labels
+        logits = self.network.syntax_head.label_arcs(self.states, heads.to(self.states.device))  # type: ignore[union-attr]
+        logits[..., names.index("root")] = IMPOSSIBLE
+        best_rules = syntax.lemma_rules.topk(min(_LEMMA_RULES_TRIED, len(self.config.lemma_rules))).indices.mT
+        columns = (
+            column.tolist() for column in (heads, logits.argmax(-1), syntax.parts_of_speech.argmax(-1), best_rules)
+        )
+        for window, parents, labels, tags, rules in zip(self.windows, *columns, strict=True):
+            length, first = len(window.words), window.first_word
+            window.heads = [None if head == word else first + head for word, head in enumerate(parents[:length])]
+            window.labels = [names[label] for label in labels[:length]]
+            window.labels[window.heads.index(None)] = "root"
+            window.tags = list(map(self.config.parts_of_speech.__getitem__, tags[:length]))
+            window.lemmas = list(map(self.lemmatizer.lemma, window.words, window.tags, *rules))
+
+    def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
+        candidates = self._to_device(self.inputs.candidates(self.words, self.batch))
+        probabilities = self._with_particles(candidates, self.network.score_targets(self.states, candidates).sigmoid())
+        threshold = self.config.target_threshold
+        is_guess = self._unlisted_verbs(candidates) & (probabilities < threshold)
+        probabilities = probabilities.masked_fill(is_guess, threshold)
+        rows = best_targets(candidates.windows, candidates.words, probabilities, threshold)
+        targets = candidates.select(rows)
+        kept, evoked = [], []
+        columns = (column.tolist() for column in (targets.windows, targets.words, probabilities[rows], is_guess[rows]))
+        for index, (row, parts, is_target, guessed, best) in enumerate(
+            zip(*columns, self._best_frames(targets), strict=True)
+        ):
+            frame, unit, is_frame = best
+            if guessed and is_frame < self.config.unlisted_verb_threshold:
+                continue
+            window, positions = self.windows[row], _positions(parts)
+            score = round(_calibrated(self.config.target_calibration, is_target) * self._frame_score(is_frame), 4)
+            spans = _spans(window, positions)
+            kept.append(index)
+            evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
+        return targets.select(rows.new_tensor(kept)), evoked
+
+    def _with_particles(self, candidates: Targets, probabilities: Tensor) -> Tensor:
+        """Where the syntax ties "up" to "gave", the chance that the verb is a target goes to the listed phrase."""
+        if self.syntax is None or _PARTICLE not in self.config.dependency_labels:
+            return probabilities
+        windows, first, last = candidates.windows, candidates.words[:, 0], candidates.words[:, -1]
+        is_particle = self.syntax.labels.argmax(-1) == self.config.dependency_labels.index(_PARTICLE)
+        is_phrasal = is_particle[windows, last] & (self.syntax.arcs.argmax(-1)[windows, last] == first) & (first < last)
+        # The candidates start with every word, in order.
+        verbs = (self.mask.flatten().cumsum(0).view_as(self.mask) - 1)[windows, first]
+        joined = torch.where(is_phrasal, 1 - (1 - probabilities) * (1 - probabilities[verbs]), probabilities)
+        return joined.index_fill(0, verbs[is_phrasal], 0)
+
+    def _unlisted_verbs(self, candidates: Targets) -> Tensor:
+        tags = self.config.parts_of_speech
+        if self.syntax is None or "VERB" not in tags:
+            return torch.zeros_like(candidates.windows).bool()
+        first, last = candidates.words[:, 0], candidates.words[:, -1]
+        is_verb = self.syntax.parts_of_speech.argmax(-1)[candidates.windows, first] == tags.index("VERB")
+        return is_verb & (first == last) & (candidates.units[:, 0] < 0)
+
+    def _name_given_frames(self) -> tuple[Targets, list[_Evoked]]:
+        given = [(row, target) for row, window in enumerate(self.windows) for target in window.given or ()]
+        targets = self.inputs.targets(self.words, [(row, target.positions) for row, target in given])
+        named = unit_rows([self.lexicon.units_named(t.lexical_unit or "") for _, t in given], targets.units.shape[1])
+        is_named = named[:, 0] >= 0
+        targets = self._to_device(targets._replace(units=torch.where(is_named[:, None], named, targets.units)))
+        allowed = torch.zeros(len(given), self.config.frame_count, dtype=torch.bool)
+        for index, ((_, target), units) in enumerate(zip(given, named.tolist(), strict=True)):
+            listed = [self.lexicon.units[unit].frame for unit in units if unit >= 0]
+            allowed[index, (listed or slice(None)) if target.frame is None else target.frame] = True
+        evoked = []
+        for (row, target), (frame, unit, is_frame) in zip(given, self._best_frames(targets, allowed), strict=True):
+            window = self.windows[row]
+            unit = target.lexical_unit or unit or _unlisted_unit(window, target.positions)
+            score = self._frame_score(is_frame) if target.frame is None else 1.0
+            evoked.append(_Evoked(window, target.order, target.spans, frame, unit, score))
+        return targets, evoked
+
+    def _best_frames(self, targets: Targets, allowed: Tensor | None = None) -> list[tuple[int, str | None, float]]:
+        """Each target's frame, its lexical unit if the lexicon lists one, and the frame's probability."""
+        logits, bonus = self.network.score_frames(self.states, targets, torch.zeros_like(targets.windows).bool())
+        if allowed is not None:
+            logits = logits.masked_fill(~allowed.to(logits.device), IMPOSSIBLE)
+        probabilities, frames = logits.softmax(-1).max(-1)
+        units = targets.units.masked_fill(self.network.frame_of_unit[targets.units] != frames[:, None], -1)
+        best = units.gather(1, bonus.masked_fill(units < 0, IMPOSSIBLE).argmax(1, keepdim=True)).flatten()
+        names = [self.lexicon.units[unit].name if unit >= 0 else None for unit in best.tolist()]
+        return list(zip(frames.tolist(), names, probabilities.tolist(), strict=True))
+
+    def _frame_score(self, probability: float) -> float:
+        return _calibrated(self.config.frame_calibration, probability)
+
+    def _write_frames(self, targets: Targets, evoked: Sequence[_Evoked], min_score: float) -> None:
+        frames = torch.tensor([frame.frame for frame in evoked], device=self.states.device)
+        is_exemplar = torch.zeros_like(frames).bool()
+        scores = self.network.score_elements(self.states, self.mask, self.syntax, targets, frames, is_exemplar)
+        fillers: list[dict[int, list[tuple[int, int, float]]]] = [defaultdict(list) for _ in evoked]
+        for row, first, last, slot, probability in best_spans(scores, self.config.element_threshold):
+            if (score := _calibrated(self.config.element_calibration, probability)) >= min_score:
+                fillers[row][self.lexicon.roles_of_frame[evoked[row].frame][slot]].append((first, last, score))
+        for (window, order, spans, frame, unit, score), roles in zip(evoked, fillers, strict=True):
+            elements = [element for role, found in roles.items() for element in self._elements(window, role, found)]
+            name = self.lexicon.frames[frame]
+            window.frames.append(
+                (order, make_frame(window.text, name, spans, elements, lexical_unit=unit, score=score))
+            )
+
+    def _elements(self, window: Window, role_id: int, found: list[tuple[int, int, float]]) -> list[Element]:
+        """A core role occurs once, so its spans are the pieces of one filler. The likeliest span comes first."""
+        role = self.lexicon.roles[role_id]
+        groups = [found] if role.core_type.startswith("Core") else [[span] for span in found]
+        return [
+            make_element(
+                window.text,
+                role.name,
+                [(window.spans[first][0], window.spans[last][1]) for first, last, _ in pieces],
+                score=pieces[-1][2],
+                core_type=role.core_type,
+                head=_head_word(window, *min(pieces)[:2]),
+            )
+            for pieces in groups
+        ]
+
+    def _to_device(self, targets: Targets) -> Targets:
+        return Targets(*(tensor.to(self.states.device) for tensor in targets))
+
+
+def _calibrated(calibration: Sequence[float], probability: float) -> float:
+    """Platt scaling: a logistic regression on the logit, fitted on dev data."""
+    weight, bias = calibration
+    probability = min(max(probability, 1 - _SUREST), _SUREST)
+    logit = weight * math.log(probability / (1 - probability)) + bias
+    return round((1 + math.tanh(logit / 2)) / 2, 4)
+
+
+def _positions(parts: list[int]) -> Sequence[int]:
+    """The inverse of `as_parts`. Only a unit's first word is ever apart from the others."""
+    return [parts[0], *range(parts[1], parts[-1] + 1)] if parts[0] != parts[-1] else parts[:1]
+
+
+def _spans(window: Window, positions: Sequence[int]) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    for index, position in enumerate(positions):
+        start, end = window.spans[position]
+        spans.append((spans.pop()[0] if index and positions[index - 1] + 1 == position else start, end))
+    return tuple(spans)
+
+
+def _unlisted_unit(window: Window, positions: Sequence[int]) -> str | None:
+    """A name in FrameNet's style for a use that FrameNet does not list."""
+    if not window.tags:
+        return None
+    tag = window.tags[positions[0]]
+    lemma = " ".join(window.lemmas[position].lower() for position in positions)
+    return f"{lemma}.{UNIT_KIND_OF_TAG.get(tag, tag.lower())}"
+
+
+def _head_word(window: Window, first: int, last: int) -> int | None:
+    """The word that ties a filler to the rest of its sentence. Of several, the one that most of the filler hangs on."""
+    if not window.heads:
+        return None
+    inside = range(window.first_word + first, window.first_word + last + 1)
+    heads = window.heads[first : last + 1]
+    tops = [word for word, head in zip(inside, heads, strict=True) if head is None or head not in inside]
+    return max(tops, key=lambda word: (heads.count(word), window.tags[word - window.first_word] != "PUNCT", word))

@@ -1,0 +1,100 @@
+"""A text on its way through the parser: its words and windows, and what has been found in them so far."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.annotation.stored_records import read_target
+from frame_parsing.network.parser_inputs import ParserInputs
+from frame_parsing.records import Frame, Span, Word
+from frame_parsing.text.segmentation import split_sentences, split_words
+from modeling_frames.errors import InputError
+
+
+class GivenTarget(NamedTuple):
+    order: int
+    spans: tuple[Span, ...]
+    positions: list[int]  # within its window
+    frame: int | None
+    lexical_unit: str | None
+
+
+@dataclass(slots=True)
+class Window:
+    """A sentence, or as much of one as the encoder takes. Heads are indices into the words of the whole text."""
+
+    text: str
+    first_word: int
+    spans: list[Span]
+    words: list[str]
+    opens_sentence: bool
+    given: list[GivenTarget] | None
+    heads: list[int | None] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
+
+
+class ParsedText:
+    def __init__(
+        self, text: str, inputs: ParserInputs, *, targets: Sequence[Mapping[str, Any]] | None, sentence_per_line: bool
+    ) -> None:
+        self.text = text
+        spans = split_words(text)
+        words = [text[start:end] for start, end in spans]
+        sentences = list(split_sentences(text, spans, one_per_line=sentence_per_line))
+        self._sentences = tuple((spans[sentence[0]][0], spans[sentence[-1]][1]) for sentence in sentences)
+        self.windows = [
+            Window(
+                text,
+                part.start,
+                spans[part.start : part.stop],
+                words[part.start : part.stop],
+                opens_sentence=part.start == sentence.start,
+                given=None if targets is None else [],
+            )
+            for sentence in sentences
+            for part in inputs.split_windows(words, sentence)
+        ]
+        for order, target in enumerate(targets or ()):
+            self._place(order, target, spans, inputs)
+
+    def annotation(self) -> Annotation:
+        words: list[Word] = []
+        for window in self.windows:
+            if not window.heads:
+                words += [Word(*span) for span in window.spans]
+                continue
+            root = window.heads.index(None)
+            if window.opens_sentence:
+                sentence_root = window.first_word + root
+            else:
+                window.heads[root], window.labels[root] = sentence_root, "parataxis"
+            words += map(
+                Word, *zip(*window.spans, strict=True), window.heads, window.labels, window.lemmas, window.tags
+            )
+        frames = sorted((found for window in self.windows for found in window.frames), key=lambda found: found[0])
+        return Annotation(self.text, self._sentences, tuple(words), tuple(frame for _, frame in frames))
+
+    def _place(self, order: int, target: Mapping[str, Any], words: list[Span], inputs: ParserInputs) -> None:
+        spans = read_target(target, self.text)
+        frame, unit = target.get("frame"), target.get("lexical_unit")
+        if not isinstance(frame, str | None) or not isinstance(unit, str | None):
+            raise InputError(f'"frame" and "lexical_unit" must be names, not {frame!r} and {unit!r}.')
+        if not (covered := sorted({word for span in spans for word in words_in(span, words)})):
+            raise InputError(f"The target {[list(span) for span in spans]} holds no word.")
+        window = self.windows[bisect_right(self.windows, covered[0], key=lambda window: window.first_word) - 1]
+        positions = [word - window.first_word for word in covered if word - window.first_word < len(window.words)]
+        frame_id = None if frame is None else inputs.lexicon.frame_id(frame)
+        window.given = [*(window.given or ()), GivenTarget(order, spans, positions, frame_id, unit)]
+
+
+def words_in(span: Span, words: Sequence[Span]) -> range:
+    """The indices of the words that share a character with `span`."""
+    start, end = span
+    return range(
+        bisect_right(words, start, key=lambda word: word[1]), bisect_left(words, end, key=lambda word: word[0])
+    )

@@ -1,0 +1,70 @@
+"""What both drawings start from: an annotation cut into sentences, and text that is safe to show."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from frame_parsing.records import Findings, Frame, Span
+
+# Controls, direction overrides, and what UTF-8 or XML cannot hold. Joiners stay: emoji and Persian need them.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A stretch of text that can be drawn by itself. `words` indexes `Annotation.words`."""
+
+    start: int
+    end: int
+    words: list[int] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+
+
+def drawable_sentences(annotation: Findings) -> list[Sentence]:
+    """All of the text, cut where its sentences start, except where that would cut a word, an arc or a frame."""
+    text = annotation.text
+    if not text.strip():
+        return []
+    starts = sorted({start for start, _ in annotation.sentences})
+    # A blank sentence joins a neighbour.
+    starts = [start for start, end in pairwise([*starts, len(text)]) if text[start:end].strip()][1:]
+    crossed: set[int] = set()
+    for start, end in _unbreakable_spans(annotation):
+        crossed.update(starts[bisect_right(starts, start) : bisect_left(starts, end)])
+    cuts = [start for start in starts if start not in crossed]
+    sentences = [Sentence(*span) for span in pairwise([0, *cuts, len(text)])]
+    for index, word in enumerate(annotation.words):
+        sentences[bisect_right(cuts, word.start)].words.append(index)
+    for frame in annotation.frames:
+        sentences[bisect_right(cuts, frame.target[0][0])].frames.append(frame)
+    return sentences
+
+
+def frame_spans(frame: Frame) -> list[Span]:
+    """Every piece of a frame's target and fillers."""
+    return [*frame.target, *(span for element in frame.elements for span in element.spans)]
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control characters spelled out as Python escapes."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
+
+
+def quote_pieces(text: str, spans: tuple[Span, ...]) -> str:
+    """The printable text of a target or filler, with dots where words are left out."""
+    quoted = text[slice(*spans[0])]
+    for (_, previous_end), (start, end) in pairwise(spans):
+        between = text[previous_end:start]
+        quoted += (" ... " if between.strip() else between) + text[start:end]
+    return printable(quoted)
+
+
+def _unbreakable_spans(annotation: Findings) -> Iterator[Span]:
+    for word in annotation.words:
+        head = word if word.head is None else annotation.words[word.head]
+        yield min(word.start, head.start), max(word.end, head.end)
+    for frame in annotation.frames:
+        starts, ends = zip(*frame_spans(frame), strict=True)
+        yield min(starts), max(ends)

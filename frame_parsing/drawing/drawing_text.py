@@ -1,0 +1,128 @@
+"""An annotation as plain text for a terminal."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
+from frame_parsing.records import Findings, Frame
+
+MIN_WIDTH = 30
+_GUTTER = 2
+_EMOJI_SELECTOR = "\ufe0f"
+_JOINER = "\u200d"
+
+Cell = tuple[int, str]
+"""An indent and the text that follows it."""
+
+
+def draw_text(annotation: Findings, width: int = 100, *, syntax: bool = False) -> str:
+    """Each sentence, then its frames with their [targets], and under each frame its roles and their fillers.
+
+    They chose cake.
+
+      Choosing    0.98  [chose]
+        Cognizer  0.97  They
+        Chosen    0.95  cake
+
+    `syntax` adds a table of the words. No line takes more than `width` terminal cells, or `MIN_WIDTH` if that is more.
+    """
+    width = max(width, MIN_WIDTH)
+    blocks = []
+    for sentence in drawable_sentences(annotation):
+        blocks.append(_wrap(printable(annotation.text[sentence.start : sentence.end]), width))
+        if syntax and sentence.words:
+            blocks.append(_table(_word_rows(annotation, sentence), width))
+        frame_rows = [row for frame in sentence.frames for row in _frame_rows(annotation.text, frame)]
+        blocks.append(_table(frame_rows or [[(0, "(no frames)")]], width))
+    return "\n\n".join("\n".join(lines) for lines in blocks) or "(empty text)"
+
+
+def _frame_rows(text: str, frame: Frame) -> Iterator[list[Cell]]:
+    target = f"[{quote_pieces(text, frame.target)}]" + ("" if frame.elements_known else " (roles not annotated)")
+    yield [(0, printable(frame.frame)), _score_cell(frame.score), (0, target)]
+    for element in frame.elements:
+        yield [(2, printable(element.role)), _score_cell(element.score), (0, quote_pieces(text, element.spans))]
+
+
+def _score_cell(score: float | None) -> Cell:
+    return 0, "" if score is None else f"{score:.2f}"
+
+
+def _word_rows(annotation: Findings, sentence: Sentence) -> list[list[Cell]]:
+    """Words are numbered from 1 in each sentence, as in CoNLL-U."""
+    numbers = {index: str(number) for number, index in enumerate(sentence.words, start=1)}
+    forms = {index: annotation.text[annotation.words[index].start : annotation.words[index].end] for index in numbers}
+    rows = []
+    for index, number in numbers.items():
+        word = annotation.words[index]
+        head = "" if word.head is None else f"{numbers[word.head]} {forms[word.head]}"
+        rows.append([number, forms[index], word.lemma or "", word.pos or "", head, word.dep or ""])
+    titles = ["#", "word", "lemma", "pos", "head", "label"]
+    header = [title if any(row[column] for row in rows) else "" for column, title in enumerate(titles)]
+    return [[(0, printable(cell)) for cell in row] for row in [header, *rows]]
+
+
+def _table(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
+    """Aligned columns. Empty ones are left out, and the widest wrap until the table fits."""
+    columns = [column for column in zip(*rows, strict=True) if any(text for _, text in column)]
+    widths = [min(width, max(indent + _cells(text) for indent, text in column)) for column in columns]
+    while sum(widths) + _GUTTER * len(widths) > width:
+        widths[widths.index(max(widths))] -= 1
+    lines = []
+    for row in zip(*columns, strict=True):
+        wrapped = [
+            [" " * indent + line for line in _wrap(text, room - indent)]
+            for (indent, text), room in zip(row, widths, strict=True)
+        ]
+        for parts in zip_longest(*wrapped, fillvalue=""):
+            padded = (part + " " * (room - _cells(part)) for part, room in zip(parts, widths, strict=True))
+            lines.append("".join(" " * _GUTTER + part for part in padded).rstrip())
+    return lines
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """Like `textwrap.wrap`, but counting terminal cells and not characters."""
+    lines, used = [""], 0
+    for word in text.split():
+        # A word too long for any line, such as a URL or a Chinese sentence, breaks between its characters.
+        pieces = [word] if _cells(word) <= width else _clusters(word)
+        for position, piece in enumerate(pieces):
+            addition = " " + piece if position == 0 and lines[-1] else piece
+            if lines[-1] and used + _cells(addition) > width:
+                lines.append(piece)
+                used = _cells(piece)
+            else:
+                lines[-1] += addition
+                used += _cells(addition)
+    return lines
+
+
+def _clusters(text: str) -> list[str]:
+    """What a reader sees as single characters: accents, skin tones and joined emoji stay with their base."""
+    clusters: list[str] = []
+    for character in text:
+        is_skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
+        if clusters and (_is_zero_width(character) or is_skin_tone or _joins_emoji(clusters[-1])):
+            clusters[-1] += character
+        else:
+            clusters.append(character)
+    return clusters
+
+
+def _joins_emoji(cluster: str) -> bool:
+    return cluster.endswith(_JOINER) and unicodedata.category(cluster[0]) == "So"
+
+
+def _is_zero_width(character: str) -> bool:
+    return unicodedata.category(character) in ("Mn", "Me", "Cf")
+
+
+def _cells(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_cluster_cells, _clusters(text)))
+
+
+def _cluster_cells(cluster: str) -> int:
+    if _is_zero_width(cluster[0]):
+        return 0
+    return 2 if unicodedata.east_asian_width(cluster[0]) in "WF" or _EMOJI_SELECTOR in cluster else 1

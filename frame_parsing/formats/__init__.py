@@ -1,0 +1,1 @@
+"""Annotations in files: ours, SEMAFOR's, CoreNLP's and CoNLL-U."""

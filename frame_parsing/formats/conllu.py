@@ -1,0 +1,199 @@
+"""CoNLL-U, the format of Universal Dependencies: https://universaldependencies.org/format.html"""
+
+import re
+import reprlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.records import Span, Word, sentence_finder
+from modeling_frames.errors import InputError
+
+_TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)", re.DOTALL)
+# A word is 3, a multiword token 3-4 and an empty node 3.1.
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_SPACES = re.compile(r"\s*")
+_NO_SPACE = "SpaceAfter=No"
+
+
+@dataclass(slots=True)
+class _Token:
+    """A stretch of the text and the forms of the words that it holds: "don't" holds "do" and "n't"."""
+
+    line: int
+    form: str
+    space_after: bool
+    word_count: int
+    word_forms: list[str]
+
+
+def read_conllu(lines: Iterable[str]) -> Iterator[Annotation]:
+    """One annotation for each sentence. The message of an error starts with "line N: "."""
+    for is_blank, block in groupby(enumerate(lines, 1), key=lambda numbered: not numbered[1].strip()):
+        if not is_blank and (annotation := _read_sentence(block)):
+            yield annotation
+
+
+def to_conllu(annotation: Annotation, text_id: int | str | None = None) -> str:
+    """The words and syntax, each sentence ending in a blank line. With a `text_id`, sentences get a `sent_id`."""
+    text = annotation.text
+    words = annotation.words or tuple(Word(*match.span()) for match in re.finditer(r"\S+", text))
+    lines = []
+    for number, sentence in enumerate(_sentence_ranges(annotation, words), 1):
+        if text_id is not None:
+            lines.append(f"# sent_id = {text_id}-{number}")
+        lines += [*_sentence_lines(text, words, sentence), ""]
+    # UTF-8 cannot hold a lone surrogate, and CoNLL-U has no escapes.
+    return re.sub("[\ud800-\udfff]", "\ufffd", "".join(line + "\n" for line in lines))
+
+
+def _read_sentence(block: Iterable[tuple[int, str]]) -> Annotation | None:
+    text = ""
+    tokens: list[_Token] = []
+    rows: list[tuple[int, list[str]]] = []
+    for number, line in block:
+        if line.startswith("#"):
+            if comment := _TEXT_COMMENT.match(line):
+                text, text_line = comment[1].strip(), number
+            continue
+        columns = line.rstrip("\r\n ").split("\t")
+        first, separator, last = _read_id(columns, number, len(rows) + 1)
+        if separator == ".":
+            continue
+        if separator or not tokens or len(tokens[-1].word_forms) == tokens[-1].word_count:
+            _check_complete(tokens)
+            tokens.append(_Token(number, columns[1], _NO_SPACE not in columns[9].split("|"), last - first + 1, []))
+        if not separator:
+            tokens[-1].word_forms.append(columns[1])
+            rows.append((number, columns))
+    _check_complete(tokens)
+    if not rows:
+        if text:
+            raise InputError(f'line {text_line}: No word lines follow "# text". A blank line ends a sentence.')
+        return None
+    text = text or "".join(token.form + " " * token.space_after for token in tokens).rstrip()
+    spans = _word_spans(text, tokens)
+    words = tuple(_read_word(*row, span, len(rows)) for row, span in zip(rows, spans, strict=True))
+    return Annotation(text, ((0, len(text)),), words)
+
+
+def _read_id(columns: list[str], line: int, expected: int) -> tuple[int, str | None, int]:
+    if len(columns) < 10 or any(columns[10:]):
+        raise InputError(f"line {line}: A CoNLL-U word has 10 columns separated by tabs, but this has {len(columns)}.")
+    if not (match := _ID.fullmatch(columns[0])):
+        raise InputError(f"line {line}: The ID must be like 3, 3-4 or 3.1, not {reprlib.repr(columns[0])}.")
+    first, separator, last = int(match[1]), match[2], int(match[3] or match[1])
+    if separator != "." and not expected == first <= last:
+        raise InputError(f"line {line}: Expected word {expected}, not {columns[0]}. A blank line ends a sentence.")
+    if not columns[1].strip():
+        raise InputError(f"line {line}: The FORM is empty.")
+    return first, separator, last
+
+
+def _check_complete(tokens: list[_Token]) -> None:
+    if tokens and len(tokens[-1].word_forms) < tokens[-1].word_count:
+        raise InputError(f"line {tokens[-1].line}: Some words of this multiword token are missing.")
+
+
+def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
+    spans: list[Span] = []
+    end = 0
+    for token in tokens:
+        start = _skip_spaces(text, end)
+        end = start
+        for part in token.form.split():
+            end = _skip_spaces(text, end)
+            if not text.startswith(part, end):
+                found = reprlib.repr(text[start : start + len(token.form) + 10])
+                raise InputError(
+                    f'line {token.line}: The FORM is {reprlib.repr(token.form)}, but "# text" has {found}.'
+                )
+            end += len(part)
+        spans += _split_token(text, start, end, token.word_forms)
+    if text[end:].strip():
+        raise InputError(
+            f'line {tokens[-1].line}: The words end here, but "# text" goes on: {reprlib.repr(text[end:])}.'
+        )
+    return spans
+
+
+def _skip_spaces(text: str, offset: int) -> int:
+    spaces = _SPACES.match(text, offset)
+    return spaces.end() if spaces else offset
+
+
+def _split_token(text: str, start: int, end: int, forms: list[str]) -> list[Span]:
+    # Words that do not spell their token, as "de" and "el" for "del", all get the whole of it.
+    if "".join(forms).lower() != text[start:end].lower() or sum(map(len, forms)) != end - start:
+        return [(start, end)] * len(forms)
+    spans = []
+    for form in forms:
+        spans.append((start, start + len(form)))
+        start += len(form)
+    return spans
+
+
+def _read_word(line: int, columns: list[str], span: Span, word_count: int) -> Word:
+    word_id, form, lemma, pos, _, _, head, dep = columns[:8]
+    if head != "_" and not (re.fullmatch("[0-9]{1,9}", head) and int(word_id) != int(head) <= word_count):
+        raise InputError(f"line {line}: The HEAD must be 0 or another of the {word_count} words, not {head!r}.")
+    return Word(
+        *span,
+        head=None if head == "_" or int(head) == 0 else int(head) - 1,
+        dep=_given(dep),
+        lemma=lemma if form == lemma else _given(lemma),
+        pos=_given(pos),
+    )
+
+
+def _given(column: str) -> str | None:
+    return None if column in ("_", "") else column
+
+
+def _sentence_ranges(annotation: Annotation, words: Sequence[Word]) -> Iterator[range]:
+    """The word indices of each sentence. Sentences that an arc joins become one, as a head cannot leave its own."""
+    sentence_of = sentence_finder(annotation)
+    reach = list(range(len(words)))
+    for index, word in enumerate(words):
+        if word.head is not None:
+            left, right = sorted((index, word.head))
+            reach[left] = max(reach[left], right)
+    first = furthest = 0
+    for index, word in enumerate(words):
+        furthest = max(furthest, reach[index])
+        is_last = index + 1 == len(words)
+        if is_last or (furthest == index and sentence_of(word.start) != sentence_of(words[index + 1].start)):
+            yield range(first, index + 1)
+            first = index + 1
+
+
+def _sentence_lines(text: str, words: Sequence[Word], sentence: range) -> list[str]:
+    has_syntax = any(words[index].head is not None or words[index].dep for index in sentence)
+    surface, lines = [], []
+    for (start, end), group in groupby(sentence, key=lambda index: (words[index].start, words[index].end)):
+        indices = list(group)
+        ids = [index - sentence.start + 1 for index in indices]
+        form = _column(text[start:end])
+        is_joined = indices[-1] + 1 in sentence and words[indices[-1] + 1].start == end
+        surface.append(form if is_joined else form + " ")
+        misc = _NO_SPACE if is_joined else "_"
+        if len(ids) > 1:
+            lines.append("\t".join([f"{ids[0]}-{ids[-1]}", form, *"_______", misc]))
+            misc = "_"
+        for word_id, index in zip(ids, indices, strict=True):
+            word = words[index]
+            head, dep = _arc_columns(word, sentence) if has_syntax else ("_", "_")
+            columns = [str(word_id), form, _column(word.lemma), _column(word.pos), "_", "_", head, dep, "_", misc]
+            lines.append("\t".join(columns))
+    return [f"# text = {''.join(surface).rstrip()}", *lines]
+
+
+def _arc_columns(word: Word, sentence: range) -> tuple[str, str]:
+    if word.head is None:
+        return "0", _column(word.dep or "root")
+    return str(word.head - sentence.start + 1), _column(word.dep or "dep")
+
+
+def _column(value: str | None) -> str:
+    return " ".join((value or "").split()) or "_"

@@ -1,0 +1,158 @@
+"""The parser as its users meet it: load it, give it texts, get annotations."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Any, overload
+
+import torch
+from tokenizers import Tokenizer
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.decoding.parser_pass import ParserPass
+from frame_parsing.decoding.parser_text import ParsedText, Window
+from frame_parsing.lexicon.lemmas import Lemmatizer
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.network.parser_inputs import ParserInputs
+from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.parser_storage import load_parser
+from frame_parsing.text.limits import check_text
+from modeling_frames.backbones import longest_input
+from modeling_frames.errors import InputError, located
+from modeling_frames.hub_files import quiet_loading
+
+GivenTargets = Sequence[Mapping[str, Any]]
+
+# Words in a batch, padding included, and the number of batches whose windows are sorted by length together.
+_BATCH_WORDS = {"cpu": 1024, "cuda": 16_384}
+_SORTED_BATCHES = 32
+_SORTED_TEXTS = 16_384
+
+
+class FrameParser:
+    """Finds the FrameNet frames and the Universal Dependencies syntax of English text."""
+
+    def __init__(self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
+        self.network = network.eval()
+        self.tokenizer = tokenizer
+        self.lexicon = lexicon
+        encoder = network.config.encoder_config
+        self.inputs = ParserInputs(
+            tokenizer, lexicon, pad_id=encoder.pad_token_id or 0, longest_input=longest_input(encoder)
+        )
+        self._lemmatizer = Lemmatizer(network.config.lemma_rules, lexicon)
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        name_or_path: str | os.PathLike[str] | None = None,
+        *,
+        device: str | int | torch.device | None = None,
+        dtype: torch.dtype = torch.float32,
+        **hub_options: Any,
+    ) -> "FrameParser":
+        """The bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
+
+        `device` defaults to the GPU if there is one. `hub_options` are `revision`, `token`, `cache_dir` and the like.
+        """
+        parser = cls(*load_parser(name_or_path, **hub_options))
+        return parser.to(("cuda" if torch.cuda.is_available() else "cpu") if device is None else device, dtype)
+
+    def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
+        """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem."""
+        from frame_parsing.hub_parser import FrameParserModel
+
+        with quiet_loading():
+            FrameParserModel._of(self).save_pretrained(folder)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        """Upload what `save_pretrained` writes. The options are those of a transformers model's `push_to_hub`."""
+        from frame_parsing.hub_parser import FrameParserModel
+
+        return FrameParserModel._of(self).push_to_hub(repo_id, **options)
+
+    def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
+        # Summing over spans takes double precision, which Apple's GPUs lack.
+        self.network.to(device="cpu" if torch.device(device).type == "mps" else torch.device(device), dtype=dtype)
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon]]:
+        # Without the caches of words, which cannot be pickled.
+        return type(self), (self.network, self.tokenizer, self.lexicon)
+
+    @overload
+    def parse(  # type: ignore[overload-overlap]
+        self, texts: str, *, targets: GivenTargets | None = ..., min_score: float = ..., sentence_per_line: bool = ...
+    ) -> Annotation: ...
+
+    @overload
+    def parse(
+        self,
+        texts: Iterable[str],
+        *,
+        targets: Sequence[GivenTargets | None] | None = ...,
+        min_score: float = ...,
+        sentence_per_line: bool = ...,
+    ) -> list[Annotation]: ...
+
+    def parse(self, texts: Any, *, targets: Any = None, min_score: float = 0.0, sentence_per_line: bool = False) -> Any:
+        """One `Annotation` for each text, in order; or for a single string, its `Annotation`.
+
+        Args:
+            texts: Raw text of any number of sentences, each text up to 1,000,000 characters.
+            targets: For each text, the targets to use instead of finding them, as in
+                `[{"target": [[5, 10]], "frame": "Choosing"}]`. "frame" and "lexical_unit" are optional.
+                The frames come back in the same order. None in place of a list lets the parser find that text's.
+            min_score: Leave out the frames and the elements that score less.
+            sentence_per_line: Each line is one sentence already, and is not split further.
+        """
+        if isinstance(texts, str):
+            return next(self._parse([(texts, targets)], min_score, sentence_per_line))
+        texts = list(texts)
+        if targets is not None and len(targets) != len(texts):
+            raise InputError(f"There are {len(texts)} texts but {len(targets)} lists of targets. Give one for each.")
+        return list(self._parse(zip(texts, targets or repeat(None), strict=False), min_score, sentence_per_line))
+
+    def parse_stream(
+        self, texts: Iterable[str], *, min_score: float = 0.0, sentence_per_line: bool = False
+    ) -> Iterator[Annotation]:
+        """Like `parse`, but it reads and yields as it goes, so that memory does not grow with the input."""
+        return self._parse(
+            zip([texts] if isinstance(texts, str) else texts, repeat(None)), min_score, sentence_per_line
+        )
+
+    def _parse(
+        self, texts: Iterable[tuple[str, GivenTargets | None]], min_score: float, sentence_per_line: bool
+    ) -> Iterator[Annotation]:
+        if not 0 <= min_score <= 1:
+            raise InputError(f"The minimum score must be from 0 to 1, not {min_score}.")
+        batch_words = _BATCH_WORDS.get(self.network.device.type, _BATCH_WORDS["cpu"])
+        waiting: list[ParsedText] = []
+        word_count = 0
+        for number, (text, targets) in enumerate(texts, 1):
+            check_text(text, f"Text {number}")
+            with located(f"Text {number}"):
+                waiting.append(ParsedText(text, self.inputs, targets=targets, sentence_per_line=sentence_per_line))
+            word_count += sum(len(window.words) for window in waiting[-1].windows)
+            if word_count >= _SORTED_BATCHES * batch_words or len(waiting) >= _SORTED_TEXTS:
+                yield from self._finish(waiting, batch_words, min_score)
+                waiting, word_count = [], 0
+        yield from self._finish(waiting, batch_words, min_score)
+
+    @torch.inference_mode()
+    def _finish(self, texts: list[ParsedText], batch_words: int, min_score: float) -> list[Annotation]:
+        windows = sorted((window for text in texts for window in text.windows), key=lambda window: -len(window.words))
+        for is_given in (False, True):
+            for batch in _batches(
+                [window for window in windows if (window.given is not None) == is_given], batch_words
+            ):
+                ParserPass(self.network, self.inputs, self._lemmatizer, batch).run(min_score)
+        return [text.annotation() for text in texts]
+
+
+def _batches(longest_first: list[Window], words: int) -> Iterator[list[Window]]:
+    start = 0
+    while start < len(longest_first):
+        size = max(words // len(longest_first[start].words), 1)
+        yield longest_first[start : start + size]
+        start += size

@@ -1,0 +1,167 @@
+"""FrameNet's frames, roles, lexical units and relations, from one small compiled file."""
+
+import gzip
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from modeling_frames.errors import InputError, check_version, suggest
+
+LEXICON_VERSION = 1
+LEXICON_NAME = "lexicon.json.gz"
+BUNDLED = Path(__file__).parents[1] / "bundled"
+# The most words that may part a verb from the rest of its unit, as in "gave the old car up".
+_LONGEST_GAP = 3
+
+
+class Role(NamedTuple):
+    frame: int
+    name: str
+    core_type: str
+    definition: str
+
+
+class LexicalUnit(NamedTuple):
+    """`forms` holds, for each word of the unit, its inflections in lower case."""
+
+    frame: int
+    name: str
+    forms: list[list[str]]
+
+    @property
+    def part_of_speech(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+class Relation(NamedTuple):
+    """`roles` pairs each role of the parent with the role of the child that it is bound to."""
+
+    kind: str
+    parent: int
+    child: int
+    roles: list[tuple[int, int]]
+
+
+class Lexicon:
+    """Frames, roles and units are numbered by their place in `frames`, `roles` and `units`.
+
+    A *label* is a frame or a role: the frames come first, then the roles. `definitions` has one text for each label.
+    """
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        check_version(stored.get("version"), LEXICON_VERSION, "The lexicon")
+        self._stored = stored
+        self.frames: list[str] = [frame["name"] for frame in stored["frames"]]
+        self.roles = [Role(i, *role) for i, frame in enumerate(stored["frames"]) for role in frame["roles"]]
+        self.units = [LexicalUnit(i, *unit) for i, frame in enumerate(stored["frames"]) for unit in frame["units"]]
+        self.frame_ids = {name: i for i, name in enumerate(self.frames)}
+        self.role_ids = {(role.frame, role.name): i for i, role in enumerate(self.roles)}
+
+    @classmethod
+    def load(cls, path: str | PathLike[str] | None = None) -> "Lexicon":
+        """The lexicon in `path`, or the bundled FrameNet 1.7."""
+        if path is None:
+            return _bundled_lexicon()
+        try:
+            return cls(json.loads(gzip.decompress(Path(path).read_bytes())))
+        except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
+            raise InputError(f"Cannot read the lexicon {path}: {error}") from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_bytes(self.compressed)
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return gzip.compress(json.dumps(self._stored, separators=(",", ":")).encode(), mtime=0)
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        # Without the indexes, which fill with use and would change the fingerprint that `datasets` caches by.
+        return type(self), (self._stored,)
+
+    @property
+    def label_count(self) -> int:
+        return len(self.frames) + len(self.roles)
+
+    @property
+    def definitions(self) -> list[str]:
+        """FrameNet leaves a few roles undefined; their names stand in."""
+        frames = [frame["definition"] or frame["name"] for frame in self._stored["frames"]]
+        return frames + [role.definition or role.name.replace("_", " ") for role in self.roles]
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        relations = []
+        for kind, parent_name, child_name, pairs in self._stored["relations"]:
+            parent, child = self.frame_ids[parent_name], self.frame_ids[child_name]
+            roles = [(self.role_ids[parent, above], self.role_ids[child, below]) for above, below in pairs]
+            relations.append(Relation(kind, parent, child, roles))
+        return relations
+
+    @cached_property
+    def roles_of_frame(self) -> list[list[int]]:
+        roles: list[list[int]] = [[] for _ in self.frames]
+        for i, role in enumerate(self.roles):
+            roles[role.frame].append(i)
+        return roles
+
+    def frame_id(self, name: str) -> int:
+        if name not in self.frame_ids:
+            raise InputError(f"There is no frame {name!r}.{suggest(name, self.frames)}")
+        return self.frame_ids[name]
+
+    def role_id(self, frame: int, name: str) -> int:
+        if (frame, name) not in self.role_ids:
+            known = [self.roles[i].name for i in self.roles_of_frame[frame]]
+            raise InputError(f"The frame {self.frames[frame]} has no role {name!r}.{suggest(name, known)}")
+        return self.role_ids[frame, name]
+
+    def units_named(self, name: str) -> list[int]:
+        """One unit for each frame that a name such as "give up.v" can evoke."""
+        return self._units_by_name.get(name.lower(), [])
+
+    def find_phrases(self, forms: Sequence[str]) -> Iterator[tuple[int, ...]]:
+        """The positions in `forms` of every unit of several words, whole or split after its verb."""
+        phrases = self._phrases_by_first_word
+        for first, form in enumerate(forms):
+            if form in phrases:
+                for gap, following in enumerate(forms[first + 1 : first + 2 + _LONGEST_GAP]):
+                    start = first + 1 + gap
+                    for rest, may_split in phrases[form].get(following, {}).items():
+                        if (may_split or not gap) and tuple(forms[start : start + len(rest)]) == rest:
+                            yield (first, *range(start, start + len(rest)))
+
+    @cached_property
+    def _units_by_name(self) -> dict[str, list[int]]:
+        units = defaultdict(list)
+        for i, unit in enumerate(self.units):
+            units[unit.name.lower()].append(i)
+        return dict(units)
+
+    @cached_property
+    def spellings(self) -> dict[tuple[str, ...], list[int]]:
+        """For each inflected word or phrase in lower case, the units that it can be."""
+        units = defaultdict(list)
+        for i, unit in enumerate(self.units):
+            for spelling in product(*unit.forms):
+                units[spelling].append(i)
+        return dict(units)
+
+    @cached_property
+    def _phrases_by_first_word(self) -> dict[str, dict[str, dict[tuple[str, ...], bool]]]:
+        phrases: dict[str, dict[str, dict[tuple[str, ...], bool]]] = {}
+        for spelling, units in self.spellings.items():
+            if len(spelling) > 1:
+                is_verb = any(self.units[i].part_of_speech == "v" for i in units)
+                phrases.setdefault(spelling[0], {}).setdefault(spelling[1], {})[spelling[1:]] = is_verb
+        return phrases
+
+
+@cache
+def _bundled_lexicon() -> Lexicon:
+    return Lexicon.load(BUNDLED / LEXICON_NAME)

@@ -1,0 +1,34 @@
+"""Which frames and roles say the same thing, by FrameNet's relations."""
+
+from collections import defaultdict
+from functools import cache
+
+from frame_parsing.lexicon.lexicon import Lexicon
+
+
+def are_related(one: int, other: int, lexicon: Lexicon) -> bool:
+    """Whether two label ids are the same, an heir and its parent, or two perspectives on one scene.
+
+    Commerce_sell's Buyer so meets Giving's Recipient and Commerce_buy's Buyer. Heirs of one parent do not meet: most
+    frames are an Event in the end.
+    """
+    listed = _parents_and_perspectives(lexicon)
+    return one == other or one in listed[other] or other in listed[one]
+
+
+@cache
+def _parents_and_perspectives(lexicon: Lexicon) -> list[set[int]]:
+    found: list[set[int]] = [set() for _ in range(1 + lexicon.label_count)]
+    perspectives = defaultdict(set)
+    first_role = 1 + len(lexicon.frames)
+    for relation in lexicon.relations:
+        if relation.kind in ("Inheritance", "Perspective_on"):
+            roles = ((first_role + parent, first_role + child) for parent, child in relation.roles)
+            for parent, child in [(1 + relation.parent, 1 + relation.child), *roles]:
+                found[child].add(parent)
+                if relation.kind == "Perspective_on":
+                    perspectives[parent].add(child)
+    for children in perspectives.values():
+        for child in children:
+            found[child] |= children - {child}
+    return found

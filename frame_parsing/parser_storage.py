@@ -1,0 +1,91 @@
+"""A parser's files: whole, or as an update over a Hub encoder, which is how the bundled one is kept."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+
+from frame_parsing.lexicon.definitions import definition_table
+from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
+from frame_parsing.network.parser_config import FrameParserConfig
+from frame_parsing.network.parser_network import ParserNetwork, without_pooler
+from modeling_frames.backbones import keep_layers
+from modeling_frames.errors import InputError, located
+from modeling_frames.hub_files import cached_first, fetch, for_auto_model, quiet_loading
+from modeling_frames.weight_updates import UPDATE_NAME, Update
+
+# Where a processor keeps its parser.
+PARSER_FOLDER = "frame_parser"
+_TOKENIZER_NAME = "tokenizer.json"
+_WHOLE_FILES = ("model.safetensors", _TOKENIZER_NAME, LEXICON_NAME)
+
+
+def save_parser(network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+    with quiet_loading():
+        network.save_pretrained(folder)
+    save_vocabulary(tokenizer, lexicon, folder)
+
+
+def save_vocabulary(tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    tokenizer.save(str(folder / _TOKENIZER_NAME))
+    lexicon.save(folder / LEXICON_NAME)
+
+
+def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer, Lexicon]:
+    folder = find_parser(source, **hub_options)
+    with located(str(source)):
+        config = FrameParserConfig.from_json_file(folder / "config.json")
+    with quiet_loading():
+        if (folder / "model.safetensors").exists():
+            network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)
+            return network, *read_vocabulary(folder)
+        update = Update(folder / UPDATE_NAME)
+        # The revision is the parser's, and means nothing for its encoder.
+        hub_options.pop("revision", None)
+        hub_options = cached_first(update.base_name, hub_options)
+        encoder, tokenizer = load_encoder(update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
+        return update.apply(ParserNetwork, config, base_weights(encoder)), tokenizer, Lexicon.load()
+
+
+def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
+    """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
+    with quiet_loading(name):
+        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **for_auto_model(hub_options))
+        tokenizer = AutoTokenizer.from_pretrained(name, **hub_options)
+    return without_pooler(keep_layers(encoder, layers)), Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+
+
+def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
+    """What a parser's update leaves out."""
+    weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
+    return weights | {"definitions": definition_table()}
+
+
+def read_vocabulary(folder: Path) -> tuple[Tokenizer, Lexicon]:
+    try:
+        tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER_NAME).read_bytes())
+    except ValueError as error:
+        raise InputError(f"Cannot read the tokenizer {folder / _TOKENIZER_NAME}: {error}") from None
+    return tokenizer, Lexicon.load(folder / LEXICON_NAME)
+
+
+def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
+    """The folder on this disk that holds the parser's files."""
+    if source is None:
+        return BUNDLED / "parser"
+    for subfolder in ("", f"{PARSER_FOLDER}/"):
+        if (config := fetch(source, f"{subfolder}config.json", **hub_options)) is None:
+            continue
+        with quiet_loading(source):
+            stored, _ = FrameParserConfig.get_config_dict(config)
+        if stored.get("model_type") == FrameParserConfig.model_type:
+            missing = [name for name in _WHOLE_FILES if not fetch(source, subfolder + name, **hub_options)]
+            if missing and not fetch(source, subfolder + UPDATE_NAME, **hub_options):
+                raise InputError(f"The parser in {source} lacks {missing[0]}.")
+            return config.parent
+    raise InputError(f"There is no frame parser in {source}.")

@@ -1,0 +1,93 @@
+"""The parts of an annotation. Offsets count characters of the text exactly as it was given, and ends are exclusive."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A Universal Dependencies word. `head` indexes `Annotation.words`; it is None for a root, or without syntax."""
+
+    start: int
+    end: int
+    head: int | None = None
+    dep: str | None = None
+    lemma: str | None = None
+    pos: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """A role and what fills it. A filler in several `pieces` spans them all. `head` indexes `Annotation.words`."""
+
+    role: str
+    start: int
+    end: int
+    text: str
+    score: float | None = None
+    core_type: str | None = None
+    head: int | None = None
+    pieces: tuple[Span, ...] = ()
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The stretches of text that fill the role: its pieces, or else its one span."""
+        return self.pieces or ((self.start, self.end),)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A frame that `target` evokes. `elements_known` is False where a corpus names a frame but not its elements."""
+
+    frame: str
+    target: tuple[Span, ...]
+    target_text: str
+    lexical_unit: str | None = None
+    score: float | None = None
+    elements: tuple[Element, ...] = ()
+    elements_known: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """The fields of an `Annotation`, for code that it calls, such as its drawing."""
+
+    text: str
+    sentences: tuple[Span, ...] = ()
+    words: tuple[Word, ...] = ()
+    frames: tuple[Frame, ...] = ()
+
+
+def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
+    """The text of a target or filler, its pieces joined by a space."""
+    return " ".join(text[start:end] for start, end in spans)
+
+
+def make_element(text: str, role: str, spans: Iterable[Span], **details: Any) -> Element:
+    """An element that is filled by one or several spans of `text`."""
+    pieces = tuple(sorted(spans))
+    start, end = pieces[0][0], max(end for _, end in pieces)
+    return Element(role, start, end, text[start:end], pieces=pieces if len(pieces) > 1 else (), **details)
+
+
+def make_frame(text: str, frame: str, target: Iterable[Span], elements: Iterable[Element], **details: Any) -> Frame:
+    """A frame with its target and its elements in the order of the text."""
+    spans = tuple(sorted(target))
+    ordered = tuple(sorted(elements, key=lambda element: (element.start, element.end)))
+    return Frame(frame, spans, spanned_text(text, spans), elements=ordered, **details)
+
+
+def sentence_finder(annotation: Findings) -> Callable[[int], tuple[int, Span]]:
+    """A function from an offset to the number and span of its sentence. A text without sentences counts as one."""
+    sentences = annotation.sentences or ((0, len(annotation.text)),)
+    starts = [start for start, _ in sentences]
+
+    def sentence_of(offset: int) -> tuple[int, Span]:
+        index = max(bisect_right(starts, offset) - 1, 0)
+        return index, sentences[index]
+
+    return sentence_of

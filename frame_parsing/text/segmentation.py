@@ -1,0 +1,130 @@
+"""Raw English text into sentences and Universal Dependencies words, as spans of that text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from frame_parsing.records import Span
+
+# Abbreviations that a name or a number follows, so that their full stop never ends a sentence.
+_TITLES = "mr|mrs|ms|messrs|dr|prof|rev|gov|sen|rep|lt|col|sgt|capt|maj|adm|cmdr|st|mt|ft|vs|cf|approx|dept|ph\\.d"
+_ABBREVIATIONS = "inc|corp|co|ltd|bros|jr|sr|etc|ave|blvd|rd|jan|feb|aug|sept?|oct|nov|dec|ext|tel|lbs|oz|calif|al"
+_BEFORE_NUMBER = "no|nos|fig|vol|pp?|mar|apr|jun|jul|sec|art|ch"
+_CAPITALISED_TITLES = "Gen|Hon|Pres"
+# The treebank keeps these prefixes on their word, and splits at every other hyphen.
+_PREFIXES = "anti|bi|co|counter|de|e|ex|inter|mid|mis|multi|neo|non|post|pre|pro|re|semi|sub|tri|un|vice"
+_NEGATED = "do|does|did|ca|wo|is|are|was|were|has|have|had|would|could|should|ai"
+_UNITS = "am|pm|k|m|mm|cm|km|kg|mg|ml|lbs?|oz|ft|mph|gb|mb|hrs?|mins?|yrs?"
+
+_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0903\u093a-\u094f\u00ad"
+_LETTER = f"[\\w{_MARKS}]"
+_END = f"(?!{_LETTER})"
+_APOSTROPHE = "['’´`]"
+_CLITIC = f"{_APOSTROPHE}(?:s|m|d|re|ve|ll){_END}"
+_NOT = f"n{_APOSTROPHE}t{_END}"
+_EMOJI_TAIL = "[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
+_INVISIBLE = "\\s\\x00-\\x1f\\x7f-\\x9f\u200b-\u200f\u202a-\u202e\u2060\ufeff"
+
+# The first alternative that matches wins. Every look-ahead is bounded, so the time is linear in the text.
+_WORD = re.compile(
+    "|".join(
+        [
+            f"(?:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END})|(?:{_NEGATED})(?=nt{_END}))",
+            f"(?:i(?=(?:m|ve){_END})|(?:that|what|there)(?=s{_END})|(?:you|they)(?=(?:re|ve){_END}))",
+            r"[a-z]++(?=[ ,]|\Z)",  # most words, early
+            r"(?:https?://|ftp://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]}'’”]",
+            r"\w[\w.+-]{0,63}@\w[\w-]*(?:\.[\w-]+)*",
+            r"\w[\w.-]{0,63}\.(?:com|org|net|edu|gov|io|html?|pdf|docx?|xlsx?|txt|jpe?g|png)\b(?:/[\w/.-]*\w)?",
+            r"(?<!\w)[@#][a-z_]\w*",
+            f"(?:[a-z]\\.){{2,6}}|(?:[a-z]\\.){{1,5}}[a-z]{_END}",
+            f"(?:{_TITLES}|{_ABBREVIATIONS}|(?-i:{_CAPITALISED_TITLES}))\\.(?!\\.)|(?:{_BEFORE_NUMBER})\\.(?= ?\\d)",
+            r"(?-i:[A-HJ-Z])\.(?= (?-i:[A-Z]))",
+            f"(?:w/o|b/c|n/a){_END}|w/(?= )|c\\+\\+|[cf]#|(?-i:[A-Z]{{1,2}}&[A-Z]{{1,2}}){_END}",
+            r"(?:\d{3}-)?\d{3}-\d{4}(?!\d)|\d{1,4}[/-]\d{1,2}[/-]\d{2,4}(?!\d)",
+            f"\\d{{1,9}}(?:[.,:]\\d{{1,9}}){{0,3}}(?=(?:{_UNITS}){_END})",
+            f"\\d+(?:[.,:]\\d+)+|{_APOSTROPHE}\\d\\ds?{_END}(?!{_APOSTROPHE})",
+            f"{_NOT}|{_CLITIC}|{_APOSTROPHE}em{_END}",
+            f"{_LETTER}{{1,12}}?(?={_NOT})",
+            f"(?:(?:{_PREFIXES})-(?=[a-z]))?{_LETTER}+(?:(?!{_CLITIC})['’]{_LETTER}+)*",
+            f"-[lr][rsc]b-|[:;=]-?[()dp]+{_END}|<3{_END}",
+            r"[.!?…]+|``|''|-+>?|[*=+~<>#/$]+",
+            "[\U0001f1e6-\U0001f1ff]{2}",
+            f"[^{_INVISIBLE}]{_EMOJI_TAIL}(?:\u200d[^\\w{_INVISIBLE}]{_EMOJI_TAIL})*",
+        ]
+    ),
+    re.IGNORECASE,
+)
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_STOP = re.compile(r"[.!?…。！？]+")
+_MAY_END = re.compile(f"(?:{_ABBREVIATIONS}|(?:[a-z]\\.)+[a-z])\\.", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"[-*•–]\s|\d{1,2}[.)]\s")
+_CLOSERS = {'"', "'", "''", "”", "’", ")", "]", "»"}
+_OPENING_WORDS = frozenset(
+    "A An The This That These Those There I We You He She It They My Our His Her Their "  # noqa: SIM905
+    "But And However If When What Why How Who In Then So".split()
+)
+_SPELLINGS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_PLAIN_CHARACTERS = str.maketrans(
+    {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "´": "'", "`": "'", "—": "--", "–": "-", "…": "...", "\xad": ""}
+    | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")
+)
+# A line this long that lacks a full stop was wrapped; a shorter one is a heading or an item.
+_WRAPPED_LINE_LENGTH = 50
+
+
+def split_words(text: str) -> list[Span]:
+    """The words of `text`. Clitics are words ("do", "n't"); URLs and emoji stay whole."""
+    return [match.span() for match in _WORD.finditer(text)]
+
+
+def plain_spelling(word: str) -> str:
+    """One spelling for typographic and treebank variants of a word, which is what the encoder and the lexicon see."""
+    return _SPELLINGS.get(word) or word.translate(_PLAIN_CHARACTERS)
+
+
+def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = False) -> Iterator[range]:
+    """The indices into `words` of each sentence."""
+    first = 0
+    stopped = False
+    line_start = 0
+    for index in range(1, len(words)):
+        (previous_start, previous_end), (start, end) = words[index - 1], words[index]
+        previous, word, gap = text[previous_start:previous_end], text[start:end], text[previous_end:start]
+        breaks = 0 if gap in ("", " ") else len(_LINE_BREAK.findall(gap))
+        if not (stopped and (previous in _CLOSERS or unicodedata.category(previous[0]) == "So")):
+            stopped = not previous.isalnum() and bool(_STOP.fullmatch(previous))
+        if one_per_line:
+            ends = breaks > 0
+        elif breaks > 1 or (breaks and _line_ends_sentence(text, line_start, previous_end, start)):
+            ends = True
+        elif stopped:
+            # "1." opens a list item and is no sentence.
+            is_marker = index - first == 2 and text[slice(*words[first])].isdigit()
+            ends = not is_marker and _opens_sentence(previous, gap, word, text[end : end + 1])
+        else:
+            ends = word in _OPENING_WORDS and bool(_MAY_END.fullmatch(previous))
+        if breaks:
+            line_start = start
+        if ends:
+            yield range(first, index)
+            first, stopped = index, False
+    if words:
+        yield range(first, len(words))
+
+
+def _line_ends_sentence(text: str, line_start: int, line_end: int, next_start: int) -> bool:
+    if _LIST_MARKER.match(text, next_start):
+        return True
+    return text[next_start].isupper() and line_end - line_start < _WRAPPED_LINE_LENGTH and text[line_end - 1] != ","
+
+
+def _opens_sentence(previous: str, gap: str, word: str, following: str) -> bool:
+    """Whether `word` opens a new sentence, given that a stop, and perhaps closing marks or emoji, came before it."""
+    if word in _CLOSERS:
+        return word in "\"'" and bool(gap) and following.isalnum()
+    if word[0] in ",;:.!?" or not (word[0].isalnum() or word[0] in "\"'`“‘([-*•#@$¿¡«"):
+        return False
+    if not gap:
+        return word.istitle() or previous in "。！？"
+    # Lower case goes on after an ellipsis or a quotation: "Why?" she asked.
+    return not (word[0].islower() and (previous in _CLOSERS or previous.startswith(("..", "…"))))

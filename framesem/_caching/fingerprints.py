@@ -1,0 +1,42 @@
+"""Digests that change whenever a model's answers might, so that stored answers are never stale."""
+
+from importlib.metadata import version
+
+from transformers import Pipeline
+
+from frame_parsing import FrameParser
+from framesem._caching.stored_results import digest
+from modeling_frames.remote_code import source_closure
+from modeling_frames.weight_updates import checksum
+
+
+def parser_fingerprint(parser: FrameParser) -> str:
+    """Of the parser's weights, precision, settings, vocabulary, lexicon and code."""
+    network = parser.network
+    settings = {
+        name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
+    }
+    del settings["encoder_config"]
+    return digest(
+        checksum(network.state_dict()),
+        repr(network),
+        str(network.dtype),
+        sorted(settings.items()),
+        parser.tokenizer.to_str(),
+        parser.lexicon.compressed,
+        sorted(source_closure(FrameParser).items()),
+    )
+
+
+def pipeline_fingerprint(pipeline: Pipeline) -> str:
+    model, processor = pipeline.model, pipeline.processor
+    return digest(
+        version("framesem"),
+        checksum(model.state_dict()),
+        repr(model),
+        str(model.dtype),
+        model.config.to_json_string(),
+        processor.to_dict(),
+        processor.tokenizer.backend_tokenizer.to_str(),
+        parser_fingerprint(processor.parser),
+    )

@@ -1,1 +1,0 @@
-"""The page of `framesem demo` and of a published Space."""

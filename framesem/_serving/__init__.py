@@ -1,0 +1,1 @@
+"""Models behind a web page or an endpoint."""

@@ -1,0 +1,1 @@
+"""Rows in and out: users' data files, and the files of results."""

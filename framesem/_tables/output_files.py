@@ -1,0 +1,116 @@
+"""Records as a file of JSON Lines, CSV or Parquet, which appears only when it is complete."""
+
+import json
+import math
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from framesem._tables.csv_output import csv_writer, storable_text
+from modeling_frames.errors import InputError
+from modeling_frames.writing import writing_atomically
+
+Record = Mapping[str, Any]
+# Each column, and the types of its cells.
+_Columns = Mapping[str, set[type]]
+
+_PARQUET_ROWS_AT_ONCE = 8192
+
+
+class _LongInteger:
+    """One that a float cannot hold."""
+
+
+def check_output(path: Path, inputs: Iterable[str | None]) -> None:
+    """Refuse now what would fail, or do harm, after hours of work."""
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"The name {path} must end in one of {', '.join(_WRITERS)}, which tells the format.")
+    for read in (Path(name).resolve() for name in inputs if name and Path(name).exists()):
+        if path.resolve().is_relative_to(read) or (path.exists() and path.samefile(read)):
+            raise InputError(f"--output would overwrite the input {read}, or join it. Give another name.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {path}: its folder does not exist.")
+
+
+def json_line(record: Record) -> str:
+    """JSON has no NaN, which is how pandas marks an empty cell."""
+    finite = {name: None if isinstance(v, float) and not math.isfinite(v) else v for name, v in record.items()}
+    return json.dumps(finite, default=str)
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[Callable[[Record, Record], None]]:
+    """Gives a function that adds a row and its result. They wait on disk, since the last one may bring a new column."""
+    write, count = _WRITERS[path.suffix.lower()], 0
+    columns: dict[str, set[type]] = defaultdict(set)
+
+    def add(row: Record, result: Record) -> None:
+        nonlocal count
+        cells = {**row, **(result if write is _write_json_lines else _flat(result))}
+        for name, cell in cells.items():
+            columns[name] |= set() if cell is None else {_type_of(cell)}
+        pickle.dump(cells, waiting)
+        count += 1
+
+    with writing_atomically(path) as partial, tempfile.TemporaryFile(dir=partial.parent) as waiting:
+        yield add
+        waiting.seek(0)
+        write((pickle.load(waiting) for _ in range(count)), columns, partial)
+
+
+def _flat(record: Record) -> Record:
+    """A column for each of the scores: `score_` and its label, or its index."""
+    scores = record.get("scores") or {}
+    spread = scores.items() if isinstance(scores, dict) else enumerate(scores)
+    return {name: cell for name, cell in record.items() if name != "scores"} | {f"score_{k}": v for k, v in spread}
+
+
+def _type_of(cell: Any) -> type:
+    if isinstance(cell, int) and abs(cell) > 2**53:
+        return _LongInteger if abs(cell) < 2**63 else str
+    # A Parquet column has one time zone.
+    return str if getattr(cell, "tzinfo", None) else type(cell)
+
+
+def _write_json_lines(records: Iterator[Record], _: _Columns, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{json_line(record)}\n" for record in records)
+
+
+def _write_csv(records: Iterator[Record], columns: _Columns, path: Path) -> None:
+    # Excel reads UTF-8 only after a byte-order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        write_row = csv_writer(list(columns), file)
+        for record in records:
+            write_row(record)
+
+
+def _write_parquet(records: Iterator[Record], columns: _Columns, path: Path) -> None:
+    """A column of mixed or nested values is text."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    plain = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), date: pa.date32(), datetime: pa.timestamp("us")}
+    known = {frozenset([python]): arrow for python, arrow in (plain | {_LongInteger: pa.int64()}).items()}
+    known |= {frozenset([int, float]): pa.float64(), frozenset([int, _LongInteger]): pa.int64()}
+    types = {name: known.get(frozenset(found), pa.string()) for name, found in columns.items()}
+    schema = pa.schema((storable_text(name), kind) for name, kind in types.items())
+
+    def column(name: str, group: list[Record]) -> list[Any]:
+        cells, is_text = (record.get(name) for record in group), types[name] == pa.string()
+        return [storable_text(cell) if is_text and cell is not None else cell for cell in cells]
+
+    with ParquetWriter(path, schema) as writer:
+        while group := list(islice(records, _PARQUET_ROWS_AT_ONCE)):
+            writer.write_table(pa.table([column(name, group) for name in types], schema=schema))
+
+
+_WRITERS = {".jsonl": _write_json_lines, ".csv": _write_csv, ".parquet": _write_parquet}

@@ -1,0 +1,22 @@
+"""`evaluate`'s evaluator for FMSR."""
+
+from typing import Any
+
+from evaluate import TextClassificationEvaluator
+
+from framesem._tasks.loading import load_pipeline_of
+
+
+class FMSREvaluator(TextClassificationEvaluator):
+    """`compute` takes a pipeline, or a bundled name, a folder or a Hub id.
+
+    The stock evaluator fails on every pipeline of transformers 5, since it looks for a TensorFlow class.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(default_metric_name="accuracy")
+
+    def prepare_pipeline(self, model_or_pipeline: Any, device: int | None = None, **_: Any) -> Any:
+        if callable(model_or_pipeline):
+            return model_or_pipeline
+        return load_pipeline_of("fmsr", model_or_pipeline, device)

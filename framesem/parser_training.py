@@ -1,0 +1,7 @@
+"""Train or fine-tune a frame parser, and score one. `examples/train_frame_parser.py` shows how."""
+
+from framesem.training._parsing.nltk_corpus import framenet_files
+from framesem.training._parsing.scoring import score_frames, score_syntax
+from framesem.training._parsing.training import ParserRecipe, train_parser
+
+__all__ = ["ParserRecipe", "framenet_files", "score_frames", "score_syntax", "train_parser"]

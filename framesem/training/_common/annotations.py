@@ -1,0 +1,36 @@
+"""Annotations for a training run: from the user's files, or from the parser through the disk cache."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+
+import torch
+from transformers import TrainingArguments
+
+from frame_parsing import Annotation, FrameParser
+from frame_parsing.formats.annotation_index import AnnotationIndex
+from framesem._caching.fingerprints import parser_fingerprint
+from framesem.training._common.disk_cache import DiskCache
+
+
+def parser_for(training: TrainingArguments, parser: FrameParser) -> FrameParser:
+    """A copy on the run's device, in bf16 if the run is. The original leaves that device's memory to training."""
+    return deepcopy(parser.to("cpu")).to(training.device, torch.bfloat16 if training.bf16 else None)
+
+
+def annotator(
+    texts: Iterable[str], parser: FrameParser, *, files: list[str], cache_dir: str | None, overwrite: bool
+) -> Callable[[str], Annotation]:
+    """A function that gives the annotation of any of `texts`."""
+    if files:
+        return AnnotationIndex.from_files(files).lookup
+
+    def parse(missing: list[str]) -> Iterator[bytes]:
+        return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in parser.parse(missing))
+
+    distinct = list(dict.fromkeys(texts))
+    cache = DiskCache("annotations", parser_fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
+    # They stay compressed until they are used, since a large task has a million.
+    stored = dict(zip(distinct, cache.get(distinct, parse), strict=True))
+    return lambda text: Annotation.from_dict(json.loads(zlib.decompress(stored[text])))

@@ -1,0 +1,69 @@
+"""The model and processor that a training run starts from, whichever the paper."""
+
+import logging
+from typing import Any
+
+from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
+
+from frame_parsing import FrameParser
+from framesem._tasks.loading import is_ours, load_model
+from framesem.training._common.arguments import BackboneArguments
+from modeling_frames.backbones import longest_input
+from modeling_frames.classifiers import split_options
+from modeling_frames.errors import InputError
+from modeling_frames.hub_files import quiet_loading
+from processors import FrameProcessor
+
+logger = logging.getLogger(__name__)
+
+_FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "definition_size", "takes_pairs")
+
+
+def start_model(
+    model_class: Any,
+    arguments: BackboneArguments,
+    variant: dict[str, Any],
+    *,
+    max_length: int | None,
+    usual_length: int | None = None,
+    **labels: Any,
+) -> tuple[PreTrainedModel, FrameProcessor, bool]:
+    """One of our models as it is, or else a new one on the named backbone; and whether it is new."""
+    if not arguments.use_fast_tokenizer:
+        raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
+    name = arguments.model_name_or_path
+    parser = FrameParser.from_pretrained(arguments.parser, device="cpu") if arguments.parser else None
+    if is_new := not is_ours(name, **arguments.hub_options):
+        options = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
+        model = model_class.from_backbone(
+            name, definition_encoder=arguments.definition_encoder, **labels, **variant, **options
+        )
+        processor = FrameProcessor.from_backbone(name, parser=parser, max_length=usual_length, **options)
+    else:
+        model, processor = load_model(name, kind=model_class.config_class.model_type, **arguments.hub_options)
+        processor.parser = parser or processor.parser
+        if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
+            raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
+    if arguments.tokenizer_name:
+        with quiet_loading(arguments.tokenizer_name):
+            processor.tokenizer = AutoTokenizer.from_pretrained(
+                arguments.tokenizer_name, cache_dir=arguments.cache_dir, token=arguments.token
+            )
+    processor.max_length = min(max_length or processor.max_length, longest_input(model.config.encoder_config))
+    if processor.max_length < (max_length or 0):
+        logger.warning("The encoder takes %d tokens, so that is the most in a row.", processor.max_length)
+    return model, processor, is_new
+
+
+def stored_variant(arguments: BackboneArguments, config_class: type) -> dict[str, Any]:
+    """The config fields that --config_name and --train_definitions set."""
+    variant: dict[str, Any] = {}
+    if arguments.config_name:
+        with quiet_loading(arguments.config_name):
+            stored, _ = PreTrainedConfig.get_config_dict(arguments.config_name, token=arguments.token)
+        variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _FROM_THE_ENCODER}
+        if "model_type" not in stored:
+            split_options({key: value for key, value in stored.items() if not key.startswith("_")}, config_class)
+        if not variant:
+            raise InputError(f"{arguments.config_name} sets none of the fields of {config_class.__name__}.")
+    return variant | ({"train_definitions": True} if arguments.train_definitions else {})

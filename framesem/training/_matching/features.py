@@ -1,0 +1,127 @@
+"""A task's rows as data sets of FMSR's inputs."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from datasets import Dataset, concatenate_datasets
+from safetensors.numpy import load
+from torch import Tensor
+from transformers import TrainingArguments
+
+from frame_parsing import Annotation
+from frame_parsing.text.limits import check_text
+from framesem._tables.examples import Example
+from framesem._tables.labels import LabelSet
+from framesem.training._common.annotations import annotator, parser_for
+from framesem.training._common.arguments import DataArguments, ModelArguments
+from framesem.training._common.frozen import frozen_outputs
+from framesem.training._made_pairs.pairs import made_pairs
+from framesem.training._matching.models import classes_in, label_names
+from framesem.training._matching.tasks import Task
+from modeling_fmsr import FMSRForSequenceClassification
+from modeling_frames.errors import InputError, located
+from processors import FrameProcessor
+
+logger = logging.getLogger(__name__)
+
+_ROWS_AT_ONCE = 4096
+_ENCODER_BATCH = 64
+
+
+def featurize(
+    task: Task,
+    model: FMSRForSequenceClassification,
+    processor: FrameProcessor,
+    arguments: tuple[ModelArguments, DataArguments, TrainingArguments],
+) -> dict[str, Dataset]:
+    """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
+    model_arguments, data, training = arguments
+    cache: dict[str, Any] = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
+    parser, splits = parser_for(training, processor.parser), dict(task.splits)
+    if data.made_pairs and "train" in splits:
+        if data.annotations:
+            raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
+        labels = task.labels or LabelSet(label_names(model))
+        splits["train"] = splits["train"] + made_pairs(
+            splits["train"], labels, data, lambda texts: map(annotator(texts, parser, files=[], **cache), texts)
+        )
+    labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
+    texts = [text for rows, _ in labelled.values() for row in rows for text in _checked_texts(row)]
+    annotate: Callable[[str], Annotation] = Annotation
+    if model.config.max_structures != 0:
+        annotate = annotator(texts, parser, files=data.annotations, **cache)
+    datasets = {}
+    for split, (rows, classes) in labelled.items():
+        chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
+        dataset = concatenate_datasets([_features(chunk, annotate, processor, data) for chunk in chunks])
+        if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
+            dataset = dataset.add_column("context", _contexts(dataset, model, processor, training, cache))
+        datasets[split] = dataset if None in classes else dataset.add_column("label", classes)
+    return datasets
+
+
+def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable[[Example], float | None]:
+    """A row's label in the model's order, which may not be the task's."""
+    own = label_names(model)
+    labels = task.labels or LabelSet(own)
+    order = classes_in(own, labels.names) or []
+
+    def encode(example: Example) -> float | None:
+        label = labels.encode(example)
+        return label if label is None or labels.is_regression else order[int(label)]
+
+    return encode
+
+
+def _labelled(
+    split: str, rows: list[Example], encode: Callable[[Example], float | None]
+) -> tuple[list[Example], list[Any]]:
+    labels = [encode(row) for row in rows]
+    if split.startswith("test") or None not in labels:
+        return rows, labels
+    kept = [(row, label) for row, label in zip(rows, labels, strict=True) if label is not None]
+    first = rows[labels.index(None)].where
+    if not kept:
+        raise InputError(f"{first}: Neither this nor any other {split} row has a label. Is --label_column needed?")
+    logger.warning("%d %s rows have no label and are left out. The first is %s.", len(rows) - len(kept), split, first)
+    return [row for row, _ in kept], [label for _, label in kept]
+
+
+def _checked_texts(row: Example) -> list[str]:
+    for text in row.texts:
+        check_text(text, row.where)
+    return row.texts
+
+
+def _features(
+    rows: list[Example], annotate: Callable[[str], Annotation], processor: FrameProcessor, data: DataArguments
+) -> Dataset:
+    columns = defaultdict(list)
+    for row in rows:
+        for side, text in enumerate(row.texts):
+            with located(row.where):
+                columns[side].append(annotate(text))
+    return Dataset.from_dict(
+        dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False))
+    )
+
+
+def _contexts(
+    dataset: Dataset,
+    model: FMSRForSequenceClassification,
+    processor: FrameProcessor,
+    training: TrainingArguments,
+    cache: dict[str, Any],
+) -> list[np.ndarray]:
+    """c^r for each row, from the frozen encoder."""
+    encoder, tokens = model.fmsr.encoder, dataset.remove_columns(["structures", "structure_tokens"])
+
+    def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
+        return [{"context": context} for context in encoder(**batch).logits]
+
+    options = {"processor": processor, "training": training, "cache": cache}
+    stored = frozen_outputs(tokens, encoder, encode, batch_size=_ENCODER_BATCH, **options)
+    return [load(row)["context"] for row in stored]

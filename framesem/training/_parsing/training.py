@@ -1,0 +1,212 @@
+"""Training a parser from files of annotations."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import Trainer, TrainingArguments, set_seed
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.annotation.annotation_parts import split_sentences
+from frame_parsing.formats.annotation_files import read_record, read_records
+from frame_parsing.frame_parser import FrameParser
+from frame_parsing.lexicon.definitions import definition_table
+from frame_parsing.lexicon.lemmas import lemma_rule
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.parser_storage import base_weights, find_parser, load_encoder
+from framesem._hub.cards import Result
+from framesem.scripts import flag
+from framesem.training._common.adapters import add_adapters, merge_adapters, unmerge_factors
+from framesem.training._common.checkpoints import train_or_resume
+from framesem.training._common.devices import use_one_device
+from framesem.training._common.publishing import finish_folder, reserve_repository, run_facts
+from framesem.training._parsing.batches import Example, Source, TrainingBatches
+from framesem.training._parsing.loss import ParserLoss
+from framesem.training._parsing.nltk_corpus import framenet_files
+from framesem.training._parsing.scoring import score_frames, score_syntax
+from framesem.training._parsing.tuning import tune
+from modeling_frames.errors import InputError
+from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
+from modeling_frames.writing import writing_model
+
+_RAREST_LEMMA_RULE = 3
+
+
+@dataclass
+class ParserRecipe:
+    """What a parser starts from and learns from. Files may be in any format that `read_annotations` reads."""
+
+    encoder: str | None = flag(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
+    encoder_layers: int | None = flag(None, "Keep only the encoder's first layers.")
+    parser: str | None = flag(None, "The parser to fine-tune. The default is the bundled one.")
+    framenet_dir: str | None = flag(None, "Learn from NLTK's FrameNet too, converted once into this folder.")
+    train_files: list[str] = flag([], "Annotations in which every target is marked.")
+    exemplar_files: list[str] = flag([], "Annotations in which only some targets are marked.")
+    treebank_files: list[str] = flag([], "Annotations of syntax alone.")
+    validation_files: list[str] = flag([], "Like train_files; for thresholds, calibration and scores.")
+    treebank_validation_files: list[str] = flag([], "Like treebank_files; for scores.")
+    train_repeats: int = flag(1, "Passes over train_files in each epoch.")
+    exemplar_share: float = flag(1.0, "Learn from this share of the exemplars, drawn with the seed.")
+    treebank_repeats: int = flag(1, "Passes over treebank_files in each epoch.")
+    batch_words: int = flag(1024, "The words in a batch, on each device.")
+    lora_rank: int = flag(96, "The rank of the encoder's update. 0 trains the whole encoder.")
+    encoder_learning_rate: float | None = flag(None, "By default learning_rate, or a tenth of it without LoRA.")
+    dropout: float | None = flag(None, "In the heads of a new parser.")
+    license: str = flag("other", "The Hub's name for the licence that the card states.")
+
+
+def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
+    """Train, tune on the validation files, save to `arguments.output_dir`, and return the validation scores.
+
+    With LoRA, a new parser, or one that was an update of the same rank, is also saved as one, in "update".
+    """
+    if recipe.encoder and recipe.parser:
+        raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
+    if not 0 <= recipe.exemplar_share <= 1:
+        raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
+    repository = reserve_repository(arguments)
+    use_one_device(arguments)
+    set_seed(arguments.seed)
+    with arguments.main_process_first(desc="converting FrameNet"):
+        converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
+    framenet = {part: [file] for part, file in converted.items()}
+    started = None if recipe.encoder else FrameParser.from_pretrained(recipe.parser, device="cpu")
+    lexicon = started.lexicon if started else Lexicon.load()
+    exemplars = _examples([*recipe.exemplar_files, *framenet.get("exemplars", ())], Source.EXEMPLAR, lexicon)
+    examples = [
+        *_examples([*recipe.train_files, *framenet.get("train", ())], Source.FULL_TEXT, lexicon) * recipe.train_repeats,
+        *random.Random(arguments.seed).sample(exemplars, round(recipe.exemplar_share * len(exemplars))),
+        *_examples(recipe.treebank_files, Source.TREEBANK, lexicon) * recipe.treebank_repeats,
+    ]
+    if not examples:
+        raise InputError("There is nothing to learn from. Give framenet_dir, or files that hold annotations.")
+    dev = list(_read([*recipe.validation_files, *framenet.get("dev", ())], lexicon))
+    treebank_dev = list(_read(recipe.treebank_validation_files, lexicon))
+
+    parser = started or _new_parser(recipe, lexicon, examples)
+    network = parser.network
+    base_name, base = _add_adapters(network, recipe)
+    batches = TrainingBatches(
+        examples, parser.inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
+    )
+    trainer = _trainer(network, batches, recipe, arguments)
+    train_or_resume(trainer, recipe)
+    if not trainer.is_world_process_zero():
+        return {}
+
+    network.eval()
+    if dev:
+        tune(parser, dev)
+    scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
+    output = Path(arguments.output_dir)
+    merge_adapters(network)
+    with writing_model(output) as partial:
+        if base_name:
+            save_update(network, partial / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
+        parser.save_pretrained(partial)
+        (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
+    facts = run_facts(recipe.encoder or recipe.parser or "parser", arguments, recipe)
+    facts.license = recipe.license
+    facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
+    finish_folder(arguments, facts, repository)
+    return scores
+
+
+def _read(files: Iterable[str | Path], lexicon: Lexicon) -> Iterator[Annotation]:
+    def with_known_names(record: Any) -> Annotation:
+        annotation = read_record(record)
+        for frame in annotation.frames:
+            frame_id = lexicon.frame_id(frame.frame)
+            for element in frame.elements:
+                lexicon.role_id(frame_id, element.role)
+        return annotation
+
+    return (annotation for file in files for annotation in read_records(file, with_known_names))
+
+
+def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> list[Example]:
+    """Long texts are taken apart so that batches can be even, unless a frame or arc joins two sentences."""
+    examples = []
+    for annotation in _read(files, lexicon):
+        parts = list(split_sentences(annotation)) if len(annotation.sentences) > 1 else []
+        examples += parts if parts and len(parts) == len(annotation.sentences) else [annotation]
+    return [Example(annotation, source) for annotation in examples if annotation.text.strip()]
+
+
+def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Example]) -> FrameParser:
+    encoder, tokenizer = load_encoder(str(recipe.encoder), recipe.encoder_layers)
+    settings = _syntax_labels({id(example.annotation): example.annotation for example in examples}.values())
+    if recipe.dropout is not None:
+        settings["dropout"] = recipe.dropout
+    network = ParserNetwork.untrained(encoder.config, lexicon, definition_table(), **settings)
+    network.encoder.load_state_dict(encoder.state_dict())
+    return FrameParser(network, tokenizer, lexicon)
+
+
+def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | None, dict[str, Tensor]]:
+    """Returns the encoder that the result can be stored as an update over, if there is one, and its weights."""
+    if not recipe.lora_rank:
+        return None, {}
+    if recipe.encoder:
+        base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()}
+        add_adapters(network.encoder, recipe.lora_rank)
+        return recipe.encoder, base
+    add_adapters(network.encoder, recipe.lora_rank)
+    if not (stored := find_parser(recipe.parser) / UPDATE_NAME).exists():
+        return None, {}
+    update = Update(stored)
+    if {len(down) for _, down in update.factors().values()} != {recipe.lora_rank}:
+        return None, {}
+    base = base_weights(load_encoder(update.base_name, network.config.encoder_config.num_hidden_layers)[0])
+    unmerge_factors(network, update.factors(), base)
+    return update.base_name, base
+
+
+def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
+    words = [(a.text[word.start : word.end], word) for a in annotations for word in a.words if word.dep]
+    if not words:
+        return {}
+    rules = Counter(lemma_rule(form, word.lemma) for form, word in words if word.lemma)
+    common = {rule for rule, count in rules.items() if count >= _RAREST_LEMMA_RULE} | {(False, "", "")}
+    return {
+        "dependency_labels": sorted({str(word.dep) for _, word in words} | {"root", "dep"}),
+        "parts_of_speech": sorted({word.pos or "X" for _, word in words}),
+        "lemma_rules": [list(rule) for rule in sorted(common)],
+    }
+
+
+def _trainer(
+    network: ParserNetwork, batches: TrainingBatches, recipe: ParserRecipe, arguments: TrainingArguments
+) -> Trainer:
+    arguments.per_device_train_batch_size = 1
+    arguments.remove_unused_columns = False
+    # A batch may lack the examples for some head.
+    arguments.ddp_find_unused_parameters = True
+    encoder_rate = recipe.encoder_learning_rate or arguments.learning_rate / (1 if recipe.lora_rank else 10)
+    trainable = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
+    groups = [
+        {
+            "params": [
+                w for name, w in trainable if name.startswith("encoder.") == in_encoder and (w.ndim > 1) == decays
+            ],
+            # An encoder's own biases and norms are not low-rank updates, and need the gentler rate.
+            "lr": (encoder_rate if decays else arguments.learning_rate / 10) if in_encoder else arguments.learning_rate,
+            "weight_decay": arguments.weight_decay * decays,
+        }
+        for in_encoder in (False, True)
+        for decays in (True, False)
+    ]
+    model = ParserLoss(network).to(arguments.device)
+    optimizer = torch.optim.AdamW(groups, betas=(arguments.adam_beta1, arguments.adam_beta2), fused=True)
+    return Trainer(model, arguments, data_collator=_only_batch, train_dataset=batches, optimizers=(optimizer, None))
+
+
+def _only_batch(batches: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"batch": batches[0]}

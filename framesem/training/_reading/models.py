@@ -1,0 +1,30 @@
+"""The SS-MRC model and processor that a training run starts from."""
+
+from typing import Any
+
+from framesem.training._common.models import start_model, stored_variant
+from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
+from modeling_frames.errors import InputError
+from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
+from processors import FrameProcessor
+
+
+def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSMRCForMultipleChoice, FrameProcessor]:
+    """A saved SS-MRC as it is, or else a new one on the named context module."""
+    variant: dict[str, Any] = stored_variant(arguments, SSMRCConfig)
+    variant |= {name: value for name in ("fusion", "fusion_backbone") if (value := getattr(arguments, name))}
+    variant |= {f"use_{part}": False for part in arguments.without}
+    model, processor, _ = start_model(SSMRCForMultipleChoice, arguments, variant, max_length=data.max_seq_length)
+    if data.long_passages:
+        processor.select_evidence = data.long_passages == "evidence"
+    if arguments.freeze_decoder and not processor.encoder_decoder:
+        raise InputError(f"--freeze_decoder needs an encoder-decoder, and {arguments.model_name_or_path} is not one.")
+    if model.config.use_context:
+        backbone = model.ssmrc.backbone
+        encoder = backbone.get_encoder() if processor.encoder_decoder else backbone
+        in_encoder = set(encoder.parameters())
+        for weight in backbone.parameters():
+            is_frozen = arguments.freeze_encoder if weight in in_encoder else arguments.freeze_decoder
+            if is_frozen:
+                weight.requires_grad_(False)
+    return model, processor

@@ -1,0 +1,54 @@
+"""What users have saved keeps opening, with the same answers. A sample is never rewritten; a new version adds one."""
+
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from framesem import (
+    Annotation,
+    FMSRConfig,
+    FMSRForSequenceClassification,
+    FrameParser,
+    FrameProcessor,
+    SSMRCForMultipleChoice,
+    load_pipeline,
+)
+from modeling_frames.weight_updates import UPDATE_NAME, Update
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+EXPECTED = json.loads((SAMPLES / "answers-v1.json").read_text())
+
+
+def test_a_parser_and_its_lexicon():
+    def spans(annotation):
+        return annotation.words, [
+            (f.frame, f.target, [(e.role, e.spans) for e in f.elements]) for f in annotation.frames
+        ]
+
+    expected = Annotation.from_dict(EXPECTED["annotation"])
+    assert spans(FrameParser.from_pretrained(SAMPLES / "fmsr-v1", device="cpu").parse(expected.text)) == spans(expected)
+
+
+@torch.no_grad()
+def test_a_model_its_processor_and_an_update():
+    pipeline = load_pipeline(SAMPLES / "fmsr-v1", device="cpu")
+    inputs = pipeline.processor(*EXPECTED["pair"], return_tensors="pt")
+    assert pipeline.model(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["logits"], abs=1e-4)
+
+    base = load_file(SAMPLES / "fmsr-v1/model.safetensors")
+    config = FMSRConfig.from_pretrained(SAMPLES / "update-v1")
+    updated = Update(SAMPLES / "update-v1" / UPDATE_NAME).apply(FMSRForSequenceClassification, config, base)
+    assert updated(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["updated_logits"], abs=1e-2)
+
+
+@torch.no_grad()
+def test_a_reader():
+    """The tokenizer and the parser are those of the other sample."""
+    expected = json.loads((SAMPLES / "ssmrc-v1/answers.json").read_text())
+    processor = FrameProcessor.from_pretrained(SAMPLES / "fmsr-v1", device="cpu")
+    inputs = processor(**expected["inputs"], return_tensors="pt")
+    logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / "ssmrc-v1")(**inputs).logits
+    assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
