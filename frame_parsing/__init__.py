@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from frame_parsing.formats.annotation_files import read_annotations as read_annotations
     from frame_parsing.formats.annotation_files import write_annotations as write_annotations
     from frame_parsing.frame_parser import FrameParser as FrameParser
+    from frame_parsing.records import Argument as Argument
     from frame_parsing.records import Element as Element
+    from frame_parsing.records import Event as Event
     from frame_parsing.records import Frame as Frame
     from frame_parsing.records import Word as Word
 
@@ -19,6 +21,6 @@ __all__, __getattr__ = lazy_names(
         "frame_parsing.annotation.annotation": ["Annotation"],
         "frame_parsing.formats.annotation_files": ["read_annotations", "write_annotations"],
         "frame_parsing.frame_parser": ["FrameParser"],
-        "frame_parsing.records": ["Element", "Frame", "Word"],
+        "frame_parsing.records": ["Argument", "Element", "Event", "Frame", "Word"],
     },
 )

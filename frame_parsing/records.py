@@ -2,10 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Span = tuple[int, int]
+
+LAYERS = ("frames", "syntax", "events")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,51 @@ class Frame:
 
 
 @dataclass(frozen=True, slots=True)
+class Argument:
+    """What fills a PropBank role, such as `ARG0` or `ARGM-TMP`. A filler in several `pieces` spans them all.
+
+    `name` is the roleset's own description of the role, and `role` the FrameNet element that it maps to.
+    """
+
+    label: str
+    start: int
+    end: int
+    text: str
+    name: str | None = None
+    role: str | None = None
+    score: float | None = None
+    pieces: tuple[Span, ...] = ()
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The stretches of text that fill the role: its pieces, or else its one span."""
+        return self.pieces or ((self.start, self.end),)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A PropBank predicate: who did what to whom, and whether it happened.
+
+    `pos` is VERB, AUX, NOUN or ADJ. `agent` and `patient` are the same for active and passive.
+    """
+
+    target: tuple[Span, ...]
+    target_text: str
+    lemma: str
+    roleset: str | None = None
+    pos: str | None = None
+    frame: str | None = None
+    score: float | None = None
+    negated: bool = False
+    modal: str | None = None
+    agent: str | None = None
+    patient: str | None = None
+    agent_span: Span | None = None
+    patient_span: Span | None = None
+    arguments: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Findings:
     """The fields of an `Annotation`, for code that it calls, such as its drawing."""
 
@@ -60,6 +107,9 @@ class Findings:
     sentences: tuple[Span, ...] = ()
     words: tuple[Word, ...] = ()
     frames: tuple[Frame, ...] = ()
+    events: tuple[Event, ...] = ()
+    # Those that were looked for, which tells a text with no events from one that was not parsed for them.
+    layers: tuple[str, ...] = field(default=("frames", "syntax"), compare=False)
 
 
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
