@@ -17,16 +17,22 @@ from transformers import PreTrainedConfig, PreTrainedModel
 
 from modeling_frames.errors import InputError, check_version
 
-UPDATE_VERSION = 1
+UPDATE_VERSION = 2
 UPDATE_NAME = "update.safetensors"
 # The share of a change that may be noise from merging it in single precision.
 _ROUNDING = 1e-2
 
 
-def checksum(weights: Mapping[str, Tensor]) -> str:
-    """SHA-256 of the values in half precision, so that a half-precision copy of an encoder counts as the same."""
-    digests = sorted(hashlib.sha256(_stored(weight).numpy().tobytes()).digest() for weight in weights.values())
-    return hashlib.sha256(b"".join(digests)).hexdigest()
+def checksum(weights: Mapping[str, Tensor], version: int = UPDATE_VERSION) -> str:
+    """SHA-256 of each tensor's name, shape and values; in version 1 of the format, of its values alone.
+
+    They are taken in half precision, so that a half-precision copy of an encoder counts as the same.
+    """
+    digests = []
+    for name, weight in weights.items():
+        heading = f"{name} {list(weight.shape)}" if version > 1 else ""
+        digests.append(hashlib.sha256(heading.encode() + _stored(weight).numpy().tobytes()).digest())
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 
 def save_update(
@@ -62,6 +68,7 @@ class Update:
         except (OSError, SafetensorError) as error:
             raise InputError(f"Cannot read the weights {path}: {error}") from None
         check_version(header.get("version"), UPDATE_VERSION, str(path))
+        self._version: int = header["version"]
         self.base_name: str = header["base"]
         self._base_checksum: str = header["base_checksum"]
 
@@ -74,7 +81,7 @@ class Update:
         self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor], dtype: Any = "auto"
     ) -> PreTrainedModel:
         """The whole model, by default in single precision, with the low-rank factors merged."""
-        if checksum(base) != self._base_checksum:
+        if checksum(base, self._version) != self._base_checksum:
             raise InputError(f"{self._path} was trained on other weights than those now found at {self.base_name}.")
         weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
         weights |= {name: torch.addmm(base[name].float(), up, down) for name, (up, down) in self.factors().items()}

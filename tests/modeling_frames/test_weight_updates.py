@@ -46,9 +46,17 @@ def test_another_encoder_is_refused(trained):
         Update(path).apply(FMSRForSequenceClassification, model.config, base)
 
 
+def test_an_encoder_with_the_same_values_in_other_places_is_refused(trained):
+    model, base, path = trained
+    query, key = (next(name for name in base if name.endswith(f"{part}.weight")) for part in ("query", "key"))
+    for other in {query: base[key], key: base[query]}, {query: base[query].flatten()}:
+        with pytest.raises(InputError, match="other weights"):
+            Update(path).apply(FMSRForSequenceClassification, model.config, base | other)
+
+
 def test_damaged_newer_and_incomplete_files_are_refused(trained, tmp_path):
     _, _, path = trained
-    path.write_bytes(path.read_bytes().replace(b'version\\": 1', b'version\\": 9'))
+    path.write_bytes(path.read_bytes().replace(b'version\\": 2', b'version\\": 9'))
     with pytest.raises(InputError, match="format version 9"):
         Update(path)
     path.write_bytes(path.read_bytes()[:-10])

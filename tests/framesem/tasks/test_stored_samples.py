@@ -32,15 +32,16 @@ def test_a_parser_and_its_lexicon():
     assert spans(FrameParser.from_pretrained(SAMPLES / "fmsr-v1", device="cpu").parse(expected.text)) == spans(expected)
 
 
+@pytest.mark.parametrize("update", ["update-v1", "update-v2"])
 @torch.no_grad()
-def test_a_model_its_processor_and_an_update():
+def test_a_model_its_processor_and_an_update(update):
     pipeline = load_pipeline(SAMPLES / "fmsr-v1", device="cpu")
     inputs = pipeline.processor(*EXPECTED["pair"], return_tensors="pt")
     assert pipeline.model(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["logits"], abs=1e-4)
 
     base = load_file(SAMPLES / "fmsr-v1/model.safetensors")
-    config = FMSRConfig.from_pretrained(SAMPLES / "update-v1")
-    updated = Update(SAMPLES / "update-v1" / UPDATE_NAME).apply(FMSRForSequenceClassification, config, base)
+    config = FMSRConfig.from_pretrained(SAMPLES / update)
+    updated = Update(SAMPLES / update / UPDATE_NAME).apply(FMSRForSequenceClassification, config, base)
     assert updated(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["updated_logits"], abs=1e-2)
 
 
