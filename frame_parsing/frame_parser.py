@@ -9,6 +9,7 @@ import torch
 from tokenizers import Tokenizer
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.decoding.parser_pass import ParserPass
 from frame_parsing.decoding.parser_text import ParsedText, Window
 from frame_parsing.lexicon.lemmas import Lemmatizer
@@ -16,12 +17,14 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import load_parser
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from frame_parsing.text.limits import check_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
 from modeling_frames.hub_files import quiet_loading
 
 GivenTargets = Sequence[Mapping[str, Any]]
+Layers = str | Iterable[str] | None
 
 # Words in a batch, padding included, and the number of batches whose windows are sorted by length together.
 _BATCH_WORDS = {"cpu": 1024, "cuda": 16_384}
@@ -80,9 +83,20 @@ class FrameParser:
         # Without the caches of words, which cannot be pickled.
         return type(self), (self.network, self.tokenizer, self.lexicon)
 
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The layers that this parser can find."""
+        return FRAMES_AND_SYNTAX
+
     @overload
     def parse(  # type: ignore[overload-overlap]
-        self, texts: str, *, targets: GivenTargets | None = ..., min_score: float = ..., sentence_per_line: bool = ...
+        self,
+        texts: str,
+        *,
+        targets: GivenTargets | None = ...,
+        layers: Layers = ...,
+        min_score: float = ...,
+        sentence_per_line: bool = ...,
     ) -> Annotation: ...
 
     @overload
@@ -91,11 +105,20 @@ class FrameParser:
         texts: Iterable[str],
         *,
         targets: Sequence[GivenTargets | None] | None = ...,
+        layers: Layers = ...,
         min_score: float = ...,
         sentence_per_line: bool = ...,
     ) -> list[Annotation]: ...
 
-    def parse(self, texts: Any, *, targets: Any = None, min_score: float = 0.0, sentence_per_line: bool = False) -> Any:
+    def parse(
+        self,
+        texts: Any,
+        *,
+        targets: Any = None,
+        layers: Layers = None,
+        min_score: float = 0.0,
+        sentence_per_line: bool = False,
+    ) -> Any:
         """One `Annotation` for each text, in order; or for a single string, its `Annotation`.
 
         Args:
@@ -103,29 +126,39 @@ class FrameParser:
             targets: For each text, the targets to use instead of finding them, as in
                 `[{"target": [[5, 10]], "frame": "Choosing"}]`. "frame" and "lexical_unit" are optional.
                 The frames come back in the same order. None in place of a list lets the parser find that text's.
-            min_score: Leave out the frames and the elements that score less.
+            layers: Which of "frames", "syntax" and "events" to find. The default is all that the parser has.
+            min_score: Leave out the frames, events and roles that score less.
             sentence_per_line: Each line is one sentence already, and is not split further.
         """
         if isinstance(texts, str):
-            return next(self._parse([(texts, targets)], min_score, sentence_per_line))
+            return next(self._parse([(texts, targets)], layers, min_score, sentence_per_line))
         texts = list(texts)
         if targets is not None and len(targets) != len(texts):
             raise InputError(f"There are {len(texts)} texts but {len(targets)} lists of targets. Give one for each.")
-        return list(self._parse(zip(texts, targets or repeat(None), strict=False), min_score, sentence_per_line))
+        return list(
+            self._parse(zip(texts, targets or repeat(None), strict=False), layers, min_score, sentence_per_line)
+        )
 
     def parse_stream(
-        self, texts: Iterable[str], *, min_score: float = 0.0, sentence_per_line: bool = False
+        self, texts: Iterable[str], *, layers: Layers = None, min_score: float = 0.0, sentence_per_line: bool = False
     ) -> Iterator[Annotation]:
         """Like `parse`, but it reads and yields as it goes, so that memory does not grow with the input."""
         return self._parse(
-            zip([texts] if isinstance(texts, str) else texts, repeat(None)), min_score, sentence_per_line
+            zip([texts] if isinstance(texts, str) else texts, repeat(None)), layers, min_score, sentence_per_line
         )
 
     def _parse(
-        self, texts: Iterable[tuple[str, GivenTargets | None]], min_score: float, sentence_per_line: bool
+        self,
+        texts: Iterable[tuple[str, GivenTargets | None]],
+        layers: Layers,
+        min_score: float,
+        sentence_per_line: bool,
     ) -> Iterator[Annotation]:
         if not 0 <= min_score <= 1:
             raise InputError(f"The minimum score must be from 0 to 1, not {min_score}.")
+        layers = self.layers if layers is None else read_layers(layers)
+        if not set(layers) <= set(self.layers):
+            raise InputError("This parser has no events layer. The bundled one has, and docs/parser.md trains one.")
         batch_words = _BATCH_WORDS.get(self.network.device.type, _BATCH_WORDS["cpu"])
         waiting: list[ParsedText] = []
         word_count = 0
@@ -135,19 +168,23 @@ class FrameParser:
                 waiting.append(ParsedText(text, self.inputs, targets=targets, sentence_per_line=sentence_per_line))
             word_count += sum(len(window.words) for window in waiting[-1].windows)
             if word_count >= _SORTED_BATCHES * batch_words or len(waiting) >= _SORTED_TEXTS:
-                yield from self._finish(waiting, batch_words, min_score)
+                yield from self._finish(waiting, layers, batch_words, min_score)
                 waiting, word_count = [], 0
-        yield from self._finish(waiting, batch_words, min_score)
+        yield from self._finish(waiting, layers, batch_words, min_score)
 
     @torch.inference_mode()
-    def _finish(self, texts: list[ParsedText], batch_words: int, min_score: float) -> list[Annotation]:
+    def _finish(
+        self, texts: list[ParsedText], layers: tuple[str, ...], batch_words: int, min_score: float
+    ) -> list[Annotation]:
         windows = sorted((window for text in texts for window in text.windows), key=lambda window: -len(window.words))
         for is_given in (False, True):
             for batch in _batches(
                 [window for window in windows if (window.given is not None) == is_given], batch_words
             ):
-                ParserPass(self.network, self.inputs, self._lemmatizer, batch).run(min_score)
-        return [text.annotation() for text in texts]
+                encoded = ParserPass(self.network, self.inputs, self._lemmatizer, batch)
+                if "frames" in layers:
+                    encoded.write_frames(min_score, with_heads="syntax" in layers)
+        return [text.annotation(layers) for text in texts]
 
 
 def _batches(longest_first: list[Window], words: int) -> Iterator[list[Window]]:

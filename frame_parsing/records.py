@@ -8,6 +8,7 @@ from typing import Any
 Span = tuple[int, int]
 
 LAYERS = ("frames", "syntax", "events")
+FRAMES_AND_SYNTAX = ("frames", "syntax")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +110,7 @@ class Findings:
     frames: tuple[Frame, ...] = ()
     events: tuple[Event, ...] = ()
     # Those that were looked for, which tells a text with no events from one that was not parsed for them.
-    layers: tuple[str, ...] = field(default=("frames", "syntax"), compare=False)
+    layers: tuple[str, ...] = field(default=FRAMES_AND_SYNTAX, compare=False)
 
 
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
@@ -122,6 +123,12 @@ def make_element(text: str, role: str, spans: Iterable[Span], **details: Any) ->
     pieces = tuple(sorted(spans))
     start, end = pieces[0][0], max(end for _, end in pieces)
     return Element(role, start, end, text[start:end], pieces=pieces if len(pieces) > 1 else (), **details)
+
+
+def make_argument(text: str, label: str, spans: Iterable[Span], **details: Any) -> Argument:
+    """An argument that is filled by one or several spans of `text`."""
+    filler = make_element(text, label, spans)
+    return Argument(label, filler.start, filler.end, filler.text, pieces=filler.pieces, **details)
 
 
 def make_frame(text: str, frame: str, target: Iterable[Span], elements: Iterable[Element], **details: Any) -> Frame:

@@ -15,6 +15,7 @@ from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedToke
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from frame_parsing.text.limits import check_options
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
@@ -176,7 +177,7 @@ class FrameProcessor(ProcessorMixin):
         with self._lock:
             known = {text: self._remembered.get(text) for text in texts if isinstance(text, str)}
         new = [text for text, annotation in known.items() if annotation is None]
-        known.update(zip(new, self.parser.parse(new), strict=True))
+        known.update(zip(new, self.parser.parse(new, layers=FRAMES_AND_SYNTAX), strict=True))
         self._remember(known)
         return [known[text] if isinstance(text, str) else _as_annotation(text) for text in texts]  # type: ignore[misc]
 

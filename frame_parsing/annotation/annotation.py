@@ -1,11 +1,20 @@
-"""What is known about one text: its sentences, words, syntax and frames."""
+"""What is known about one text: its sentences, words, syntax, frames and events."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from frame_parsing.annotation.stored_records import LIST, in_order, read_field, read_frame, read_span, read_words
-from frame_parsing.records import Element, Findings, Frame, sentence_finder, spanned_text
+from frame_parsing.annotation.stored_records import (
+    LIST,
+    in_order,
+    read_event,
+    read_field,
+    read_frame,
+    read_layers,
+    read_span,
+    read_words,
+)
+from frame_parsing.records import FRAMES_AND_SYNTAX, Element, Event, Findings, Frame, sentence_finder, spanned_text
 from modeling_frames.errors import check_version
 
 ANNOTATION_VERSION = 1
@@ -37,16 +46,24 @@ class Annotation(Findings):
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form, ready for `json.dumps`. docs/formats.md describes it."""
-        return {
+        stored: dict[str, Any] = {
             "version": ANNOTATION_VERSION,
             "text": self.text,
             "sentences": [list(span) for span in self.sentences],
-            "words": [
+        }
+        if not set(FRAMES_AND_SYNTAX) <= set(self.layers):
+            # A missing "words" or "frames" would otherwise be read as an empty one.
+            stored["layers"] = list(self.layers)
+        if self.words or "syntax" in self.layers:
+            stored["words"] = [
                 {"start": w.start, "end": w.end, "head": w.head, "dep": w.dep, "lemma": w.lemma, "pos": w.pos}
                 for w in self.words
-            ],
-            "frames": [self._frame_to_dict(frame) for frame in self.frames],
-        }
+            ]
+        if self.frames or "frames" in self.layers:
+            stored["frames"] = [self._frame_to_dict(frame) for frame in self.frames]
+        if self.events or "events" in self.layers:
+            stored["events"] = [_event_to_dict(event) for event in self.events]
+        return stored
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Annotation":
@@ -54,11 +71,15 @@ class Annotation(Findings):
         text = read_field(stored, "text", str)
         check_version(read_field(stored, "version", object, ANNOTATION_VERSION), ANNOTATION_VERSION, "The annotation")
         words = read_field(stored, "words", LIST, ())
+        events = read_field(stored, "events", LIST, None)
+        layers = read_field(stored, "layers", LIST, FRAMES_AND_SYNTAX)
         return cls(
             text,
             in_order(tuple(read_span(span, text, "sentence") for span in read_field(stored, "sentences", LIST, ()))),
             read_words(words, text),
             tuple(read_frame(frame, text, len(words)) for frame in read_field(stored, "frames", LIST, ())),
+            tuple(read_event(event, text) for event in events or ()),
+            read_layers(layers if events is None else (*layers, "events")),
         )
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -136,3 +157,34 @@ class Annotation(Findings):
             ],
             **({} if frame.elements_known else {"elements_known": False}),
         }
+
+
+def _event_to_dict(event: Event) -> dict[str, Any]:
+    return {
+        "target": [list(span) for span in event.target],
+        "target_text": event.target_text,
+        "lemma": event.lemma,
+        "roleset": event.roleset,
+        "pos": event.pos,
+        "frame": event.frame,
+        "score": event.score,
+        "negated": event.negated,
+        "modal": event.modal,
+        "agent": event.agent,
+        "patient": event.patient,
+        "agent_span": event.agent_span and list(event.agent_span),
+        "patient_span": event.patient_span and list(event.patient_span),
+        "arguments": [
+            {
+                "label": argument.label,
+                "name": argument.name,
+                "role": argument.role,
+                "start": argument.start,
+                "end": argument.end,
+                "text": argument.text,
+                "score": argument.score,
+                **({"pieces": [list(span) for span in argument.pieces]} if argument.pieces else {}),
+            }
+            for argument in event.arguments
+        ],
+    }

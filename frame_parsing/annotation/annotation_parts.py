@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.records import Element, Frame, Span, Word, make_element, sentence_finder, spanned_text
+from frame_parsing.records import (
+    FRAMES_AND_SYNTAX,
+    LAYERS,
+    Element,
+    Event,
+    Frame,
+    Span,
+    Word,
+    make_argument,
+    make_element,
+    sentence_finder,
+    spanned_text,
+)
 
 MoveSpan = Callable[[Span], Span]
 
@@ -15,26 +27,35 @@ def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annot
     sentences: list[Span] = []
     words: list[Word] = []
     frames: list[Frame] = []
+    events: list[Event] = []
+    layers: set[str] = set()
     for part, move in parts:
         words_before = len(words)
         sentences += map(move, part.sentences or [(0, len(part.text))])
         words += (_moved_word(word, move, words_before) for word in part.words)
         frames += (_moved_frame(frame, text, move, words_before) for frame in part.frames)
-    return Annotation(text, tuple(sentences), tuple(words), tuple(frames))
+        events += (_moved_event(event, text, move) for event in part.events)
+        layers.update(part.layers)
+    return Annotation(text, tuple(sentences), tuple(words), tuple(frames), tuple(events), _in_order(layers))
 
 
 def split_sentences(annotation: Annotation) -> Iterator[Annotation]:
-    """An annotation of each sentence, but for those with a word, arc or frame that reaches outside them."""
+    """An annotation of each sentence, but for those with a word, arc, frame or event that reaches outside them."""
     sentence_of = sentence_finder(annotation)
     frames_of: dict[Span, list[Frame]] = {}
     for frame in annotation.frames:
         frames_of.setdefault(sentence_of(frame.target[0][0])[1], []).append(frame)
+    events_of: dict[Span, list[Event]] = {}
+    for event in annotation.events:
+        events_of.setdefault(sentence_of(event.target[0][0])[1], []).append(event)
     for start, end in annotation.sentences:
         indices = _words_within(annotation.words, (start, end))
         words, frames = annotation.words[indices.start : indices.stop], frames_of.get((start, end), [])
         elements = [element for frame in frames for element in frame.elements]
         headed: list[Word | Element] = [*words, *elements]
         spans = [(item.start, item.end) for item in headed] + [span for frame in frames for span in frame.target]
+        events = events_of.get((start, end), [])
+        spans += (span for event in events for span in _spans_of(event))
         if all(start <= span[0] and span[1] <= end for span in spans) and all(
             item.head is None or item.head in indices for item in headed
         ):
@@ -44,6 +65,8 @@ def split_sentences(annotation: Annotation) -> Iterator[Annotation]:
                 ((0, len(text)),),
                 tuple(_moved_word(word, move, -indices.start) for word in words),
                 tuple(_moved_frame(frame, text, move, -indices.start) for frame in frames),
+                tuple(_moved_event(event, text, move) for event in events),
+                annotation.layers,
             )
 
 
@@ -54,7 +77,17 @@ def merge_layers(*, frames: Annotation, syntax: Annotation) -> Annotation:
         return replace(element, head=_head_of(element, syntax.words))
 
     merged = (replace(frame, elements=tuple(map(with_head, frame.elements))) for frame in frames.frames)
-    return replace(syntax, frames=tuple(merged))
+    layers = _in_order({*frames.layers, *syntax.layers})
+    return replace(syntax, frames=tuple(merged), events=frames.events or syntax.events, layers=layers)
+
+
+def _in_order(layers: set[str]) -> tuple[str, ...]:
+    return tuple(layer for layer in LAYERS if layer in layers) or FRAMES_AND_SYNTAX
+
+
+def _spans_of(event: Event) -> list[Span]:
+    plain = filter(None, (event.agent_span, event.patient_span))
+    return [*event.target, *plain, *((argument.start, argument.end) for argument in event.arguments)]
 
 
 def _head_of(element: Element, words: Sequence[Word]) -> int | None:
@@ -96,3 +129,23 @@ def _moved_frame(frame: Frame, text: str, move: MoveSpan, word_shift: int) -> Fr
         for element in frame.elements
     )
     return replace(frame, target=target, target_text=spanned_text(text, target), elements=elements)
+
+
+def _moved_event(event: Event, text: str, move: MoveSpan) -> Event:
+    target = tuple(map(move, event.target))
+    agent_span, patient_span = (span and move(span) for span in (event.agent_span, event.patient_span))
+    return replace(
+        event,
+        target=target,
+        target_text=spanned_text(text, target),
+        agent=text[slice(*agent_span)] if agent_span else event.agent,
+        patient=text[slice(*patient_span)] if patient_span else event.patient,
+        agent_span=agent_span,
+        patient_span=patient_span,
+        arguments=tuple(
+            make_argument(
+                text, found.label, map(move, found.spans), name=found.name, role=found.role, score=found.score
+            )
+            for found in event.arguments
+        ),
+    )

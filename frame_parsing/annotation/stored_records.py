@@ -1,13 +1,25 @@
 """The parts of a stored annotation, each checked against its text."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
-from frame_parsing.records import Element, Frame, Span, Word, make_element, make_frame, spanned_text
-from modeling_frames.errors import InputError
+from frame_parsing.records import (
+    LAYERS,
+    Argument,
+    Element,
+    Event,
+    Frame,
+    Span,
+    Word,
+    make_argument,
+    make_element,
+    make_frame,
+    spanned_text,
+)
+from modeling_frames.errors import InputError, suggest
 
 LIST = (list, tuple)
 _REQUIRED: Any = object()
@@ -91,12 +103,16 @@ def read_words(words: Sequence[object], text: str) -> tuple[Word, ...]:
     )
 
 
-def _read_element(stored: object, text: str, word_count: int) -> Element:
+def _read_filler(stored: object, text: str, what: str) -> list[Span]:
     pieces = [read_span(span, text, "piece") for span in read_field(stored, "pieces", LIST, ())]
+    return pieces or [_read_offsets(stored, text, what)]
+
+
+def _read_element(stored: object, text: str, word_count: int) -> Element:
     element = make_element(
         text,
         read_field(stored, "role", str),
-        pieces or [_read_offsets(stored, text, "element")],
+        _read_filler(stored, text, "element"),
         score=_read_score(stored),
         core_type=read_field(stored, "core_type", str, None),
         head=_read_head(stored, word_count),
@@ -116,3 +132,49 @@ def read_frame(stored: object, text: str, word_count: int) -> Frame:
         score=_read_score(stored),
         elements_known=read_field(stored, "elements_known", bool, True),
     )
+
+
+def _read_argument(stored: object, text: str) -> Argument:
+    argument = make_argument(
+        text,
+        read_field(stored, "label", str),
+        _read_filler(stored, text, "argument"),
+        name=read_field(stored, "name", str, None),
+        role=read_field(stored, "role", str, None),
+        score=_read_score(stored),
+    )
+    _check_copy(stored, "text", argument.text)
+    return argument
+
+
+def read_event(stored: object, text: str) -> Event:
+    target = read_target(stored, text)
+    target_text = spanned_text(text, target)
+    _check_copy(stored, "target_text", target_text)
+    names = ("roleset", "pos", "frame", "modal", "agent", "patient")
+    plain = {key: read_field(stored, key, str, None) for key in names}
+    for key in ("agent_span", "patient_span"):
+        if (span := read_field(stored, key, LIST, None)) is not None:
+            plain[key] = read_span(span, text, key.replace("_", " "))
+    arguments = (_read_argument(argument, text) for argument in read_field(stored, "arguments", LIST, ()))
+    return Event(
+        target,
+        target_text,
+        read_field(stored, "lemma", str, target_text.lower()),
+        score=_read_score(stored),
+        negated=read_field(stored, "negated", bool, False),
+        arguments=tuple(sorted(arguments, key=lambda argument: (argument.start, argument.end))),
+        **plain,
+    )
+
+
+def read_layers(names: str | Iterable[str]) -> tuple[str, ...]:
+    """One name or several, checked and put in the usual order."""
+    names = [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
+    known = f"The layers are {', '.join(LAYERS)}."
+    for name in names:
+        if name not in LAYERS:
+            raise InputError(f"There is no layer {reprlib.repr(name)}.{suggest(str(name), LAYERS)} {known}")
+    if not names:
+        raise InputError(f"Name at least one layer. {known}")
+    return tuple(layer for layer in LAYERS if layer in names)

@@ -35,7 +35,10 @@ class _Evoked(NamedTuple):
 
 
 class ParserPass:
-    """All the windows of a batch have given targets, or none has."""
+    """Runs the encoder and writes the syntax, which the other layers build on.
+
+    All the windows of a batch have given targets, or none has.
+    """
 
     def __init__(
         self, network: ParserNetwork, inputs: ParserInputs, lemmatizer: Lemmatizer, windows: Sequence[Window]
@@ -48,15 +51,16 @@ class ParserPass:
         on_device = WordBatch(*(tensor.to(network.device) for tensor in self.batch))
         self.mask = on_device.mask
         self.states, self.syntax = network(on_device)
-
-    def run(self, min_score: float) -> None:
         if self.syntax is not None:
             self._write_syntax(self.syntax)
+
+    def write_frames(self, min_score: float, *, with_heads: bool) -> None:
         targets, evoked = self._find_frames() if self.windows[0].given is None else self._name_given_frames()
         kept = [row for row, frame in enumerate(evoked) if frame.score >= min_score]
         size = max(_ELEMENT_POSITIONS.get(self.states.device.type, 4096) // self.mask.shape[1], 1)
         for rows in (kept[start : start + size] for start in range(0, len(kept), size)):
-            self._write_frames(targets.select(torch.tensor(rows)), [evoked[row] for row in rows], min_score)
+            some = targets.select(torch.tensor(rows))
+            self._write_elements(some, [evoked[row] for row in rows], min_score, with_heads)
 
     def _write_syntax(self, syntax: Syntax) -> None:
         heads = best_trees(syntax.arcs, self.batch.mask)
@@ -150,7 +154,7 @@ class ParserPass:
     def _frame_score(self, probability: float) -> float:
         return _calibrated(self.config.frame_calibration, probability)
 
-    def _write_frames(self, targets: Targets, evoked: Sequence[_Evoked], min_score: float) -> None:
+    def _write_elements(self, targets: Targets, evoked: Sequence[_Evoked], min_score: float, with_heads: bool) -> None:
         frames = torch.tensor([frame.frame for frame in evoked], device=self.states.device)
         is_exemplar = torch.zeros_like(frames).bool()
         scores = self.network.score_elements(self.states, self.mask, self.syntax, targets, frames, is_exemplar)
@@ -159,13 +163,17 @@ class ParserPass:
             if (score := _calibrated(self.config.element_calibration, probability)) >= min_score:
                 fillers[row][self.lexicon.roles_of_frame[evoked[row].frame][slot]].append((first, last, score))
         for (window, order, spans, frame, unit, score), roles in zip(evoked, fillers, strict=True):
-            elements = [element for role, found in roles.items() for element in self._elements(window, role, found)]
+            elements = [
+                element for role, found in roles.items() for element in self._elements(window, role, found, with_heads)
+            ]
             name = self.lexicon.frames[frame]
             window.frames.append(
                 (order, make_frame(window.text, name, spans, elements, lexical_unit=unit, score=score))
             )
 
-    def _elements(self, window: Window, role_id: int, found: list[tuple[int, int, float]]) -> list[Element]:
+    def _elements(
+        self, window: Window, role_id: int, found: list[tuple[int, int, float]], with_heads: bool
+    ) -> list[Element]:
         """A core role occurs once, so its spans are the pieces of one filler. The likeliest span comes first."""
         role = self.lexicon.roles[role_id]
         groups = [found] if role.core_type.startswith("Core") else [[span] for span in found]
@@ -176,7 +184,7 @@ class ParserPass:
                 [(window.spans[first][0], window.spans[last][1]) for first, last, _ in pieces],
                 score=pieces[-1][2],
                 core_type=role.core_type,
-                head=_head_word(window, *min(pieces)[:2]),
+                head=_head_word(window, *min(pieces)[:2]) if with_heads else None,
             )
             for pieces in groups
         ]

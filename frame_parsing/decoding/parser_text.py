@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_target
 from frame_parsing.network.parser_inputs import ParserInputs
-from frame_parsing.records import Frame, Span, Word
+from frame_parsing.records import Event, Frame, Span, Word
 from frame_parsing.text.segmentation import split_sentences, split_words
 from modeling_frames.errors import InputError
 
@@ -36,6 +36,7 @@ class Window:
     tags: list[str] = field(default_factory=list)
     lemmas: list[str] = field(default_factory=list)
     frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
+    events: list[Event] = field(default_factory=list)
 
 
 class ParsedText:
@@ -62,7 +63,13 @@ class ParsedText:
         for order, target in enumerate(targets or ()):
             self._place(order, target, spans, inputs)
 
-    def annotation(self) -> Annotation:
+    def annotation(self, layers: tuple[str, ...]) -> Annotation:
+        frames = sorted((found for window in self.windows for found in window.frames), key=lambda found: found[0])
+        events = tuple(event for window in self.windows for event in window.events)
+        words = self._words() if "syntax" in layers else ()
+        return Annotation(self.text, self._sentences, words, tuple(frame for _, frame in frames), events, layers)
+
+    def _words(self) -> tuple[Word, ...]:
         words: list[Word] = []
         for window in self.windows:
             if not window.heads:
@@ -76,8 +83,7 @@ class ParsedText:
             words += map(
                 Word, *zip(*window.spans, strict=True), window.heads, window.labels, window.lemmas, window.tags
             )
-        frames = sorted((found for window in self.windows for found in window.frames), key=lambda found: found[0])
-        return Annotation(self.text, self._sentences, tuple(words), tuple(frame for _, frame in frames))
+        return tuple(words)
 
     def _place(self, order: int, target: Mapping[str, Any], words: list[Span], inputs: ParserInputs) -> None:
         spans = read_target(target, self.text)

@@ -26,7 +26,7 @@ class AnnotationIndex:
     def __init__(self, sources: Iterable[tuple[str, Iterable[Annotation]]]) -> None:
         # A whole source decides, because one sentence without frames does not show whether any were looked for.
         stored = [(name, list(annotations)) for name, annotations in sources]
-        with_frames = [source for source in stored if any(annotation.frames for annotation in source[1])]
+        with_frames = [source for source in stored if any(a.frames or a.events for a in source[1])]
         with_syntax = [source for source in stored if any(map(_has_syntax, source[1]))]
         if not any(annotations for _, annotations in stored):
             raise InputError(f"Found no annotations in the files {[name for name, _ in stored]}.")

@@ -111,6 +111,8 @@ def test_given_targets_come_back_as_given_and_in_order(tiny_parser):
         (["We ran"], {"targets": [[{"target": [[3, 6]], "frame": "selfmotion"}]]}, "Did you mean Self_motion"),
         (["We ran"], {"targets": [{"target": [[3, 6]]}]}, "Expected an object"),
         (["a", "b"], {"targets": [[]]}, "2 texts but 1 lists"),
+        (["a"], {"layers": ["frames", "event"]}, "no layer 'event'. Did you mean events"),
+        (["a"], {"layers": []}, "at least one layer"),
         (["a"], {"min_score": 80}, "from 0 to 1"),
     ],
 )
@@ -158,3 +160,16 @@ def test_a_damaged_parser_is_refused(tiny_parser_folder, tmp_path, name, change,
     file.write_bytes(change(file.read_bytes())) if change else file.unlink()
     with pytest.raises(InputError, match=cause):
         FrameParser.from_pretrained(file.parent)
+
+
+def test_a_layer_that_was_not_asked_for_is_left_out(tiny_parser):
+    both = tiny_parser.parse(TEXTS[1], layers=("syntax", "frames"))
+    syntax, frames = (tiny_parser.parse(TEXTS[1], layers=layer) for layer in ("syntax", ["frames"]))
+    assert list(both.to_dict()) == ["version", "text", "sentences", "words", "frames"]
+    assert (syntax.words, syntax.frames) == (both.words, ()) and "frames" not in syntax.to_dict()
+    assert frames.words == () and "words" not in frames.to_dict()
+    assert [(f.frame, [e.text for e in f.elements]) for f in frames.frames] == [
+        (f.frame, [e.text for e in f.elements]) for f in both.frames
+    ]
+    for annotation in (both, syntax, frames):
+        assert Annotation.from_dict(annotation.to_dict()).to_dict() == annotation.to_dict()

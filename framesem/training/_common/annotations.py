@@ -10,6 +10,7 @@ from transformers import TrainingArguments
 
 from frame_parsing import Annotation, FrameParser
 from frame_parsing.formats.annotation_index import AnnotationIndex
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem._caching.fingerprints import parser_fingerprint
 from framesem.training._common.disk_cache import DiskCache
 
@@ -27,7 +28,8 @@ def annotator(
         return AnnotationIndex.from_files(files).lookup
 
     def parse(missing: list[str]) -> Iterator[bytes]:
-        return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in parser.parse(missing))
+        annotations = parser.parse(missing, layers=FRAMES_AND_SYNTAX)
+        return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in annotations)
 
     distinct = list(dict.fromkeys(texts))
     cache = DiskCache("annotations", parser_fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
