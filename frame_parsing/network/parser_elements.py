@@ -18,14 +18,18 @@ _KINSHIPS = 6
 _OWN_SIZE = 32
 # Most spans fill no role, so each boundary starts out unlikely.
 _BOUNDARY_PRIOR = -3.0
-# Keeps the sum over all sets of spans within double precision.
+# Keeps the weight of one span within single precision.
 _LARGEST_SCORE = 20.0
+# `exp` is slow where it underflows.
+_NEGLIGIBLE = -200.0
+_WITHOUT_FLOAT64 = ("mps",)
 
 
 class SpanScores(NamedTuple):
     """The span from word i to word j scores `starts[i, r] + ends[j, r] + pairs[i, j]` as role r.
 
     A set of spans has a probability in proportion to the exponential of its total score: a semi-Markov CRF.
+    Each of the three scores must be at most 20.
     """
 
     starts: Tensor  # [targets, words, roles]
@@ -34,26 +38,35 @@ class SpanScores(NamedTuple):
 
     def log_partition(self) -> Tensor:
         """[targets]: the logarithm of the sum over all sets."""
-        return _sums_before(self._steps())[:, -1].log().float()
+        return _log_sums_before(self._weights())[:, -1].float()
 
     def span_probabilities(self) -> Tensor:
         """[targets, words, words]: the probability that words i to j fill some role."""
-        steps = self._steps()
-        before, after = _sums_before(steps), _sums_before(steps.flip(1, 2).mT).flip(1)
-        weights = steps[:, :-1, 1:] - torch.eye(self.pairs.shape[1], device=steps.device)
-        return (before[:, :-1, None] / before[:, -1:, None] * weights * after[:, None, 1:]).float()
+        weights = self._weights()
+        before, after = _log_sums_before(weights), _log_sums_before(weights.flip(1, 2).mT).flip(1)
+        around = (before[:, :-1, None] - before[:, -1:, None] + after[:, None, 1:]).triu()
+        return (around.exp() * weights).float()
 
-    def _steps(self) -> Tensor:
-        """The weight of going from boundary i to boundary j, by one span or by one word that fills nothing."""
-        weights = (self.starts.double().exp() @ self.ends.double().exp().mT * self.pairs.double().exp()).triu()
-        return nn.functional.pad(weights + torch.eye(weights.shape[1], device=weights.device), (1, 0, 0, 1))
+    def _weights(self) -> Tensor:
+        """[targets, words, words]: each span's sum over the roles, in the best precision that the device has."""
+        device = self.pairs.device.type
+        dtype = torch.float32 if device in _WITHOUT_FLOAT64 else torch.float64
+        starts, ends, pairs = (scores.clamp(min=_NEGLIGIBLE).to(dtype).exp() for scores in self)
+        with torch.autocast(device, enabled=False):
+            return (starts @ ends.mT * pairs).triu()
 
 
-def _sums_before(steps: Tensor) -> Tensor:
-    """The forward recursion, a[j] = sum of a[i] * steps[i, j], is a triangular system: one call and no loop."""
-    first = torch.zeros_like(steps[..., :1])
-    first[:, 0] = 1
-    return torch.linalg.solve_triangular(-steps.mT, first, upper=False, unitriangular=True).squeeze(-1)
+def _log_sums_before(weights: Tensor) -> Tensor:
+    """[targets, words + 1]: the forward recursion a[j + 1] = a[j] + sum of a[i] * weights[i, j], as logarithms.
+
+    The sums themselves would overflow, so each is kept as a share of the latest.
+    """
+    one = weights.new_ones(len(weights), 1)
+    shares, growths = one, [one]
+    for last, ending_here in enumerate(weights.unbind(2)):
+        growths.append(one + (shares * ending_here[:, : last + 1]).sum(1, keepdim=True))
+        shares = torch.cat([shares / growths[-1], one], 1)
+    return torch.cat(growths, 1).log().cumsum(1)
 
 
 class RoleVectors(nn.Module):

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees
 from frame_parsing.network.parser_elements import SpanScores
@@ -42,8 +43,41 @@ def span_sets(first, length, roles):
         yield from ([(first, last, role), *rest] for rest in span_sets(last + 1, length, roles))
 
 
+@pytest.fixture(params=["with float64", "without float64"])
+def any_device(request, monkeypatch):
+    """Apple's MPS has no float64. The CPU stands in for it, and any operation that gives one fails."""
+
+    class NoFloat64(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+            result = operation(*arguments, **options or {})
+            assert getattr(result, "dtype", None) != torch.float64, operation
+            return result
+
+    if request.param == "with float64":
+        yield
+    else:
+        monkeypatch.setattr("frame_parsing.network.parser_elements._WITHOUT_FLOAT64", ("cpu",))
+        with NoFloat64():
+            yield
+
+
+def test_a_long_window_of_the_largest_scores_does_not_overflow(any_device):
+    """Nearly all the weight is on the sets in which each word is a span by itself, of one of 32 roles."""
+    scores = SpanScores(*(torch.full((1, 100, size), 20.0, requires_grad=True) for size in (32, 32, 100)))
+    with torch.autocast("cpu", torch.bfloat16):
+        log_partition, probabilities = scores.log_partition(), scores.span_probabilities()
+    assert log_partition.item() == pytest.approx(100 * (60 + math.log(32)))
+    log_partition.backward()
+    for found in probabilities, scores.pairs.grad:
+        assert (found[0] - torch.eye(100)).abs().max() < 2e-3
+
+
+def test_parsing_needs_no_float64(any_device, tiny_parser):
+    assert any(frame.elements for frame in tiny_parser.parse("The man sold a car, and we gave it up.").frames)
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_span_probabilities_sum_over_every_set_of_spans(seed):
+def test_span_probabilities_sum_over_every_set_of_spans(seed, any_device):
     torch.manual_seed(seed)
     scores = SpanScores(*(2 * torch.randn(1, 4, size) for size in (2, 2, 4)))
     starts, ends, pairs = (tensor[0].numpy() for tensor in scores)
