@@ -52,7 +52,7 @@ class FrameParserModel(ParserNetwork):
         self.config.auto_map = {"AutoConfig": reference(FrameParserConfig), "AutoModel": reference(FrameParserModel)}
         self.config.custom_pipelines = {PARSER_TASK: {"impl": reference(FrameParserPipeline), "pt": ["AutoModel"]}}
         save_vocabulary(self.parser.tokenizer, self.parser.lexicon, Path(save_directory))
-        save_code(save_directory, FrameParserModel)
+        save_code(save_directory, FrameParserModel, optional=("drawing_svg", "drawing_text"))
         super().save_pretrained(save_directory, *arguments, **options)
 
 

@@ -33,7 +33,8 @@ class SSMRCPipeline(FramePipeline):
 
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         requests = requests_in(model_inputs)
-        questions = self.processor._questions(*zip(*(request.inputs for request in requests), strict=True))
+        columns = zip(*(request.inputs for request in requests), strict=True)
+        questions = self.processor.question_featurizer().questions(*columns)
         orders = [self._fixed_order(asked) for asked in questions]
         passages, asked, choices = zip(*questions, strict=True)
         ordered = [[options[index] for index in order] for options, order in zip(choices, orders, strict=True)]
@@ -51,8 +52,7 @@ class SSMRCPipeline(FramePipeline):
         def answer(index: int, **scored: Any) -> dict[str, Any]:
             found = {"index": index, "answer": asked.choices[index].text, **scored}
             if request.options.get("explain"):
-                with self.processor._lock:
-                    found["explanation"] = explain(asked, index, self.processor._fitter())
+                found["explanation"] = explain(asked, index, self.processor.question_featurizer())
             return found
 
         if "top_k" in request.options:
@@ -63,6 +63,6 @@ class SSMRCPipeline(FramePipeline):
         """In this order of the options, neither rounding nor a tie depends on the order that was given."""
         texts = [choice.text for choice in asked.choices]
         # A batch does not know its place in the input, so a bad question is named by its text.
-        with located(f"The question {reprlib.repr(asked.question.text)}"), self.processor._lock:
-            self.processor._fitter().room(asked.question.text, texts)
+        with located(f"The question {reprlib.repr(asked.question.text)}"):
+            self.processor.question_featurizer().room(asked.question.text, texts)
         return sorted(range(len(texts)), key=texts.__getitem__)

@@ -1,52 +1,64 @@
-"""One or two annotated texts as the inputs of FMSR."""
+"""One or two texts as the inputs of FMSR."""
 
-import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from tokenizers import Encoding
 from transformers import PreTrainedTokenizerBase
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.lexicon.lexicon import Lexicon
+from modeling_frames.errors import InputError
+from processors.annotation_cache import AnnotationCache, as_list
 from processors.structure_features import structure_features
+from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 # Tokenizers keep every pairing of what overflows from two texts, so they never see much more than they can use.
 _MOST_CHARACTERS_PER_TOKEN = 64
 
 
-def pair_features(
-    rows: Sequence[Sequence[Annotation]],
-    tokenizer: PreTrainedTokenizerBase,
-    lexicon: Lexicon,
-    *,
-    max_length: int,
-    truncation: bool | str,
-    **tokenizer_options: Any,
-) -> dict[str, list[Any]]:
-    """The tokenizer's features, and `structures` and `structure_tokens` for both texts of each row."""
-    cut = max_length * _MOST_CHARACTERS_PER_TOKEN if truncation else None
-    columns = [[encodable(annotation.text[:cut]) for annotation in column] for column in zip(*rows, strict=True)]
-    # One text and an empty second are still a pair, which a batch keeps and a single call does not.
-    encoded = tokenizer(
-        *columns, max_length=max_length, truncation=truncation, padding_side="right", **tokenizer_options
-    )
-    features: dict[str, list[Any]] = {**encoded, "structures": [], "structure_tokens": []}
-    is_cut = False
-    for row, encoding in zip(rows, encoded.encodings, strict=True):
-        is_cut |= bool(encoding.overflowing) or any(a.text[:cut] != a.text for a in row)
+@dataclass(frozen=True)
+class PairFeaturizer:
+    tokenizer: PreTrainedTokenizerBase
+    cache: AnnotationCache
+    max_length: int
+    symmetric: bool
+
+    def pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
+        """The annotated texts of each row, from any form that `FrameProcessor` takes."""
+        columns = [as_list(column) for column in (text, text_pair) if column is not None]
+        if len(columns) == 1 and all(isinstance(row, tuple | list) and len(row) == 2 for row in columns[0]):
+            columns = [list(column) for column in zip(*columns[0], strict=True)]
+        if len({len(column) for column in columns}) > 1:
+            raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
+        if not columns or not columns[0]:
+            raise InputError("There are no texts.")
+        annotations, count = self.cache.annotate(item for column in columns for item in column), len(columns[0])
+        return [annotations[row::count] for row in range(count)]
+
+    def features(self, rows: Sequence[Sequence[Annotation]], truncation: bool | str, **options: Any) -> dict[str, Any]:
+        """The tokenizer's features with its `options`, and those of `_frame_features`."""
+        if self.symmetric:
+            rows = [sorted(row, key=lambda side: (len(side.text), side.text)) for row in rows]
+        cut = self.max_length * _MOST_CHARACTERS_PER_TOKEN if truncation else None
+        columns = [[encodable(annotation.text[:cut]) for annotation in column] for column in zip(*rows, strict=True)]
+        # One text and an empty second are still a pair, which a batch keeps and a single call does not.
+        with TOKENIZER_LOCK:
+            encoded = self.tokenizer(
+                *columns, max_length=self.max_length, truncation=truncation, padding_side="right", **options
+            )
+        if any(one.overflowing for one in encoded.encodings) or any(a.text[:cut] != a.text for r in rows for a in r):
+            message = f"Some texts were truncated to fit {self.max_length} tokens. All their frames are kept."
+            warnings.warn(message, stacklevel=3)
+        own = list(map(self._frame_features, rows, encoded.encodings))
+        return {**encoded, **{name: [row[name] for row in own] for name in own[0]}}
+
+    def _frame_features(self, row: Sequence[Annotation], encoding: Encoding) -> dict[str, Any]:
+        """What one row adds to its tokens. Each feature has an item for both texts."""
         owners, offsets, sides = encoding.sequence_ids, encoding.offsets, []
         for side, annotation in enumerate([*row, Annotation("")][:2]):
             positions = [position for position, owner in enumerate(owners) if owner == side]
-            tokens = [offsets[position] for position in positions]
-            sides.append(structure_features(annotation, lexicon, tokens, positions[0] if positions else 0))
-        features["structures"].append([ids for ids, _ in sides])
-        features["structure_tokens"].append([ranges for _, ranges in sides])
-    if is_cut:
-        warnings.warn(f"Some texts were truncated to fit {max_length} tokens. All their frames are kept.", stacklevel=3)
-    return features
-
-
-def encodable(text: str) -> str:
-    """Tokenizers refuse lone surrogates. Their stand-in keeps every offset."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+            tokens, first_token = [offsets[position] for position in positions], min(positions, default=0)
+            sides.append(structure_features(annotation, self.cache.parser.lexicon, tokens, first_token))
+        return {"structures": [ids for ids, _ in sides], "structure_tokens": [ranges for _, ranges in sides]}

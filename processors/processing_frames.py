@@ -2,10 +2,7 @@
 
 import json
 import os
-import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +12,19 @@ from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedToke
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
-from frame_parsing.records import FRAMES_AND_SYNTAX
-from frame_parsing.text.limits import check_options
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import fetch, hub_options_in, quiet_loading
 from modeling_frames.remote_code import reference, save_code
+from processors.annotation_cache import AnnotationCache, Text, is_one
 from processors.padding import pad_nested
-from processors.pair_features import pair_features
-from processors.reading_features import reading_features
-from processors.reading_window import Question, WindowFitter
+from processors.tokenizing import TOKENIZER_LOCK
 
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
 _SETTINGS = ("encoder_decoder", "max_length", "select_evidence", "symmetric")
-# About 30,000 short sentences, in 100 MB.
-_REMEMBERED_CHARACTERS, _REMEMBERED_TEXTS = 1_500_000, 25_000
-
-Text = str | Annotation | Mapping[str, Any]
+# Saved beside a model, a processor carries only that model's featurizer. So each is an optional import.
+_FEATURIZERS = {"fmsr": "pair_features", "ssmrc": "reading_features"}
 
 
 class FrameProcessor(ProcessorMixin):
@@ -64,7 +56,14 @@ class FrameProcessor(ProcessorMixin):
         self.encoder_decoder = encoder_decoder
         self.select_evidence = select_evidence
         self.symmetric = symmetric
-        self._forget()
+
+    @property
+    def parser(self) -> FrameParser:
+        return self._cache.parser
+
+    @parser.setter
+    def parser(self, parser: FrameParser) -> None:
+        self._cache = AnnotationCache(parser)
 
     @classmethod
     def from_backbone(
@@ -113,9 +112,11 @@ class FrameProcessor(ProcessorMixin):
     ) -> list[str]:
         folder = Path(save_directory)
         save_parser(self.parser.network, self.parser.tokenizer, self.parser.lexicon, folder / PARSER_FOLDER)
-        with self._lock:
+        with TOKENIZER_LOCK:
             self.tokenizer.save_pretrained(folder)
-        save_code(folder, FrameProcessor)
+        model = json.loads(config.read_bytes()) if (config := folder / "config.json").exists() else {}
+        own = _FEATURIZERS.get(model.get("model_type", ""))
+        save_code(folder, FrameProcessor, optional=[own] if own else _FEATURIZERS.values())
         self.to_json_file(folder / _CONFIG_NAME)
         if push_to_hub:
             self.push_to_hub(options.pop("repo_id", folder.name), **options)
@@ -152,34 +153,23 @@ class FrameProcessor(ProcessorMixin):
             own: dict[str, Any] = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
             return self(text, text_pair, question=question, choices=choices, **own | _for_text(tokenizer_options))
         if question is None and choices is None:
-            rows = self._pairs(text, text_pair)
-            options = {"max_length": max_length or self.max_length, "truncation": truncation, **tokenizer_options}
-            # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
-            with self._lock:
-                features = pair_features(rows, self.tokenizer, self.parser.lexicon, **options)
+            matching = self.pair_featurizer(max_length)
+            features = matching.features(matching.pairs(text, text_pair), truncation, **tokenizer_options)
+        elif question is None or choices is None or text_pair is not None:
+            raise InputError("For reading, give text (the passage), question and choices, and no text_pair.")
+        elif tokenizer_options.keys() - {"padding"} or not truncation:
+            raise InputError("A passage is always fitted to max_length, and takes no other tokenizer options.")
         else:
-            if question is None or choices is None or text_pair is not None:
-                raise InputError("For reading, give text (the passage), question and choices, and no text_pair.")
-            if tokenizer_options.keys() - {"padding"} or not truncation:
-                raise InputError("A passage is always fitted to max_length, and takes no other tokenizer options.")
-            questions = self._questions(*([part] if _is_one(text) else part for part in (text, question, choices)))
-            with self._lock:
-                features = reading_features(
-                    questions, self._fitter(max_length), self.parser.lexicon, **tokenizer_options
-                )
+            reading = self.question_featurizer(max_length)
+            questions = reading.questions(*([part] if is_one(text) else part for part in (text, question, choices)))
+            features = reading.features(questions, **tokenizer_options)
         if return_tensors:
             return self._padded(features, return_tensors)
-        return BatchFeature({name: rows[0] for name, rows in features.items()} if _is_one(text) else features)
+        return BatchFeature({name: rows[0] for name, rows in features.items()} if is_one(text) else features)
 
     def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
         """An annotation for each text. Recent texts are remembered, so each distinct one is parsed once."""
-        texts = list(texts)
-        with self._lock:
-            known = {text: self._remembered.get(text) for text in texts if isinstance(text, str)}
-        new = [text for text, annotation in known.items() if annotation is None]
-        known.update(zip(new, self.parser.parse(new, layers=FRAMES_AND_SYNTAX), strict=True))
-        self._remember(known)
-        return [known[text] if isinstance(text, str) else _as_annotation(text) for text in texts]  # type: ignore[misc]
+        return self._cache.annotate(texts)
 
     def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         """Trainer's `data_collator`: pads rows of features into a batch. "label" becomes "labels"."""
@@ -196,37 +186,22 @@ class FrameProcessor(ProcessorMixin):
         # `datasets` caches by a hash of this, so it must not change with use.
         self.tokenizer.backend_tokenizer.no_truncation()
         self.tokenizer.backend_tokenizer.no_padding()
-        return {name: value for name, value in vars(self).items() if not name.startswith(("_remembered", "_lock"))}
+        return vars(self)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._forget()
+    def pair_featurizer(self, max_length: int | None = None) -> Any:
+        try:
+            from processors.pair_features import PairFeaturizer
+        except ImportError:
+            raise InputError("This is a reader's processor. To give it pairs, install framesem.") from None
+        return PairFeaturizer(self.tokenizer, self._cache, max_length or self.max_length, self.symmetric)
 
-    def _pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
-        columns = [_as_list(column) for column in (text, text_pair) if column is not None]
-        if len(columns) == 1 and all(isinstance(row, tuple | list) and len(row) == 2 for row in columns[0]):
-            columns = [list(column) for column in zip(*columns[0], strict=True)]
-        if len({len(column) for column in columns}) > 1:
-            raise InputError(f"There are {len(columns[0])} texts but {len(columns[1])} to pair them with.")
-        if not columns or not columns[0]:
-            raise InputError("There are no texts.")
-        annotations, count = self.annotate(item for column in columns for item in column), len(columns[0])
-        rows = [annotations[row::count] for row in range(count)]
-        return [sorted(row, key=lambda side: (len(side.text), side.text)) for row in rows] if self.symmetric else rows
-
-    def _questions(self, passages: Any, questions: Any, choices: Any) -> list[Question]:
-        columns = [_as_list(column) for column in (passages, questions, choices)]
-        if len(set(counts := [len(column) for column in columns])) > 1 or not columns[0]:
-            raise InputError("There are {} passages, {} questions and {} lists of choices.".format(*counts))
-        if any(map(_is_one, columns[2])):
-            raise InputError("The choices of each question must be a list of texts.")
-        rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
-        check_options(max(map(len, rows)) - 2)
-        annotations = iter(self.annotate(text for row in rows for text in row))
-        return [Question(next(annotations), next(annotations), list(islice(annotations, len(row) - 2))) for row in rows]
-
-    def _fitter(self, max_length: int | None = None) -> WindowFitter:
-        return WindowFitter(self.tokenizer, max_length or self.max_length, self.encoder_decoder, self.select_evidence)
+    def question_featurizer(self, max_length: int | None = None) -> Any:
+        try:
+            from processors.reading_features import QuestionFeaturizer
+        except ImportError:
+            raise InputError("This is a matcher's processor. To give it questions, install framesem.") from None
+        window = max_length or self.max_length
+        return QuestionFeaturizer(self.tokenizer, window, self.encoder_decoder, self.select_evidence, self._cache)
 
     def _padded(self, features: Mapping[str, Sequence[Any]], tensor_type: str) -> BatchFeature:
         padding = {"input_ids": self.tokenizer.pad_token_id or 0}
@@ -234,38 +209,7 @@ class FrameProcessor(ProcessorMixin):
         arrays = {name: a.astype(np.float32) if a.dtype == np.float64 else a for name, a in arrays.items()}
         return BatchFeature(arrays, tensor_type=tensor_type)
 
-    def _forget(self) -> None:
-        self._lock = threading.RLock()
-        self._remembered: OrderedDict[str, Annotation] = OrderedDict()
-        self._remembered_characters = 0
-
-    def _remember(self, annotations: Mapping[str, Any]) -> None:
-        with self._lock:
-            for text, annotation in annotations.items():
-                self._remembered_characters += 0 if text in self._remembered else len(text)
-                self._remembered[text] = annotation
-                self._remembered.move_to_end(text)
-            while self._remembered_characters > _REMEMBERED_CHARACTERS or len(self._remembered) > _REMEMBERED_TEXTS:
-                self._remembered_characters -= len(self._remembered.popitem(last=False)[0])
-
 
 def _for_text(options: dict[str, Any]) -> dict[str, Any]:
     ungrouped = {name: value for name, value in options.items() if not name.endswith("_kwargs")}
     return options.get("common_kwargs", {}) | options.get("text_kwargs", {}) | ungrouped
-
-
-def _is_one(text: object) -> bool:
-    return isinstance(text, str | Mapping) or not isinstance(text, Iterable)
-
-
-def _as_list(texts: Any) -> list[Text]:
-    return [texts] if _is_one(texts) else list(texts)
-
-
-def _as_annotation(item: Any) -> Annotation:
-    # Saved code has its own copy of the class, so an annotation is known by its shape.
-    if hasattr(item, "frames"):
-        return item
-    if not isinstance(item, Mapping):
-        raise InputError(f"A text must be a string or an annotation, not {type(item).__name__}.")
-    return Annotation.from_dict(item)

@@ -1,41 +1,58 @@
-"""Annotated questions as the inputs of SS-MRC."""
+"""Questions about passages as the inputs of SS-MRC."""
 
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
-from frame_parsing.lexicon.lexicon import Lexicon
-from modeling_frames.errors import located
+from frame_parsing.text.limits import check_options
+from modeling_frames.errors import InputError, located
+from processors.annotation_cache import AnnotationCache, as_list, is_one
 from processors.evidence import Evidence
 from processors.reading_window import Question, WindowFitter
 from processors.word_labels import rectangular, word_labels
 
 
-def reading_features(
-    questions: Sequence[Question], fitter: WindowFitter, lexicon: Lexicon, *, padding: bool | str = False
-) -> dict[str, list[Any]]:
-    """The tokens of each question, and the labels of the words that those tokens hold.
+@dataclass(frozen=True)
+class QuestionFeaturizer(WindowFitter):
+    cache: AnnotationCache
 
-    `passage_words` has the passage's labels, once. `choice_words` has, for each option, the question's and its own.
-    """
-    passages = {id(asked.passage): asked.passage for asked in questions}
-    indexed = {key: (Evidence(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
-    features, are_whole = defaultdict(list), True
-    for number, asked in enumerate(questions, 1):
-        evidence, passage = indexed[id(asked.passage)]
-        with located(f"Question {number}"):
-            window = fitter.fit(asked, evidence)
-        are_whole &= window.is_whole
-        question = word_labels(asked.question, lexicon)
-        row = (fitter.padded(window.tokens) if padding == "max_length" else window.tokens) | {
-            "choice_mask": [1] * len(asked.choices),
-            "passage_words": rectangular([passage[word] for part in window.kept for word in part]),
-            "choice_words": [rectangular(question + word_labels(choice, lexicon)) for choice in asked.choices],
-        }
-        for name, feature in row.items():
-            features[name].append(feature)
-    if not are_whole:
-        kept = "the sentences that bear on the question" if fitter.select_evidence else "their beginning"
-        warnings.warn(f"Some passages were truncated to {kept}, to fit {fitter.max_length} tokens.", stacklevel=3)
-    return dict(features)
+    def questions(self, passages: Any, questions: Any, choices: Any) -> list[Question]:
+        """The annotated question of each row, from three columns."""
+        columns = [as_list(column) for column in (passages, questions, choices)]
+        if len(set(counts := [len(column) for column in columns])) > 1 or not columns[0]:
+            raise InputError("There are {} passages, {} questions and {} lists of choices.".format(*counts))
+        if any(map(is_one, columns[2])):
+            raise InputError("The choices of each question must be a list of texts.")
+        rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
+        check_options(max(map(len, rows)) - 2)
+        annotations = iter(self.cache.annotate(text for row in rows for text in row))
+        return [Question(next(annotations), next(annotations), list(islice(annotations, len(row) - 2))) for row in rows]
+
+    def features(self, questions: Sequence[Question], padding: bool | str = False) -> dict[str, Any]:
+        """The tokens of each question, and the labels of the words that those tokens hold.
+
+        `passage_words` has the passage's labels, once. `choice_words` has, for each option, the question's and its own.
+        """
+        lexicon, passages = self.cache.parser.lexicon, {id(asked.passage): asked.passage for asked in questions}
+        indexed = {key: (Evidence(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
+        features, are_whole = defaultdict(list), True
+        for number, asked in enumerate(questions, 1):
+            evidence, passage = indexed[id(asked.passage)]
+            with located(f"Question {number}"):
+                window = self.fit(asked, evidence)
+            are_whole &= window.is_whole
+            question = word_labels(asked.question, lexicon)
+            row = (self.padded(window.tokens) if padding == "max_length" else window.tokens) | {
+                "choice_mask": [1] * len(asked.choices),
+                "passage_words": rectangular([passage[word] for part in window.kept for word in part]),
+                "choice_words": [rectangular(question + word_labels(choice, lexicon)) for choice in asked.choices],
+            }
+            for name, feature in row.items():
+                features[name].append(feature)
+        if not are_whole:
+            kept = "the sentences that bear on the question" if self.select_evidence else "their beginning"
+            warnings.warn(f"Some passages were truncated to {kept}, to fit {self.max_length} tokens.", stacklevel=3)
+        return dict(features)

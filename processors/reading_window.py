@@ -11,7 +11,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.limits import check_options
 from modeling_frames.errors import InputError
 from processors.evidence import Evidence
-from processors.pair_features import encodable
+from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 
 class Question(NamedTuple):
@@ -73,22 +73,26 @@ class WindowFitter:
         passage, question, *choices = map(encodable, (passage, question, *choices))
         if not self.encoder_decoder:
             seconds = [f"{question} {choice}" for choice in choices]
-            return dict(self.tokenizer([passage] * len(choices), seconds, verbose=False))
+            return self._encode([passage] * len(choices), seconds)
         # Flan's own form of a question. The options are sorted, so that their order cannot matter.
         prompt = "\n- ".join([f"{passage}\n\n{question}\nOPTIONS:", *sorted(choices)])
-        answers = self.tokenizer(text_target=choices, verbose=False)
+        answers = self._encode(text_target=choices)
         return {
-            **self.tokenizer(prompt, return_token_type_ids=False, verbose=False),
+            **self._encode(prompt, return_token_type_ids=False),
             "choice_ids": answers["input_ids"],
             "choice_attention_mask": answers["attention_mask"],
         }
+
+    def _encode(self, *texts: str | list[str], **options: Any) -> dict[str, Any]:
+        with TOKENIZER_LOCK:
+            return dict(self.tokenizer(*texts, verbose=False, **options))
 
     def _length(self, tokens: dict[str, Any]) -> int:
         return len(tokens["input_ids"]) if self.encoder_decoder else max(map(len, tokens["input_ids"]))
 
     def _tokens_before(self, text: str, word_ends: list[int]) -> np.ndarray:
         """How many tokens come before each word, and then before the end of the last."""
-        encoded = self.tokenizer(encodable(text), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        encoded = self._encode(encodable(text), add_special_tokens=False, return_offsets_mapping=True)
         return np.searchsorted([end for _, end in encoded["offset_mapping"]], [-1, *word_ends], "right")
 
 

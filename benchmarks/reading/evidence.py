@@ -50,7 +50,7 @@ def main() -> None:
         for row in (row for row in rows if row.passage == story):
             question, *choices = processor.annotate(row.texts[1:])
             for select_evidence, found in shares.items():
-                fitter = replace(processor._fitter(), select_evidence=select_evidence)
+                fitter = replace(processor.question_featurizer(), select_evidence=select_evidence)
                 kept = fitter.fit(Question(passage, question, choices), evidence).kept
                 found.append(100 * sum(len(own.intersection(words)) for words in kept) / len(own))
     table = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from frame_parsing.annotation.stored_records import (
@@ -103,14 +104,19 @@ class Annotation(Findings):
         return records
 
     def __str__(self) -> str:
-        from frame_parsing.drawing.drawing_text import draw_text
-
+        # A saved matcher or reader does not carry the drawing.
+        try:
+            from frame_parsing.drawing.drawing_text import draw_text
+        except ImportError:
+            return repr(self)
         return draw_text(self)
 
     def to_html(self) -> str:
         """A drawing, with dependency arcs above the words and frames below, as an HTML fragment."""
-        from frame_parsing.drawing.drawing_svg import draw_html
-
+        try:
+            from frame_parsing.drawing.drawing_svg import draw_html
+        except ImportError:
+            return f"<pre>{escape(repr(self))}</pre>"
         return draw_html(self)
 
     _repr_html_ = to_html

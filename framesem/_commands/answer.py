@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> None:
 
     def check(row: QuestionRow) -> None:
         with located(row.where):
-            pipeline.processor._fitter().room(row.question, row.choices)
+            pipeline.processor.question_featurizer().room(row.question, row.choices)
 
     def ask(rows: list[list[str]]) -> Iterator[Result]:
         # The parser is faster on many texts at once.

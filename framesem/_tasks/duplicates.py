@@ -32,7 +32,7 @@ def candidates(
     """The cosines of each text with its nearest `others`, by their indices; without others, with the nearest texts."""
     from sentence_transformers.util import semantic_search
 
-    from processors.pair_features import encodable
+    from processors.tokenizing import encodable
 
     if not texts or others == []:
         return {}

@@ -7,6 +7,7 @@ import pytest
 import torch
 from datasets import Dataset
 from transformers import Trainer, TrainingArguments
+from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
 import stranger
 import tiny
@@ -43,7 +44,30 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
     torch.testing.assert_close(torch.tensor(found["pooled"]), model.base_model(**inputs).pooler_output)
     best = [answer.get("score") or max(answer["scores"]) for answer in found["answers"]]
     assert best == pytest.approx(logits.softmax(-1).amax(-1).tolist(), abs=1e-4)
-    assert found["drawing"] == str(processor.annotate([next(iter(rows[0].values()))])[0])
+    assert found["drawing"] == repr(processor.annotate([next(iter(rows[0].values()))])[0])
+    assert found["other task"].endswith("install framesem.")
+
+
+def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
+    tiny.processor().save_pretrained(tmp_path)
+    optional = {"pair_features", "reading_features", "reading_window", "evidence", "drawing_text", "drawing_svg"}
+    reading = {"reading_features", "reading_window", "evidence"}
+    folders = tiny_folders | {"alone": tmp_path}
+    assert {task: optional & {file.stem for file in folder.glob("*.py")} for task, folder in folders.items()} == {
+        "text-classification": {"pair_features"},
+        "multiple-choice": reading,
+        "frame-parsing": {"drawing_text", "drawing_svg"},
+        "alone": {"pair_features", *reading},
+    }
+
+
+def test_saved_code_finds_the_rest_in_an_installed_framesem(tiny_folders):
+    folder = tiny_folders["text-classification"]
+    saved = get_class_from_dynamic_module("processing_frames.FrameProcessor", str(folder)).from_pretrained(folder)
+    ours = FrameProcessor.from_pretrained(folder)
+    assert type(saved) is not FrameProcessor
+    assert str(saved.annotate(["They chose cake."])[0]) == str(ours.annotate(["They chose cake."])[0])
+    assert tiny.ask(saved, return_tensors=None) == tiny.ask(ours, return_tensors=None)
 
 
 def test_every_saved_file_imports_only_what_a_stranger_has(checkpoint):
@@ -51,10 +75,12 @@ def test_every_saved_file_imports_only_what_a_stranger_has(checkpoint):
     folder, *_ = checkpoint
     files = list(folder.glob("*.py"))
     outside = set()
-    for node in (node for file in files for node in ast.walk(ast.parse(file.read_bytes()))):
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    optional = [node.body[0] for node in nodes if isinstance(node, ast.Try)]
+    for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.level:
             assert folder / f"{node.module}.py" in files
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        elif isinstance(node, ast.Import | ast.ImportFrom) and node not in optional:
             outside.add((getattr(node, "module", None) or node.names[0].name).partition(".")[0])
     assert outside - sys.stdlib_module_names == COMES_WITH_TRANSFORMERS
 

@@ -55,6 +55,13 @@ def test_each_distinct_text_is_parsed_once():
     assert words_read == [5, 1]
 
 
+def test_a_new_parser_does_not_get_the_old_ones_annotations(processor):
+    old, other = processor.annotate(SECONDS), tiny.parser()
+    other.network.config.target_threshold = 0.99
+    processor.parser = other
+    assert processor.annotate(SECONDS) == other.parse(SECONDS, layers=("frames", "syntax")) != old
+
+
 def test_the_collator_equals_a_direct_call(processor):
     batch = processor.collate([dict(processor(*pair), label=0.5, note="text") for pair in tiny.PAIRS])
     expected = dict(processor(FIRSTS, SECONDS, return_tensors="pt"), labels=torch.full([3], 0.5))

@@ -75,7 +75,7 @@ def test_any_passage_fits(processor, text, kind, select_evidence):
 def test_a_passage_is_parsed_once(processor, monkeypatch):
     processor, parsed = processor(), []
     parse = processor.parser.parse
-    monkeypatch.setattr(processor.parser, "parse", lambda texts: parse(parsed.extend(texts) or texts))
+    monkeypatch.setattr(processor.parser, "parse", lambda texts, **rest: parse(parsed.extend(texts) or texts, **rest))
     processor(["We ran."] * 2, question=["Who?", "How?"], choices=[["we", "you"]] * 2)
     processor("We ran.", question="Who?", choices=["we", "they"])
     assert sorted(parsed) == ["How?", "We ran.", "Who?", "they", "we", "you"]

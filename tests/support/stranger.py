@@ -52,7 +52,12 @@ def load_and_save_again(folder, task, rows):
     model.save_pretrained("again")
     processor.save_pretrained("again")
     base = transformers.AutoModel.from_pretrained(folder, **TRUST)
+    try:
+        other_task = processor("a", **({} if task == "multiple-choice" else {"question": "b", "choices": ["c", "d"]}))
+    except ValueError as error:
+        other_task = str(error)
     return {
+        "other task": other_task,
         "logits": outputs(model, processor, rows),
         "pooled": base(**featurize(processor, rows, return_tensors="pt")).pooler_output.tolist(),
         "answers": transformers.pipeline(task, model="again", **TRUST)(rows, batch_size=2),

@@ -34,7 +34,7 @@ def featurize_questions(
     splits = {split: [row for _, row in named] for split, named in questions.items()}
     for split, row in ((split, row) for split, rows in splits.items() for row in rows):
         with located(row.where):
-            processor._fitter().room(row.question, row.choices)
+            processor.question_featurizer().room(row.question, row.choices)
             if row.label is None and split != "test":
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     caching = {"cache_dir": reader.cache_dir, "overwrite": data.overwrite_cache}

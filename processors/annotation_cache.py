@@ -1,0 +1,63 @@
+"""Texts as the processor takes them, and their annotations, of which the recent ones are kept."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.frame_parser import FrameParser
+from frame_parsing.records import FRAMES_AND_SYNTAX
+from modeling_frames.errors import InputError
+
+# About 30,000 short sentences, in 100 MB.
+_MOST_CHARACTERS, _MOST_TEXTS = 1_500_000, 25_000
+
+Text = str | Annotation | Mapping[str, Any]
+
+
+class AnnotationCache:
+    """Parses each distinct text once. Threads may share it."""
+
+    def __init__(self, parser: FrameParser) -> None:
+        self.parser = parser
+        self._lock = threading.Lock()
+        self._recent: OrderedDict[str, Annotation] = OrderedDict()
+        self._characters = 0
+
+    def __reduce__(self) -> tuple[type, tuple[FrameParser]]:
+        # `datasets` caches by a hash of the processor, which must not change with use.
+        return type(self), (self.parser,)
+
+    def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
+        texts = list(texts)
+        strings = dict.fromkeys(text for text in texts if isinstance(text, str))
+        with self._lock:
+            known = {text: self._recent[text] for text in strings if text in self._recent}
+        new = [text for text in strings if text not in known]
+        known.update(zip(new, self.parser.parse(new, layers=FRAMES_AND_SYNTAX), strict=True))
+        with self._lock:
+            for text, annotation in known.items():
+                self._characters += 0 if text in self._recent else len(text)
+                self._recent[text] = annotation
+                self._recent.move_to_end(text)
+            while self._characters > _MOST_CHARACTERS or len(self._recent) > _MOST_TEXTS:
+                self._characters -= len(self._recent.popitem(last=False)[0])
+        return [known[text] if isinstance(text, str) else _as_annotation(text) for text in texts]
+
+
+def is_one(text: object) -> bool:
+    return isinstance(text, str | Mapping) or not isinstance(text, Iterable)
+
+
+def as_list(texts: Any) -> list[Any]:
+    return [texts] if is_one(texts) else list(texts)
+
+
+def _as_annotation(item: Any) -> Annotation:
+    # Saved code has its own copy of the class, so an annotation is known by its shape.
+    if hasattr(item, "frames"):
+        return item
+    if not isinstance(item, Mapping):
+        raise InputError(f"A text must be a string or an annotation, not {type(item).__name__}.")
+    return Annotation.from_dict(item)
