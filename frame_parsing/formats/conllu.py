@@ -21,16 +21,17 @@ _NO_SPACE = "SpaceAfter=No"
 class _Token:
     """A stretch of the text and the forms of the words that it holds: "don't" holds "do" and "n't"."""
 
-    line: int
+    where: str
     form: str
     space_after: bool
     word_count: int
     word_forms: list[str]
 
 
-def read_conllu(lines: Iterable[str]) -> Iterator[Annotation]:
-    """One annotation for each sentence. The message of an error starts with "line N: "."""
-    for is_blank, block in groupby(enumerate(lines, 1), key=lambda numbered: not numbered[1].strip()):
+def read_conllu(lines: Iterable[str], source: str = "") -> Iterator[Annotation]:
+    """One annotation for each sentence. The message of an error starts with `source` and "line N: "."""
+    placed = ((f"{source}line {number}", line) for number, line in enumerate(lines, 1))
+    for is_blank, block in groupby(placed, key=lambda placed_line: not placed_line[1].strip()):
         if not is_blank and (annotation := _read_sentence(block)):
             yield annotation
 
@@ -48,29 +49,29 @@ def to_conllu(annotation: Annotation, text_id: int | str | None = None) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", "".join(line + "\n" for line in lines))
 
 
-def _read_sentence(block: Iterable[tuple[int, str]]) -> Annotation | None:
+def _read_sentence(block: Iterable[tuple[str, str]]) -> Annotation | None:
     text = ""
     tokens: list[_Token] = []
-    rows: list[tuple[int, list[str]]] = []
-    for number, line in block:
+    rows: list[tuple[str, list[str]]] = []
+    for where, line in block:
         if line.startswith("#"):
             if comment := _TEXT_COMMENT.match(line):
-                text, text_line = comment[1].strip(), number
+                text, text_where = comment[1].strip(), where
             continue
         columns = line.rstrip("\r\n ").split("\t")
-        first, separator, last = _read_id(columns, number, len(rows) + 1)
+        first, separator, last = _read_id(columns, where, len(rows) + 1)
         if separator == ".":
             continue
         if separator or not tokens or len(tokens[-1].word_forms) == tokens[-1].word_count:
             _check_complete(tokens)
-            tokens.append(_Token(number, columns[1], _NO_SPACE not in columns[9].split("|"), last - first + 1, []))
+            tokens.append(_Token(where, columns[1], _NO_SPACE not in columns[9].split("|"), last - first + 1, []))
         if not separator:
             tokens[-1].word_forms.append(columns[1])
-            rows.append((number, columns))
+            rows.append((where, columns))
     _check_complete(tokens)
     if not rows:
         if text:
-            raise InputError(f'line {text_line}: No word lines follow "# text". A blank line ends a sentence.')
+            raise InputError(f'{text_where}: No word lines follow "# text". A blank line ends a sentence.')
         return None
     text = text or "".join(token.form + " " * token.space_after for token in tokens).rstrip()
     spans = _word_spans(text, tokens)
@@ -78,22 +79,22 @@ def _read_sentence(block: Iterable[tuple[int, str]]) -> Annotation | None:
     return Annotation(text, ((0, len(text)),), words)
 
 
-def _read_id(columns: list[str], line: int, expected: int) -> tuple[int, str | None, int]:
+def _read_id(columns: list[str], where: str, expected: int) -> tuple[int, str | None, int]:
     if len(columns) < 10 or any(columns[10:]):
-        raise InputError(f"line {line}: A CoNLL-U word has 10 columns separated by tabs, but this has {len(columns)}.")
+        raise InputError(f"{where}: A CoNLL-U word has 10 columns separated by tabs, but this has {len(columns)}.")
     if not (match := _ID.fullmatch(columns[0])):
-        raise InputError(f"line {line}: The ID must be like 3, 3-4 or 3.1, not {reprlib.repr(columns[0])}.")
+        raise InputError(f"{where}: The ID must be like 3, 3-4 or 3.1, not {reprlib.repr(columns[0])}.")
     first, separator, last = int(match[1]), match[2], int(match[3] or match[1])
     if separator != "." and not expected == first <= last:
-        raise InputError(f"line {line}: Expected word {expected}, not {columns[0]}. A blank line ends a sentence.")
+        raise InputError(f"{where}: Expected word {expected}, not {columns[0]}. A blank line ends a sentence.")
     if not columns[1].strip():
-        raise InputError(f"line {line}: The FORM is empty.")
+        raise InputError(f"{where}: The FORM is empty.")
     return first, separator, last
 
 
 def _check_complete(tokens: list[_Token]) -> None:
     if tokens and len(tokens[-1].word_forms) < tokens[-1].word_count:
-        raise InputError(f"line {tokens[-1].line}: Some words of this multiword token are missing.")
+        raise InputError(f"{tokens[-1].where}: Some words of this multiword token are missing.")
 
 
 def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
@@ -106,15 +107,11 @@ def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
             end = _skip_spaces(text, end)
             if not text.startswith(part, end):
                 found = reprlib.repr(text[start : start + len(token.form) + 10])
-                raise InputError(
-                    f'line {token.line}: The FORM is {reprlib.repr(token.form)}, but "# text" has {found}.'
-                )
+                raise InputError(f'{token.where}: The FORM is {reprlib.repr(token.form)}, but "# text" has {found}.')
             end += len(part)
         spans += _split_token(text, start, end, token.word_forms)
     if text[end:].strip():
-        raise InputError(
-            f'line {tokens[-1].line}: The words end here, but "# text" goes on: {reprlib.repr(text[end:])}.'
-        )
+        raise InputError(f'{tokens[-1].where}: The words end here, but "# text" goes on: {reprlib.repr(text[end:])}.')
     return spans
 
 
@@ -134,10 +131,10 @@ def _split_token(text: str, start: int, end: int, forms: list[str]) -> list[Span
     return spans
 
 
-def _read_word(line: int, columns: list[str], span: Span, word_count: int) -> Word:
+def _read_word(where: str, columns: list[str], span: Span, word_count: int) -> Word:
     word_id, form, lemma, pos, _, _, head, dep = columns[:8]
     if head != "_" and not (re.fullmatch("[0-9]{1,9}", head) and int(word_id) != int(head) <= word_count):
-        raise InputError(f"line {line}: The HEAD must be 0 or another of the {word_count} words, not {head!r}.")
+        raise InputError(f"{where}: The HEAD must be 0 or another of the {word_count} words, not {head!r}.")
     return Word(
         *span,
         head=None if head == "_" or int(head) == 0 else int(head) - 1,

@@ -12,11 +12,11 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
+from frame_parsing.formats.text_files import STANDARD_INPUT
 from framesem._caching.stored_results import digest, stored_results
 from framesem._commands.common import printable_line
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._tables.headers import column_key
-from framesem._tables.input_files import STANDARD_INPUT
 from framesem._tables.output_files import check_output, json_line, output_file
 from modeling_frames.errors import InputError
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from modeling_frames.errors import InputError
 
 Good = TypeVar("Good")
+
+
+class Row(NamedTuple):
+    row: dict[str, Any]
+    where: str
 
 
 @dataclass(frozen=True)
@@ -16,8 +21,12 @@ class BadRow:
     row: dict[str, Any]
     error: InputError
 
+    @classmethod
+    def at(cls, where: str, cause: str, row: dict[str, Any] | None = None) -> Self:
+        return cls(row or {}, InputError(f"{where}: {cause}"))
 
-def attempted(cells: dict[str, Any], read: Callable[..., Good], *arguments: Any) -> Good | BadRow:
+
+def attempted(cells: dict[str, Any], read: Callable[..., Good], *arguments: object) -> Good | BadRow:
     try:
         return read(*arguments)
     except InputError as error:

@@ -1,7 +1,7 @@
 """Which columns of a table hold the texts and the label."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import astuple, dataclass
 
 from framesem._tables.headers import column_key
 from modeling_frames.errors import InputError, suggest
@@ -18,7 +18,7 @@ _TEXT_PAIRS = [
     ("text_a", "text_b"),
     ("text", "hypothesis"),
 ]
-_SINGLE_TEXTS = ["text", "sentence", "question"]
+_SINGLE_TEXTS = [("text",), ("sentence",), ("question",)]
 # In order of preference: SICK has both a class and a score.
 _LABELS = [
     *("label", "gold_label", "labels", "is_duplicate", "Quality", "entailment_judgment", "entailment_label"),
@@ -30,69 +30,63 @@ _MOST_NAMES_SHOWN = 12
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns that the user chose, each by its name or by its number, counted from 1."""
+    """The columns that the user chose, each by its name or by its number, counted from 1. The rest have usual names.
+
+    Its messages leave it to the caller to say where.
+    """
 
     text: str | None = None
     text_pair: str | None = None
     label: str | None = None
 
-
-@dataclass(frozen=True)
-class ColumnFinder:
-    """Finds the user's columns, or else the usual ones. Its messages leave it to the caller to say where."""
-
-    chosen: Columns
-    pairs: bool | None
-
     @property
-    def header_is_optional(self) -> bool:
-        given = [name for name in (self.chosen.text, self.chosen.text_pair, self.chosen.label) if name]
-        return bool(self.chosen.text) and all(map(_is_number, given))
+    def needs_header(self) -> bool:
+        return not self.text or not all(map(_is_number, filter(None, astuple(self))))
 
     def is_header(self, names: Sequence[str]) -> bool:
         """Whether a row names a text column. One is enough, so that a message can say which other is missing."""
-        given = [name for name in (self.chosen.text, self.chosen.text_pair, self.chosen.label) if name]
         keys = [column_key(name) for name in names]
-        if self.header_is_optional:
+        if self.text and not self.needs_header:
             # Any other cell of a row of data might happen to say "text".
-            position = int(given[0]) - 1
+            position = int(self.text) - 1
             return 0 <= position < len(keys) and keys[position] in _KNOWN_TEXT_KEYS
-        wanted = {column_key(name) for name in given if not _is_number(name)}
-        return any(key in wanted or (key in _KNOWN_TEXT_KEYS and not self.chosen.text) for key in keys)
+        wanted = {column_key(name) for name in astuple(self) if name and not _is_number(name)}
+        return not (wanted if self.text else wanted | _KNOWN_TEXT_KEYS).isdisjoint(keys)
 
-    def texts(self, names: Sequence[str]) -> list[str]:
-        """The one or two text columns, spelled as in `names`."""
-        if self.pairs is False and self.chosen.text_pair:
+    def texts_among(self, names: Sequence[str], *, pairs: bool | None) -> list[str]:
+        """The one or two text columns, spelled as in `names`. With `pairs=None`, two if two are known."""
+        if pairs is False and self.text_pair:
             raise InputError("The text pair column option was given, but this task takes one text a row.")
-        text = self.chosen.text and _chosen_column(self.chosen.text, names, "text")
-        text_pair = self.chosen.text_pair and _chosen_column(self.chosen.text_pair, names, "text pair")
+        text = self.text and _chosen_column(self.text, names, "text")
+        text_pair = self.text_pair and _chosen_column(self.text_pair, names, "text pair")
         if text and text == text_pair:
             raise InputError(f"The text column and the text pair column are both {text!r}.")
-        if text and text_pair:
-            return [text, text_pair]
-        if self.pairs is not False and (pair := _usual_pair(names, text, text_pair)):
-            return pair
-        if self.pairs or text_pair:
-            raise InputError(_not_found("two text columns", "the text column and text pair column options", names))
-        if single := text or _usual_single(names):
-            return [single]
-        options = "the text column option" + (" (for pairs, the text pair column too)" if self.pairs is None else "")
-        raise InputError(_not_found("text column", options, names))
+        if pairs is not False and (found := _usual_layout(_TEXT_PAIRS, names, text, text_pair)):
+            return found
+        if not (needs_two := pairs or text_pair) and (found := _usual_layout(_SINGLE_TEXTS, names, text)):
+            return found
+        options = "column option" if pairs is False else "column and text pair column options"
+        raise InputError(
+            f"Found no {'two text columns' if needs_two else 'text column'} with a usual name among {listed(names)}. "
+            f"Choose with the text {options}: by name or, if the file has no header, by number, counting from 1."
+        )
 
-    def label(self, names: Sequence[str], texts: Sequence[str]) -> str | None:
-        if not self.chosen.label:
+    def label_among(self, names: Sequence[str], texts: Sequence[str]) -> str | None:
+        if not self.label:
             # In a file that we wrote, "label" and "score" are a model's answer.
             is_scored = "label" in names and "score" in names and any(n.startswith(("scores", "score_")) for n in names)
             usual = [f"input_{name}" if is_scored and name in ("label", "score") else name for name in _LABELS]
             return next((found for name in usual if (found := find_column(name, names)) and found not in texts), None)
-        label = _chosen_column(self.chosen.label, names, "label")
+        label = _chosen_column(self.label, names, "label")
         if label in texts:
             raise InputError(f"The column {label!r} cannot be both a text and the label.")
         return label
 
 
-def find_column(name: str, names: Sequence[str]) -> str | None:
+def find_column(name: str, names: Collection[str], *, exact_first: bool = False) -> str | None:
     """The column that has this name, in whatever case and spacing."""
+    if exact_first and name in names:
+        return name
     key = column_key(name)
     matches = [found for found in names if column_key(found) == key]
     if len(matches) > 1:
@@ -109,47 +103,28 @@ def _chosen_column(name: str, names: Sequence[str], role: str) -> str:
         if not 1 <= int(name) <= len(names):
             raise InputError(f"The {role} column is given as {name}, but the columns go from 1 to {len(names)}.")
         return names[int(name) - 1]
-    if found := name if name in names else find_column(name, names):
+    if found := find_column(name, names, exact_first=True):
         return found
     hint = suggest(name, [known for known in names if known.isprintable()])
     raise InputError(f"The {role} column {name!r} is not among the columns {listed(names)}.{hint}")
 
 
-def _usual_pair(names: Sequence[str], text: str | None, text_pair: str | None) -> list[str] | None:
-    """A pair of known names. If the user chose one side, its known partner."""
-    keys = set(map(column_key, names))
-    pairs = []
-    for first, second in _TEXT_PAIRS:
-        sides = [(first, text), (second, text_pair)]
-        # Our own two names go with any partner.
-        is_ours = (first, second) == _TEXT_PAIRS[0]
-        if all(
-            is_ours or column_key(chosen) == column_key(usual) if chosen else column_key(usual) in keys
-            for usual, chosen in sides
-        ):
-            pair = [chosen or find_column(usual, names) or usual for usual, chosen in sides]
-            if pair[0] != pair[1]:
+def _usual_layout(layouts: Sequence[tuple[str, ...]], names: Sequence[str], *chosen: str | None) -> list[str] | None:
+    """The text columns of the one layout that fits the file and the user's choice. The first layout is our own."""
+    found = []
+    for layout in layouts:
+        sides, is_ours = list(zip(layout, chosen, strict=True)), layout == layouts[0]
+        # Our own names go with any partner, and the others only with their usual one.
+        if is_ours or all(column_key(usual) == column_key(given or usual) for usual, given in sides):
+            columns = [column for usual, given in sides if (column := given or find_column(usual, names))]
+            if len(set(columns)) == len(layout):
                 if is_ours:
-                    return pair
-                pairs.append(pair)
-    if len(pairs) > 1:
-        options = " or ".join(f"{first!r} and {second!r}" for first, second in pairs)
-        raise InputError(f"The texts could be {options}. Choose with the text column and text pair column options.")
-    return pairs[0] if pairs else None
-
-
-def _usual_single(names: Sequence[str]) -> str | None:
-    found = [column for name in _SINGLE_TEXTS if (column := find_column(name, names))]
-    if len(found) > 1 and column_key(found[0]) != "text":
-        raise InputError(f"The text could be any of {listed(found)}. Choose with the text column option.")
+                    return columns
+                found.append(columns)
+    if len(found) > 1:
+        options = "; ".join(" and ".join(map(repr, columns)) for columns in found)
+        raise InputError(f"The texts could be any of {options}. Choose with the text column option.")
     return found[0] if found else None
-
-
-def _not_found(what: str, options: str, names: Sequence[str]) -> str:
-    return (
-        f"Found no {what} with a usual name among {listed(names)}. Choose with {options}: "
-        "by name or, if the file has no header, by number, counting from 1."
-    )
 
 
 def listed(names: Sequence[str]) -> str:

@@ -4,15 +4,16 @@ import math
 import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
+from frame_parsing.formats.text_files import FilePath, name_of, suffix_of
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
-from framesem._tables.columns import ColumnFinder, Columns, find_column
-from framesem._tables.input_files import FilePath, open_input, suffix_of
-from framesem._tables.tables import TABLE_SUFFIXES, open_table
+from framesem._tables.columns import Columns, find_column
+from framesem._tables.headers import TOP_ROWS, column_key
+from framesem._tables.input_files import numbered_lines
+from framesem._tables.tables import TABLE_SUFFIXES, table_rows
 from modeling_frames.errors import InputError, located
-
-__all__ = ["Columns", "Example", "as_text", "example_rows", "read_examples", "text_rows"]
 
 _USUAL_COLUMNS = Columns()
 
@@ -23,7 +24,7 @@ class Example:
 
     text: str
     text_pair: str | None
-    label: Any
+    label: object
     row: dict[str, Any]
     where: str
 
@@ -41,31 +42,31 @@ def example_rows(
     path: FilePath, *, pairs: bool | None, columns: Columns = _USUAL_COLUMNS, encoding: str | None = None
 ) -> Iterator[Example | BadRow]:
     """Every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns."""
-    finder = ColumnFinder(columns, pairs)
-    with open_table(path, finder, encoding=encoding) as table:
-        if not table.columns:
-            raise InputError(f"{table.name}: The file has no rows.")
-        with located(table.name):
-            texts = finder.texts(table.columns)
-            label = finder.label(table.columns, texts)
+    rows = table_rows(path, columns.is_header, encoding=encoding, needs_header=columns.needs_header)
+    opening = list(islice(rows, TOP_ROWS))
+    if not opening:
+        raise InputError(f"{name_of(path)}: The file has no rows.")
+    # Each JSON record spells its own keys, and a bad one lacks some.
+    names = list(opening[0].row)
+    for row in opening:
+        names += [name for name in row.row if name not in names and column_key(name) not in map(column_key, names)]
+    if not names and isinstance(opening[0], BadRow):
+        raise opening[0].error
+    with located(name_of(path)):
+        texts = columns.texts_among(names, pairs=pairs)
+        label = columns.label_among(names, texts)
 
-        def example(cells: dict[str, Any], where: str) -> Example:
-            nonlocal label
-            with located(where):
-                text, *text_pair = (_text_in(cells, column) for column in texts)
-                if label is None and list(cells) != table.columns:
-                    # In JSON, the first records may be the unlabelled ones.
-                    label = finder.label(list(cells), texts)
-                label_key = _key_in(cells, label) if label else None
-            label_cell = cells[label_key] if label_key else None
-            return Example(text, text_pair[0] if text_pair else None, label_cell, cells, where)
+    def example(cells: dict[str, Any], where: str) -> Example:
+        nonlocal label
+        with located(where):
+            text, *text_pair = (_text_in(cells, column) for column in texts)
+            if label is None and list(cells) != names:
+                # In JSON, the first records may be the unlabelled ones.
+                label = columns.label_among(list(cells), texts)
+            label_key = label and find_column(label, cells, exact_first=True)
+        return Example(text, text_pair[0] if text_pair else None, cells[label_key] if label_key else None, cells, where)
 
-        row = None
-        for row in table.rows:
-            where = f"{table.name}, row {row.number}"
-            yield BadRow(row.cells, row.error) if row.error else attempted(row.cells, example, row.cells, where)
-        if row is None:
-            raise InputError(f"{table.name}: The file has a header but no rows.")
+    yield from (row if isinstance(row, BadRow) else attempted(row.row, example, *row) for row in chain(opening, rows))
 
 
 def text_rows(path: FilePath, *, column: str | None = None, encoding: str | None = None) -> Iterator[Example | BadRow]:
@@ -73,25 +74,17 @@ def text_rows(path: FilePath, *, column: str | None = None, encoding: str | None
     if column or suffix_of(path) in TABLE_SUFFIXES:
         yield from example_rows(path, pairs=False, columns=Columns(text=column), encoding=encoding)
     else:
-        with open_input(path, encoding, rewindable=False) as file:
-            for number, line in enumerate(file.lines(), 1):
-                text = line.removesuffix("\n")
-                yield Example(text, None, None, {"text": text}, f"{file.name}, line {number}")
-
-
-def _key_in(cells: dict[str, Any], column: str) -> str | None:
-    """Each JSON record spells its own keys."""
-    return column if column in cells else find_column(column, list(cells))
+        for number, text in numbered_lines(path, encoding):
+            yield Example(text, None, None, {"text": text}, f"{name_of(path)}, line {number}")
 
 
 def _text_in(cells: dict[str, Any], column: str) -> str:
-    key = _key_in(cells, column)
-    if key is None:
+    if (key := find_column(column, cells, exact_first=True)) is None:
         raise InputError(f"This row has no {column!r}.")
     return as_text(cells[key], column)
 
 
-def as_text(cell: Any, column: str) -> str:
+def as_text(cell: object, column: str) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, list | dict | bytes):

@@ -1,31 +1,32 @@
-"""Where the header of a sheet of cells is, and what its columns are called."""
+"""Where the header of a sheet of cells is, what its columns are called, and the rows below it."""
 
 import logging
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from framesem._tables.bad_rows import BadRow, Row
+from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+Cells = Sequence[object]
+# Only the caller knows the header by its names: shape alone cannot tell it from a title or from data.
+HeaderTest = Callable[[Sequence[str]], bool]
 
 # A header is looked for in this many rows at the top.
 TOP_ROWS = 50
 _REPEAT_MARK = re.compile(r" \(column \d+\)$")
+_HOW_TO_KEEP_CELLS = (
+    "Keep the separator of an empty cell, and put double quotes round a cell that holds a separator or a line break."
+)
 
 
-class HeaderTest(Protocol):
-    """What the caller knows of the header. Shape alone cannot tell it from a title or from data."""
-
-    @property
-    def header_is_optional(self) -> bool: ...
-
-    def is_header(self, names: Sequence[str]) -> bool: ...
-
-
-@dataclass(frozen=True)
-class Header:
-    """The columns' names, and the number of their row: 0 in a table that has no header."""
+class Header(NamedTuple):
+    """The number of its row, or 0 in a table that has none; and the columns' names."""
 
     number: int
     names: list[str]
@@ -37,49 +38,68 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]", "", folded) or folded
 
 
-def is_blank(cell: Any) -> bool:
+def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def count_filled(cells: Sequence[Any]) -> int:
+def count_filled(cells: Cells) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
-def unnamed_column(number: int) -> str:
-    return f"column {number}"
+def commonest_width(rows: Iterable[Cells]) -> tuple[int, int]:
+    """The number of cells that most rows have, and how many rows have it."""
+    widths = Counter(len(cells) for cells in rows if count_filled(cells))
+    return widths.most_common(1)[0] if widths else (0, 0)
 
 
-def find_header(top: Sequence[Sequence[Any]], test: HeaderTest) -> Header | None:
+def find_header(top: Iterable[Cells], is_header: HeaderTest) -> Header | None:
     """The first row that passes the test, unless it comes straight after rows that look like data."""
     widest_above = 0
     for number, cells in enumerate(top, 1):
         filled = count_filled(cells)
-        if filled and widest_above < max(filled, 2) and test.is_header(names := _names_in(cells)):
+        if filled and widest_above < max(filled, 2) and is_header(names := _names_in(cells)):
             return Header(number, names)
         widest_above = max(widest_above, filled) if filled else 0
     return None
 
 
-def assume_header(top: Sequence[Sequence[Any]], test: HeaderTest) -> Header:
-    """For a table where no row passes: numbered columns if that is allowed, else its first full row."""
-    if test.header_is_optional:
-        width = max((len(cells) for cells in top if count_filled(cells)), default=0)
-        return Header(0, [unnamed_column(number) for number in range(1, width + 1)])
-    widest = max(map(count_filled, top), default=0)
-    for number, cells in enumerate(top, 1):
-        if count_filled(cells) > widest / 2:
-            return Header(number, _names_in(cells))
-    return Header(0, [])
-
-
-def report_title(name: str, top: Sequence[Sequence[Any]], header: Header) -> None:
-    if any(count_filled(cells) for cells in top[: max(header.number - 1, 0)]):
+def sheet_rows(
+    name: str, sheet: Iterator[Cells], is_header: HeaderTest, needs_header: bool, *, is_ragged: bool = False
+) -> Iterator[Row | BadRow]:
+    """The rows below the header. Unless the sheet `is_ragged`, each must have as many cells as that."""
+    top = list(islice(sheet, TOP_ROWS))
+    header = find_header(top, is_header)
+    if header and any(map(count_filled, top[: header.number - 1])):
         logger.warning("%s: The header is in row %d. What is above it is taken for a title.", name, header.number)
+    usual_width, _ = commonest_width(top[header.number if header else 0 :])
+    if not header and needs_header:
+        # Its first full row, so that a message can list the columns.
+        widest = max(map(count_filled, top), default=0)
+        header = next((Header(n, _names_in(c)) for n, c in enumerate(top, 1) if count_filled(c) > widest / 2), None)
+    header = header or Header(0, _names_in([None] * (max(map(len, top), default=0) if is_ragged else usual_width)))
+    width, row = len(header.names), None
+    for number, cells in islice(enumerate(chain(top, sheet), 1), header.number, None):
+        # "" on a line of its own is how a table of one column holds an empty cell.
+        if not count_filled(cells) and not (width == 1 and cells == [""]):
+            continue
+        if len(cells) == usual_width and not count_filled(cells[width:]):
+            cells = cells[:width]  # Every row ends in a spare separator.
+        names = header.names if len(cells) <= width else _names_in([*header.names, *[None] * (len(cells) - width)])
+        row, where = dict(zip_longest(names, cells)), f"{name}, row {number}"
+        if len(cells) != width and not is_ragged:
+            yield BadRow.at(where, f"Expected {width} cells but found {len(cells)}. {_HOW_TO_KEEP_CELLS}", row)
+        elif width > 1 and cells == header.names:
+            yield BadRow.at(where, "This row repeats the header. Delete it.", row)
+        else:
+            yield Row(row, where)
+    if header.number and row is None:
+        raise InputError(f"{name}: The file has a header but no rows.")
 
 
-def _names_in(cells: Sequence[Any]) -> list[str]:
+def _names_in(cells: Cells) -> list[str]:
+    """A blank or repeated name gets the number of its column."""
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
-        name = unnamed_column(number) if is_blank(cell) else str(cell).strip()
+        name = f"column {number}" if is_blank(cell) else str(cell).strip()
         names[f"{name} (column {number})" if name in names else name] = None
     return list(names)

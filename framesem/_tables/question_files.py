@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from frame_parsing.formats.json_records import json_records
+from frame_parsing.formats.text_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
-from framesem._tables.input_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
-from framesem._tables.json_records import parse_json
-from framesem._tables.questions import QuestionHeader, QuestionRow, letter_index, questions_in
-from framesem._tables.tables import TABLE_SUFFIXES, open_table
+from framesem._tables.input_files import decoded, numbered_lines
+from framesem._tables.questions import QuestionRow, is_question_header, letter_index, questions_in
+from framesem._tables.tables import TABLE_SUFFIXES, table_rows
 from modeling_frames.errors import InputError, located
 
 logger = logging.getLogger(__name__)
@@ -69,16 +70,12 @@ def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | B
     elif _DREAM_OPENING.match(opening):
         yield from _read_dream(path, encoding)
     else:
-        with open_table(path, QuestionHeader(), encoding=encoding) as table:
-            for row in table.rows:
-                where = f"{table.name}, row {row.number}"
-                yield from [BadRow(row.cells, row.error)] if row.error else questions_in(row.cells, where)
+        for row in table_rows(path, is_question_header, encoding=encoding):
+            yield from [row] if isinstance(row, BadRow) else questions_in(*row)
 
 
 def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
-    """The lines that are not empty, with their numbers."""
-    with open_input(path, encoding, rewindable=False) as file:
-        yield from ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
+    return ((number, line) for number, line in numbered_lines(path, encoding) if line.strip())
 
 
 def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
@@ -87,10 +84,10 @@ def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | Bad
     answer_file = _answer_file(path)
     answers = _mctest_answers(answer_file, path, stories, encoding) if answer_file.exists() else []
     for (number, line), labels in zip_longest(stories, answers):
-        cells = line.removesuffix("\n").split("\t")
+        cells = line.split("\t")
         if len(cells) != (width := 3 + _MCTEST_QUESTIONS * (1 + _MCTEST_CHOICES)):
             cause = f"A line of MCTest has {width} cells, and this has {len(cells)}."
-            yield BadRow({"id": cells[0]}, InputError(f"{path}, row {number}: {cause}"))
+            yield BadRow.at(f"{path}, row {number}", cause, {"id": cells[0]})
             continue
         story, *rest = (cell.replace("\\newline", "\n").replace("\\tab", "\t") for cell in cells[2:])
         for index in range(_MCTEST_QUESTIONS):
@@ -101,7 +98,7 @@ def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | Bad
             if kind in ("one", "multiple"):
                 yield attempted(row, QuestionRow, story, row["question"], choices, label, where, kind, row)
             else:
-                yield BadRow(row, InputError(f'{where}: A question of MCTest starts with "one:" or "multiple:".'))
+                yield BadRow.at(where, 'A question of MCTest starts with "one:" or "multiple:".', row)
 
 
 def _mctest_answers(
@@ -122,12 +119,12 @@ def _mctest_answers(
 
 def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
     """A list of [turns, questions, id]."""
-    with open_input(path, encoding, rewindable=False) as file:
-        dialogues = parse_json("".join(file.lines()), file.name, 1)
+    with open_input(path) as file:
+        dialogues = [record.value for record in json_records(decoded(file, encoding))]
     for row, dialogue in enumerate(dialogues, 1):
         match dialogue:
             case [list() as turns, list() as questions, *_] if all(isinstance(asked, dict) for asked in questions):
                 for number, asked in enumerate(questions, 1):
                     yield from questions_in({"dialogue": turns, **asked}, f"{path}, row {row}, question {number}")
             case _:
-                yield BadRow({}, InputError(f"{path}, row {row}: A dialogue of DREAM is [turns, questions, id]."))
+                yield BadRow.at(f"{path}, row {row}", "A dialogue of DREAM is [turns, questions, id].")

@@ -48,13 +48,8 @@ class QuestionRow:
         return [self.passage, self.question, *self.choices]
 
 
-class QuestionHeader:
-    """The `HeaderTest` of a table of questions."""
-
-    header_is_optional = False
-
-    def is_header(self, names: Sequence[str]) -> bool:
-        return any(column_key(name) in _PASSAGES + _QUESTIONS for name in names)
+def is_question_header(names: Sequence[str]) -> bool:
+    return any(column_key(name) in _PASSAGES + _QUESTIONS for name in names)
 
 
 def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | BadRow]:
@@ -64,8 +59,7 @@ def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | Ba
         return
     lists = questions, cells.get("options"), cells.get("answers") or [None] * len(questions)
     if any(not isinstance(part, list) or len(part) != len(questions) for part in lists):
-        cause = 'Its "questions", "options" and "answers" must be lists of one length.'
-        yield BadRow(cells, InputError(f"{where}: {cause}"))
+        yield BadRow.at(where, 'Its "questions", "options" and "answers" must be lists of one length.', cells)
         return
     shared = {name: cell for name, cell in cells.items() if name not in ("questions", "answers")}
     for number, (question, options, answer) in enumerate(zip(*lists, strict=True), 1):  # type: ignore[arg-type]
@@ -89,7 +83,7 @@ def letter_index(letter: str, count: int) -> int:
 
 
 def _column(names: Sequence[str], cells: Mapping[str, Any]) -> str | None:
-    return next((found for name in names if (found := find_column(name, list(cells)))), None)
+    return next((found for name in names if (found := find_column(name, cells))), None)
 
 
 def _required(names: Sequence[str], cells: Mapping[str, Any]) -> str:
@@ -98,7 +92,7 @@ def _required(names: Sequence[str], cells: Mapping[str, Any]) -> str:
     raise InputError(f"There is no column {names[0]!r} among {listed(list(cells))}.")
 
 
-def _passage(cell: Any, column: str) -> str:
+def _passage(cell: object, column: str) -> str:
     """A dialogue is a list of its turns."""
     return "\n".join(as_text(part, column) for part in (cell if isinstance(cell, list) else [cell]))
 

@@ -10,7 +10,6 @@ from datasets import ClassLabel, Dataset, load_dataset
 from datasets.exceptions import DatasetsError
 from transformers import TrainingArguments
 
-from framesem._tables.columns import ColumnFinder
 from framesem._tables.examples import Columns, Example, read_examples
 from framesem._tables.labels import LabelSet
 from framesem.training._common.arguments import BackboneArguments, DataArguments, ModelArguments, RowArguments
@@ -100,10 +99,9 @@ def _hub_splits(
 ) -> tuple[dict[str, list[Example]], list[str]]:
     splits, class_names = {}, []
     for split, dataset in hub_datasets(source, config, model).items():
-        finder = ColumnFinder(columns, None)
         with located(f"{source}, split {split}"):
-            texts = finder.texts(dataset.column_names)
-            label = finder.label(dataset.column_names, texts)
+            texts = columns.texts_among(dataset.column_names, pairs=None)
+            label = columns.label_among(dataset.column_names, texts)
         if label and isinstance(dataset.features[label], ClassLabel):
             class_names = dataset.features[label].names
         name = split.replace("_mismatched", "_mm").removesuffix("_matched").replace("dev", "validation")

@@ -1,0 +1,83 @@
+"""A user's file, or standard input: unzipped, and as lines of text."""
+
+import gzip
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from modeling_frames.errors import InputError
+
+FilePath = str | os.PathLike[str]
+STANDARD_INPUT = "-"
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_GZIP_ERRORS = gzip.BadGzipFile, EOFError, zlib.error
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """An open file. `name` is what messages call it, and `encoding_advice` what they say of bytes that are no text."""
+
+    name: str
+    stream: BinaryIO
+    is_pipe: bool
+    encoding: str = "UTF-8"
+    encoding_advice: str = "Save the file as UTF-8."
+
+    def lines(self) -> Iterator[str]:
+        """From the first line, unless this is a pipe. Every kind of line end becomes a line feed."""
+        if not self.is_pipe:
+            self.stream.seek(0)
+        text, number = io.TextIOWrapper(self.stream, encoding=self.encoding), 1
+        try:
+            while line := text.readline():
+                # Files that were joined have a byte-order mark each.
+                yield line.removeprefix("\ufeff")
+                number += 1
+        except UnicodeError as error:
+            # Text is decoded a block at a time, so the fault may lie some lines past the last one read.
+            number += error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
+            cause = f"This is not {self.encoding} text. {self.encoding_advice}"
+            raise InputError(f"{self.name}, line {number}: {cause}") from None
+        except _GZIP_ERRORS:
+            raise InputError(f"{self.name}, line {number}: The gzip data is damaged or cut short.") from None
+        finally:
+            if not text.closed:
+                text.detach()  # Or else it would close the stream when it is collected.
+
+
+def name_of(path: FilePath) -> str:
+    return "standard input" if os.fspath(path) == STANDARD_INPUT else os.fspath(path)
+
+
+def suffix_of(path: FilePath) -> str:
+    """The suffix that tells the format: ".csv" for "PAIRS.CSV.GZ"."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def open_input(path: FilePath, *, rewindable: bool = True) -> Iterator[InputFile]:
+    """Open a file, or "-". To be `rewindable`, a pipe is first copied to a temporary file."""
+    name, is_standard_input = name_of(path), os.fspath(path) == STANDARD_INPUT
+    try:
+        with ExitStack() as stack:
+            stream: Any = sys.stdin.buffer if is_standard_input else stack.enter_context(Path(path).open("rb"))
+            is_pipe = is_standard_input or not stream.seekable()
+            if is_pipe and (rewindable or not hasattr(stream, "peek")):
+                pipe, stream, is_pipe = stream, stack.enter_context(tempfile.TemporaryFile()), False
+                shutil.copyfileobj(pipe, stream)
+                stream.seek(0)
+            if stream.peek(2).startswith(_GZIP_SIGNATURE):
+                stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+            yield InputFile(name, stream, is_pipe)
+    except _GZIP_ERRORS:
+        raise InputError(f"{name}: The gzip data is damaged or cut short.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
