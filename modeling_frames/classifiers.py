@@ -12,6 +12,7 @@ from transformers import AutoModelForSequenceClassification, PreTrainedModel
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.errors import InputError, suggest
 from modeling_frames.hub_files import HUB_OPTIONS, for_auto_model, quiet_loading
+from modeling_frames.label_names import are_unnamed, label_order
 
 
 class Classifier(NamedTuple):
@@ -54,23 +55,6 @@ def split_options(options: dict[str, Any], config_class: type) -> tuple[dict[str
     for name in options.keys() - known:
         raise InputError(f"{config_class.__name__} has no setting {name!r}.{suggest(name, known)}")
     return {k: v for k, v in options.items() if k in for_hub}, {k: v for k, v in options.items() if k not in for_hub}
-
-
-def label_order(own: list[str], wanted: list[str]) -> list[int] | None:
-    """For each wanted label, its index among a model's own. None if they are different labels."""
-    if len(own) != len(wanted):
-        return None
-    if len(own) > 1 and wanted[0] == "0" and are_unnamed(wanted) and not are_unnamed(own):
-        warnings.warn(f"Numbers as labels are read in the model's order, {dict(enumerate(own))}.", stacklevel=2)
-    if len(own) == 1 or are_unnamed(own) or are_unnamed(wanted):
-        return list(range(len(own)))
-    indices = {name.casefold(): index for index, name in enumerate(own)}
-    order = [indices.get(name.casefold(), -1) for name in wanted]
-    return None if -1 in order else order
-
-
-def are_unnamed(labels: list[str]) -> bool:
-    return all(name in (f"LABEL_{index}", str(index)) for index, name in enumerate(labels))
 
 
 def _wanted_labels(settings: dict[str, Any]) -> list[str]:

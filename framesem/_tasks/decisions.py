@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from framesem._tables.labels import positive_class
 from modeling_frames.errors import InputError
+from modeling_frames.label_names import label_key, positive_class
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,13 @@ class Decision:
     @classmethod
     def of(cls, config: Any, positive: str | None, threshold: float | None) -> Self:
         labels = [config.id2label[index] for index in range(config.num_labels)]
-        by_folded = {label.casefold(): label for label in labels}
+        by_key = {label_key(label): label for label in labels}
         if len(labels) == 1 and (positive or threshold is not None):
             raise InputError("This model gives a score, and has no classes for a threshold to choose between.")
-        if positive and positive.casefold() not in by_folded:
+        if positive and label_key(positive) not in by_key:
             raise InputError(f"--positive-label {positive!r} is not among the model's labels, {labels}.")
         usual = "entailment" if (index := positive_class(labels)) is None else labels[index]
-        found = by_folded.get((positive or usual).casefold())
+        found = by_key.get(label_key(positive or usual))
         if threshold is not None and not found:
             raise InputError(f"Which of {labels} means a match? Name it with --positive-label.")
         return cls(tuple(labels), found, threshold)

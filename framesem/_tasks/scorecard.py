@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from framesem._tables.examples import Example
-from framesem._tables.labels import LabelSet, is_number, positive_class
+from framesem._tables.labels import LabelSet, is_number
 from framesem._tasks.decisions import Decision
 from modeling_frames.errors import InputError
+from modeling_frames.label_names import positive_class
 
 logger = logging.getLogger(__name__)
 

@@ -19,10 +19,11 @@ from framesem.training._common.annotations import annotator, parser_for
 from framesem.training._common.arguments import DataArguments, ModelArguments
 from framesem.training._common.frozen import frozen_outputs
 from framesem.training._made_pairs.pairs import made_pairs
-from framesem.training._matching.models import classes_in, label_names
+from framesem.training._matching.models import label_names
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.errors import InputError, located
+from modeling_frames.label_names import label_order
 from processors import FrameProcessor
 
 logger = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable
     """A row's label in the model's order, which may not be the task's."""
     own = label_names(model)
     labels = task.labels or LabelSet(own)
-    order = classes_in(own, labels.names) or []
+    order = label_order(own, labels.names) or []
 
     def encode(example: Example) -> float | None:
         label = labels.encode(example)

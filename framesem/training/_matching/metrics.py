@@ -9,7 +9,7 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import accuracy_score, f1_score, matthews_corrcoef
 from transformers import EvalPrediction
 
-from framesem._tables.labels import positive_class
+from modeling_frames.label_names import positive_class
 
 
 class Glue(evaluate.Metric):

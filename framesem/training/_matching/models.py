@@ -5,13 +5,12 @@ from typing import Any
 from torch import nn
 from transformers import PreTrainedModel
 
-from framesem._tables.labels import LabelSet
 from framesem.training._common.arguments import DataArguments, ModelArguments
 from framesem.training._common.models import start_model, stored_variant
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
-from modeling_frames.classifiers import are_unnamed, label_order
 from modeling_frames.errors import InputError
+from modeling_frames.label_names import are_unnamed, label_order
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
@@ -42,11 +41,6 @@ def label_names(model: PreTrainedModel) -> list[str]:
     return [model.config.id2label[index] for index in range(model.config.num_labels)]
 
 
-def classes_in(own: list[str], wanted: list[str]) -> list[int] | None:
-    """For each of a task's labels, its index among a model's own. None if they are other labels."""
-    return label_order(own, wanted) or LabelSet(own).order_of(wanted)
-
-
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
     variant = stored_variant(arguments, FMSRConfig)
     if (count := arguments.max_structures) is not None:
@@ -62,7 +56,7 @@ def _fit_labels(model: FMSRForSequenceClassification, task: Task, arguments: Mod
     own = label_names(model)
     if task.labels is None:
         return
-    wanted, fits = task.labels.names, classes_in(own, task.labels.names) is not None
+    wanted, fits = task.labels.names, label_order(own, task.labels.names) is not None
     if not fits and not arguments.ignore_mismatched_sizes:
         raise InputError(
             f"{arguments.model_name_or_path} has the labels {own}, but the data has {wanted}. "
