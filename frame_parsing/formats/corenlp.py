@@ -6,7 +6,7 @@ from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.records import Span, Word
-from modeling_frames.errors import InputError
+from modeling_frames.errors import InputError, located
 
 _LONGEST_GAP = 1_000_000
 
@@ -17,7 +17,7 @@ def read_corenlp(record: object) -> Annotation:
     sentences: list[Span] = []
     words: list[Word] = []
     for number, sentence in enumerate(_objects(record, "sentences"), 1):
-        try:
+        with located(f"In CoreNLP sentence {number}"):
             own_words = [
                 Word(*text.add(token), lemma=_string(token, "lemma"), pos=_string(token, "pos"))
                 for token in _objects(sentence, "tokens")
@@ -25,8 +25,6 @@ def read_corenlp(record: object) -> Annotation:
             # Older releases spell the key with a hyphen.
             for key in sentence.keys() & {"basicDependencies", "basic-dependencies"}:
                 _attach(own_words, _objects(sentence, key), len(words))
-        except InputError as error:
-            raise InputError(f"In CoreNLP sentence {number}: {error}") from None
         if own_words:
             sentences.append((own_words[0].start, own_words[-1].end))
         words += own_words

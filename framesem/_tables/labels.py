@@ -1,7 +1,6 @@
 """What the labels in a data file mean: classes, scores, or no label. docs/data-files.md gives the rules."""
 
 import logging
-import math
 import re
 import reprlib
 from collections import Counter, defaultdict
@@ -9,7 +8,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from framesem._tables.columns import listed
-from framesem._tables.examples import Example
+from framesem._tables.examples import Example, as_text
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import BOOLEANS, LabelKey, class_indices, label_key
 
@@ -101,11 +100,9 @@ def _minus_one_is_a_label(keys: set[LabelKey]) -> bool:
 
 def _key_in(example: Example) -> LabelKey | None:
     label = example.label
-    if label is None or (isinstance(label, float) and math.isnan(label)):
-        return None
     if isinstance(label, list | dict | bytes):
         raise InputError(f"{example.where}: Expected one word or number as the label, not {reprlib.repr(label)}.")
-    text = str(label).strip()
+    text = as_text(label, "label").strip()
     if _DECIMAL_OR_THOUSANDS.fullmatch(text):
         raise InputError(
             f"{example.where}: The label {text!r} could be {text.replace(',', '.')} or {text.replace(',', '')}. "

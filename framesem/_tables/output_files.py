@@ -7,7 +7,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,14 +16,13 @@ from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
 Record = Mapping[str, Any]
-# Each column, and the types of its cells.
-_Columns = Mapping[str, set[type]]
+# Each column, and the kinds of its cells.
+_Columns = Mapping[str, set[str]]
 
 _PARQUET_ROWS_AT_ONCE = 8192
-
-
-class _LongInteger:
-    """One that a float cannot hold."""
+# The kinds of cell that each type holds. Any other column is text.
+_PARQUET_TYPES = {"int64": {"int", "long int"}, "double": {"int", "float"}, "bool": {"bool"}}
+_PARQUET_TYPES |= {"date32": {"date"}, "timestamp[us]": {"datetime"}}
 
 
 def check_output(path: Path, inputs: Iterable[str | None]) -> None:
@@ -50,13 +48,13 @@ def json_line(record: Record) -> str:
 def output_file(path: Path) -> Iterator[Callable[[Record, Record], None]]:
     """Gives a function that adds a row and its result. They wait on disk, since the last one may bring a new column."""
     write, count = _WRITERS[path.suffix.lower()], 0
-    columns: dict[str, set[type]] = defaultdict(set)
+    columns: dict[str, set[str]] = defaultdict(set)
 
     def add(row: Record, result: Record) -> None:
         nonlocal count
         cells = {**row, **(result if write is _write_json_lines else _flat(result))}
         for name, cell in cells.items():
-            columns[name] |= set() if cell is None else {_type_of(cell)}
+            columns[name] |= set() if cell is None else {_kind_of(cell)}
         pickle.dump(cells, waiting)
         count += 1
 
@@ -73,11 +71,11 @@ def _flat(record: Record) -> Record:
     return {name: cell for name, cell in record.items() if name != "scores"} | {f"score_{k}": v for k, v in spread}
 
 
-def _type_of(cell: Any) -> type:
-    if isinstance(cell, int) and abs(cell) > 2**53:
-        return _LongInteger if abs(cell) < 2**63 else str
+def _kind_of(cell: object) -> str:
+    if isinstance(cell, int) and abs(cell) > 2**53:  # A float cannot hold it.
+        return "long int" if abs(cell) < 2**63 else "str"
     # A Parquet column has one time zone.
-    return str if getattr(cell, "tzinfo", None) else type(cell)
+    return "str" if getattr(cell, "tzinfo", None) else type(cell).__name__
 
 
 def _write_json_lines(records: Iterator[Record], _: _Columns, path: Path) -> None:
@@ -94,18 +92,17 @@ def _write_csv(records: Iterator[Record], columns: _Columns, path: Path) -> None
 
 
 def _write_parquet(records: Iterator[Record], columns: _Columns, path: Path) -> None:
-    """A column of mixed or nested values is text."""
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
-    plain = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), date: pa.date32(), datetime: pa.timestamp("us")}
-    known = {frozenset([python]): arrow for python, arrow in (plain | {_LongInteger: pa.int64()}).items()}
-    known |= {frozenset([int, float]): pa.float64(), frozenset([int, _LongInteger]): pa.int64()}
-    types = {name: known.get(frozenset(found), pa.string()) for name, found in columns.items()}
+    types = {
+        name: next((alias for alias, held in _PARQUET_TYPES.items() if kinds and kinds <= held), "string")
+        for name, kinds in columns.items()
+    }
     schema = pa.schema((storable_text(name), kind) for name, kind in types.items())
 
-    def column(name: str, group: list[Record]) -> list[Any]:
-        cells, is_text = (record.get(name) for record in group), types[name] == pa.string()
+    def column(name: str, group: list[Record]) -> list[object]:
+        cells, is_text = (record.get(name) for record in group), types[name] == "string"
         return [storable_text(cell) if is_text and cell is not None else cell for cell in cells]
 
     with ParquetWriter(path, schema) as writer:
