@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from modeling_frames.errors import InputError
 
 FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
+_OPENING_BYTES = 1024
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _GZIP_ERRORS = gzip.BadGzipFile, EOFError, zlib.error
 
@@ -26,10 +27,14 @@ class InputFile:
     """An open file. `name` is what messages call it, and `encoding_advice` what they say of bytes that are no text."""
 
     name: str
-    stream: BinaryIO
+    stream: io.BufferedReader
     is_pipe: bool
     encoding: str = "UTF-8"
     encoding_advice: str = "Save the file as UTF-8."
+
+    def opening(self) -> bytes:
+        """Some of the first bytes, which are left unread."""
+        return self.stream.peek(_OPENING_BYTES)[:_OPENING_BYTES]
 
     def lines(self) -> Iterator[str]:
         """From the first line, unless this is a pipe. Every kind of line end becomes a line feed."""

@@ -1,7 +1,7 @@
 """Which columns of a table hold the texts and the label."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from framesem._tables.headers import column_key
 from modeling_frames.errors import InputError, suggest
@@ -38,10 +38,15 @@ class Columns:
     text: str | None = None
     text_pair: str | None = None
     label: str | None = None
+    text_flag: str = "--text-column"
+
+    @property
+    def _given(self) -> list[str]:
+        return [name for name in (self.text, self.text_pair, self.label) if name]
 
     @property
     def needs_header(self) -> bool:
-        return not self.text or not all(map(_is_number, filter(None, astuple(self))))
+        return not self.text or not all(map(_is_number, self._given))
 
     def is_header(self, names: Sequence[str]) -> bool:
         """Whether a row names a text column. One is enough, so that a message can say which other is missing."""
@@ -50,25 +55,29 @@ class Columns:
             # Any other cell of a row of data might happen to say "text".
             position = int(self.text) - 1
             return 0 <= position < len(keys) and keys[position] in _KNOWN_TEXT_KEYS
-        wanted = {column_key(name) for name in astuple(self) if name and not _is_number(name)}
+        wanted = {column_key(name) for name in self._given if not _is_number(name)}
         return not (wanted if self.text else wanted | _KNOWN_TEXT_KEYS).isdisjoint(keys)
 
     def texts_among(self, names: Sequence[str], *, pairs: bool | None) -> list[str]:
         """The one or two text columns, spelled as in `names`. With `pairs=None`, two if two are known."""
         if pairs is False and self.text_pair:
-            raise InputError("The text pair column option was given, but this task takes one text a row.")
+            raise InputError("--text-pair-column was given, but this task takes one text a row.")
         text = self.text and _chosen_column(self.text, names, "text")
         text_pair = self.text_pair and _chosen_column(self.text_pair, names, "text pair")
         if text and text == text_pair:
             raise InputError(f"The text column and the text pair column are both {text!r}.")
-        if pairs is not False and (found := _usual_layout(_TEXT_PAIRS, names, text, text_pair)):
+        if pairs is not False and (found := self._usual_layout(_TEXT_PAIRS, names, text, text_pair)):
             return found
-        if not (needs_two := pairs or text_pair) and (found := _usual_layout(_SINGLE_TEXTS, names, text)):
+        if not (needs_two := pairs or text_pair) and (found := self._usual_layout(_SINGLE_TEXTS, names, text)):
             return found
-        options = "column option" if pairs is False else "column and text pair column options"
+        flags = (
+            self.text_flag
+            if pairs is False
+            else f"{self.text_flag} and{'' if needs_two else ', for pairs,'} --text-pair-column"
+        )
         raise InputError(
             f"Found no {'two text columns' if needs_two else 'text column'} with a usual name among {listed(names)}. "
-            f"Choose with the text {options}: by name or, if the file has no header, by number, counting from 1."
+            f"Choose with {flags}: by name or, if the file has no header, by number, counting from 1."
         )
 
     def label_among(self, names: Sequence[str], texts: Sequence[str]) -> str | None:
@@ -81,6 +90,25 @@ class Columns:
         if label in texts:
             raise InputError(f"The column {label!r} cannot be both a text and the label.")
         return label
+
+    def _usual_layout(
+        self, layouts: Sequence[tuple[str, ...]], names: Sequence[str], *chosen: str | None
+    ) -> list[str] | None:
+        """The text columns of the one layout that fits the file and the user's choice. The first is our own."""
+        found = []
+        for layout in layouts:
+            sides, is_ours = list(zip(layout, chosen, strict=True)), layout == layouts[0]
+            # Our own names go with any partner, and the others only with their usual one.
+            if is_ours or all(column_key(usual) == column_key(given or usual) for usual, given in sides):
+                columns = [column for usual, given in sides if (column := given or find_column(usual, names))]
+                if len(set(columns)) == len(layout):
+                    if is_ours:
+                        return columns
+                    found.append(columns)
+        if len(found) > 1:
+            options = "; ".join(" and ".join(map(repr, columns)) for columns in found)
+            raise InputError(f"The texts could be any of {options}. Choose with {self.text_flag}.")
+        return found[0] if found else None
 
 
 def find_column(name: str, names: Collection[str], *, exact_first: bool = False) -> str | None:
@@ -107,24 +135,6 @@ def _chosen_column(name: str, names: Sequence[str], role: str) -> str:
         return found
     hint = suggest(name, [known for known in names if known.isprintable()])
     raise InputError(f"The {role} column {name!r} is not among the columns {listed(names)}.{hint}")
-
-
-def _usual_layout(layouts: Sequence[tuple[str, ...]], names: Sequence[str], *chosen: str | None) -> list[str] | None:
-    """The text columns of the one layout that fits the file and the user's choice. The first layout is our own."""
-    found = []
-    for layout in layouts:
-        sides, is_ours = list(zip(layout, chosen, strict=True)), layout == layouts[0]
-        # Our own names go with any partner, and the others only with their usual one.
-        if is_ours or all(column_key(usual) == column_key(given or usual) for usual, given in sides):
-            columns = [column for usual, given in sides if (column := given or find_column(usual, names))]
-            if len(set(columns)) == len(layout):
-                if is_ours:
-                    return columns
-                found.append(columns)
-    if len(found) > 1:
-        options = "; ".join(" and ".join(map(repr, columns)) for columns in found)
-        raise InputError(f"The texts could be any of {options}. Choose with the text column option.")
-    return found[0] if found else None
 
 
 def listed(names: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, tee
 
 from frame_parsing.formats.text_files import InputFile
 from framesem._tables.headers import TOP_ROWS, HeaderTest, commonest_width, find_header
@@ -18,8 +18,10 @@ _LONGEST_CELL = 2**31 - 1
 def delimited_cells(file: InputFile, is_header: HeaderTest) -> Iterator[list[str]]:
     csv.field_size_limit(_LONGEST_CELL)
     separator, is_padded = _layout(file, is_header)
-    has_plain_quotes = separator in ("\t", _NO_SEPARATOR) and _quotes_are_text(file, separator)
-    quoting = csv.QUOTE_NONE if has_plain_quotes else csv.QUOTE_MINIMAL
+    if separator == _NO_SEPARATOR:
+        yield from _single_cells(file.lines())
+        return
+    quoting = csv.QUOTE_NONE if separator == "\t" and _quotes_are_text(file) else csv.QUOTE_MINIMAL
     number = 1
     try:
         for cells in csv.reader(
@@ -50,21 +52,34 @@ def _layout(file: InputFile, is_header: HeaderTest) -> tuple[str, bool]:
         return count / sum(map(bool, rows)) if width > 1 else 0
 
     headers = {mark: header for mark in _SEPARATORS if (header := find_header(top(mark, is_padded=True), is_header))}
-    if not headers:
+    separator, (number, names) = max(headers.items(), key=lambda found: len(found[1].names), default=("", (0, [])))
+    if len(names) == 1 and len(headers) == len(_SEPARATORS):
+        return _NO_SEPARATOR, False
+    if len(names) <= 1:
         separator = max(_SEPARATORS, key=evenly_split_share)
         return separator if evenly_split_share(separator) >= 0.5 else _NO_SEPARATOR, False
-    separator, (number, names) = max(headers.items(), key=lambda found: len(found[1].names))
-    if len(names) == 1:
-        return _NO_SEPARATOR, False
     # Spaces after a separator are layout if the header has them too; otherwise they belong to the text.
     return separator, any(cell.startswith(" ") for cells in top(separator)[number - 1 : number] for cell in cells)
 
 
-def _quotes_are_text(file: InputFile, separator: str) -> bool:
+def _single_cells(lines: Iterator[str]) -> Iterator[list[str]]:
+    """With one column no stray quote can shift a cell, so a row that is not validly quoted is simply its line."""
+    while True:
+        lines, ahead = tee(lines)
+        try:
+            cells, lines = next(csv.reader(ahead, delimiter=_NO_SEPARATOR, strict=True), None), ahead
+        except csv.Error:
+            cells = [next(lines).removesuffix("\n")]
+        if cells is None:
+            return
+        yield cells
+
+
+def _quotes_are_text(file: InputFile) -> bool:
     """Spreadsheets quote the cells of a TSV, while GLUE and MRPC do not. Only the whole file shows which it is."""
     try:
-        width, quoted_rows = commonest_width(csv.reader(file.lines(), delimiter=separator, strict=True))
+        width, quoted_rows = commonest_width(csv.reader(file.lines(), delimiter="\t", strict=True))
     except csv.Error:
         return True
     # Two stray quotes can pair up by chance, and swallow the cells and rows between them.
-    return width > 1 and commonest_width(line.split(separator) for line in file.lines())[1] > quoted_rows
+    return width > 1 and commonest_width(line.split("\t") for line in file.lines())[1] > quoted_rows

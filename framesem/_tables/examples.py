@@ -1,21 +1,27 @@
 """The texts and labels in a user's data file, one row at a time."""
 
-import math
-import reprlib
+import logging
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
-from frame_parsing.formats.text_files import FilePath, name_of, suffix_of
+from frame_parsing.formats.text_files import FilePath, name_of, open_input, suffix_of
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
+from framesem._tables.cells import as_text, plain_cells
 from framesem._tables.columns import Columns, find_column
 from framesem._tables.headers import TOP_ROWS, column_key
-from framesem._tables.input_files import numbered_lines
+from framesem._tables.input_files import decoded
 from framesem._tables.tables import TABLE_SUFFIXES, table_rows
 from modeling_frames.errors import InputError, located
 
+logger = logging.getLogger(__name__)
+
 _USUAL_COLUMNS = Columns()
+# In prose a space follows a comma.
+_SEPARATOR = re.compile(r"\t|[,;](?! )")
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,17 @@ def read_examples(path: FilePath, **options: Any) -> Iterator[Example]:
 
 
 def example_rows(
-    path: FilePath, *, pairs: bool | None, columns: Columns = _USUAL_COLUMNS, encoding: str | None = None
+    path: FilePath,
+    *,
+    pairs: bool | None,
+    columns: Columns = _USUAL_COLUMNS,
+    encoding: str | None = None,
+    allows_empty: bool = False,
 ) -> Iterator[Example | BadRow]:
-    """Every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns."""
+    """Every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns.
+
+    A row with no text at all, such as one of totals, is a bad one unless the caller `allows_empty`.
+    """
     rows = table_rows(path, columns.is_header, encoding=encoding, needs_header=columns.needs_header)
     opening = list(islice(rows, TOP_ROWS))
     if not opening:
@@ -59,35 +73,59 @@ def example_rows(
     def example(cells: dict[str, Any], where: str) -> Example:
         nonlocal label
         with located(where):
-            text, *text_pair = (_text_in(cells, column) for column in texts)
+            text, *text_pair = found = [_text_in(cells, column) for column in texts]
+            if not allows_empty and not any(map(str.strip, found)):
+                raise InputError(f"This row has no text in {' or '.join(map(repr, texts))}.")
             if label is None and list(cells) != names:
                 # In JSON, the first records may be the unlabelled ones.
                 label = columns.label_among(list(cells), texts)
             label_key = label and find_column(label, cells, exact_first=True)
         return Example(text, text_pair[0] if text_pair else None, cells[label_key] if label_key else None, cells, where)
 
-    yield from (row if isinstance(row, BadRow) else attempted(row.row, example, *row) for row in chain(opening, rows))
+    for row in chain(opening, rows):
+        yield (
+            row
+            if isinstance(row, BadRow)
+            else attempted(cells := plain_cells(row.row, texts), example, cells, row.where)
+        )
 
 
-def text_rows(path: FilePath, *, column: str | None = None, encoding: str | None = None) -> Iterator[Example | BadRow]:
-    """The text column of a table; of any other file, each line, empty or not. A `column` makes any file a table."""
-    if column or suffix_of(path) in TABLE_SUFFIXES:
-        yield from example_rows(path, pairs=False, columns=Columns(text=column), encoding=encoding)
-    else:
-        for number, text in numbered_lines(path, encoding):
-            yield Example(text, None, None, {"text": text}, f"{name_of(path)}, line {number}")
+def text_rows(
+    path: FilePath, *, column: str | None = None, encoding: str | None = None, flag: str = _USUAL_COLUMNS.text_flag
+) -> Iterator[Example | BadRow]:
+    """The text column of a table; of any other file, each line. Either may be empty. `flag` gives the `column`."""
+    columns = Columns(text=column, text_flag=flag)
+    if not column and suffix_of(path) not in TABLE_SUFFIXES:
+        with open_input(path, rewindable=False) as opened:
+            file = decoded(opened, encoding)
+            lines = file.lines()
+            opening = list(islice(lines, 1))
+            if not _starts_a_table("".join(opening), file.encoding):
+                yield from _plain_lines(chain(opening, lines), file.name, flag)
+                return
+        if not Path(path).is_file():
+            raise InputError(f"{file.name}: This starts like a table. Name its text column with {flag}.")
+    yield from example_rows(path, pairs=False, columns=columns, encoding=encoding, allows_empty=True)
+
+
+def _starts_a_table(line: str, encoding: str) -> bool:
+    """Excel gives a table the suffix .txt, and a pipe has none. In its "Unicode Text" even a title ends in tabs."""
+    names, is_unicode_text = _SEPARATOR.split(line), encoding == "utf-16"
+    if line.startswith(('{"', '[{"')) or (is_unicode_text and re.search(r"[^\t]\t|\t$", line)):
+        return True
+    return (len(names) > 1 or is_unicode_text) and _USUAL_COLUMNS.is_header(names)
+
+
+def _plain_lines(lines: Iterator[str], name: str, flag: str) -> Iterator[Example]:
+    has_warned = False
+    for number, line in enumerate(lines, 1):
+        text, where = line.removesuffix("\n"), f"{name}, line {number}"
+        if not has_warned and (has_warned := "\t" in text.strip()):
+            logger.warning("%s: This has a tab, but each line is read as one text. For a table, give %s.", where, flag)
+        yield Example(text, None, None, {"text": text}, where)
 
 
 def _text_in(cells: dict[str, Any], column: str) -> str:
     if (key := find_column(column, cells, exact_first=True)) is None:
         raise InputError(f"This row has no {column!r}.")
     return as_text(cells[key], column)
-
-
-def as_text(cell: object, column: str) -> str:
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return ""
-    if isinstance(cell, list | dict | bytes):
-        raise InputError(f"Expected text in {column!r}, not {reprlib.repr(cell)}.")
-    # A spreadsheet stores a typed "true" as a Boolean, and shows it in capitals.
-    return str(cell).upper() if isinstance(cell, bool) else str(cell)

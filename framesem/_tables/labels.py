@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Self
 
+from framesem._tables.cells import as_text
 from framesem._tables.columns import listed
-from framesem._tables.examples import Example, as_text
+from framesem._tables.examples import Example
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import BOOLEANS, LabelKey, class_indices, label_key
 
@@ -62,7 +63,7 @@ class LabelSet:
         names = [str(number).removesuffix(".0") for number in numbers]
         names += [spellings[word].most_common(1)[0][0] for word in sorted(words)]
         if not names:
-            raise InputError(f"{file}: No row has a label. If the file has labels, give the label column option.")
+            raise InputError(f"{file}: No row has a label. If the file has labels, give --label-column.")
         if len(names) == 1:
             raise InputError(f"{file}: Every label is {names[0]!r}, but training needs two classes or more.")
         lone = [example for key, example in first_seen.items() if spellings[key].total() == 1]

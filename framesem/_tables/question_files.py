@@ -9,7 +9,7 @@ from pathlib import Path
 from frame_parsing.formats.json_records import json_records
 from frame_parsing.formats.text_files import STANDARD_INPUT, FilePath, name_of, open_input, suffix_of
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
-from framesem._tables.input_files import decoded, numbered_lines
+from framesem._tables.input_files import decoded
 from framesem._tables.questions import QuestionRow, is_question_header, letter_index, questions_in
 from framesem._tables.tables import TABLE_SUFFIXES, table_rows
 from modeling_frames.errors import InputError, located
@@ -75,7 +75,10 @@ def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | B
 
 
 def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in numbered_lines(path, encoding) if line.strip())
+    """The lines that are not empty, with their numbers."""
+    with open_input(path, rewindable=False) as file:
+        lines = enumerate(decoded(file, encoding).lines(), 1)
+        yield from ((number, line.removesuffix("\n")) for number, line in lines if line.strip())
 
 
 def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | BadRow]:

@@ -13,15 +13,16 @@ from typing import Any
 
 from frame_parsing.text.limits import check_options, check_text
 from framesem._tables.bad_rows import BadRow, attempted
+from framesem._tables.cells import as_text, is_blank, plain_cells
 from framesem._tables.columns import find_column, listed
-from framesem._tables.examples import as_text
-from framesem._tables.headers import column_key, is_blank
+from framesem._tables.headers import column_key
 from modeling_frames.errors import InputError, located
 
 _PASSAGES = ("passage", "article", "context", "story", "dialogue", "sent1", "text")
 _QUESTIONS = ("question", "questions", "sent2")
 _CHOICES = ("choices", "options", "choice")
 _ONE_CHOICE = re.compile(r"(?:choice|option|ending|answer)(\d+|[a-z])|([a-z])")
+_LABELS = ("label", "answer")
 _NO_LABEL = ("", "-", "-1", "-1.0", "nan")
 
 
@@ -40,6 +41,8 @@ class QuestionRow:
     def __post_init__(self) -> None:
         with located(self.where):
             check_options(len(self.choices))
+            if not any(map(str.strip, self.texts)):
+                raise InputError("The passage, the question and the options are all empty.")
         for text in self.texts:
             check_text(text, self.where)
 
@@ -54,6 +57,7 @@ def is_question_header(names: Sequence[str]) -> bool:
 
 def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | BadRow]:
     """The row's question; or its several, in RACE's original layout."""
+    cells = plain_cells(cells, [name for name in cells if _is_read_as_text(column_key(name))])
     if not isinstance(questions := cells.get("questions"), list):
         yield attempted(cells, _question, cells, where)
         return
@@ -65,6 +69,10 @@ def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | Ba
     for number, (question, options, answer) in enumerate(zip(*lists, strict=True), 1):  # type: ignore[arg-type]
         one = shared | {"question": question, "options": options, "answer": answer}
         yield attempted(one, _question, one, f"{where}, question {number}")
+
+
+def _is_read_as_text(key: str) -> bool:
+    return key in _PASSAGES + _QUESTIONS + _CHOICES + _LABELS or bool(_ONE_CHOICE.fullmatch(key))
 
 
 def _question(cells: dict[str, Any], where: str) -> QuestionRow:
@@ -133,7 +141,7 @@ def _split(cell: str) -> list[Any]:
 
 def _label(cells: Mapping[str, Any], choices: list[str], *, is_race: bool) -> int | None:
     """Options may themselves be numbers or letters, so the column's name says which reading comes first."""
-    column = _column(("label", "answer"), cells)
+    column = _column(_LABELS, cells)
     label = as_text(cells[column], column).strip() if column else ""
     texts, is_answer = [choice.strip() for choice in choices], column_key(column or "") == "answer"
     is_letter = label.upper() in list(ascii_uppercase[: len(choices)])

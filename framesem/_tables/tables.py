@@ -19,6 +19,7 @@ _JSON_SUFFIXES = {".json", *JSON_LINES_SUFFIXES}
 _EXCEL_SUFFIXES = {".xlsx", ".xlsm"}
 _PARQUET_SUFFIXES = {".parquet", ".pq"}
 _UNREADABLE_SUFFIXES = {".xls", ".xlsb", ".ods", ".numbers"}
+_OTHER_ZIP_SUFFIXES = {".docx", ".odt", ".pages", ".pptx", ".zip"}
 TABLE_SUFFIXES = _DELIMITED_SUFFIXES | _JSON_SUFFIXES | _EXCEL_SUFFIXES | _PARQUET_SUFFIXES | _UNREADABLE_SUFFIXES
 _PARQUET_BATCH_ROWS = 1024
 
@@ -28,14 +29,13 @@ def table_rows(
 ) -> Iterator[Row | BadRow]:
     """The rows of a file, or of "-" for standard input. Its suffix tells the format, or else its first bytes do."""
     with open_input(path) as file:
-        suffix, signature = suffix_of(path), file.stream.read(4)
-        file.stream.seek(0)
-        # The second signature is that of .xls, and of a workbook with a password.
-        if suffix in _UNREADABLE_SUFFIXES or signature == b"\xd0\xcf\x11\xe0":
+        suffix, signature = suffix_of(path), file.opening()[:4]
+        # The signature is that of .xls, and of a workbook with a password.
+        if suffix in _UNREADABLE_SUFFIXES or (suffix in _EXCEL_SUFFIXES and signature == b"\xd0\xcf\x11\xe0"):
             raise InputError(f"{file.name}: Cannot read this kind of spreadsheet. Save it as CSV or plain xlsx.")
         if suffix in _PARQUET_SUFFIXES or signature == b"PAR1":
             yield from _parquet_rows(file)
-        elif suffix in _EXCEL_SUFFIXES or signature == b"PK\x03\x04":
+        elif suffix in _EXCEL_SUFFIXES or (signature == b"PK\x03\x04" and suffix not in _OTHER_ZIP_SUFFIXES):
             from framesem._tables.workbook import workbook_cells  # Its libraries are slow to import.
 
             yield from sheet_rows(file.name, workbook_cells(file, is_header), is_header, needs_header, is_ragged=True)

@@ -14,7 +14,7 @@ from modeling_frames.errors import InputError
 def read(tmp_path):
     def read(content, pairs=None, **columns):
         (tmp_path / "data").write_text(content)
-        examples = read_examples(tmp_path / "data", pairs=pairs, columns=Columns(**columns))
+        examples = read_examples(tmp_path / "data", pairs=pairs, columns=Columns(**columns), allows_empty=True)
         return [(example.text, example.text_pair, example.label) for example in examples]
 
     return read
@@ -59,7 +59,7 @@ def test_columns_are_chosen_by_name_or_number(content, options, expected, read):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        ("old,new\na,b", {"pairs": True}, "among 'old', 'new'. Choose with the text column and text pair column"),
+        ("old,new\na,b", {"pairs": True}, "among 'old', 'new'. Choose with --text-column and --text-pair-column"),
         ("1\ta\tb\n0\tc\td", {}, "if the file has no header, by number"),
         ("text,label\na,1", {"pairs": True}, "no two text columns"),
         ("sentence1,label\na,1", {}, "no text column"),
@@ -77,9 +77,8 @@ def test_columns_are_chosen_by_name_or_number(content, options, expected, read):
     ],
 )
 def test_unclear_columns_are_refused(content, options, cause, read):
-    with pytest.raises(InputError, match=rf"data[:,] .*{re.escape(cause)}") as refusal:
+    with pytest.raises(InputError, match=rf"data[:,] .*{re.escape(cause)}"):
         read(content, **options)
-    assert "--" not in str(refusal.value)
 
 
 def test_json_records_may_differ_in_case_and_lack_a_label(read):

@@ -76,7 +76,7 @@ FILES = {
 def read(tmp_path):
     def read(name, content, pairs=None, **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_examples(tmp_path / name, pairs=pairs, **options))
+        return list(read_examples(tmp_path / name, pairs=pairs, allows_empty=True, **options))
 
     return read
 
