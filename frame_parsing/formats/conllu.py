@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,6 +16,8 @@ _TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)", re.DOTALL)
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SPACES = re.compile(r"\s*")
 _NO_SPACE = "SpaceAfter=No"
+# CoNLL-U has no escapes, yet UTF-8 cannot hold a lone surrogate, and a terminal obeys a control character.
+_UNWRITABLE = re.compile("[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\ud800-\udfff]")
 
 
 @dataclass(slots=True)
@@ -45,8 +48,7 @@ def to_conllu(annotation: Annotation, text_id: int | str | None = None) -> str:
         if text_id is not None:
             lines.append(f"# sent_id = {text_id}-{number}")
         lines += [*_sentence_lines(text, words, sentence), ""]
-    # UTF-8 cannot hold a lone surrogate, and CoNLL-U has no escapes.
-    return re.sub("[\ud800-\udfff]", "\ufffd", "".join(line + "\n" for line in lines))
+    return _UNWRITABLE.sub("\ufffd", "".join(line + "\n" for line in lines))
 
 
 def _read_sentence(block: Iterable[tuple[str, str]]) -> Annotation | None:
@@ -173,6 +175,10 @@ def _sentence_lines(text: str, words: Sequence[Word], sentence: range) -> list[s
         ids = [index - sentence.start + 1 for index in indices]
         form = _column(text[start:end])
         is_joined = indices[-1] + 1 in sentence and words[indices[-1] + 1].start == end
+        # An accent that is a word of its own must not merge with the word before it.
+        is_joined = is_joined and unicodedata.is_normalized(
+            "NFC", form + _column(text[end : words[indices[-1] + 1].end])
+        )
         surface.append(form if is_joined else form + " ")
         misc = _NO_SPACE if is_joined else "_"
         if len(ids) > 1:
@@ -193,4 +199,4 @@ def _arc_columns(word: Word, sentence: range) -> tuple[str, str]:
 
 
 def _column(value: str | None) -> str:
-    return " ".join((value or "").split()) or "_"
+    return unicodedata.normalize("NFC", " ".join((value or "").split())) or "_"

@@ -1,31 +1,48 @@
-"""Results as CSV that is safe to open in a spreadsheet."""
+"""Results as CSV that is safe to open in a spreadsheet, or to print."""
 
 import csv
 import json
+import math
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TextIO
 
 _STARTS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
 # A number copied from a CSV file is a string too.
 _NEGATIVE_NUMBER = re.compile(r"-([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_TERMINAL_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
 def csv_writer(columns: Sequence[str], stream: TextIO) -> Callable[[Mapping[str, object]], None]:
     """Write a header, and return a function that writes those columns of a row. Open a file with `newline=""`."""
-    writer = csv.writer(stream)
-    writer.writerow(map(_cell, columns))
-    return lambda row: writer.writerow(_cell(row.get(column)) for column in columns)
+    # Through a pipe too, standard output may end in a terminal.
+    writer, cell = csv.writer(stream), _printable_cell if stream is sys.stdout else _cell
+    writer.writerow(map(cell, columns))
+    return lambda row: writer.writerow(cell(row.get(column)) for column in columns)
+
+
+def valid_json(value: object, *, ensure_ascii: bool) -> str:
+    """JSON has no NaN, which is how pandas marks an empty cell, and no infinity. At any depth they become null."""
+    text = json.dumps(value, ensure_ascii=ensure_ascii, default=str)
+    if "NaN" in text or "Infinity" in text:
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=ensure_ascii)
+    return text
 
 
 def storable_text(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | tuple | dict) else str(value)
+    text = valid_json(value, ensure_ascii=False) if isinstance(value, list | tuple | dict) else str(value)
     # JSON input can hold a lone surrogate, which no file can.
     return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
+def _printable_cell(value: object) -> object:
+    cell = _cell(value)
+    return _TERMINAL_CONTROL.sub("\ufffd", cell) if isinstance(cell, str) else cell
+
+
 def _cell(value: object) -> object:
     if not isinstance(value, str | list | tuple | dict):
-        return value
+        return None if isinstance(value, float) and math.isnan(value) else value
     text = storable_text(value)
     return f"'{text}" if _STARTS_LIKE_A_FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text

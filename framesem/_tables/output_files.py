@@ -1,7 +1,5 @@
 """Records as a file of JSON Lines, CSV or Parquet, which appears only when it is complete."""
 
-import json
-import math
 import pickle
 import tempfile
 from collections import defaultdict
@@ -11,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from framesem._tables.csv_output import csv_writer, storable_text
+from framesem._tables.csv_output import csv_writer, storable_text, valid_json
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
@@ -39,9 +37,7 @@ def check_output(path: Path, inputs: Iterable[str | None]) -> None:
 
 
 def json_line(record: Record) -> str:
-    """JSON has no NaN, which is how pandas marks an empty cell."""
-    finite = {name: None if isinstance(v, float) and not math.isfinite(v) else v for name, v in record.items()}
-    return json.dumps(finite, default=str)
+    return valid_json(record, ensure_ascii=True)
 
 
 @contextmanager

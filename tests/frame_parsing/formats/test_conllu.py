@@ -1,5 +1,8 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from annotation_samples import forms, parsed_sentences, quick
 from frame_parsing.annotation.annotation import Annotation
@@ -17,7 +20,7 @@ def read_back(annotation):
 
 
 @quick
-@given(parsed_sentences())
+@given(parsed_sentences().filter(lambda annotation: unicodedata.is_normalized("NFC", annotation.text)))
 def test_what_is_written_reads_back(annotation):
     assert read_back(annotation) == [annotation]
 
@@ -73,3 +76,22 @@ def test_a_text_without_words_is_split_at_spaces():
 def test_a_fault_names_its_line(lines, fault):
     with pytest.raises(InputError, match=fault):
         list(read_conllu(lines))
+
+
+def test_what_is_written_is_nfc_and_no_terminal_obeys_it():
+    words = Word(0, 5, lemma="cafe\u0301"), Word(6, 11), Word(12, 13), Word(13, 14)
+    written = to_conllu(Annotation("cafe\u0301 \x1b[2J\x9b =\u0338", ((0, 14),), words))
+    assert written.startswith("# text = caf\xe9 \ufffd[2J\ufffd = \u0338\n1\tcaf\xe9\tcaf\xe9\t")
+    (annotation,) = read_conllu(written.split("\n"))
+    assert forms(annotation) == ["caf\xe9", "\ufffd[2J\ufffd", "=", "\u0338"]
+
+
+@quick
+@given(
+    st.text("ae=\u0301\u0323\u0338\u1100\u1161\u212b\x1b\x00#_", min_size=1) | st.text(st.characters(min_codepoint=33))
+)
+def test_any_letters_as_words_give_nfc_that_reads_back(text):
+    text = "".join(text.split())
+    written = to_conllu(Annotation(text, words=tuple(Word(index, index + 1) for index in range(len(text)))))
+    assert unicodedata.is_normalized("NFC", written)
+    assert sum(len(annotation.words) for annotation in read_conllu(written.split("\n"))) == len(text)

@@ -1,9 +1,11 @@
 import csv
 import io
+import sys
 
 import pytest
 
 from framesem._tables.csv_output import csv_writer
+from framesem._tables.output_files import json_line
 
 
 def written(rows, columns):
@@ -27,3 +29,16 @@ def test_numbers_and_other_text_are_unchanged(value):
 def test_missing_nested_and_unencodable_values():
     row = {"none": None, "scores": {"é": 0.5}, "odd": "\ud800", "unwanted": 1}
     assert written([row], ["absent", "none", "scores", "odd"])[1] == ["", "", '{"é": 0.5}', "\\ud800"]
+
+
+def test_nan_is_null_at_any_depth():
+    row = {"top": float("nan"), "nested": {"scores": [float("nan"), float("-inf"), 0.1]}, "word": "NaN"}
+    assert json_line(row) == '{"top": null, "nested": {"scores": [null, null, 0.1]}, "word": "NaN"}'
+    assert written([row], list(row))[1] == ["", '{"scores": [null, null, 0.1]}', "NaN"]
+
+
+def test_a_control_character_is_kept_in_a_file_and_never_printed(capsys):
+    row = {"cell": "a\x1b[2J\x9b\x07\rb\r\n\tc"}
+    assert written([row], ["cell"])[1] == [row["cell"]]
+    csv_writer(["cell"], sys.stdout)(row)
+    assert capsys.readouterr().out == 'cell\r\n"a\ufffd[2J\ufffd\ufffd\ufffdb\r\n\tc"\r\n'
