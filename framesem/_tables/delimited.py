@@ -82,4 +82,5 @@ def _quotes_are_text(file: InputFile) -> bool:
     except csv.Error:
         return True
     # Two stray quotes can pair up by chance, and swallow the cells and rows between them.
-    return width > 1 and commonest_width(line.split("\t") for line in file.lines())[1] > quoted_rows
+    _, plain_rows = commonest_width(line.replace('"', "").split("\t") for line in file.lines())
+    return width > 1 and plain_rows > quoted_rows

@@ -82,12 +82,13 @@ def example_rows(
             label_key = label and find_column(label, cells, exact_first=True)
         return Example(text, text_pair[0] if text_pair else None, cells[label_key] if label_key else None, cells, where)
 
+    has_warned = allows_empty
     for row in chain(opening, rows):
-        yield (
-            row
-            if isinstance(row, BadRow)
-            else attempted(cells := plain_cells(row.row, texts), example, cells, row.where)
-        )
+        cells = plain_cells(row.row, texts)
+        read = row if isinstance(row, BadRow) else attempted(cells, example, cells, row.where)
+        if not has_warned and isinstance(read, Example) and (has_warned := not all(map(str.strip, read.texts))):
+            logger.warning("%s: One of the two texts is empty. Is this a row of totals?", read.where)
+        yield read
 
 
 def text_rows(

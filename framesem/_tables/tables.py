@@ -22,6 +22,8 @@ _UNREADABLE_SUFFIXES = {".xls", ".xlsb", ".ods", ".numbers"}
 _OTHER_ZIP_SUFFIXES = {".docx", ".odt", ".pages", ".pptx", ".zip"}
 TABLE_SUFFIXES = _DELIMITED_SUFFIXES | _JSON_SUFFIXES | _EXCEL_SUFFIXES | _PARQUET_SUFFIXES | _UNREADABLE_SUFFIXES
 _PARQUET_BATCH_ROWS = 1024
+# Python reads JSON that is deeper than it can write out again.
+_MOST_LEVELS = 100
 
 
 def table_rows(
@@ -68,12 +70,19 @@ def _json_rows(file: InputFile, is_header: HeaderTest) -> Iterator[Row | BadRow]
             opening = [JsonRecord(line, record, True) for record in _unpacked(document, file.name, is_header)]
     for place, (line, value, is_in_array) in enumerate(chain(opening, records), 1):
         where = f"{file.name}, row {place if is_in_array else line}"
-        if isinstance(value, dict):
+        if _is_too_deep(value):
+            yield BadRow.at(where, f"It is nested more than {_MOST_LEVELS} levels deep.")
+        elif isinstance(value, dict):
             yield Row(value, where)
         elif isinstance(value, InputError):
             yield BadRow({}, value)
         else:
             yield BadRow.at(where, f'Expected an object such as {{"text": ...}}, not {reprlib.repr(value)}.')
+
+
+def _is_too_deep(value: object, levels_left: int = _MOST_LEVELS) -> bool:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return levels_left < 0 or any(_is_too_deep(part, levels_left - 1) for part in parts)
 
 
 def _unpacked(document: dict[str, Any], name: str, is_header: HeaderTest) -> list[object]:

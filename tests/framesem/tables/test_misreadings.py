@@ -210,9 +210,10 @@ def test_joined_lines_lose_their_byte_order_marks(save, name):
     assert texts(text_rows(save(name, line.encode("utf-8-sig") * 2))) == ["a", "a"]
 
 
-def test_a_row_with_no_text_is_a_bad_one(save):
+def test_a_row_with_no_text_is_a_bad_one(save, caplog):
     rows = example_rows(save("a.csv", "id,text,text_pair\n1,a,\nTotal,, \n"), pairs=None)
     assert texts(rows) == ["a", "a.csv, row 3: This row has no text in 'text' or 'text_pair'."]
+    assert "a.csv, row 2: One of the two texts is empty" in caplog.text
     with pytest.raises(InputError, match=r"row 1: .* are all empty"):
         list(read_questions(save("a.jsonl", '{"passage": "", "question": null, "choices": ["", " "]}')))
 
@@ -221,3 +222,15 @@ def test_a_row_with_no_text_is_a_bad_one(save):
 def test_an_unusual_text_column_names_the_flag_and_the_columns(save, reader):
     with pytest.raises(InputError, match=r"among 'id', 'body'\. Choose with --text-column"):
         list(READERS[reader](save("a.csv", "id,body\n1,a\n")))
+
+
+def test_a_row_too_deep_to_write_again_is_a_bad_one(save):
+    content = '{"text": "a"}\n{"text": "b", "id": %s}' % ("[" * 600 + "]" * 600)
+    assert texts(text_rows(save("a.jsonl", content))) == [
+        "a",
+        "a.jsonl, row 2: It is nested more than 100 levels deep.",
+    ]
+
+
+def test_an_empty_row_does_not_turn_the_quotes_of_a_tsv_into_text(save):
+    assert texts(text_rows(save("a.tsv", '"id"\t"text"\n""\t""\n"1"\t"a"\n'))) == ["a"]
