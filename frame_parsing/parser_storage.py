@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoModel, PreTrainedModel
 
 from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
@@ -15,7 +15,7 @@ from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_network import ParserNetwork, without_pooler
 from modeling_frames.backbones import keep_layers
 from modeling_frames.errors import InputError, located
-from modeling_frames.hub_files import cached_first, fetch, for_auto_model, quiet_loading
+from modeling_frames.hub_files import cached_first, fetch, for_auto_model, load_tokenizer, on_disk, quiet_loading
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 
 # Where a processor keeps its parser.
@@ -56,7 +56,7 @@ def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[Pre
     """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
     with quiet_loading(name):
         encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **for_auto_model(hub_options))
-        tokenizer = AutoTokenizer.from_pretrained(name, **hub_options)
+        tokenizer = load_tokenizer(name, **hub_options)
     return without_pooler(keep_layers(encoder, layers)), Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
 
 
@@ -84,6 +84,8 @@ def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Pa
         with quiet_loading(source):
             stored, _ = FrameParserConfig.get_config_dict(config)
         if stored.get("model_type") == FrameParserConfig.model_type:
+            if on_disk(source, subfolder + UPDATE_NAME, **hub_options):
+                return config.parent
             missing = [name for name in _WHOLE_FILES if not fetch(source, subfolder + name, **hub_options)]
             if missing and not fetch(source, subfolder + UPDATE_NAME, **hub_options):
                 raise InputError(f"The parser in {source} lacks {missing[0]}.")

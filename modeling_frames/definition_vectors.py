@@ -12,10 +12,10 @@ from huggingface_hub import cached_assets_path
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from tqdm.auto import tqdm
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 
 from modeling_frames.backbones import longest_input
-from modeling_frames.hub_files import for_auto_model, quiet_loading
+from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
 from modeling_frames.weight_updates import checksum
 
 _BATCH_SIZE = 64
@@ -40,7 +40,7 @@ def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_opti
     """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
     with quiet_loading(encoder_name):
         encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **for_auto_model(hub_options))
-        tokenizer = AutoTokenizer.from_pretrained(encoder_name, **hub_options)
+        tokenizer = load_tokenizer(encoder_name, **hub_options)
     encoder = encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder
     # A pooler that the checkpoint lacks is random, and unused here.
     weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}

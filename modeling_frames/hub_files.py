@@ -2,12 +2,20 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import try_to_load_from_cache
-from transformers.utils import cached_file, logging
+from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
+from huggingface_hub.errors import (
+    HfHubHTTPError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RemoteEntryNotFoundError,
+    RepositoryNotFoundError,
+)
+from transformers import AutoTokenizer, PreTrainedTokenizerBase
+from transformers.utils import logging
 
 from modeling_frames.errors import InputError
 
@@ -34,10 +42,56 @@ def for_auto_model(hub_options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
-    """A file of a folder or Hub repository, on this disk. None if there is no such file."""
+    """A file of a folder or Hub repository, on this disk. None only if there is certainly no such file.
+
+    The client tries a busy Hub again, and falls back on its cache, which also remembers the files that were not found.
+    """
+    if Path(source).is_dir():
+        return on_disk(source, name)
+    try:
+        return Path(hf_hub_download(os.fspath(source), name, **hub_options_in(hub_options)))
+    except RemoteEntryNotFoundError:
+        return None
+    except (HFValidationError, RepositoryNotFoundError):
+        cause = "There is no such folder, and no such repository that you may read. A private one needs a token."
+    except LocalEntryNotFoundError as error:
+        if _in_cache(source, name, hub_options) is not None:
+            return None
+        cause = f"{name} is not in the cache, and {_why_not_downloaded(error.__cause__)}."
+    # The client lets through its HTTP library's exceptions, and that library differs between its versions.
+    except Exception as error:
+        cause = f"Downloading {name} failed ({' '.join(str(error).split()) or type(error).__name__})."
+    raise InputError(f"Cannot load {source} from a folder or from the Hub: {cause}")
+
+
+def on_disk(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
+    """A file of a folder, or the cached one of a Hub repository. The Hub is not asked."""
+    found = Path(source, name) if Path(source).is_dir() else _in_cache(source, name, hub_options)
+    return Path(found) if isinstance(found, str | Path) and Path(found).is_file() else None
+
+
+def load_tokenizer(source: str | os.PathLike[str], **options: Any) -> PreTrainedTokenizerBase:
+    """transformers takes a file that a busy Hub withholds for one that is not there, and makes do with defaults."""
+    if not options.get("local_files_only") and not is_offline_mode():
+        for name in ("tokenizer_config.json", "tokenizer.json"):
+            fetch(source, name, **options)
     with quiet_loading(source):
-        found = cached_file(os.fspath(source), name, _raise_exceptions_for_missing_entries=False, **hub_options)
-    return found and Path(found)
+        return AutoTokenizer.from_pretrained(source, **options)
+
+
+def _in_cache(source: str | os.PathLike[str], name: str, hub_options: Mapping[str, Any]) -> object:
+    """The file's path; a mark, if the Hub once said that there is none; or None."""
+    with suppress(HFValidationError):
+        return try_to_load_from_cache(
+            os.fspath(source), name, hub_options.get("cache_dir"), hub_options.get("revision")
+        )
+    return None
+
+
+def _why_not_downloaded(failure: BaseException | None) -> str:
+    if isinstance(failure, HfHubHTTPError):
+        return f"the Hub answers HTTP {failure.response.status_code}. Try again later"
+    return "the Hub cannot be reached" if failure else "downloads are turned off"
 
 
 @contextmanager

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+from transformers import AutoConfig, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
-from modeling_frames.hub_files import fetch, hub_options_in, quiet_loading
+from modeling_frames.hub_files import fetch, hub_options_in, load_tokenizer, quiet_loading
 from modeling_frames.remote_code import reference, save_code
 from processors.annotation_cache import AnnotationCache, Text, is_one
 from processors.padding import pad_nested
@@ -78,7 +78,7 @@ class FrameProcessor(ProcessorMixin):
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
         with quiet_loading(name_or_path):
-            tokenizer = AutoTokenizer.from_pretrained(name_or_path, **hub_options)
+            tokenizer = load_tokenizer(name_or_path, **hub_options)
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
         settings = {"select_evidence": select_evidence, "symmetric": symmetric}
@@ -99,8 +99,7 @@ class FrameProcessor(ProcessorMixin):
         # Without it, transformers would guess the tokenizer's class and settings.
         if not fetch(source, "tokenizer_config.json", **hub_options):
             raise InputError(f"The processor in {source} lacks tokenizer_config.json.")
-        with quiet_loading(source):
-            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False, **hub_options)
+        tokenizer = load_tokenizer(source, trust_remote_code=False, **hub_options)
         parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
         # sentence-transformers gives its limit as it would to a tokenizer.
         options = {"max_length": options.get("model_max_length")} | options

@@ -64,7 +64,7 @@ class _Hub(Responder):
         self.server.requests.append(request)
         fault = next((fault for pattern, fault in self.server.faults.items() if re.search(pattern, request)), None)
         if fault == "cut":
-            return self.rfile.read(10)
+            return self.rfile.read(10) if self.command in ("POST", "PUT") else None
         body = self.body()
         if fault == "page":
             return self.reply(b"<html>Bad gateway</html>", 502, Content_Type="text/html")

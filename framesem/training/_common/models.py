@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import PreTrainedConfig, PreTrainedModel
 
 from frame_parsing import FrameParser
 from framesem._tasks.loading import is_ours, load_model
@@ -11,7 +11,7 @@ from framesem.training._common.arguments import BackboneArguments
 from modeling_frames.backbones import longest_input
 from modeling_frames.classifiers import split_options
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import quiet_loading
+from modeling_frames.hub_files import load_tokenizer, quiet_loading
 from processors import FrameProcessor
 
 logger = logging.getLogger(__name__)
@@ -45,10 +45,8 @@ def start_model(
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
     if arguments.tokenizer_name:
-        with quiet_loading(arguments.tokenizer_name):
-            processor.tokenizer = AutoTokenizer.from_pretrained(
-                arguments.tokenizer_name, cache_dir=arguments.cache_dir, token=arguments.token
-            )
+        where = {"cache_dir": arguments.cache_dir, "token": arguments.token}
+        processor.tokenizer = load_tokenizer(arguments.tokenizer_name, **where)
     processor.max_length = min(max_length or processor.max_length, longest_input(model.config.encoder_config))
     if processor.max_length < (max_length or 0):
         logger.warning("The encoder takes %d tokens, so that is the most in a row.", processor.max_length)
