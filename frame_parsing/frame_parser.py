@@ -66,13 +66,13 @@ class FrameParser:
         from frame_parsing.hub_parser import FrameParserModel
 
         with quiet_loading():
-            FrameParserModel._of(self).save_pretrained(folder)
+            FrameParserModel.of(self).save_pretrained(folder)
 
     def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         """Upload what `save_pretrained` writes. The options are those of a transformers model's `push_to_hub`."""
         from frame_parsing.hub_parser import FrameParserModel
 
-        return FrameParserModel._of(self).push_to_hub(repo_id, **options)
+        return FrameParserModel.of(self).push_to_hub(repo_id, **options)
 
     def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
         # Summing over spans takes double precision, which Apple's GPUs lack.

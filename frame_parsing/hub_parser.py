@@ -33,7 +33,7 @@ class FrameParserModel(ParserNetwork):
         return loaded
 
     @classmethod
-    def _of(cls, parser: FrameParser, dtype: Any = "auto") -> Self:
+    def of(cls, parser: FrameParser, dtype: Any = "auto") -> Self:
         network = parser.network
         weights = {name: weight.cpu() for name, weight in network.state_dict().items()}
         dtype = network.dtype if dtype == "auto" else dtype
@@ -51,9 +51,9 @@ class FrameParserModel(ParserNetwork):
     def save_pretrained(self, save_directory: str | os.PathLike[str], *arguments: Any, **options: Any) -> None:
         self.config.auto_map = {"AutoConfig": reference(FrameParserConfig), "AutoModel": reference(FrameParserModel)}
         self.config.custom_pipelines = {PARSER_TASK: {"impl": reference(FrameParserPipeline), "pt": ["AutoModel"]}}
+        super().save_pretrained(save_directory, *arguments, **options)
         save_vocabulary(self.parser.tokenizer, self.parser.lexicon, Path(save_directory))
         save_code(save_directory, FrameParserModel, optional=("drawing_svg", "drawing_text"))
-        super().save_pretrained(save_directory, *arguments, **options)
 
 
 class FrameParserPipeline(Pipeline):

@@ -19,6 +19,8 @@ _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "crea
 class CheckedModel(PreTrainedModel):
     """Refuses a damaged checkpoint, where transformers would fill in random weights."""
 
+    is_fast = False
+
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
         source, wants_report = pretrained_model_name_or_path, options.pop("output_loading_info", False)
@@ -40,6 +42,11 @@ class CheckedModel(PreTrainedModel):
                 f"{name} in {source} does not fit the config. For a new one, give ignore_mismatched_sizes."
             )
         return (model, report) if wants_report else model
+
+    def save_pretrained(self, *arguments: Any, **options: Any) -> None:
+        if self.is_fast:
+            raise InputError("A fast model cannot be saved. Load it without fast=True.")
+        super().save_pretrained(*arguments, **options)
 
 
 class FramePreTrainedModel(CheckedModel):

@@ -8,8 +8,7 @@ import pytest
 from huggingface_hub import ModelCard
 
 from framesem import load_pipeline
-from framesem._hub.cards import make_card
-from framesem._hub.widget import widget
+from framesem._hub.cards import make_card, widget
 from framesem._tasks.bundled import bundled_card, bundled_names
 
 bundled_facts = runpy.run_path(str(Path(__file__).parents[1] / "maintenance/write_cards.py"))["bundled_facts"]

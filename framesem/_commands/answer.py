@@ -1,24 +1,35 @@
-"""framesem answer"""
+"""Choose the option that answers a question about a passage."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.flags import add_input, add_output
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
 from framesem._tables.question_files import question_rows
 from framesem._tables.questions import QuestionRow
-from framesem._tasks.bundled import check_model_name
+from framesem._tasks.table import READING
 from modeling_frames.errors import InputError, located
 
 _ROWS_AT_ONCE = 64
 
 
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("--passage")
+    command.add_argument("--question")
+    command.add_argument("--choice", action="append", dest="choices", help="once for each option")
+    add_input(command, "MCTest's .tsv, RACE, DREAM, or a table of passage, question and choices", text_column=False)
+    command.add_argument(
+        "--explain", action="store_true", help="show the evidence, and the frames that the texts share"
+    )
+    add_output(command)
+
+
 def run(arguments: Namespace) -> None:
-    check_model_name(arguments.model)
-    job = Job(arguments, lambda: _rows(arguments), ("index", "answer", "scores", "explanation"))
-    pipeline = load("ssmrc", arguments)
+    job = Job(arguments, lambda: _rows(arguments), READING.columns)
+    pipeline = load(READING, arguments.model, arguments.device, arguments.fast)
 
     def check(row: QuestionRow) -> None:
         with located(row.where):

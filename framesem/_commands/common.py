@@ -1,17 +1,17 @@
 """What the subcommands share: loading a model as the flags say, and printing for people."""
 
-from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
 
+from framesem._tasks.table import Task
 from modeling_frames.errors import InputError
 
 
-def load(kind: str, arguments: Namespace) -> Any:
+def load(task: Task, model: str, device: str | None, fast: bool) -> Any:
     """The pipeline. Only now is torch imported."""
-    from framesem._tasks.loading import load_pipeline_of
+    from framesem._tasks.loading import load_pipeline
 
-    return load_pipeline_of(kind, arguments.model, checked_device(arguments.device), fast=arguments.fast)
+    return load_pipeline(model, kind=task.model_type, device=checked_device(device), fast=fast)
 
 
 def fingerprint(pipeline: Any, *settings: object) -> tuple[object, ...]:
@@ -20,11 +20,11 @@ def fingerprint(pipeline: Any, *settings: object) -> tuple[object, ...]:
     return pipeline_fingerprint(pipeline), *settings
 
 
-def checked_device(name: str | None) -> Any:
+def checked_device(name: str | None) -> str | None:
     import torch
 
     try:
-        return name and torch.empty(0, device=name).device
+        return name and str(torch.empty(0, device=name).device)
     except (RuntimeError, AssertionError) as error:
         raise InputError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
 

@@ -1,18 +1,29 @@
-"""framesem dedupe"""
+"""Group the texts of a list that mean the same, or look each up in another."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from frame_parsing.text.limits import check_text
 from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.flags import TEXTS_HELP, add_input, add_output, add_threshold, count, share
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow, stopping_at_bad
 from framesem._tables.examples import Example, text_rows
-from framesem._tasks.bundled import check_model_name
 from framesem._tasks.decisions import Decision
-from framesem._tasks.duplicates import Pair, best_partners, candidates, groups, load_embedder, plain_form
+from framesem._tasks.duplicates import (
+    EMBEDDING_MODEL,
+    MIN_SIMILARITY,
+    NEIGHBOURS,
+    Pair,
+    best_partners,
+    candidates,
+    groups,
+    load_embedder,
+    plain_form,
+)
+from framesem._tasks.table import MATCHING
 from modeling_frames.errors import InputError
 
 _PAIRS_AT_ONCE = 1024
@@ -39,15 +50,35 @@ class _Distinct:
         return self._indices.get(plain_form(text))
 
 
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help=TEXTS_HELP)
+    command.add_argument("--against", metavar="FILE", help="a list, such as an FAQ, in which to look each row up")
+    add_input(command, None)
+    command.add_argument("--against-column", metavar="NAME", help="the same, for the other list")
+    command.add_argument(
+        "--embedding-model",
+        default=EMBEDDING_MODEL,
+        metavar="MODEL",
+        help="the sentence-transformers model that finds candidates (default: %(default)s)",
+    )
+    command.add_argument(
+        "--neighbours", type=count, default=NEIGHBOURS, help="the most candidates of a text (default: %(default)s)"
+    )
+    command.add_argument(
+        "--min-similarity", type=share, default=MIN_SIMILARITY, help="their least cosine (default: %(default)s)"
+    )
+    add_threshold(command, 0.5)
+    add_output(command)
+
+
 def run(arguments: Namespace) -> None:
-    check_model_name(arguments.model)
     if arguments.file == arguments.against == "-":
         raise InputError("Only one of the two lists can be standard input.")
     known = _known_rows(arguments) if arguments.against else None
     names = ["score", *({f"match_{name}" for row in known for name in row.row} | {"match"} if known else _GROUP_NAMES)]
     job = Job(arguments, lambda: _rows(arguments.file, arguments.text_column, arguments), names)
     rows = list(job.rows(lambda row: check_text(row.text, row.where)))
-    pipeline = load("fmsr", arguments)
+    pipeline = load(MATCHING, arguments.model, arguments.device, arguments.fast)
     decision = Decision.of(pipeline.model.config, arguments.positive_label, arguments.threshold)
     if pipeline.model.config.takes_pairs is False:
         raise InputError(f"{arguments.model} reads one text, and cannot compare two.")

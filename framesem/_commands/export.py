@@ -1,11 +1,16 @@
-"""framesem export"""
+"""Write a model as a complete folder that loads without framesem."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from framesem._tasks.bundled import check_model_name
+from framesem._commands.flags import MODEL_HELP
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
+
+
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("model", metavar="MODEL", help=f"{MODEL_HELP}; 'parser' is the bundled parser")
+    command.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
 
 
 def run(arguments: Namespace) -> None:
@@ -14,7 +19,6 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"{folder} exists and is not an empty folder. Name a new one, so that nothing is overwritten.")
     if folder.resolve() == Path.cwd():
         raise InputError("Name a folder other than the current one, which the export would replace.")
-    check_model_name(name)
 
     from framesem._hub.folders import write_repository
 

@@ -1,6 +1,6 @@
-"""framesem match"""
+"""Say how two sentences are related."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,17 +8,34 @@ from typing import Any
 
 from frame_parsing.text.limits import check_text
 from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.flags import add_input, add_output, add_threshold
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
 from framesem._tables.examples import Columns, Example, example_rows
-from framesem._tasks.bundled import check_model_name
 from framesem._tasks.decisions import Decision
 from framesem._tasks.match_drawing import draw_match
 from framesem._tasks.scorecard import Scorecard
+from framesem._tasks.table import MATCHING
 from modeling_frames.errors import InputError
 from modeling_frames.writing import write_text
 
 _ROWS_AT_ONCE = 1024
+
+
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("texts", nargs="*", metavar="TEXT", help="two texts, or one for a model of single texts")
+    add_input(command, "a table of pairs: CSV, TSV, JSON, JSON Lines, Parquet or xlsx")
+    command.add_argument("--text-pair-column", metavar="NAME")
+    command.add_argument("--label-column", metavar="NAME")
+    command.add_argument("--ignore-labels", action="store_true", help="read no labels, and print no metrics")
+    command.add_argument(
+        "--explain", action="store_true", help="show the aligned frames, their roles and their weights"
+    )
+    command.add_argument(
+        "--picture", metavar="FILE.svg", help="draw that explanation, for two texts on the command line"
+    )
+    add_threshold(command, None)
+    add_output(command)
 
 
 def run(arguments: Namespace) -> None:
@@ -26,9 +43,9 @@ def run(arguments: Namespace) -> None:
         raise InputError("Give either two texts, each in quotes, or --file.")
     if arguments.picture and arguments.file:
         raise InputError("--picture draws one pair. Give its two texts, and no --file.")
-    check_model_name(arguments.model)
-    job = Job(arguments, lambda: _rows(arguments), ("label", "score", "scores", "explanation"))
-    pipeline, explain = load("fmsr", arguments), bool(arguments.explain or arguments.picture)
+    job = Job(arguments, lambda: _rows(arguments), MATCHING.columns)
+    pipeline = load(MATCHING, arguments.model, arguments.device, arguments.fast)
+    explain = bool(arguments.explain or arguments.picture)
     decision = Decision.of(pipeline.model.config, arguments.positive_label, arguments.threshold)
     scorecard = Scorecard(
         decision, has_labels=False if arguments.ignore_labels else bool(arguments.label_column) or None

@@ -1,9 +1,9 @@
-"""framesem parse"""
+"""Find the frames, roles and syntax of English text."""
 
 import shutil
 import sys
-from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,10 +15,12 @@ from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.formats.conllu import to_conllu
 from frame_parsing.text.limits import check_text
 from framesem._commands.common import load
+from framesem._commands.flags import TEXTS_HELP, add_input, add_output
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
 from framesem._tables.csv_output import csv_writer
 from framesem._tables.examples import Example, text_rows
+from framesem._tasks.table import PARSING
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
@@ -32,12 +34,25 @@ class _Given(NamedTuple):
     row: dict[str, Any]
 
 
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("texts", nargs="*", metavar="TEXT")
+    add_input(command, TEXTS_HELP)
+    command.add_argument("--min-score", type=float, default=0.0, help="leave out frames and roles that score less")
+    command.add_argument("--sentence-per-line", action="store_true", help="each line is one sentence already")
+    command.add_argument("--targets", action="store_true", help="--file holds annotations, whose targets are given")
+    output = add_output(command)
+    output.add_argument("--csv", action="store_true", help="a table with a row for each role")
+    output.add_argument("--conllu", action="store_true", help="the words and syntax as CoNLL-U")
+    output.add_argument("--syntax", action="store_true", help="show the words and syntax too")
+    command.add_argument("--html", metavar="FILE", help="also write the drawings as a web page")
+
+
 def run(arguments: Namespace) -> None:
     _check_flags(arguments)
     # Targets can be checked only by the parser, so their rows are read once it is loaded.
-    job = None if arguments.targets else _job(arguments, lambda: _rows(arguments))
-    parser = load("frame_parser", arguments).model.parser
-    job = job or _job(arguments, lambda: _given_rows(arguments.file, parser))
+    job = None if arguments.targets else Job(arguments, lambda: _rows(arguments), PARSING.columns)
+    parser = load(PARSING, arguments.model, arguments.device, arguments.fast).model.parser
+    job = job or Job(arguments, lambda: _given_rows(arguments.file, parser), PARSING.columns)
     options = {"min_score": arguments.min_score, "sentence_per_line": arguments.sentence_per_line}
 
     def ask(rows: list[Any]) -> Iterator[Result]:
@@ -70,10 +85,6 @@ def _check_flags(arguments: Namespace) -> None:
         raise InputError("--keep-going does not go with --targets, --csv or --conllu.")
     if arguments.html and arguments.file and Path(arguments.html).resolve() == Path(arguments.file).resolve():
         raise InputError(f"--html would overwrite the input {arguments.file}.")
-
-
-def _job(arguments: Namespace, read: Callable[[], Iterable[Any]]) -> Job:
-    return Job(arguments, read, Annotation("").to_dict())
 
 
 def _rows(arguments: Namespace) -> Iterator[Example | BadRow]:

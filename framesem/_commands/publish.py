@@ -1,15 +1,23 @@
-"""framesem publish"""
+"""Upload a model to the Hugging Face Hub, complete, in one commit."""
 
 import tempfile
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from framesem._commands.flags import MODEL_HELP
 from framesem._hub.upload import Repository, files_in
-from framesem._tasks.bundled import check_model_name
+
+
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("model", metavar="MODEL", help=f"{MODEL_HELP}; 'parser' is the bundled parser")
+    command.add_argument("repo_id", metavar="REPO_ID", help="OWNER/NAME; it is made if it does not exist")
+    command.add_argument("--private", action="store_true", help="make it private, and refuse a public one")
+    command.add_argument("--revision", help="the branch, which is made if it does not exist (default: main)")
+    command.add_argument("--space", action="store_true", help="upload the demo, with this model, as a Space")
+    command.add_argument("--dry-run", action="store_true", help="list the files and send nothing")
 
 
 def run(arguments: Namespace) -> None:
-    check_model_name(arguments.model)
     kind = "space" if arguments.space else "model"
     repository = Repository(arguments.repo_id, arguments.revision, arguments.private or None, kind)
     if not arguments.dry_run:

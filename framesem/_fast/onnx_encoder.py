@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from importlib.metadata import version
 from importlib.util import find_spec
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,37 +18,32 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
-from frame_parsing.network.parser_network import ParserNetwork
 from framesem._caching.stored_results import digest
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
+from modeling_frames.pretrained import CheckedModel
 from modeling_frames.weight_updates import checksum
 from modeling_frames.writing import writing_atomically
 
 logger = logging.getLogger(__name__)
 
 
-def check_fast(device: Any, dtype: Any) -> None:
+def check_fast(device: str | int | torch.device | None, dtype: str | torch.dtype) -> None:
     if not all(map(find_spec, ("onnx", "onnxruntime", "onnxscript"))):
         raise InputError('The fast path needs ONNX Runtime. Install framesem with its extra: pip install ".[fast]"')
     if (device not in (None, -1) and torch.device(device).type != "cpu") or dtype not in ("auto", torch.float32):
         raise InputError("The fast path is for a CPU, in its own precision. Give no other device or dtype with it.")
 
 
-def make_fast(model: PreTrainedModel) -> None:
-    """Replace the encoder of a parser, an FMSR or an SS-MRC."""
-    owner: Any = model.float() if isinstance(model, ParserNetwork) else model.float().base_model
-    name = "backbone" if hasattr(owner, "backbone") else "encoder"
-    if (encoder := getattr(owner, name)) is None:
+def make_fast(model: CheckedModel, encoder_name: str) -> None:
+    """Replace the submodule of this name, if the model has it; or the encoder within it, if it has a decoder too."""
+    if (encoder := attrgetter(encoder_name)(model.float())) is None:
         return
     if encoder.config.is_encoder_decoder:
-        owner, name, encoder = encoder.base_model, "encoder", encoder.get_encoder()
-    setattr(owner, name, OnnxEncoder(encoder))
-    model.save_pretrained = _refuse_saving
-
-
-def _refuse_saving(*_: Any, **__: Any) -> None:
-    raise InputError("A fast model cannot be saved. Load it without fast=True.")
+        encoder.base_model.encoder = OnnxEncoder(encoder.get_encoder())
+    else:
+        model.set_submodule(encoder_name, OnnxEncoder(encoder))
+    model.is_fast = True
 
 
 class OnnxEncoder(nn.Module):

@@ -8,15 +8,9 @@ from typing import Any, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from framesem._hub.widget import example_inputs, widget
-from framesem._tasks.bundled import CARDS
+from framesem._tasks.table import CARDS, TASKS
 from modeling_frames.writing import writing_atomically
 
-_TAGS = {
-    "text-classification": ("text-classification", "fmsr"),
-    "multiple-choice": ("multiple-choice", "ssmrc"),
-    "frame-parsing": ("token-classification", "frame-semantic-parsing"),
-}
 _NAME_IN_SNIPPET = re.compile(r'^repo = ".*"(?=  # a Hub id or a folder$)', re.MULTILINE)
 
 
@@ -47,7 +41,8 @@ class Facts:
 
 def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
     """`examples` are the widget's. By default the pipeline answers them now."""
-    task_tag, own_tag = _TAGS[pipeline.task]
+    task = TASKS[pipeline.model.config.model_type]
+    task_tag, own_tag = task.tags
     results = [_for_the_index(row, task_tag) for row in facts.results]
     data = ModelCardData(
         language="en",
@@ -63,15 +58,20 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
     )
     return ModelCard.from_template(
         data,
-        template_str=(CARDS / "template.jinja").read_text(encoding="utf-8"),
+        template_str="".join(part.read_text(encoding="utf-8") for part in (task.card, CARDS / "template.jinja")),
         facts=facts,
         task=pipeline.task,
         config=pipeline.model.config,
         max_length=pipeline.processor and pipeline.processor.max_length,
         repo=json.dumps(facts.name),
-        example=json.dumps(example_inputs(pipeline)[0], indent=4),
+        example=json.dumps(task.examples(pipeline.model.config.to_dict())[0][0], indent=4),
         text=_as_text,
     )
+
+
+def widget(pipeline: Any) -> list[dict[str, Any]]:
+    task = TASKS[pipeline.model.config.model_type]
+    return [task.widget(pipeline, example) for example in task.examples(pipeline.model.config.to_dict())[0]]
 
 
 def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:

@@ -1,5 +1,6 @@
 """A model as a complete repository, in a folder: weights, code, processor, parser, card and handler."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from framesem._hub.cards import Facts, rename_in_card, write_card
 from framesem._hub.upload import Repository
 from framesem._tasks.bundled import bundled_card, is_bundled
 from framesem._tasks.loading import load_pipeline
+from framesem._tasks.table import request_form
 from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.writing import write_text
 
@@ -32,6 +34,8 @@ def write_repository(name: str, folder: Path, known_as: str) -> None:
 
 def write_handler(folder: Path) -> None:
     write_text(folder / "handler.py", _HANDLER.read_text(encoding="utf-8"))
+    form = request_form(json.loads((folder / "config.json").read_bytes()))
+    write_text(folder / "handler.json", json.dumps(form, indent=2))
     # An endpoint's container comes with an older transformers.
     write_text(folder / "requirements.txt", f"torch>={_OLDEST_TORCH}\ntransformers=={version('transformers')}\n")
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from huggingface_hub import SpaceCard, SpaceCardData
 
 from framesem._hub.folders import write_repository
-from framesem._serving.demo_answers import Answers
-from framesem._tasks.bundled import CARDS, is_bundled
+from framesem._tasks.bundled import is_bundled
+from framesem._tasks.loading import task_of
+from framesem._tasks.table import CARDS
 
 _PACKAGES = (
     "frame_parsing",
@@ -31,7 +32,7 @@ launch(build_page([{model!r}]))
 
 def write_space(model: str, folder: Path, repo_id: str) -> None:
     """A model in a folder goes into the Space. One on the Hub is downloaded there."""
-    Answers([model], device=None)  # Refuses what the Space would refuse when it starts.
+    task_of(model)  # Refuses what the Space would refuse when it starts.
     if Path(model).is_dir() and not is_bundled(model):
         write_repository(model, folder / "model", "model")
         model = "model"

@@ -3,15 +3,14 @@
 import os
 from pathlib import Path
 
+from framesem._tasks.table import CARDS, TASKS
 from modeling_frames.errors import InputError
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
-CARDS = Path(__file__).parents[2] / "model_cards"
-_OUR_PREFIXES = ("fmsr", "ssmrc")
 
 
 def bundled_names() -> list[str]:
-    return [*sorted(config.parent.name for config in BUNDLED.glob("*/config.json")), "parser"]
+    return sorted(name for task in TASKS.values() for name in task.bundled)
 
 
 def bundled_folder(name: str | os.PathLike[str]) -> Path:
@@ -30,6 +29,6 @@ def is_bundled(name: str | os.PathLike[str]) -> bool:
 def check_model_name(name: str | os.PathLike[str]) -> None:
     """Refuse what looks like a bundled name and is not one."""
     spelled = os.fspath(name)
-    looks_bundled = "/" not in spelled and spelled.lower().startswith(_OUR_PREFIXES)
+    looks_bundled = "/" not in spelled and spelled.lower().startswith(tuple(TASKS))
     if looks_bundled and spelled not in bundled_names() and not Path(name).is_dir():
         raise InputError(f"There is no folder or bundled model {spelled!r}. Bundled: {', '.join(bundled_names())}.")

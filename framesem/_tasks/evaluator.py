@@ -4,7 +4,7 @@ from typing import Any
 
 from evaluate import TextClassificationEvaluator
 
-from framesem._tasks.loading import load_pipeline_of
+from framesem._tasks.loading import load_pipeline
 
 
 class FMSREvaluator(TextClassificationEvaluator):
@@ -19,4 +19,4 @@ class FMSREvaluator(TextClassificationEvaluator):
     def prepare_pipeline(self, model_or_pipeline: Any, device: int | None = None, **_: Any) -> Any:
         if callable(model_or_pipeline):
             return model_or_pipeline
-        return load_pipeline_of("fmsr", model_or_pipeline, device)
+        return load_pipeline(model_or_pipeline, kind="fmsr", device=device)

@@ -14,7 +14,7 @@ from framesem._fast.onnx_encoder import OnnxEncoder, make_fast
 @pytest.mark.parametrize("architecture", ["roberta", "distilbert"])
 def test_a_grounded_matcher_stays_close_at_any_size(architecture):
     exact, fast = (tiny.fmsr(architecture, grounded=True) for _ in range(2))
-    make_fast(fast)
+    make_fast(fast, "fmsr.encoder")
     for pairs in (tiny.PAIRS, tiny.PAIRS[1:2]):
         inputs = tiny.processor(architecture)(pairs, return_tensors="pt")
         with torch.no_grad():
@@ -23,7 +23,7 @@ def test_a_grounded_matcher_stays_close_at_any_size(architecture):
 
 
 def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
-    make_fast(model := tiny.fmsr("roberta", grounded=True))
+    make_fast(model := tiny.fmsr("roberta", grounded=True), "fmsr.encoder")
     stored = onnx.load(cached_assets_path("framesem", "onnx") / f"{model.fmsr.encoder.key}.onnx").graph.initializer
     weights = [onnx.numpy_helper.to_array(one) for one in stored if one.data_type == onnx.TensorProto.INT8]
     assert 2 * 255 * max(abs(one.astype(int)).max() for one in weights) < 2**15

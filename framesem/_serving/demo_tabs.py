@@ -1,0 +1,77 @@
+"""The demo's tabs, and what each answers, as HTML. Every text that is not ours is escaped."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from transformers import Pipeline
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.drawing.drawing_svg import draw_html
+from framesem._tasks.examples import PAIRS, QUESTIONS, TEXTS
+from framesem._tasks.match_drawing import draw_match
+from modeling_frames.errors import InputError
+
+MOST_CHARACTERS = 30_000
+MOST_DRAWN_CHARACTERS = 2_000
+MOST_OPTIONS = 26
+
+
+class Tab(NamedTuple):
+    answer: Callable[..., str]  # of the pipeline and the texts in the boxes; its name is the tab's
+    boxes: list[dict[str, int]]  # for each row of the page, the labels and the lines
+    examples: Sequence[Any]  # inputs of the pipeline
+
+
+def parse(pipeline: Pipeline, text: str) -> str:
+    _check("The text", text, MOST_DRAWN_CHARACTERS)
+    return draw_html(pipeline.model.parse(text))
+
+
+def match(pipeline: Pipeline, first: str, second: str) -> str:
+    texts = [first] if pipeline.model.config.takes_pairs is False else [first, second]
+    for name, text in zip(("The first text", "The second text"), texts, strict=False):
+        _check(name, text, MOST_DRAWN_CHARACTERS)
+    (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
+    shown = _bars((row["label"], row["score"]) for row in ranked) + draw_match(ranked[0])
+    return shown + _drawings(pipeline.processor.annotate(texts))
+
+
+def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str:
+    _check("The passage", passage, MOST_CHARACTERS)
+    _check("The question", question, MOST_DRAWN_CHARACTERS)
+    _check("The list of options", options, MOST_DRAWN_CHARACTERS)
+    choices = [line.strip() for line in options.splitlines() if line.strip()]
+    if not 2 <= len(choices) <= MOST_OPTIONS:
+        raise InputError(f"Give from 2 to {MOST_OPTIONS} options, each on a line of its own.")
+    ranked = pipeline({"passage": passage, "question": question, "choices": choices}, top_k=None, explain=True)
+    evidence = [sentence["text"][:MOST_DRAWN_CHARACTERS] for sentence in ranked[0]["explanation"]["evidence"]]
+    shown = _bars((row["answer"], row["score"]) for row in ranked)
+    shown += "<h4>The question</h4>" + _drawings(pipeline.processor.annotate([question]))
+    heading = "<h4>The sentences most like the question and its answer</h4>" if evidence else ""
+    return shown + heading + _drawings(pipeline.processor.annotate(evidence))
+
+
+PARSING = [Tab(parse, [{"Text": 2}], TEXTS)]
+MATCHING = [Tab(match, [{"First text": 1, "Second text": 1}], PAIRS)]
+READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], QUESTIONS)]
+
+
+def _check(name: str, text: str | None, limit: int) -> None:
+    if not text or not text.strip():
+        raise InputError(f"{name} is empty.")
+    if len(text) > limit:
+        raise InputError(f"{name} has {len(text):,} characters, and this page takes {limit:,}.")
+
+
+def _bars(scores: Iterable[tuple[str, float]]) -> str:
+    rows = (
+        f'<meter value="{score:.3f}" style="width:100%"></meter><span>{score:.3f}</span><span>{escape(name)}</span>'
+        for name, score in scores
+    )
+    layout = "display:grid;grid-template-columns:10em max-content 1fr;gap:0.3em 1em;align-items:center"
+    return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>'
+
+
+def _drawings(annotations: Iterable[Annotation]) -> str:
+    return "".join(map(draw_html, annotations))

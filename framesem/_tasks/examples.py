@@ -1,0 +1,54 @@
+"""Example inputs, and their answers for the Hub's widget. They are ours, so no training row is ever published."""
+
+from collections.abc import Mapping
+from typing import Any
+
+TEXTS = ["The farmer sold a horse to his neighbour.", "She left the office because she felt ill."]
+PAIRS = [
+    {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."},
+    {"text": "The dog chased the man.", "text_pair": "The man chased the dog."},
+]
+QUESTIONS = [
+    {
+        "passage": "Ann baked a cake for her brother. While it cooled, Tom washed the car.",
+        "question": "What did Ann make?",
+        "choices": ["a car", "a cake", "some soup"],
+    },
+    {
+        "passage": "Mia lent Leo her bicycle, since his had a flat tyre. She took the bus to school.",
+        "question": "How did Leo get to school?",
+        "choices": ["by bus", "on foot", "by bicycle"],
+    },
+]
+
+
+def pairs_or_texts(config: Mapping[str, Any]) -> list[list[Any]]:
+    takes_pairs = config.get("takes_pairs")
+    return [PAIRS, TEXTS] if takes_pairs is None else [PAIRS if takes_pairs else TEXTS]
+
+
+def parsed(pipeline: Any, text: str) -> dict[str, Any]:
+    return {"text": text, "output": {"text": "; ".join(map(_in_one_line, pipeline(text)["frames"]))}}
+
+
+def matched(pipeline: Any, example: str | dict[str, str]) -> dict[str, Any]:
+    shown = (
+        {"text": example} if isinstance(example, str) else {"example_title": " / ".join(example.values()), **example}
+    )
+    return shown | _ranked(pipeline, example, "label")
+
+
+def answered(pipeline: Any, example: dict[str, Any]) -> dict[str, Any]:
+    """The widget has one box, for "text"."""
+    shown = {"example_title": example["question"], "text": f"{example['passage']} {example['question']}"}
+    return shown | example | _ranked(pipeline, example, "answer")
+
+
+def _ranked(pipeline: Any, example: object, label: str) -> dict[str, Any]:
+    rows = pipeline([example], top_k=None)[0]
+    return {"output": [{"label": row[label], "score": round(row["score"], 3)} for row in rows]}
+
+
+def _in_one_line(frame: dict[str, Any]) -> str:
+    roles = ", ".join(f"{element['role']}: {element['text']}" for element in frame["elements"])
+    return f"{frame['frame']}({roles})"

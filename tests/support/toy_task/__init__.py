@@ -1,0 +1,1 @@
+"""The files of a fourth task, which says how loud a text is."""
