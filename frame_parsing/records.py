@@ -99,6 +99,11 @@ class Event:
     patient_span: Span | None = None
     arguments: tuple[Argument, ...] = ()
 
+    @property
+    def is_auxiliary(self) -> bool:
+        """PropBank marks the "has" of "has sold" too. As in Universal Dependencies, a copula counts as one."""
+        return self.pos == "AUX"
+
 
 @dataclass(frozen=True, slots=True)
 class Findings:

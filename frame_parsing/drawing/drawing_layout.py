@@ -1,7 +1,7 @@
 """Where everything goes in the drawing of one sentence.
 
 Each word has a column, which grows until the labels above and below it fit. Horizontal positions are in pixels;
-vertical ones are levels counted up from the words, for arcs, and rows counted down, for frames.
+vertical ones are levels counted up from the words, for arcs, and rows counted down, for frames and events.
 """
 
 import re
@@ -89,22 +89,25 @@ class Layout:
     columns: list[Column]
     arcs: list[Arc]
     bands: list[Band]
+    event_bands: list[Band]
 
 
 def lay_out(annotation: Findings, sentence: Sentence) -> Layout:
-    """Place the words, arcs and frames of a sentence so that no two labels overlap."""
+    """Place the words, arcs, frames and events of a sentence so that no two labels overlap."""
     columns = _columns(annotation, sentence)
     arcs = _arcs(annotation, columns)
     starts = [column.start for column in columns]
     ends = list(accumulate((column.end for column in columns), max))
     bands = [_band(frame, starts, ends) for frame in sentence.frames]
+    event_bands = [_band(event, starts, ends) for event in sentence.events]
     _stack_arcs(arcs, len(columns))
     _stack_bands(bands)
+    _stack_bands(event_bands)
     _spread_legs(arcs, columns)
-    _widen_columns(columns, [box for band in bands for box in band.boxes])
+    _widen_columns(columns, [box for band in bands + event_bands for box in band.boxes])
     _position_columns(columns, arcs)
     _position_arc_labels(columns, arcs)
-    return Layout(columns, arcs, bands)
+    return Layout(columns, arcs, bands, event_bands)
 
 
 def text_width(text: str, size: float, *, bold: bool = False) -> float:
@@ -127,7 +130,9 @@ def _ems(character: str) -> float:
 
 def _columns(annotation: Findings, sentence: Sentence) -> list[Column]:
     text, words = annotation.text, annotation.words
-    edges = sorted({edge for frame in sentence.frames for span in frame_spans(frame) for edge in span})
+    edges = sorted(
+        {edge for frame in sentence.frames + sentence.events for span in frame_spans(frame) for edge in span}
+    )
     columns, covered = [], sentence.start
     for index in sentence.words:
         word = words[index]

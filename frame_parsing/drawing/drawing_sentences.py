@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from frame_parsing.drawing.drawing_events import event_as_frame
 from frame_parsing.records import Findings, Frame, Span
 
 # Controls, direction overrides, and what UTF-8 or XML cannot hold. Joiners stay: emoji and Persian need them.
@@ -20,18 +21,20 @@ class Sentence:
     end: int
     words: list[int] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
+    events: list[Frame] = field(default_factory=list)
 
 
 def drawable_sentences(annotation: Findings) -> list[Sentence]:
-    """All of the text, cut where its sentences start, except where that would cut a word, an arc or a frame."""
+    """All of the text, cut where its sentences start, except where that would cut a word, arc, frame or event."""
     text = annotation.text
     if not text.strip():
         return []
     starts = sorted({start for start, _ in annotation.sentences})
     # A blank sentence joins a neighbour.
     starts = [start for start, end in pairwise([*starts, len(text)]) if text[start:end].strip()][1:]
+    events = [event_as_frame(event, text) for event in annotation.events if not event.is_auxiliary]
     crossed: set[int] = set()
-    for start, end in _unbreakable_spans(annotation):
+    for start, end in _unbreakable_spans(annotation, events):
         crossed.update(starts[bisect_right(starts, start) : bisect_left(starts, end)])
     cuts = [start for start in starts if start not in crossed]
     sentences = [Sentence(*span) for span in pairwise([0, *cuts, len(text)])]
@@ -39,6 +42,8 @@ def drawable_sentences(annotation: Findings) -> list[Sentence]:
         sentences[bisect_right(cuts, word.start)].words.append(index)
     for frame in annotation.frames:
         sentences[bisect_right(cuts, frame.target[0][0])].frames.append(frame)
+    for event in events:
+        sentences[bisect_right(cuts, event.target[0][0])].events.append(event)
     return sentences
 
 
@@ -61,10 +66,10 @@ def quote_pieces(text: str, spans: tuple[Span, ...]) -> str:
     return printable(quoted)
 
 
-def _unbreakable_spans(annotation: Findings) -> Iterator[Span]:
+def _unbreakable_spans(annotation: Findings, events: list[Frame]) -> Iterator[Span]:
     for word in annotation.words:
         head = word if word.head is None else annotation.words[word.head]
         yield min(word.start, head.start), max(word.end, head.end)
-    for frame in annotation.frames:
+    for frame in (*annotation.frames, *events):
         starts, ends = zip(*frame_spans(frame), strict=True)
         yield min(starts), max(ends)

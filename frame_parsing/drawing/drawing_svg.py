@@ -1,5 +1,7 @@
 """An annotation as HTML with inline SVG: arcs above the words (SS-MRC, Figure 1), nested frames below (FMSR, Figure 1).
 
+Events lie below the frames, under a line of their own.
+
 Ink is `currentColor` and nothing is painted in a background colour, so one drawing suits light and dark pages.
 There is no style sheet and no id, which notebooks strip or confuse between cells.
 """
@@ -23,7 +25,8 @@ from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences
 from frame_parsing.records import Findings
 
 # Each carries white text at a contrast of 4.5 or more, and still shows against a dark page.
-_COLOURS = ("#2f6fc4", "#bf5517", "#1f8354", "#8a55c4", "#c43f6e", "#12808c", "#8f7010", "#65728a")
+_COLOURS = ("#2f6fc4", "#bf5517", "#1f8354", "#8a55c4", "#c43f6e", "#12808c", "#8f7010")
+_EVENT_COLOUR = "#65728a"
 _FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _MARGIN = 8
 _LEVEL_HEIGHT = 19
@@ -31,6 +34,7 @@ _CORNER = 7
 _ROW_HEIGHT = 30
 _BOX_HEIGHT = 20
 _BAND_PADDING = 3
+_HEADING, _HEADING_HEIGHT = "events", 18
 
 _PAGE_START = """<!DOCTYPE html>
 <html lang="en">
@@ -38,7 +42,7 @@ _PAGE_START = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>Frames and syntax</title>
+<title>Frames, events and syntax</title>
 <style>
 body { margin: 1.5rem; }
 .framesem + .framesem { margin-top: 1rem; padding-top: 1rem; border-top: 1px solid #8884; }
@@ -72,9 +76,10 @@ def _draw_sentence(annotation: Findings, sentence: Sentence) -> str:
     arcs_bottom = _MARGIN + max((arc.level * _LEVEL_HEIGHT + 10 for arc in layout.arcs), default=0)
     words_bottom = arcs_bottom + (38 if any(column.tag for column in layout.columns) else 25)
     bands_top = words_bottom + 12
-    rows = max((band.row + band.height for band in layout.bands), default=0)
-    width = round(layout.columns[-1].left + layout.columns[-1].width) + 2 * _MARGIN
-    height = bands_top + rows * _ROW_HEIGHT if rows else words_bottom + _MARGIN
+    events_top = bands_top + _height(layout.bands) + _HEADING_HEIGHT
+    right = max(layout.columns[-1].left + layout.columns[-1].width, text_width(_HEADING, SMALL_SIZE))
+    width = round(right) + 2 * _MARGIN
+    height = bands_top + _height(layout.bands) if layout.bands else words_bottom + _MARGIN
     names = dict.fromkeys(band.frame.frame for band in layout.bands)
     colours = dict(zip(names, cycle(_COLOURS)))
     parts = [
@@ -82,12 +87,28 @@ def _draw_sentence(annotation: Findings, sentence: Sentence) -> str:
         *_draw_words(layout, colours, arcs_bottom + 18),
         *(_draw_band(annotation.text, layout, band, colours[band.frame.frame], bands_top) for band in layout.bands),
     ]
+    if layout.event_bands:
+        height = events_top + _height(layout.event_bands)
+        parts.append(_draw_heading(right, events_top - _HEADING_HEIGHT + 3))
+        parts += (
+            _draw_band(annotation.text, layout, b, _EVENT_COLOUR, events_top, "event") for b in layout.event_bands
+        )
     description = escape(printable(annotation.text[sentence.start : sentence.end]))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="{-_MARGIN} 0 {width} {height}" role="img" aria-label="{description}" font-family="{_FONT}" '
         f'fill="currentColor" text-anchor="middle" style="display:block;max-width:none">{"".join(parts)}</svg>'
     )
+
+
+def _height(bands: list[Band]) -> int:
+    return max((band.row + band.height for band in bands), default=0) * _ROW_HEIGHT
+
+
+def _draw_heading(right: float, y: float) -> str:
+    width = text_width(_HEADING, SMALL_SIZE)
+    line = f'<path d="M{min(width + 6, right):.1f} {y}H{right:.1f}" stroke="currentColor" stroke-opacity="0.4"/>'
+    return f'<g opacity="0.65">{_text(_HEADING, width / 2, y + 3.5, SMALL_SIZE)}{line}</g>'
 
 
 def _draw_arc(layout: Layout, arc: Arc, bottom: float) -> str:
@@ -114,8 +135,8 @@ def _draw_arc(layout: Layout, arc: Arc, bottom: float) -> str:
 def _draw_words(layout: Layout, colours: dict[str, str], baseline: float) -> Iterator[str]:
     """Targets are bold, and underlined in the colour of their frame."""
     targets = {
-        index: colours[band.frame.frame]
-        for band in layout.bands
+        index: colours.get(band.frame.frame, _EVENT_COLOUR)
+        for band in layout.event_bands + layout.bands
         for box in band.boxes
         if box.element is None
         for index in box.columns
@@ -135,7 +156,7 @@ def _sides(layout: Layout, columns: range) -> tuple[float, float]:
     return first.left, last.left + last.width
 
 
-def _draw_band(text: str, layout: Layout, band: Band, colour: str, bands_top: float) -> str:
+def _draw_band(text: str, layout: Layout, band: Band, colour: str, bands_top: float, kind: str = "frame") -> str:
     left, right = _sides(layout, band.columns)
     top = bands_top + band.row * _ROW_HEIGHT - _BAND_PADDING
     bottom = top + (band.height - 1) * _ROW_HEIGHT + _BOX_HEIGHT + 2 * _BAND_PADDING
@@ -152,7 +173,7 @@ def _draw_band(text: str, layout: Layout, band: Band, colour: str, bands_top: fl
             f"<title>{escape(_tooltip(text, band, box))}</title>"
             f"{_rectangle(left, top, right, top + _BOX_HEIGHT, paint)}{label}</g>"
         )
-    return f'<g class="framesem-frame">{"".join(parts)}</g>'
+    return f'<g class="framesem-{kind}">{"".join(parts)}</g>'
 
 
 def _tooltip(text: str, band: Band, box: Box) -> str:

@@ -25,16 +25,19 @@ def draw_text(annotation: Findings, width: int = 100, *, syntax: bool = False) -
         Cognizer  0.97  They
         Chosen    0.95  cake
 
-    `syntax` adds a table of the words. No line takes more than `width` terminal cells, or `MIN_WIDTH` if that is more.
+    Its events follow in the same form. `syntax` adds a table of the words. No line takes more than `width` terminal
+    cells, or `MIN_WIDTH` if that is more.
     """
     width = max(width, MIN_WIDTH)
     blocks = []
     for sentence in drawable_sentences(annotation):
-        blocks.append(_wrap(printable(annotation.text[sentence.start : sentence.end]), width))
-        if syntax and sentence.words:
-            blocks.append(_table(_word_rows(annotation, sentence), width))
-        frame_rows = [row for frame in sentence.frames for row in _frame_rows(annotation.text, frame)]
-        blocks.append(_table(frame_rows or [[(0, "(no frames)")]], width))
+        blocks.append(wrap(printable(annotation.text[sentence.start : sentence.end]), width))
+        if sentence.words and (syntax or annotation.layers == ("syntax",)):
+            blocks.append(table_lines(_word_rows(annotation, sentence), width))
+        for layer, frames in (("frames", sentence.frames), ("events", sentence.events)):
+            if frames or layer in annotation.layers:
+                rows = [row for frame in frames for row in _frame_rows(annotation.text, frame)]
+                blocks.append(table_lines(rows or [[(0, f"(no {layer})")]], width))
     return "\n\n".join("\n".join(lines) for lines in blocks) or "(empty text)"
 
 
@@ -63,7 +66,7 @@ def _word_rows(annotation: Findings, sentence: Sentence) -> list[list[Cell]]:
     return [[(0, printable(cell)) for cell in row] for row in [header, *rows]]
 
 
-def _table(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
+def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
     """Aligned columns. Empty ones are left out, and the widest wrap until the table fits."""
     columns = [column for column in zip(*rows, strict=True) if any(text for _, text in column)]
     widths = [min(width, max(indent + _cells(text) for indent, text in column)) for column in columns]
@@ -72,7 +75,7 @@ def _table(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
     lines = []
     for row in zip(*columns, strict=True):
         wrapped = [
-            [" " * indent + line for line in _wrap(text, room - indent)]
+            [" " * indent + line for line in wrap(text, room - indent)]
             for (indent, text), room in zip(row, widths, strict=True)
         ]
         for parts in zip_longest(*wrapped, fillvalue=""):
@@ -81,7 +84,7 @@ def _table(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
     return lines
 
 
-def _wrap(text: str, width: int) -> list[str]:
+def wrap(text: str, width: int) -> list[str]:
     """Like `textwrap.wrap`, but counting terminal cells and not characters."""
     lines, used = [""], 0
     for word in text.split():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from event_samples import NEWS
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_layout import text_width
 from frame_parsing.drawing.drawing_svg import draw_html, html_page
@@ -50,11 +51,11 @@ def labels(svg):
         yield node.text, x - half, y - 0.8 * size, x + half, y + 0.2 * size
 
 
-def words_over_boxes(svg):
+def words_over_boxes(svg, kind="frame"):
     """{label of a target or role: the words that stand above its box}"""
     words = [(float(node.get("x")), node.text) for node in svg.findall(f"{SVG}text")]
     found = {}
-    for box in svg.findall(f"{SVG}g[@class='framesem-frame']/{SVG}g"):
+    for box in svg.findall(f"{SVG}g[@class='framesem-{kind}']/{SVG}g"):
         left, width = (float(box.find(f"{SVG}rect").get(name)) for name in ("x", "width"))
         found[box.findtext(f"{SVG}text")] = " ".join(word for x, word in words if left < x < left + width)
     return found
@@ -89,7 +90,11 @@ def odd_annotations(draw):
     elements = st.lists(st.fixed_dictionaries({"role": name, "pieces": pieces, "score": st.floats(0, 1)}), max_size=3)
     frames = draw(st.lists(st.fixed_dictionaries({"frame": name, "target": pieces, "elements": elements}), max_size=4))
     sentences = sorted(draw(st.lists(span, max_size=3)))
-    return Annotation.from_dict({"text": text, "sentences": sentences, "words": words, "frames": frames})
+    arguments = st.lists(st.fixed_dictionaries({"label": name, "name": name, "pieces": pieces}), max_size=2)
+    event = {"lemma": name, "target": pieces, "agent_span": st.none() | span, "arguments": arguments}
+    events = draw(st.lists(st.fixed_dictionaries(event), max_size=2))
+    stored = {"text": text, "sentences": sentences, "words": words, "frames": frames, "events": events}
+    return Annotation.from_dict(stored)
 
 
 def test_text_shows_frames_roles_and_scores():
@@ -102,6 +107,30 @@ def test_text_shows_frames_roles_and_scores():
         "    Cognizer  0.50  They",
         "    Chosen          cake",
     ]
+
+
+def test_text_shows_events_but_no_auxiliaries():
+    assert draw_text(NEWS[0]).split("\n\n")[2].splitlines() == [
+        "  buy.01 (negated, may)    0.90  [bought]",
+        "    patient: thing bought        Beta",
+        "    agent: buyer                 by Acme",
+        "    place                        in Oslo",
+        "    time                         on Monday",
+        "    time                         at noon",
+    ]
+
+
+def test_text_shows_only_the_layers_that_were_looked_for():
+    assert draw_text(Annotation("Oh.", layers=("events",))) == "Oh.\n\n  (no events)"
+    syntax = draw_text(replace(CAKE, frames=(), layers=("syntax",)))
+    assert "nsubj" in syntax and "(no" not in syntax
+
+
+def test_events_lie_under_their_words_and_below_the_frames():
+    (svg,) = drawings(NEWS[1])
+    assert words_over_boxes(svg, "event") == {"sell.01": "sold", "agent: seller": "Bo", "patient": "the farm"}
+    tops = {text: top for text, _, top, _, _ in labels(svg)}
+    assert tops["Commerce_sell"] < tops["events"] < tops["sell.01"]
 
 
 def test_text_shows_syntax_on_request():
