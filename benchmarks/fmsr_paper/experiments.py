@@ -1,4 +1,4 @@
-"""The FMSR paper's experiments on QQP, and ours. It goes on where it stopped; fmsr_report.py then makes the tables.
+"""The FMSR paper's experiments on QQP, and ours. It goes on where it stopped; report.py then makes the tables.
 
 python -m benchmarks.fmsr_paper.experiments qqp/train.jsonl qqp/validation.jsonl qqp/test.jsonl paws_wiki/dev.tsv
 """

@@ -20,7 +20,7 @@ from benchmarks.fmsr_paper.qqp_features import Row, random_spans, read_features,
 from benchmarks.matching.role_probe import KINDS, probes
 from benchmarks.runs import Scores
 from framesem import FMSRForSequenceClassification
-from framesem.training._matching.metrics import best_threshold
+from framesem.training._common.runs import best_threshold
 from processors.padding import pad_nested
 
 _BATCH, _PREDICTED_AT_ONCE = 64, 64

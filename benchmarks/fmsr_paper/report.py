@@ -1,4 +1,4 @@
-"""The tables and plots of docs/experiments.md, from the result files of fmsr_paper.py. It needs matplotlib.
+"""The tables and plots of docs/experiments.md, from the result files of experiments.py. It needs matplotlib.
 
 python -m benchmarks.fmsr_paper.report
 """
@@ -130,7 +130,7 @@ def main() -> None:
         (ABLATIONS, fewest_seeds, [ablations]),
     ):
         if missing := [name for name in needed if len(results[name]) < seeds]:
-            sys.exit(f"The other tables need more runs of {', '.join(missing)}. fmsr_paper.py goes on with them.")
+            sys.exit(f"The other tables need more runs of {', '.join(missing)}. experiments.py goes on with them.")
         for table in tables:
             print_table(*table(results))
     plot(arguments.results, arguments.picture)

@@ -1,7 +1,6 @@
 """A matcher's logits for labelled rows. Their annotations are cached, as in training."""
 
 import tempfile
-from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +8,7 @@ from tqdm.auto import tqdm
 from transformers import TrainingArguments
 
 from benchmarks.matching.role_probe import probes
-from framesem import FrameProcessor, training
+from framesem import FMSRForSequenceClassification, FrameProcessor, training
 from framesem._tables.examples import Example
 
 _BATCH = 64
@@ -22,7 +21,7 @@ def probe_rows(same: str, different: str) -> list[Example]:
 
 @torch.inference_mode()
 def logits_and_labels(
-    model: Any, processor: FrameProcessor, rows: list[Example], bf16: bool
+    model: FMSRForSequenceClassification, processor: FrameProcessor, rows: list[Example], bf16: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """[1 or 2, rows, classes]: the logits; and then, if there is a frame branch, those with it zeroed."""
     with tempfile.TemporaryDirectory() as folder:

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -44,14 +43,16 @@ def question_sets(arguments: argparse.Namespace) -> dict[str, list[QuestionRow]]
     return sets | {"MC500 dev, ending 3,000 words": [replace(row, passage=joined[row.passage]) for row in rows]}
 
 
-def are_right(model: Any, processor: FrameProcessor, sets: dict[str, list[QuestionRow]]) -> dict[str, np.ndarray]:
+def are_right(
+    model: SSMRCForMultipleChoice, processor: FrameProcessor, sets: dict[str, list[QuestionRow]]
+) -> dict[str, np.ndarray]:
     """The models share a frozen encoder, which so runs once. Each model's answers are cached too."""
     questions = [(name, row) for name, rows in sets.items() for row in rows]
     flags = training.ReaderArguments(BACKBONE, freeze_encoder=True), training.QuestionArguments()
     with tempfile.TemporaryDirectory() as folder:
         run = TrainingArguments(folder)
         dataset = training.featurize_questions({"test": questions}, model, processor, (*flags, run))["test"]
-    items = [json.dumps(row) for row in dataset._rows]
+    items = [json.dumps(row) for row in dataset.rows]
     places = {item: place for place, item in enumerate(items)}
     model.to(run.device).eval()
 
@@ -62,8 +63,10 @@ def are_right(model: Any, processor: FrameProcessor, sets: dict[str, list[Questi
             logits = model(**{name: tensor.to(run.device) for name, tensor in batch.items()}).logits
             yield from (bytes([best]) for best in logits.argmax(1).tolist())
 
-    cache = DiskCache("answers", checksum(model.state_dict()), cache_dir=None, overwrite=False, group=16 * BATCH)
-    answers = iter(cache.get(items, answer, size=lambda item: len(str(json.loads(item)["choice_ids"]))))
+    def size(item: str) -> int:
+        return len(str(json.loads(item)["choice_ids"]))
+
+    answers = iter(DiskCache().get("answers", checksum(model.state_dict()), items, answer, size=size, group=16 * BATCH))
     return {name: np.array([next(answers)[0] == row.label for row in rows]) for name, rows in sets.items()}
 
 

@@ -1,13 +1,15 @@
 """The steps of the example scripts, for those who copy and change them."""
 
 from framesem.training._common.adapters import with_lora
-from framesem.training._common.arguments import DataArguments, ModelArguments
+from framesem.training._common.devices import spread_batch
 from framesem.training._common.finishing import finish
 from framesem.training._common.publishing import reserve_repository
-from framesem.training._common.runs import evaluate, predict, spread_batch, train
+from framesem.training._common.runs import train
+from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.features import featurize
 from framesem.training._matching.metrics import glue_metrics
 from framesem.training._matching.models import load_fmsr
+from framesem.training._matching.runs import evaluate, predict
 from framesem.training._matching.tasks import Task, load_task
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
 from framesem.training._reading.features import featurize_questions

@@ -19,8 +19,8 @@ import tiny
 from framesem import FrameParser, load_pipeline, training, write_annotations
 from framesem._tasks.loading import save_as_update
 from framesem.scripts import parse_arguments
+from framesem.training._common.runs import best_threshold
 from framesem.training._made_pairs.rewrites import Rewrite
-from framesem.training._matching.metrics import best_threshold
 from framesem.training._matching.tasks import TASK_LABELS
 from mock_hub import TOKEN
 
@@ -340,7 +340,7 @@ def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, hub
     assert {(row.dataset_name, row.dataset_split) for row in card.data.eval_results} == {
         ("rows.jsonl", "validation of a new split")
     }
-    assert training.DataArguments(task_name="SST-2")._hub_source() == ("nyu-mll/glue", "sst2")
+    assert training.DataArguments(task_name="SST-2").hub_source == ("nyu-mll/glue", "sst2")
     assert "| This model | The bare encoder |" in card.text and "switched off" in card.text
 
 

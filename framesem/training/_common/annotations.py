@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 
 import torch
@@ -21,7 +21,7 @@ def parser_for(training: TrainingArguments, parser: FrameParser) -> FrameParser:
 
 
 def annotator(
-    texts: Iterable[str], parser: FrameParser, *, files: list[str], cache_dir: str | None, overwrite: bool
+    texts: Iterable[str], parser: FrameParser, cache: DiskCache, files: Sequence[str] = ()
 ) -> Callable[[str], Annotation]:
     """A function that gives the annotation of any of `texts`."""
     if files:
@@ -32,7 +32,7 @@ def annotator(
         return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in annotations)
 
     distinct = list(dict.fromkeys(texts))
-    cache = DiskCache("annotations", parser_fingerprint(parser), cache_dir=cache_dir, overwrite=overwrite)
     # They stay compressed until they are used, since a large task has a million.
-    stored = dict(zip(distinct, cache.get(distinct, parse), strict=True))
+    results = cache.get("annotations", parser_fingerprint(parser), distinct, parse, size=len)
+    stored = dict(zip(distinct, results, strict=True))
     return lambda text: Annotation.from_dict(json.loads(zlib.decompress(stored[text])))

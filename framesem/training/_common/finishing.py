@@ -30,7 +30,7 @@ def finish(trainer: Trainer, repository: Repository | None, model: BackboneArgum
 
     facts = run_facts(model.model_name_or_path, arguments, model, data)
     facts.license, facts.is_baseline_trained = model.license, bool(model.baseline_dir)
-    source, config = data._hub_source()
+    source, config = data.hub_source
     facts.datasets = [source] if source and not Path(source).exists() else []
     for stage in stages:
         split = _SPLITS[stage]

@@ -1,6 +1,6 @@
 """What a frozen module gives for each row, computed once and kept on disk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import torch
@@ -12,51 +12,52 @@ from transformers import TrainingArguments
 from framesem._caching.stored_results import digest
 from framesem.training._common.disk_cache import DiskCache
 from modeling_frames.weight_updates import checksum
-from processors import FrameProcessor
 from processors.padding import pad_nested
 
 # Batches between commits to the cache, each of which can take seconds.
 _BATCHES_AT_ONCE = 16
+
+# Takes a batch through a frozen module, and gives each row's outputs without their padding.
+RunFrozen = Callable[[dict[str, Tensor]], list[dict[str, Tensor]]]
 
 
 class WithOutputs(torch.utils.data.Dataset):
     """Rows of features, each with the outputs that spare the frozen module its work."""
 
     def __init__(self, rows: Dataset, outputs: list[bytes]) -> None:
-        self._rows, self._outputs = rows, outputs
+        self.rows, self._outputs = rows, outputs
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self.rows)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        return load(self._outputs[index]) | self._rows[index]
+        return load(self._outputs[index]) | self.rows[index]
 
 
 def frozen_outputs(
     rows: Dataset,
     module: nn.Module,
-    run: Callable[[dict[str, Tensor]], list[dict[str, Tensor]]],
-    *,
-    batch_size: int,
-    processor: FrameProcessor,
+    run: RunFrozen,
+    collate: Callable[[list[dict[str, Any]]], Mapping[str, Tensor]],
+    cache: DiskCache,
     training: TrainingArguments,
-    cache: dict[str, Any],
+    batch_size: int,
 ) -> list[bytes]:
-    """`run` takes a batch of `rows` through `module`, and gives each row's outputs without their padding.
-
-    They come back as safetensors.
-    """
+    """Each row's outputs as safetensors, computed on the run's device and in its precision."""
     module.to(training.device).eval()
     precision = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(training.mixed_precision)
 
     @torch.no_grad()
     def compute(missing: list[dict[str, Any]]) -> Iterator[bytes]:
         for start in range(0, len(missing), batch_size):
-            batch = processor.collate(missing[start : start + batch_size])
+            batch = collate(missing[start : start + batch_size])
             with torch.autocast(training.device.type, precision, enabled=precision is not None):
                 outputs = run({name: tensor.to(training.device) for name, tensor in batch.items()})
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
     maker = digest(checksum(module.state_dict()), repr(module), run.__name__, str(precision))
-    disk = DiskCache("outputs", maker, group=_BATCHES_AT_ONCE * batch_size, **cache)
-    return disk.get(rows.to_list(), compute, size=lambda row: int(pad_nested(row["attention_mask"]).sum()))
+    return cache.get("outputs", maker, rows.to_list(), compute, size=_token_count, group=_BATCHES_AT_ONCE * batch_size)
+
+
+def _token_count(row: dict[str, Any]) -> int:
+    return int(pad_nested(row["attention_mask"]).sum())

@@ -12,6 +12,7 @@ from modeling_frames.backbones import longest_input
 from modeling_frames.classifiers import split_options
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import load_tokenizer, quiet_loading
+from modeling_frames.pretrained import FramePreTrainedModel
 from processors import FrameProcessor
 
 logger = logging.getLogger(__name__)
@@ -20,13 +21,12 @@ _FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "de
 
 
 def start_model(
-    model_class: Any,
+    model_class: type[FramePreTrainedModel],
     arguments: BackboneArguments,
     variant: dict[str, Any],
-    *,
     max_length: int | None,
     usual_length: int | None = None,
-    **labels: Any,
+    **labels: dict[int, str],
 ) -> tuple[PreTrainedModel, FrameProcessor, bool]:
     """One of our models as it is, or else a new one on the named backbone; and whether it is new."""
     if not arguments.use_fast_tokenizer:

@@ -1,4 +1,4 @@
-"""The stages of a run around Trainer: train and save, evaluate, predict."""
+"""What the matcher's and the reader's runs do around Trainer: train and save, predict, report."""
 
 import csv
 import json
@@ -7,29 +7,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from datasets import Dataset
 from peft import PeftModel
-from transformers import Trainer, TrainingArguments
+from torch.utils.data import Dataset
+from transformers import Trainer
+from transformers.trainer_utils import PredictionOutput
 
 from framesem.training._common.checkpoints import train_or_resume
-from framesem.training._common.devices import use_one_device
-from framesem.training._matching.metrics import best_threshold, decide
-from modeling_frames.errors import InputError
 from modeling_frames.writing import write_text, writing_atomically, writing_model
-
-
-def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
-    """Reach `total` rows a step on however many devices there are, within the batch size that fits on one."""
-    use_one_device(arguments)
-    if total is None:
-        return
-    devices = arguments.world_size
-    if total < 1 or total % devices:
-        raise InputError(f"A batch of {total} rows cannot be shared evenly among {devices} devices.")
-    share = total // devices
-    size = max(size for size in range(1, arguments.per_device_train_batch_size + 1) if share % size == 0)
-    arguments.per_device_train_batch_size, arguments.gradient_accumulation_steps = size, share // size
 
 
 def train(trainer: Trainer, *flags: Any, tune_threshold: bool = False) -> None:
@@ -51,35 +37,16 @@ def train(trainer: Trainer, *flags: Any, tune_threshold: bool = False) -> None:
     report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
 
 
-def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
-    """Score each validation split, into eval_results.json."""
-    metrics: dict[str, float] = {}
-    for split, dataset in datasets.items():
-        if split.startswith("validation"):
-            scores = trainer.evaluate(dataset) | {"eval_samples": len(dataset)}
-            metrics |= {name + split.removeprefix("validation"): score for name, score in scores.items()}
-    report(trainer, "eval", metrics)
-
-
-def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) -> None:
-    """Write each test split's answers, as `run_glue.py` does, and its scores if every row has a label."""
+def predict_in_order(trainer: Trainer, dataset: Dataset, stage: str) -> PredictionOutput:
     # Grouping by length would also reorder the answers.
     trainer.args.train_sampling_strategy = "sequential"
-    metrics: dict[str, float] = {}
-    for split, dataset in datasets.items():
-        if split.startswith("test"):
-            suffix = split.removeprefix("test")
-            output = trainer.predict(dataset, metric_key_prefix="predict")
-            metrics |= {name + suffix: score for name, score in output.metrics.items()}
-            if trainer.is_world_process_zero():
-                name = f"predict_results{f'_{task}' if task else ''}{suffix.replace('_', '-')}.txt"
-                labels = trainer.model.config.id2label
-                answers = (f"{best:.3f}" if len(labels) == 1 else labels[best] for best in decide(output.predictions))
-                write_answers(Path(trainer.args.output_dir, name), answers)
-    report(trainer, "predict", metrics)
+    return trainer.predict(dataset, metric_key_prefix=stage)
 
 
-def write_answers(path: Path, answers: Iterable[Any]) -> None:
+def write_answers(trainer: Trainer, name: str, answers: Iterable[object]) -> None:
+    if not trainer.is_world_process_zero():
+        return
+    path = Path(trainer.args.output_dir, name)
     with writing_atomically(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(["index", "prediction"])
@@ -93,3 +60,14 @@ def report(trainer: Trainer, stage: str, metrics: dict[str, float]) -> None:
         earlier = json.loads(combined.read_bytes()) if combined.exists() else {}
         for path, scores in ((combined.with_stem(f"{stage}_results"), metrics), (combined, earlier | metrics)):
             write_text(path, json.dumps(scores, indent=4, sort_keys=True))
+
+
+def best_threshold(logits: np.ndarray, labels: np.ndarray) -> float:
+    """How far the second logit should exceed the first for the second class to be chosen."""
+    margins = logits[:, 1] - logits[:, 0]
+    values, places = np.unique(margins, return_inverse=True)
+    # Raising the threshold past a row mends it if it is of the first class, and breaks it if not.
+    gains = np.cumsum([0, *np.bincount(places, weights=1 - 2 * labels)])
+    # Midway between two rows, so that rounding moves neither across.
+    bounds, best = [values[0] - 1, *values, values[-1] + 1], gains.argmax()
+    return float(bounds[best] + bounds[best + 1]) / 2

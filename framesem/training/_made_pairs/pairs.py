@@ -8,8 +8,8 @@ from itertools import chain, islice, zip_longest
 from frame_parsing.annotation.annotation import Annotation
 from framesem._tables.examples import Example, read_examples
 from framesem._tables.labels import LabelSet
-from framesem.training._common.arguments import DataArguments
 from framesem.training._made_pairs.rewrites import FROM_FRAMES, Rewrite
+from framesem.training._matching.arguments import DataArguments
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import positive_class
 

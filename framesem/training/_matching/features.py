@@ -1,24 +1,23 @@
 """A task's rows as data sets of FMSR's inputs."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
-import numpy as np
-from datasets import Dataset, concatenate_datasets
+from datasets import Dataset
 from safetensors.numpy import load
 from torch import Tensor
-from transformers import TrainingArguments
+from transformers import BatchFeature, TrainingArguments
 
 from frame_parsing import Annotation
 from frame_parsing.text.limits import check_text
 from framesem._tables.examples import Example
 from framesem._tables.labels import LabelSet
 from framesem.training._common.annotations import annotator, parser_for
-from framesem.training._common.arguments import DataArguments, ModelArguments
+from framesem.training._common.disk_cache import DiskCache
 from framesem.training._common.frozen import frozen_outputs
+from framesem.training._common.splits import as_dataset
 from framesem.training._made_pairs.pairs import made_pairs
+from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.models import label_names
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
@@ -28,8 +27,8 @@ from processors import FrameProcessor
 
 logger = logging.getLogger(__name__)
 
-_ROWS_AT_ONCE = 4096
-_ENCODER_BATCH = 64
+_ENCODER_INPUTS = ("input_ids", "token_type_ids", "attention_mask")
+_BATCH = 64
 
 
 def featurize(
@@ -40,27 +39,33 @@ def featurize(
 ) -> dict[str, Dataset]:
     """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
     model_arguments, data, training = arguments
-    cache: dict[str, Any] = {"cache_dir": model_arguments.cache_dir, "overwrite": data.overwrite_cache}
+    cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
     parser, splits = parser_for(training, processor.parser), dict(task.splits)
     if data.made_pairs and "train" in splits:
         if data.annotations:
             raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
         labels = task.labels or LabelSet(label_names(model))
         splits["train"] = splits["train"] + made_pairs(
-            splits["train"], labels, data, lambda texts: map(annotator(texts, parser, files=[], **cache), texts)
+            splits["train"], labels, data, lambda texts: map(annotator(texts, parser, cache), texts)
         )
     labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
     texts = [text for rows, _ in labelled.values() for row in rows for text in _checked_texts(row)]
     annotate: Callable[[str], Annotation] = Annotation
     if model.config.max_structures != 0:
-        annotate = annotator(texts, parser, files=data.annotations, **cache)
-    datasets = {}
-    for split, (rows, classes) in labelled.items():
-        chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
-        dataset = concatenate_datasets([_features(chunk, annotate, processor, data) for chunk in chunks])
-        if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
-            dataset = dataset.add_column("context", _contexts(dataset, model, processor, training, cache))
-        datasets[split] = dataset if None in classes else dataset.add_column("label", classes)
+        annotate = annotator(texts, parser, cache, data.annotations)
+
+    def features(rows: list[Example]) -> BatchFeature:
+        return processor(*zip(*(_annotated(row, annotate) for row in rows), strict=True), padding=data.padding)
+
+    def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
+        return [{"context": context} for context in model.fmsr.encoder(**batch).logits]
+
+    datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
+    if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
+        for split, dataset in datasets.items():
+            tokens = dataset.select_columns([name for name in dataset.column_names if name in _ENCODER_INPUTS])
+            stored = frozen_outputs(tokens, model.fmsr.encoder, encode, processor.collate, cache, training, _BATCH)
+            datasets[split] = dataset.add_column("context", [load(row)["context"] for row in stored])
     return datasets
 
 
@@ -79,7 +84,7 @@ def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable
 
 def _labelled(
     split: str, rows: list[Example], encode: Callable[[Example], float | None]
-) -> tuple[list[Example], list[Any]]:
+) -> tuple[list[Example], list[float | None]]:
     labels = [encode(row) for row in rows]
     if split.startswith("test") or None not in labels:
         return rows, labels
@@ -97,32 +102,6 @@ def _checked_texts(row: Example) -> list[str]:
     return row.texts
 
 
-def _features(
-    rows: list[Example], annotate: Callable[[str], Annotation], processor: FrameProcessor, data: DataArguments
-) -> Dataset:
-    columns = defaultdict(list)
-    for row in rows:
-        for side, text in enumerate(row.texts):
-            with located(row.where):
-                columns[side].append(annotate(text))
-    return Dataset.from_dict(
-        dict(processor(*columns.values(), padding="max_length" if data.pad_to_max_length else False))
-    )
-
-
-def _contexts(
-    dataset: Dataset,
-    model: FMSRForSequenceClassification,
-    processor: FrameProcessor,
-    training: TrainingArguments,
-    cache: dict[str, Any],
-) -> list[np.ndarray]:
-    """c^r for each row, from the frozen encoder."""
-    encoder, tokens = model.fmsr.encoder, dataset.remove_columns(["structures", "structure_tokens"])
-
-    def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        return [{"context": context} for context in encoder(**batch).logits]
-
-    options = {"processor": processor, "training": training, "cache": cache}
-    stored = frozen_outputs(tokens, encoder, encode, batch_size=_ENCODER_BATCH, **options)
-    return [load(row)["context"] for row in stored]
+def _annotated(row: Example, annotate: Callable[[str], Annotation]) -> list[Annotation]:
+    with located(row.where):
+        return [annotate(text) for text in row.texts]

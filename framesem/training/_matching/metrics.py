@@ -48,17 +48,6 @@ def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[Eva
     return compute
 
 
-def best_threshold(logits: np.ndarray, labels: np.ndarray) -> float:
-    """How far the second logit should exceed the first for the second class to be chosen."""
-    margins = logits[:, 1] - logits[:, 0]
-    values, places = np.unique(margins, return_inverse=True)
-    # Raising the threshold past a row mends it if it is of the first class, and breaks it if not.
-    gains = np.cumsum([0, *np.bincount(places, weights=1 - 2 * labels)])
-    # Midway between two rows, so that rounding moves neither across.
-    bounds, best = [values[0] - 1, *values, values[-1] + 1], gains.argmax()
-    return float(bounds[best] + bounds[best + 1]) / 2
-
-
 def decide(logits: np.ndarray) -> np.ndarray:
     """The score or the class of each row."""
     return logits[:, 0] if logits.shape[1] == 1 else logits.argmax(1)

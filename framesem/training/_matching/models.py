@@ -5,8 +5,9 @@ from typing import Any
 from torch import nn
 from transformers import PreTrainedModel
 
-from framesem.training._common.arguments import DataArguments, ModelArguments
+from framesem._tables.labels import LabelSet
 from framesem.training._common.models import start_model, stored_variant
+from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_frames.errors import InputError
@@ -20,13 +21,12 @@ def load_fmsr(
     task: Task, arguments: ModelArguments, data: DataArguments
 ) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
     """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
-    labels: dict[str, Any] = {"id2label": dict(enumerate(task.labels.names))} if task.labels else {}
-    lengths = {"max_length": data.max_seq_length, "usual_length": _USUAL_LENGTH}
+    labels = {"id2label": dict(enumerate(task.labels.names))} if task.labels else {}
     model, processor, is_new = start_model(
-        FMSRForSequenceClassification, arguments, _variant(arguments), **lengths, **labels
+        FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **labels
     )
-    if not is_new:
-        _fit_labels(model, task, arguments)
+    if task.labels and not is_new:
+        _fit_labels(model, task.labels, arguments.model_name_or_path, arguments.ignore_mismatched_sizes)
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
     processor.symmetric |= arguments.symmetric
@@ -52,19 +52,17 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
     return variant | {f"use_{part}": False for part in arguments.without}
 
 
-def _fit_labels(model: FMSRForSequenceClassification, task: Task, arguments: ModelArguments) -> None:
-    own = label_names(model)
-    if task.labels is None:
-        return
-    wanted, fits = task.labels.names, label_order(own, task.labels.names) is not None
-    if not fits and not arguments.ignore_mismatched_sizes:
+def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: str, may_resize: bool) -> None:
+    own, wanted = label_names(model), labels.names
+    fits = label_order(own, wanted) is not None
+    if not fits and not may_resize:
         raise InputError(
-            f"{arguments.model_name_or_path} has the labels {own}, but the data has {wanted}. "
+            f"{name} has the labels {own}, but the data has {wanted}. "
             "For a new output layer, give --ignore_mismatched_sizes."
         )
     if not fits or are_unnamed(own):
         model.config.id2label = dict(enumerate(wanted))
         model.config.label2id = {name: index for index, name in enumerate(wanted)}
     if not fits:
-        model.config.problem_type = "regression" if task.labels.is_regression else None
+        model.config.problem_type = "regression" if labels.is_regression else None
         model.classifier = nn.Linear(model.classifier.in_features, len(wanted))

@@ -4,15 +4,14 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any, TypeVar
 
-from datasets import ClassLabel, Dataset, load_dataset
-from datasets.exceptions import DatasetsError
+from datasets import ClassLabel, Dataset
 from transformers import TrainingArguments
 
 from framesem._tables.examples import Columns, Example, read_examples
 from framesem._tables.labels import LabelSet
-from framesem.training._common.arguments import BackboneArguments, DataArguments, ModelArguments, RowArguments
+from framesem.training._common.splits import STAGES, hub_splits, wanted_splits
+from framesem.training._matching.arguments import DataArguments, ModelArguments
 from modeling_frames.errors import InputError, located
 
 _NLI = ["entailment", "neutral", "contradiction"]
@@ -30,9 +29,6 @@ TASK_LABELS = {
     "wnli": ["not_entailment", "entailment"],
 }
 _SINGLE_TEXT_TASKS = ("cola", "sst2")
-SPLITS = {"train": "train", "validation": "eval", "test": "predict"}
-
-Row = TypeVar("Row")
 
 
 @dataclass
@@ -45,16 +41,17 @@ class Task:
 
 
 def load_task(data: DataArguments, model: ModelArguments, training: TrainingArguments) -> Task:
-    name = data._task()
+    name = data.task
     if name and name not in TASK_LABELS:
         raise InputError(f"There is no task {data.task_name!r}. The tasks are {', '.join(TASK_LABELS)}.")
     columns = Columns(data.text_column, data.text_pair_column, data.label_column)
     labels = LabelSet(TASK_LABELS[name]) if name else None
-    files = {split: file for split in SPLITS if (file := getattr(data, f"{split}_file"))}
+    files = {split: file for split in STAGES if (file := getattr(data, f"{split}_file"))}
     splits: dict[str, list[Example]] = {}
-    source, config = data._hub_source()
+    source, config = data.hub_source
     if source:
-        splits, class_names = _hub_splits(source, config, model, columns)
+        found = hub_splits(source, config, cache_dir=model.cache_dir, token=model.token)
+        splits, class_names = _read_hub(source, found, columns)
         labels = labels or (LabelSet(class_names) if class_names else None)
     for split, file in files.items():
         # Every split has as many texts a row as the task, or as the first split.
@@ -65,40 +62,15 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
         labels = LabelSet.from_examples(splits["train"])
     if data.split_ratios:
         splits = _split_again(splits, files, labels, data.split_ratios, training.data_seed or training.seed)
-    return Task(name, wanted_splits(splits, data, training), labels)
+    wanted = wanted_splits(splits, training)
+    return Task(name, {split: rows[: data.row_limit(split)] for split, rows in wanted.items()}, labels)
 
 
-def wanted_splits(
-    splits: dict[str, list[Row]], data: RowArguments, training: TrainingArguments
-) -> dict[str, list[Row]]:
-    wanted: dict[str, list[Row]] = {}
-    for split, stage in SPLITS.items():
-        if getattr(training, f"do_{stage}"):
-            if not splits.get(split):
-                raise InputError(
-                    f"--do_{stage} needs a {split} split: give --{split}_file, or a data set that has one."
-                )
-            limit = getattr(data, f"max_{stage}_samples")
-            wanted |= {name: splits[name][:limit] for name in (split, f"{split}_mm") if name in splits}
-    if training.push_to_hub and not training.do_train:
-        raise InputError("--push_to_hub needs --do_train. `framesem publish` sends a model that is trained already.")
-    if not wanted:
-        raise InputError("There is nothing to do. Give --do_train, --do_eval or --do_predict.")
-    return wanted
-
-
-def hub_datasets(source: str, config: str | None, model: BackboneArguments) -> dict[str, Dataset]:
-    try:
-        return load_dataset(source, config, cache_dir=model.cache_dir, token=model.token)
-    except (DatasetsError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"Cannot load the data set {source}: {error}") from None
-
-
-def _hub_splits(
-    source: str, config: str | None, model: ModelArguments, columns: Columns
+def _read_hub(
+    source: str, datasets: dict[str, Dataset], columns: Columns
 ) -> tuple[dict[str, list[Example]], list[str]]:
     splits, class_names = {}, []
-    for split, dataset in hub_datasets(source, config, model).items():
+    for split, dataset in datasets.items():
         with located(f"{source}, split {split}"):
             texts = columns.texts_among(dataset.column_names, pairs=None)
             label = columns.label_among(dataset.column_names, texts)
@@ -112,7 +84,7 @@ def _hub_splits(
 def _hub_examples(dataset: Dataset, texts: list[str], label: str | None, where: str) -> Iterator[Example]:
     feature = dataset.features.get(label)
     for number, row in enumerate(dataset.to_list(), 1):
-        cell: Any = row.get(label)
+        cell = row.get(label)
         if isinstance(feature, ClassLabel) and cell is not None:
             cell = None if cell < 0 else feature.names[cell]
         first, *second = (row[column] or "" for column in texts)
@@ -123,13 +95,13 @@ def _split_again(
     splits: dict[str, list[Example]], files: dict[str, str], labels: LabelSet | None, ratios: list[int], seed: int
 ) -> dict[str, list[Example]]:
     """The labelled rows, dealt out anew. A file whose split gets no share stays as it is."""
-    if len(ratios) != len(SPLITS) or min(ratios) < 0 or not sum(ratios):
+    if len(ratios) != len(STAGES) or min(ratios) < 0 or not sum(ratios):
         raise InputError(f"--split_ratios takes the shares of train, validation and test, as in 8 1 1, not {ratios}.")
     labels = labels or LabelSet.from_examples(row for rows in splits.values() for row in rows)
-    kept = {split: splits[split] for split, share in zip(SPLITS, ratios, strict=True) if split in files and not share}
+    kept = {split: splits[split] for split, share in zip(STAGES, ratios, strict=True) if split in files and not share}
     if "test" in files and "test" not in kept and all(labels.encode(row) is None for row in splits["test"]):
         raise InputError(f"{files['test']} has no labels, so --split_ratios would drop it. Give test a share of 0.")
     pooled = [row for split in sorted(splits.keys() - kept) for row in splits[split] if labels.encode(row) is not None]
     random.Random(seed).shuffle(pooled)
     bounds = [len(pooled) * share // sum(ratios) for share in accumulate(ratios, initial=0)]
-    return {split: pooled[start:end] for split, (start, end) in zip(SPLITS, pairwise(bounds), strict=True)} | kept
+    return {split: pooled[start:end] for split, (start, end) in zip(STAGES, pairwise(bounds), strict=True)} | kept

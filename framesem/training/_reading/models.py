@@ -1,7 +1,5 @@
 """The SS-MRC model and processor that a training run starts from."""
 
-from typing import Any
-
 from framesem.training._common.models import start_model, stored_variant
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
 from modeling_frames.errors import InputError
@@ -11,7 +9,7 @@ from processors import FrameProcessor
 
 def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSMRCForMultipleChoice, FrameProcessor]:
     """A saved SS-MRC as it is, or else a new one on the named context module."""
-    variant: dict[str, Any] = stored_variant(arguments, SSMRCConfig)
+    variant = stored_variant(arguments, SSMRCConfig)
     variant |= {name: value for name in ("fusion", "fusion_backbone") if (value := getattr(arguments, name))}
     variant |= {f"use_{part}": False for part in arguments.without}
     model, processor, _ = start_model(SSMRCForMultipleChoice, arguments, variant, max_length=data.max_seq_length)

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
+from torch.utils.data import Dataset
 from transformers import EvalPrediction, Trainer
 
-from framesem.training._common.runs import report, write_answers
+from framesem.training._common.runs import predict_in_order, report, write_answers
 from framesem.training._reading.tasks import Questions
 
 
@@ -18,22 +17,18 @@ def choice_accuracy(output: EvalPrediction) -> dict[str, float]:
     return {"accuracy": float((output.predictions.argmax(1) == output.label_ids).mean())}
 
 
-def evaluate_questions(trainer: Trainer, dataset: Any, questions: Questions) -> None:
+def evaluate_questions(trainer: Trainer, dataset: Dataset, questions: Questions) -> None:
     """Score the validation questions, into eval_results.json."""
     _answer(trainer, dataset, questions, "eval")
 
 
-def predict_questions(trainer: Trainer, dataset: Any, questions: Questions) -> None:
+def predict_questions(trainer: Trainer, dataset: Dataset, questions: Questions) -> None:
     """Write the index of each test question's answer, and score the questions that have a label."""
-    answers = _answer(trainer, dataset, questions, "predict")
-    if trainer.is_world_process_zero():
-        write_answers(Path(trainer.args.output_dir, "predict_results.txt"), answers)
+    write_answers(trainer, "predict_results.txt", _answer(trainer, dataset, questions, "predict"))
 
 
-def _answer(trainer: Trainer, dataset: Any, questions: Questions, stage: str) -> np.ndarray:
-    # Grouping by length would also reorder the answers.
-    trainer.args.train_sampling_strategy = "sequential"
-    output = trainer.predict(dataset, metric_key_prefix=stage)
+def _answer(trainer: Trainer, dataset: Dataset, questions: Questions, stage: str) -> np.ndarray:
+    output = predict_in_order(trainer, dataset, stage)
     answers, has_several_files = output.predictions.argmax(1), len({source for source, _ in questions}) > 1
     groups = defaultdict(list)
     for answer, (source, row) in zip(answers, questions, strict=True):
