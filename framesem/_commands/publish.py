@@ -13,7 +13,7 @@ def add_flags(command: ArgumentParser) -> None:
     command.add_argument("repo_id", metavar="REPO_ID", help="OWNER/NAME; it is made if it does not exist")
     command.add_argument("--private", action="store_true", help="make it private, and refuse a public one")
     command.add_argument("--revision", help="the branch, which is made if it does not exist (default: main)")
-    command.add_argument("--space", action="store_true", help="upload the demo, with this model, as a Space")
+    command.add_argument("--space", action="store_true", help="upload the demo, with this model, as a (paid) Space")
     command.add_argument("--dry-run", action="store_true", help="list the files and send nothing")
 
 

@@ -11,7 +11,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from framesem._tasks.table import CARDS, TASKS
 from modeling_frames.writing import writing_atomically
 
-_NAME_IN_SNIPPET = re.compile(r'^repo = ".*"(?=  # a Hub id or a folder$)', re.MULTILINE)
+_NAME_IN_SNIPPET = re.compile(rb'^repo = ".*"(?=  # a Hub id or a folder\r?$)', re.MULTILINE)
 
 
 class Result(NamedTuple):
@@ -83,8 +83,7 @@ def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
 def rename_in_card(folder: Path, name: str) -> None:
     """Make the usage snippet load `name`. The rest may be the user's own writing, and stays."""
     path = folder / "README.md"
-    renamed = _NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}", path.read_bytes().decode())
-    path.write_bytes(renamed.encode())
+    path.write_bytes(_NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}".encode(), path.read_bytes()))
 
 
 def _for_the_index(row: Result, task: str) -> EvalResult:

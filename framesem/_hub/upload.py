@@ -14,6 +14,7 @@ from modeling_frames.errors import InputError
 
 _CAUSES = {
     401: "The Hub does not accept the token. Log in again with `hf auth login`.",
+    402: "That needs a paid plan, as any Gradio Space does. `framesem demo` shows the same page on your own machine.",
     403: "The token may not write there. It needs write access, and the owner must be you or your organisation.",
     429: "The Hub has had too many requests. Try again later.",
 }

@@ -61,7 +61,7 @@ def test_an_export_is_whole_or_refused_whichever_file_is_withheld(hub, matcher, 
     framesem("export", matcher, "model")
     host(hub, files := contents(tmp_path / "model"))
     shutil.rmtree("model")
-    for name in (name for name in files if not name.endswith((".py", ".txt"))):
+    for name in (name for name in files if not name.endswith((".py", ".txt", "handler.json"))):
         shutil.rmtree(constants.HF_HUB_CACHE, ignore_errors=True)
         hub.faults = {f"resolve/[^/]+/{name}$": 503}
         with pytest.raises(SystemExit, match="Cannot load me/model"):

@@ -167,3 +167,17 @@ def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders, tmp_path):
     assert b"transformers>=" in files["requirements.txt"] and b"FrameNet" in files["NOTICE"]
     assert not [name for name in files if name.endswith(".pyc")]
     assert "POST /api/spaces/me/demo/commit/main" in hub.requests
+
+
+def test_a_space_without_a_paid_plan(hub, tiny_parser_folder):
+    hub.faults["repos/create"] = 402
+    with pytest.raises(SystemExit, match=r"needs a paid plan.*Gradio Space.*framesem demo.*HTTP 402"):
+        publish(tiny_parser_folder, "me/demo", "--space")
+
+
+def test_a_card_from_windows_gets_its_new_name(tiny_parser_folder, framesem, tmp_path):
+    framesem("export", tiny_parser_folder, "old")
+    card = (tmp_path / "old/README.md").read_bytes().replace(b"\n", b"\r\n") + "Café\r\n".encode("cp1252")
+    (tmp_path / "old/README.md").write_bytes(card)
+    framesem("export", "old", "new")
+    assert (tmp_path / "new/README.md").read_bytes() == card.replace(b'repo = "old"', b'repo = "new"') != card
