@@ -9,6 +9,8 @@ from pathlib import Path
 
 from framesem._tasks.bundled import bundled_folder
 from framesem._tasks.loading import load_model, save_as_update
+from modeling_frames.digests import write_digest
+from modeling_frames.weight_updates import UPDATE_NAME
 
 RECIPES = Path(__file__).parents[1] / "examples/recipes"
 
@@ -21,6 +23,7 @@ def main() -> None:
     recipe = json.loads((RECIPES / f"{arguments.name.replace('-', '_')}.json").read_bytes())
     backbone, rank = recipe["model_name_or_path"], recipe.get("lora_rank", 0)
     save_as_update(*load_model(arguments.run), backbone, bundled_folder(arguments.name), rank)
+    write_digest(bundled_folder(arguments.name) / UPDATE_NAME)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ from transformers import PreTrainedModel
 from transformers import initialization as init
 
 from modeling_frames.definition_vectors import DefinitionVectors
+from modeling_frames.digests import check_digest
 from modeling_frames.errors import InputError, located
+from modeling_frames.hub_files import hub_options_in, on_disk
 from modeling_frames.remote_code import reference, save_code
 
 _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "create_pr", "commit_message")
@@ -31,6 +33,11 @@ class CheckedModel(PreTrainedModel):
                 model, report = super().from_pretrained(source, *arguments, **options)
         except SafetensorError as error:
             raise InputError(f"The weights of {source} are damaged: {error}") from None
+        finally:
+            # Only now is a Hub model on the disk. Damage is also the better account of any other failure.
+            name = Path(options.get("subfolder") or "", "model.safetensors").as_posix()
+            if source and (weights := on_disk(source, name, **hub_options_in(options))):
+                check_digest(weights)
         # A base model is saved without an output layer, which is then new on purpose.
         is_base = any(name.endswith("Model") for name in model.config.architectures or ())
         missing = sorted(name for name in report["missing_keys"] if not (is_base and name.startswith("classifier.")))

@@ -15,6 +15,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 from transformers import PreTrainedConfig, PreTrainedModel
 
+from modeling_frames.digests import check_digest
 from modeling_frames.errors import InputError, check_version
 
 UPDATE_VERSION = 2
@@ -62,6 +63,7 @@ class Update:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
+            check_digest(path)
             with safe_open(path, "pt") as file:
                 header = json.loads((file.metadata() or {}).get("update", "{}"))
                 self._tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118

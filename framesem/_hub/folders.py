@@ -12,6 +12,7 @@ from framesem._hub.upload import Repository
 from framesem._tasks.bundled import bundled_card, is_bundled
 from framesem._tasks.loading import load_pipeline
 from framesem._tasks.table import request_form
+from modeling_frames.digests import seal
 from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.writing import write_text
 
@@ -24,6 +25,8 @@ def write_repository(name: str, folder: Path, known_as: str) -> None:
     pipeline = load_pipeline(name, device="cpu")
     with quiet_loading():
         pipeline.save_pretrained(folder)
+    for weights in list(folder.rglob("*.safetensors")):
+        seal(weights)
     if card := bundled_card(name) if is_bundled(name) else fetch(name, "README.md"):
         shutil.copyfile(card, folder / "README.md")
         rename_in_card(folder, known_as)
