@@ -13,11 +13,11 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from frame_parsing.formats.text_files import STANDARD_INPUT
-from framesem._caching.stored_results import digest, stored_results
+from framesem._caching.stored_results import digest, repair, stored_results
 from framesem._commands.common import printable_line
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
 from framesem._tables.headers import column_key
-from framesem._tables.output_files import check_output, json_line, output_file
+from framesem._tables.output_files import check_output, json_line, only_writer, output_file
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -92,19 +92,21 @@ class Job:
             yield lambda inputs: ask(inputs) if inputs else []
             return
         path, maker = self._output.with_name(f"{self._output.name}.progress"), fingerprint()
-        if path.exists():
-            logger.warning("Found %s. Those of its answers that are of this model and these flags are reused.", path)
-        with stored_results(path) as stored:
 
-            def ask_once(inputs: list[Any]) -> list[Result]:
-                keys = [digest(maker, item) for item in inputs]
-                if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in stored}:
-                    results = [json.dumps(result).encode() for result in ask(list(new.values()))]
-                    stored.add(zip(new, results, strict=True))
-                return [json.loads(stored[key]) for key in keys]
+        def ask_once(inputs: list[Any]) -> list[Result]:
+            keys = [digest(maker, item) for item in inputs]
+            if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in stored}:
+                results = [json.dumps(result).encode() for result in ask(list(new.values()))]
+                stored.add(zip(new, results, strict=True))
+            return [json.loads(stored[key]) for key in keys]
 
-            yield ask_once
-        path.unlink()
+        with only_writer(self._output):
+            if path.exists():
+                logger.warning("Found %s. Its answers are reused if they are of this model and these flags.", path)
+                repair(path)
+            with stored_results(path) as stored:
+                yield ask_once
+            path.unlink()
 
     @contextmanager
     def writer(self, show: Show) -> Iterator[Callable[[Any, Result | None], None]]:

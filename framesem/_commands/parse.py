@@ -20,6 +20,7 @@ from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
 from framesem._tables.csv_output import csv_writer
 from framesem._tables.examples import Example, text_rows
+from framesem._tables.output_files import only_writer
 from framesem._tasks.table import PARSING
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
@@ -70,7 +71,8 @@ def run(arguments: Namespace) -> None:
 
     answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=_printer(arguments))
     if arguments.html:
-        with writing_atomically(Path(arguments.html)) as path, path.open("w", encoding="utf-8") as page:
+        html = Path(arguments.html)
+        with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
             page.writelines(html_page(Annotation.from_dict(result) for _, result in answers))
     for _ in answers:
         pass

@@ -4,10 +4,12 @@ import pickle
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from framesem._tables.csv_output import csv_writer, storable_text, valid_json
 from modeling_frames.errors import InputError
@@ -34,6 +36,26 @@ def check_output(path: Path, inputs: Iterable[str | None]) -> None:
         raise InputError(f"Cannot write {path}: it is not an ordinary file.")
     if not path.resolve().parent.is_dir():
         raise InputError(f"Cannot write {path}: its folder does not exist.")
+
+
+@contextmanager
+def only_writer(path: Path) -> Iterator[None]:
+    """Refuse a second run that would write this file. The lock ends with its process, so a kill leaves none."""
+    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
+    if not lock.parent.is_dir():
+        raise InputError(f"Cannot write {path}: its folder does not exist.")
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is writing {path}. Wait for it to end, or give another name.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows cannot delete an open file. There the library does so afterwards.
+                lock.unlink()
 
 
 def json_line(record: Record) -> str:

@@ -45,6 +45,6 @@ class DiskCache:
                 for start in range(0, len(missing), step):
                     share = dict(missing[start : start + step][ranks.process_index :: ranks.num_processes])
                     results = gather_object(list(zip(share, compute(list(share.values())), strict=True)))
-                    stored.add(results, overwrite=self.overwrite)
+                    stored.add(results)
                     progress.update(len(results))
             return [stored[key] for key in keys]

@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save_file
 
 import tiny
 from framesem import FMSRForSequenceClassification, FMSRModel, FMSRPipeline, InputError, load_pipeline
+from framesem._caching.stored_results import digest, repair, stored_results
 from framesem.training._common.checkpoints import _check_undamaged
 from modeling_frames.writing import writing_atomically, writing_model
 
@@ -69,6 +70,53 @@ def test_a_killed_run_keeps_the_old_output_and_resumes(framesem, matcher, asked)
     framesem(*command, "other.csv", "--explain")
     assert len(asked) == 12, "answers under other settings are not reused"
     assert {path.name for path in Path().iterdir()} == {"in.csv", "out.csv", "unbroken.csv", "other.csv"}
+
+
+def test_a_second_run_is_refused_while_the_first_lives(framesem, matcher, monkeypatch):
+    Path("in.csv").write_text(ROWS)
+    Path("link.csv").symlink_to("out.csv")
+    command, real = ["match", "--model", matcher, "--file", "in.csv", "--output"], FMSRPipeline.__call__
+
+    def with_other_runs(*arguments, **options):
+        monkeypatch.setattr(FMSRPipeline, "__call__", real)
+        for name in ("out.csv", "link.csv"):
+            with pytest.raises(SystemExit, match=f"Another run is writing {name}"):
+                framesem(*command, name)
+        framesem(*command, "other.csv")
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(FMSRPipeline, "__call__", with_other_runs)
+    framesem(*command, "out.csv")
+    assert Path("out.csv").read_bytes() == Path("other.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("old", "new", "redone"), [(b'"score": 0', b'"score": 7', 1), (b"SQLite", b"SQLike", 12)])
+def test_damaged_progress_is_redone(framesem, matcher, asked, monkeypatch, caplog, old, new, redone):
+    Path("in.csv").write_text(ROWS)
+    command, progress = ["match", "--model", matcher, "--file", "in.csv", "--output"], Path("out.csv.progress")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr("modeling_frames.writing._flush", sys.exit)
+        framesem(*command, "out.csv")
+    progress.write_bytes(progress.read_bytes().replace(old, new, 1))
+    asked.clear()
+    framesem(*command, "out.csv")
+    assert len(asked) == redone and "out.csv.progress is damaged" in caplog.text
+    framesem(*command, "unbroken.csv")
+    labels = [[line.split(",")[:3] for line in Path(f).read_text().splitlines()] for f in ("out.csv", "unbroken.csv")]
+    assert labels[0] == labels[1] and ",7." not in Path("out.csv").read_text()
+
+
+def test_no_changed_byte_gives_a_wrong_result(tmp_path):
+    path, results = tmp_path / "progress", {digest(number): b"%d" % number for number in range(2)}
+    with stored_results(path) as stored:
+        stored.add(results.items())
+    sound = path.read_bytes()
+    for place in [place for place, byte in enumerate(sound) if byte][::3]:
+        path.write_bytes(sound[:place] + bytes([sound[place] ^ (1 << place % 8)]) + sound[place + 1 :])
+        repair(path)
+        with stored_results(path) as stored:
+            stored.add([(key, value) for key, value in results.items() if key not in stored])
+            assert {key: stored[key] for key in results} == results
 
 
 @pytest.mark.parametrize("size", [100, 20_000])
