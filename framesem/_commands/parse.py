@@ -1,14 +1,15 @@
-"""Find the frames, roles and syntax of English text."""
+"""Find the frames, events and syntax of English text."""
 
 import shutil
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from frame_parsing.annotation.annotation import RECORD_COLUMNS, Annotation
+from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.drawing.drawing_svg import html_page
 from frame_parsing.drawing.drawing_text import draw_text
 from frame_parsing.formats.annotation_files import read_record, read_records
@@ -26,6 +27,7 @@ from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
 _TEXTS_AT_ONCE = 2048
+_LAYER_OF_FLAG = {"targets": "frames", "csv": "frames", "conllu": "syntax", "syntax": "syntax"}
 
 
 class _Given(NamedTuple):
@@ -38,7 +40,8 @@ class _Given(NamedTuple):
 def add_flags(command: ArgumentParser) -> None:
     command.add_argument("texts", nargs="*", metavar="TEXT")
     add_input(command, TEXTS_HELP)
-    command.add_argument("--min-score", type=float, default=0.0, help="leave out frames and roles that score less")
+    command.add_argument("--layers", type=_layers, help="any of frames,syntax,events, with commas (default: all)")
+    command.add_argument("--min-score", type=float, default=0.0, help="leave out what scores less")
     command.add_argument("--sentence-per-line", action="store_true", help="each line is one sentence already")
     command.add_argument("--targets", action="store_true", help="--file holds annotations, whose targets are given")
     output = add_output(command)
@@ -54,7 +57,7 @@ def run(arguments: Namespace) -> None:
     job = None if arguments.targets else Job(arguments, lambda: _rows(arguments), PARSING.columns)
     parser = load(PARSING, arguments.model, arguments.device, arguments.fast).model.parser
     job = job or Job(arguments, lambda: _given_rows(arguments.file, parser), PARSING.columns)
-    options = {"min_score": arguments.min_score, "sentence_per_line": arguments.sentence_per_line}
+    options = {name: getattr(arguments, name) for name in ("layers", "min_score", "sentence_per_line")}
 
     def ask(rows: list[Any]) -> Iterator[Result]:
         targets = [row[1] for row in rows] if arguments.targets else None
@@ -78,11 +81,21 @@ def run(arguments: Namespace) -> None:
         pass
 
 
+def _layers(given: str) -> tuple[str, ...]:
+    try:
+        return read_layers(given.replace(",", " ").split())
+    except InputError as error:
+        raise ArgumentTypeError(error) from None
+
+
 def _check_flags(arguments: Namespace) -> None:
     if bool(arguments.texts) == bool(arguments.file):
         raise InputError("Give either the text to parse or --file.")
     if arguments.targets and not arguments.file:
         raise InputError("--targets needs a --file of annotations.")
+    for flag, layer in _LAYER_OF_FLAG.items():
+        if getattr(arguments, flag) and arguments.layers and layer not in arguments.layers:
+            raise InputError(f"--{flag} needs the layer {layer}, which --layers leaves out.")
     if arguments.keep_going and (arguments.targets or arguments.csv or arguments.conllu):
         raise InputError("--keep-going does not go with --targets, --csv or --conllu.")
     if arguments.html and arguments.file and Path(arguments.html).resolve() == Path(arguments.file).resolve():

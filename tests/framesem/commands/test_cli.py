@@ -110,3 +110,14 @@ def test_bad_input_is_refused_before_torch_loads():
     code = "import sys; sys.modules['torch'] = None; import framesem.__main__"
     done = subprocess.run([sys.executable, "-c", code, "match", "--file", "absent.csv"], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1) and "absent.csv" in done.stderr
+
+
+def test_parse_gives_only_the_layers_that_are_named(framesem, model):
+    command = "parse", "--model", model, "They chose cake.", "--layers"
+    assert {"words", "frames", "events"} & set(json.loads(framesem(*command, "syntax", "--json"))) == {"words"}
+    assert {"words", "frames", "events"} & set(json.loads(framesem(*command, "frames,syntax", "--json"))) == {
+        "words",
+        "frames",
+    }
+    with pytest.raises(SystemExit, match="--csv needs the layer frames"):
+        framesem(*command, "syntax", "--csv")
