@@ -16,6 +16,18 @@ def are_related(one: int, other: int, lexicon: Lexicon) -> bool:
     return one == other or one in listed[other] or other in listed[one]
 
 
+def perspectives_and_heirs(frame: str, lexicon: Lexicon) -> list[str]:
+    """The frames that tell of the same kind of event: from any side, from none, or more narrowly."""
+    views = [relation for relation in lexicon.relations if relation.kind == "Perspective_on"]
+    heirs = [relation for relation in lexicon.relations if relation.kind == "Inheritance"]
+    own = lexicon.frame_id(frame)
+    scenes = {view.parent for view in views if view.child == own}
+    found = {own} | {view.child for view in views if view.parent in scenes}
+    while below := {relation.child for relation in views + heirs if relation.parent in found} - found:
+        found |= below
+    return sorted(lexicon.frames[other] for other in (found | scenes) - {own})
+
+
 @cache
 def _parents_and_perspectives(lexicon: Lexicon) -> list[set[int]]:
     found: list[set[int]] = [set() for _ in range(1 + lexicon.label_count)]

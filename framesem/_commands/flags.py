@@ -21,10 +21,10 @@ def add_input(command: ArgumentParser, file_help: str | None, *, text_column: bo
     add_device(command)
 
 
-def add_output(command: ArgumentParser) -> Any:
+def add_output(command: ArgumentParser, unit: str = "row with its result") -> Any:
     """Gives the group of flags that exclude each other, whose class argparse keeps private."""
     output = command.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print each row with its result, as a line of JSON")
+    output.add_argument("--json", action="store_true", help=f"print each {unit}, as a line of JSON")
     output.add_argument("--output", metavar="FILE", help="write them to a .jsonl, .csv or .parquet; a rerun resumes")
     return output
 

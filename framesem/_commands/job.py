@@ -109,14 +109,17 @@ class Job:
             path.unlink()
 
     @contextmanager
-    def writer(self, show: Show) -> Iterator[Callable[[Any, Result | None], None]]:
-        """Gives a function that puts a row and its result where the flags say. By default, `show` prints it."""
+    def writer(self, show: Show, header: Sequence[str] = ()) -> Iterator[Callable[[Any, Result | None], None]]:
+        """Gives a function that puts a row and its result where the flags say. By default, `show` prints it.
+
+        A table has the columns of `header` even if it has no rows.
+        """
         bad_rows = 0
 
         def write(row: Any, result: Result | None) -> None:
             nonlocal bad_rows
             bad_rows += result is None
-            own, found = self._own_columns(row.row), {"error": str(row.error)} if result is None else result
+            own, found = self.own_columns(row.row), {"error": str(row.error)} if result is None else result
             if add:
                 add(own, found)
                 return
@@ -130,7 +133,7 @@ class Job:
                     show(row, result)
 
         with ExitStack() as stack:
-            add = self._output and stack.enter_context(output_file(self._output))
+            add = self._output and stack.enter_context(output_file(self._output, header))
             yield write
         if bad_rows:
             logger.warning("Rows with an error in place of a result: %d.", bad_rows)
@@ -148,7 +151,7 @@ class Job:
         is_in_file = isinstance(row, BadRow) and self._arguments.file
         return BadRow(row.row, InputError(f"{row.error} (--keep-going reports such rows.)")) if is_in_file else row
 
-    def _own_columns(self, cells: dict[str, Any]) -> dict[str, Any]:
+    def own_columns(self, cells: dict[str, Any]) -> dict[str, Any]:
         def free_name(name: str) -> str:
             # In a table, "scores" becomes a column for each.
             if column_key("scores" if name.lower().startswith("score_") else name) not in self._result_keys:

@@ -33,6 +33,7 @@ class Example:
     label: object
     row: dict[str, Any]
     where: str
+    text_column: str = "text"
 
     @property
     def texts(self) -> list[str]:
@@ -80,7 +81,8 @@ def example_rows(
                 # In JSON, the first records may be the unlabelled ones.
                 label = columns.label_among(list(cells), texts)
             label_key = label and find_column(label, cells, exact_first=True)
-        return Example(text, text_pair[0] if text_pair else None, cells[label_key] if label_key else None, cells, where)
+        second, label_cell = text_pair[0] if text_pair else None, cells[label_key] if label_key else None
+        return Example(text, second, label_cell, cells, where, texts[0])
 
     has_warned = allows_empty
     for row in chain(opening, rows):

@@ -63,10 +63,10 @@ def json_line(record: Record) -> str:
 
 
 @contextmanager
-def output_file(path: Path) -> Iterator[Callable[[Record, Record], None]]:
+def output_file(path: Path, header: Iterable[str] = ()) -> Iterator[Callable[[Record, Record], None]]:
     """Gives a function that adds a row and its result. They wait on disk, since the last one may bring a new column."""
     write, count = _WRITERS[path.suffix.lower()], 0
-    columns: dict[str, set[str]] = defaultdict(set)
+    columns: dict[str, set[str]] = defaultdict(set, {name: set() for name in header})
 
     def add(row: Record, result: Record) -> None:
         nonlocal count
