@@ -49,5 +49,7 @@ def test_a_wheel_an_sdist_and_a_git_url(tmp_path):
     # The three are the same, file for file, so one can stand for them.
     outside = {"cwd": tmp_path / "dist", "env": os.environ | {"PYTHONPATH": str(site)}}
     assert run(sys.executable, "-c", "import framesem; print(framesem.__file__)", **outside).startswith(str(site))
+    by_entry_point = "import spacy; print(spacy.blank('en').add_pipe('framesem').__module__)"
+    assert run(sys.executable, "-c", by_entry_point, **outside).startswith("framesem.")
     answer = run(site / "bin/framesem", "match", "--json", "A man sings.", "Someone is making music.", **outside)
     assert (number, json.loads(answer)["label"]) == (2, "entailment")
