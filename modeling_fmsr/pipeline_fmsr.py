@@ -8,14 +8,21 @@ import torch
 from transformers import TextClassificationPipeline
 
 from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
+from modeling_frames.label_names import agreeing_class
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
+from processors.unknown_tokens import is_unreadable
 
 _ABLATIONS_AT_ONCE = 16
 _SORTED_AT_ONCE = 1024
+# A logit that makes a probability of 0, and that JSON and half precision can hold.
+_RULED_OUT = -1e4
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     """Takes a text, `{"text": a, "text_pair": b}`, or many of either, and answers as the stock pipeline does.
+
+    A result has `"truncated": True` if a text was cut. It has `"unreadable": True` if the texts differ in a way that
+    the encoder's vocabulary hides, as two emoji may, and then the label that means a match scores 0.
 
     `explain=True` adds an "explanation" to each label's result: the aligned frames, and what each adds to that score.
     """
@@ -56,13 +63,15 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             raise ValueError("A batch must hold only pairs, or only single texts.")
         options = dict(requests[0].options)
         wants_explanation = options.pop("explain", False)
-        outputs: dict[str, Any] = {"logits": self._logits([texts, pairs] if pairs else [texts], options)}
+        outputs = self._scored([texts, pairs] if pairs else [texts], options)
         if wants_explanation:
             outputs["request"] = [Request(self._ablated(request.inputs, options), {}) for request in requests]
         return outputs
 
     def postprocess(self, model_outputs: dict[str, Any], **options: Any) -> Any:
         results = super().postprocess(model_outputs, **options)
+        for result in results if isinstance(results, list) else [results]:
+            result.update({mark: True for mark in ("truncated", "unreadable") if model_outputs[mark].item()})
         if "request" in model_outputs:
             texts, logits = requests_in(model_outputs)[0].inputs
             every_label = options | {"top_k": None, "_legacy": False}
@@ -73,8 +82,20 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
                 result["explanation"] = explain(texts, weights, self.processor.parser.lexicon)
         return results
 
+    def _scored(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> dict[str, Any]:
+        processor, config = self.processor, self.model.config
+        annotated = list(map(processor.annotate, columns))
+        features = processor(*annotated, return_tensors="pt", return_truncated=True, **options)
+        truncated = features.pop("truncated")
+        logits, unreadable = self.model(**features.to(self.device)).logits.cpu(), torch.zeros_like(truncated)
+        for row, (first, second) in enumerate(zip(*annotated, strict=True) if len(columns) == 2 else ()):
+            unreadable[row] = is_unreadable(first.text, second.text, processor.tokenizer, processor.max_length)
+        if (match := agreeing_class([config.id2label[index] for index in range(config.num_labels)])) is not None:
+            logits[unreadable, match] = _RULED_OUT
+        return {"logits": logits, "truncated": truncated, "unreadable": unreadable}
+
     def _logits(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> torch.Tensor:
-        return self.model(**self.processor(*columns, return_tensors="pt", **options).to(self.device)).logits
+        return self._scored(columns, options)["logits"]
 
     def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor]:
         """The texts as the model reads them; and the logits for them, then for them without each frame in turn."""

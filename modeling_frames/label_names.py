@@ -52,5 +52,10 @@ def positive_class(names: Sequence[str]) -> int | None:
     return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
 
 
+def agreeing_class(names: Sequence[str]) -> int | None:
+    """The class of a pair of texts that match: entailment, or else the one that means yes."""
+    return class_indices(names).get("entailment", positive_class(names))
+
+
 def are_unnamed(labels: Sequence[str]) -> bool:
     return all(name in (f"LABEL_{index}", str(index)) for index, name in enumerate(labels))

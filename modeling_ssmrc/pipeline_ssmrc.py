@@ -8,6 +8,7 @@ from modeling_frames.errors import InputError, located
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
 from modeling_ssmrc.explanation_ssmrc import explain
 from processors.reading_window import Question
+from processors.tokenizing import encodable
 
 _KEYS = ("passage", "question", "choices")
 
@@ -17,6 +18,7 @@ class SSMRCPipeline(FramePipeline):
 
     `scores` are probabilities, in the order of the choices. `explain=True` adds an "explanation". As in the stock
     pipelines, `top_k` asks for a list of the best options instead, each `{"index", "answer", "score"}`; None is all.
+    A result has `"truncated": True` if only part of its passage was read.
     """
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
@@ -38,11 +40,13 @@ class SSMRCPipeline(FramePipeline):
         orders = [self._fixed_order(asked) for asked in questions]
         passages, asked, choices = zip(*questions, strict=True)
         ordered = [[options[index] for index in order] for options, order in zip(choices, orders, strict=True)]
-        features = self.processor(passages, question=asked, choices=ordered, return_tensors="pt")
+        features = self.processor(passages, question=asked, choices=ordered, return_tensors="pt", return_truncated=True)
+        truncated = features.pop("truncated")
         probabilities = self.model(**features.to(self.device)).logits.exp().tolist()
         scores = (dict(zip(order, row, strict=False)) for order, row in zip(orders, probabilities, strict=True))
         rows = zip(questions, scores, requests, strict=True)
-        return {"request": [Request((question, by_index), request.options) for question, by_index, request in rows]}
+        answered = [Request((question, by_index), request.options) for question, by_index, request in rows]
+        return {"request": answered, "truncated": truncated}
 
     def postprocess(self, model_outputs: dict[str, Any]) -> dict[str, Any] | list[dict[str, Any]]:
         (request,) = requests_in(model_outputs)
@@ -51,6 +55,8 @@ class SSMRCPipeline(FramePipeline):
 
         def answer(index: int, **scored: Any) -> dict[str, Any]:
             found = {"index": index, "answer": asked.choices[index].text, **scored}
+            if model_outputs["truncated"].item():
+                found["truncated"] = True
             if request.options.get("explain"):
                 found["explanation"] = explain(asked, index, self.processor.question_featurizer())
             return found
@@ -61,7 +67,7 @@ class SSMRCPipeline(FramePipeline):
 
     def _fixed_order(self, asked: Question) -> list[int]:
         """In this order of the options, neither rounding nor a tie depends on the order that was given."""
-        texts = [choice.text for choice in asked.choices]
+        texts = [encodable(choice.text) for choice in asked.choices]
         # A batch does not know its place in the input, so a bad question is named by its text.
         with located(f"The question {reprlib.repr(asked.question.text)}"):
             self.processor.question_featurizer().room(asked.question.text, texts)

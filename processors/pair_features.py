@@ -1,14 +1,16 @@
 """One or two texts as the inputs of FMSR."""
 
-import warnings
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenizers import Encoding
 from transformers import PreTrainedTokenizerBase
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.records import Span
+from frame_parsing.text.spacing import spans_as_given
 from modeling_frames.errors import InputError
 from processors.annotation_cache import AnnotationCache, as_list
 from processors.structure_features import structure_features
@@ -16,6 +18,22 @@ from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 # Tokenizers keep every pairing of what overflows from two texts, so they never see much more than they can use.
 _MOST_CHARACTERS_PER_TOKEN = 64
+
+
+class _Tokens(NamedTuple):
+    """For each token of a row: which text it is of, if any, and its span in that text as it was given."""
+
+    sequence_ids: list[int | None]
+    offsets: list[Span]
+
+    @classmethod
+    def of(cls, row: Sequence[Annotation], encoding: Encoding) -> "_Tokens":
+        owners, offsets = encoding.sequence_ids, encoding.offsets
+        for side, annotation in enumerate(row):
+            if count := owners.count(side):
+                own = slice(first := owners.index(side), first + count)
+                offsets[own] = spans_as_given(annotation.text, offsets[own])
+        return cls(owners, offsets)
 
 
 @dataclass(frozen=True)
@@ -38,23 +56,25 @@ class PairFeaturizer:
         return [annotations[row::count] for row in range(count)]
 
     def features(self, rows: Sequence[Sequence[Annotation]], truncation: bool | str, **options: Any) -> dict[str, Any]:
-        """The tokenizer's features with its `options`, and those of `_frame_features`."""
+        """The tokenizer's features with its `options`, those of `_frame_features`, and which rows were "truncated"."""
+        texts = {annotation.text: encodable(annotation.text) for row in rows for annotation in row}
         if self.symmetric:
-            rows = [sorted(row, key=lambda side: (len(side.text), side.text)) for row in rows]
-        cut = self.max_length * _MOST_CHARACTERS_PER_TOKEN if truncation else None
-        columns = [[encodable(annotation.text[:cut]) for annotation in column] for column in zip(*rows, strict=True)]
+            rows = [sorted(row, key=lambda side: (len(texts[side.text]), texts[side.text])) for row in rows]
+        cut = self.max_length * _MOST_CHARACTERS_PER_TOKEN if truncation else sys.maxsize
+        columns = [[texts[annotation.text][:cut] for annotation in column] for column in zip(*rows, strict=True)]
         # One text and an empty second are still a pair, which a batch keeps and a single call does not.
         with TOKENIZER_LOCK:
             encoded = self.tokenizer(
                 *columns, max_length=self.max_length, truncation=truncation, padding_side="right", **options
             )
-        if any(one.overflowing for one in encoded.encodings) or any(a.text[:cut] != a.text for r in rows for a in r):
-            message = f"Some texts were truncated to fit {self.max_length} tokens. All their frames are kept."
-            warnings.warn(message, stacklevel=3)
-        own = list(map(self._frame_features, rows, encoded.encodings))
-        return {**encoded, **{name: [row[name] for row in own] for name in own[0]}}
+        truncated = [
+            bool(tokens.overflowing) or any(len(texts[side.text]) > cut for side in row)
+            for row, tokens in zip(rows, encoded.encodings, strict=True)
+        ]
+        own = list(map(self._frame_features, rows, map(_Tokens.of, rows, encoded.encodings)))
+        return {**encoded, **{name: [row[name] for row in own] for name in own[0]}, "truncated": truncated}
 
-    def _frame_features(self, row: Sequence[Annotation], encoding: Encoding) -> dict[str, Any]:
+    def _frame_features(self, row: Sequence[Annotation], encoding: _Tokens) -> dict[str, Any]:
         """What one row adds to its tokens. Each feature has an item for both texts."""
         owners, offsets, sides = encoding.sequence_ids, encoding.offsets, []
         for side, annotation in enumerate([*row, Annotation("")][:2]):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -139,18 +140,21 @@ class FrameProcessor(ProcessorMixin):
         return_tensors: str | None = None,
         max_length: int | None = None,
         truncation: bool | str = True,
+        return_truncated: bool = False,
         **tokenizer_options: Any,
     ) -> BatchFeature:
         """The inputs of FMSR for a text or pair; with `question` and `choices`, those of SS-MRC. Or lists of them.
 
         A text is a string, an `Annotation`, or an annotation's `to_dict()`. Pairs may also come as `[(a, b), ...]`.
         With `return_tensors` the rows are padded into tensors. Without it they are plain lists, as `datasets.map`
-        wants, for `collate` to pad later.
+        wants, for `collate` to pad later. `return_truncated` adds "truncated", true for each row whose text was cut,
+        in place of a warning. Take it out before the model sees the rest.
         """
         if "text_kwargs" in tokenizer_options or "common_kwargs" in tokenizer_options:
             # Callers of any processor, such as sentence-transformers, group their options by medium.
             own: dict[str, Any] = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
-            return self(text, text_pair, question=question, choices=choices, **own | _for_text(tokenizer_options))
+            own |= _for_text(tokenizer_options)
+            return self(text, text_pair, question=question, choices=choices, return_truncated=return_truncated, **own)
         if question is None and choices is None:
             matching = self.pair_featurizer(max_length)
             features = matching.features(matching.pairs(text, text_pair), truncation, **tokenizer_options)
@@ -162,6 +166,9 @@ class FrameProcessor(ProcessorMixin):
             reading = self.question_featurizer(max_length)
             questions = reading.questions(*([part] if is_one(text) else part for part in (text, question, choices)))
             features = reading.features(questions, **tokenizer_options)
+        if not return_truncated and any(features.pop("truncated")):
+            cause = f"Some texts were truncated to fit {max_length or self.max_length} tokens."
+            warnings.warn(f"{cause} return_truncated=True tells which.", stacklevel=2)
         if return_tensors:
             return self._padded(features, return_tensors)
         return BatchFeature({name: rows[0] for name, rows in features.items()} if is_one(text) else features)

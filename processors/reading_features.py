@@ -1,6 +1,5 @@
 """Questions about passages as the inputs of SS-MRC."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,21 +37,18 @@ class QuestionFeaturizer(WindowFitter):
         """
         lexicon, passages = self.cache.parser.lexicon, {id(asked.passage): asked.passage for asked in questions}
         indexed = {key: (Evidence(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
-        features, are_whole = defaultdict(list), True
+        features = defaultdict(list)
         for number, asked in enumerate(questions, 1):
             evidence, passage = indexed[id(asked.passage)]
             with located(f"Question {number}"):
                 window = self.fit(asked, evidence)
-            are_whole &= window.is_whole
             question = word_labels(asked.question, lexicon)
             row = (self.padded(window.tokens) if padding == "max_length" else window.tokens) | {
                 "choice_mask": [1] * len(asked.choices),
                 "passage_words": rectangular([passage[word] for part in window.kept for word in part]),
                 "choice_words": [rectangular(question + word_labels(choice, lexicon)) for choice in asked.choices],
+                "truncated": not window.is_whole,
             }
             for name, feature in row.items():
                 features[name].append(feature)
-        if not are_whole:
-            kept = "the sentences that bear on the question" if self.select_evidence else "their beginning"
-            warnings.warn(f"Some passages were truncated to {kept}, to fit {self.max_length} tokens.", stacklevel=3)
         return dict(features)

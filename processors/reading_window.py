@@ -9,6 +9,7 @@ from transformers import PreTrainedTokenizerBase
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.limits import check_options
+from frame_parsing.text.spacing import spans_as_given
 from modeling_frames.errors import InputError
 from processors.evidence import Evidence
 from processors.tokenizing import TOKENIZER_LOCK, encodable
@@ -57,7 +58,7 @@ class WindowFitter:
             kept = _fill([evidence.sentences[i] for i in best_first], before, room) if self.select_evidence else []
             if not kept and (beginning := range(before.searchsorted(room, "right") - 1)):
                 kept = [beginning]
-            shortened = "\n".join(text[words[part[0]][0] : words[part[-1]][1]] for part in kept)
+            shortened = " ".join(text[words[part[0]][0] : words[part[-1]][1]] for part in kept)
             tokens = self._tokens(shortened, question, choices)
             # A word may take other tokens at the edge of a cut.
             if (excess := self._length(tokens) - self.max_length) <= 0:
@@ -93,7 +94,9 @@ class WindowFitter:
     def _tokens_before(self, text: str, word_ends: list[int]) -> np.ndarray:
         """How many tokens come before each word, and then before the end of the last."""
         encoded = self._encode(encodable(text), add_special_tokens=False, return_offsets_mapping=True)
-        return np.searchsorted([end for _, end in encoded["offset_mapping"]], [-1, *word_ends], "right")
+        return np.searchsorted(
+            [end for _, end in spans_as_given(text, encoded["offset_mapping"])], [-1, *word_ends], "right"
+        )
 
 
 def _fill(best_first: list[range], tokens_before: np.ndarray, room: int) -> list[range]:

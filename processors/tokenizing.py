@@ -3,10 +3,12 @@
 import re
 import threading
 
+from frame_parsing.text.spacing import plain_spacing
+
 # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
 TOKENIZER_LOCK = threading.RLock()
 
 
 def encodable(text: str) -> str:
-    """Tokenizers refuse lone surrogates. Their stand-in keeps every offset."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    """What a tokenizer is given: plain spacing, and a stand-in for each lone surrogate, which it would refuse."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", plain_spacing(text))

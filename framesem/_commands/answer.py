@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.common import fingerprint, load, marks, print_lines
 from framesem._commands.flags import add_input, add_output
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
@@ -63,8 +63,10 @@ def _rows(arguments: Namespace) -> Iterable[QuestionRow | BadRow]:
 
 def _for_people(row: QuestionRow, result: Result, *, every_option: bool) -> Iterator[str]:
     for index, (choice, score) in enumerate(zip(row.choices, result["scores"], strict=True)):
-        if every_option or index == result["index"]:
-            yield f"{'*' if index == result['index'] else ' '} {score:.3f}  {choice}"
+        if index == result["index"]:
+            yield f"* {score:.3f}  {choice}{marks(result)}"
+        elif every_option:
+            yield f"  {score:.3f}  {choice}"
     explanation = result.get("explanation", {})
     for sentence in explanation.get("evidence", ()):
         yield f"  Evidence: {sentence['text']}"

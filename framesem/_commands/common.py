@@ -1,6 +1,6 @@
 """What the subcommands share: loading a model as the flags say, and printing for people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from framesem._tasks.table import Task
@@ -27,6 +27,11 @@ def checked_device(name: str | None) -> str | None:
         return name and str(torch.empty(0, device=name).device)
     except (RuntimeError, AssertionError) as error:
         raise InputError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+
+
+def marks(result: Mapping[str, object]) -> str:
+    """What people must know of a result before they trust it, to put at the end of its line."""
+    return "".join(f"  [{mark}]" for mark in ("truncated", "unreadable") if mark in result)
 
 
 def print_lines(lines: Iterable[str]) -> None:

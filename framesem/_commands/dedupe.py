@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from frame_parsing.text.limits import check_text
-from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.common import fingerprint, load, marks, print_lines
 from framesem._commands.flags import TEXTS_HELP, add_input, add_output, add_threshold, count, share
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow, stopping_at_bad
@@ -21,6 +21,7 @@ from framesem._tasks.duplicates import (
     candidates,
     groups,
     load_embedder,
+    own_parts,
     plain_form,
 )
 from framesem._tasks.table import MATCHING
@@ -41,7 +42,7 @@ class _Distinct:
     def __init__(self, rows: Sequence[Example | BadRow]) -> None:
         firsts: dict[str, Example] = {}
         for row in rows:
-            if isinstance(row, Example) and row.text.strip():
+            if isinstance(row, Example) and plain_form(row.text):
                 firsts.setdefault(plain_form(row.text), row)
         self.rows, self.texts = list(firsts.values()), [row.text for row in firsts.values()]
         self._indices = {form: index for index, form in enumerate(firsts)}
@@ -75,7 +76,8 @@ def run(arguments: Namespace) -> None:
     if arguments.file == arguments.against == "-":
         raise InputError("Only one of the two lists can be standard input.")
     known = _known_rows(arguments) if arguments.against else None
-    names = ["score", *({f"match_{name}" for row in known for name in row.row} | {"match"} if known else _GROUP_NAMES)]
+    own = {f"match_{name}" for row in known for name in row.row} | {"match"} if known else _GROUP_NAMES
+    names, cut = ["score", "truncated", *own], set[str]()
     job = Job(arguments, lambda: _rows(arguments.file, arguments.text_column, arguments), names)
     rows = list(job.rows(lambda row: check_text(row.text, row.where)))
     pipeline = load(MATCHING, arguments.model, arguments.device, arguments.fast)
@@ -90,16 +92,27 @@ def run(arguments: Namespace) -> None:
     def judge(texts: Sequence[str], others: Sequence[str] | None) -> dict[Pair, float]:
         limits = {"neighbours": arguments.neighbours, "min_similarity": arguments.min_similarity}
         pairs = candidates(embedder, texts, others, **limits)
-        asked = [_Candidate((texts[one], (others or texts)[other])) for one, other in pairs]
-        answers = zip(pairs, job.answers(asked, ask_once, _PAIRS_AT_ONCE), strict=True)
-        return {pair: result["scores"][decision.positive] for pair, (_, result) in answers if result}
+        parts = {(one, other): own_parts(texts[one], (others or texts)[other]) for one, other in pairs}
+        asked = {pair: _Candidate(own) for pair, own in parts.items() if all(own)}
+        scores = dict.fromkeys(pairs, 0.0)
+        for pair, (_, result) in zip(asked, job.answers(list(asked.values()), ask_once, _PAIRS_AT_ONCE), strict=True):
+            # A verdict on texts that were cut is a verdict on their openings alone.
+            if result and "truncated" in result:
+                cut.update(plain_form(texts[index]) for index in (pair[:1] if others else pair))
+            elif result and "unreadable" not in result:
+                scores[pair] = result["scores"][decision.positive]
+        return scores
 
     with job.resumable(ask, lambda: fingerprint(pipeline)) as ask_once:
         if known:
             results = _looked_up(rows, _Distinct(known), judge, arguments.threshold)
         else:
             results = _grouped(rows, judge, arguments.threshold)
-        _write(job, arguments, list(zip(rows, results, strict=True)))
+        answers = [
+            (row, result | {"truncated": True} if result and plain_form(row.text) in cut else result)
+            for row, result in zip(rows, results, strict=True)
+        ]
+        _write(job, arguments, answers)
 
 
 def _rows(file: str, column: str | None, arguments: Namespace) -> Iterator[Example | BadRow]:
@@ -110,7 +123,7 @@ def _known_rows(arguments: Namespace) -> list[Example]:
     rows = list(stopping_at_bad(_rows(arguments.against, arguments.against_column, arguments)))
     for row in rows:
         check_text(row.text, row.where)
-    if not any(row.text.strip() for row in rows):
+    if not any(plain_form(row.text) for row in rows):
         raise InputError(f"{arguments.against} has no text to look up.")
     return rows
 
@@ -160,7 +173,8 @@ def _write(job: Job, arguments: Namespace, answers: list[tuple[Any, Result | Non
 
     def show(row: Example, result: Result) -> None:
         if arguments.against:
-            print_lines([row.text, f"  {result['score']:.3f}  {result['match']}" if result["match"] else "  no match"])
+            found = f"{result['score']:.3f}  {result['match']}" if result["match"] else "no match"
+            print_lines([row.text, f"  {found}{marks(result)}"])
         elif (group := members.get(result["group"])) and row is group[0]:
             print_lines([f"Group {result['group']}", *(f"  {member.text}" for member in group)])
 

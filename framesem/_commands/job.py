@@ -114,11 +114,12 @@ class Job:
 
         A table has the columns of `header` even if it has no rows.
         """
-        bad_rows = 0
+        bad_rows = cut_rows = 0
 
         def write(row: Any, result: Result | None) -> None:
-            nonlocal bad_rows
+            nonlocal bad_rows, cut_rows
             bad_rows += result is None
+            cut_rows += "truncated" in (result or ())
             own, found = self.own_columns(row.row), {"error": str(row.error)} if result is None else result
             if add:
                 add(own, found)
@@ -135,6 +136,8 @@ class Job:
         with ExitStack() as stack:
             add = self._output and stack.enter_context(output_file(self._output, header))
             yield write
+        if cut_rows:
+            self.report([f"Rows with a text that was truncated to fit the model: {cut_rows:,}"])
         if bad_rows:
             logger.warning("Rows with an error in place of a result: %d.", bad_rows)
 

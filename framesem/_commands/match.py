@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from frame_parsing.text.limits import check_text
-from framesem._commands.common import fingerprint, load, print_lines
+from framesem._commands.common import fingerprint, load, marks, print_lines
 from framesem._commands.flags import add_input, add_output, add_threshold
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
@@ -88,7 +88,8 @@ def _check_texts(row: Example, takes_pairs: bool | None) -> None:
 
 def _for_people(result: Result, *, every_label: bool) -> Iterator[str]:
     others = [f"{label} {score:.3f}" for label, score in result["scores"].items() if label != result["label"]]
-    yield f"{result['label']} {result['score']:.3f}" + (f"  ({', '.join(others)})" if every_label and others else "")
+    rest = f"  ({', '.join(others)})" if every_label and others else ""
+    yield f"{result['label']} {result['score']:.3f}{rest}{marks(result)}"
     for row in result.get("explanation", {}).get("frames", ()):
         yield "  " + _side_by_side(row, "{frame} [{target}] {weight:+z.3f}")
         yield from (f"    {role['fillers']:8} " + _side_by_side(role, "{role}: {text}") for role in row["roles"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from transformers import Pipeline
@@ -15,6 +16,10 @@ from modeling_frames.errors import InputError
 MOST_CHARACTERS = 30_000
 MOST_DRAWN_CHARACTERS = 2_000
 MOST_OPTIONS = 26
+_CAUTIONS = {
+    "truncated": "The text was truncated to fit the model.",
+    "unreadable": "The texts differ in characters that the model cannot read.",
+}
 
 
 class Tab(NamedTuple):
@@ -33,7 +38,7 @@ def match(pipeline: Pipeline, first: str, second: str) -> str:
     for name, text in zip(("The first text", "The second text"), texts, strict=False):
         _check(name, text, MOST_DRAWN_CHARACTERS)
     (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
-    shown = _bars((row["label"], row["score"]) for row in ranked) + draw_match(ranked[0])
+    shown = _bars(ranked, "label") + draw_match(ranked[0])
     return shown + _drawings(pipeline.processor.annotate(texts))
 
 
@@ -46,7 +51,7 @@ def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str
         raise InputError(f"Give from 2 to {MOST_OPTIONS} options, each on a line of its own.")
     ranked = pipeline({"passage": passage, "question": question, "choices": choices}, top_k=None, explain=True)
     evidence = [sentence["text"][:MOST_DRAWN_CHARACTERS] for sentence in ranked[0]["explanation"]["evidence"]]
-    shown = _bars((row["answer"], row["score"]) for row in ranked)
+    shown = _bars(ranked, "answer")
     shown += "<h4>The question</h4>" + _drawings(pipeline.processor.annotate([question]))
     heading = "<h4>The sentences most like the question and its answer</h4>" if evidence else ""
     return shown + heading + _drawings(pipeline.processor.annotate(evidence))
@@ -64,13 +69,14 @@ def _check(name: str, text: str | None, limit: int) -> None:
         raise InputError(f"{name} has {len(text):,} characters, and this page takes {limit:,}.")
 
 
-def _bars(scores: Iterable[tuple[str, float]]) -> str:
+def _bars(ranked: Sequence[dict[str, Any]], key: str) -> str:
     rows = (
         f'<meter value="{score:.3f}" style="width:100%"></meter><span>{score:.3f}</span><span>{escape(name)}</span>'
-        for name, score in scores
+        for name, score in map(itemgetter(key, "score"), ranked)
     )
     layout = "display:grid;grid-template-columns:10em max-content 1fr;gap:0.3em 1em;align-items:center"
-    return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>'
+    cautions = "".join(f"<p>{caution}</p>" for mark, caution in _CAUTIONS.items() if mark in ranked[0])
+    return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
 
 
 def _drawings(annotations: Iterable[Annotation]) -> str:

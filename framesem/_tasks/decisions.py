@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from modeling_frames.errors import InputError
-from modeling_frames.label_names import label_key, positive_class
+from modeling_frames.label_names import agreeing_class, label_key
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Decision:
             raise InputError("This model gives a score, and has no classes for a threshold to choose between.")
         if positive and label_key(positive) not in by_key:
             raise InputError(f"--positive-label {positive!r} is not among the model's labels, {labels}.")
-        usual = "entailment" if (index := positive_class(labels)) is None else labels[index]
-        found = by_key.get(label_key(positive or usual))
+        usual = None if (index := agreeing_class(labels)) is None else labels[index]
+        found = by_key[label_key(positive)] if positive else usual
         if threshold is not None and not found:
             raise InputError(f"Which of {labels} means a match? Name it with --positive-label.")
         return cls(tuple(labels), found, threshold)
@@ -33,7 +33,9 @@ class Decision:
         """Of the pipeline's answer for every label, the chosen one, with all the scores in the model's order."""
         found = {answer["label"]: round(answer["score"], 6) for answer in best_first}
         chosen = best_first[0]
-        if self.threshold is not None:
+        if self.positive and "unreadable" in chosen:
+            chosen = next(answer for answer in best_first if answer["label"] != self.positive)
+        elif self.threshold is not None:
             passes = found[self.positive] >= self.threshold
             chosen = next(answer for answer in best_first if (answer["label"] == self.positive) == passes)
         return chosen | {"score": found[chosen["label"]], "scores": {label: found[label] for label in self.labels}}

@@ -1,19 +1,50 @@
 """Duplicates in a list of texts: an embedding proposes pairs, a matcher judges them, and the verdicts make groups."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from frame_parsing.text.spacing import plain_spacing
 
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # On QQP's dev questions, the fewest candidates that hold 95% of the labelled duplicates.
 NEIGHBOURS, MIN_SIMILARITY = 20, 0.65
+# So many words in a row are copied, as a template or a signature is.
+_COPIED_WORDS = 16
+# Up to eight words of one sentence.
+_PIECE = re.compile(r"(?:\S+(?<![.!?:]) ){0,7}\S+")
 
 Pair = tuple[int, int]
 
 
 def plain_form(text: str) -> str:
     """Texts that differ only in case and spacing are the same, and need no judge."""
-    return " ".join(text.casefold().split())
+    return plain_spacing(text).casefold()
+
+
+def own_parts(first: str, second: str) -> tuple[str, str]:
+    """Each text without the long stretches that the other has too, which would drown the rest or fill the window.
+
+    One is empty if the other text only adds to it.
+    """
+    texts = plain_spacing(first), plain_spacing(second)
+    runs = [_runs(text.casefold().split()) for text in texts]
+    shared = set(runs[0]) & set(runs[1])
+
+    def own(text: str, runs: list[int]) -> Iterator[str]:
+        copied = {start + i for start, run in enumerate(runs) if run in shared for i in range(_COPIED_WORDS)}
+        end = 0
+        for piece in _PIECE.findall(text):
+            if not copied.issuperset(range(end, end := end + piece.count(" ") + 1)):
+                yield piece
+
+    one, other = map(" ".join, map(own, texts, runs))
+    return (one, other) if one or other else texts
+
+
+def _runs(words: list[str]) -> list[int]:
+    return [hash(tuple(words[start : start + _COPIED_WORDS])) for start in range(len(words) - _COPIED_WORDS + 1)]
 
 
 def load_embedder(name: str, device: Any) -> Any:

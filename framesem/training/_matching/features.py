@@ -55,7 +55,8 @@ def featurize(
         annotate = annotator(texts, parser, cache, data.annotations)
 
     def features(rows: list[Example]) -> BatchFeature:
-        return processor(*zip(*(_annotated(row, annotate) for row in rows), strict=True), padding=data.padding)
+        columns = zip(*(_annotated(row, annotate) for row in rows), strict=True)
+        return processor(*columns, padding=data.padding, return_truncated=True)
 
     def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
         return [{"context": context} for context in model.fmsr.encoder(**batch).logits]

@@ -46,7 +46,7 @@ def featurize_questions(
         # A passage has several questions.
         remembering = cache(annotate)
         passages, asked, choices = zip(*(_annotated(row, remembering) for row in rows), strict=True)
-        return processor(passages, question=asked, choices=choices, padding=data.padding)
+        return processor(passages, question=asked, choices=choices, padding=data.padding, return_truncated=True)
 
     datasets = {split: as_dataset(rows, features, [row.label for row in rows]) for split, rows in splits.items()}
     if reader.freeze_encoder and model.config.use_context:
