@@ -1,0 +1,105 @@
+"""The training and dev files of fmsr-nli and fmsr-same: made pairs, beside pairs from open corpora.
+
+python maintenance/gather_pairs.py DATA_FOLDER made.jsonl runs/pairs
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sentence_transformers import SentenceTransformer
+
+from framesem._tables.examples import Columns, read_examples
+
+Row = dict[str, str]
+
+_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+# Each corpus of requests, its column of intents, and how many requests of each intent are taken.
+_REQUESTS = [("banking77/train.csv", "category", 25), ("clinc/train.jsonl.gz", "intent", 14)]
+# Requests of these intents name a thing, so two of them seldom ask the same.
+_WITH_SLOTS = frozenset(
+    "accept_reservations alarm book_flight book_hotel calculator calendar calendar_update calories car_rental carry_on "
+    "change_ai_name change_language change_user_name confirm_reservation cook_time definition directions distance "
+    "exchange_rate food_last how_busy ingredient_substitution ingredients_list international_fees international_visa "
+    "make_call meal_suggestion measurement_conversion nutrition_info order play_music plug_type recipe reminder_update "
+    "restaurant_reservation restaurant_reviews restaurant_suggestion schedule_meeting share_location "
+    "shopping_list_update smart_home spelling spending_history text time timer timezone todo_list_update transfer "
+    "translate travel_alert travel_notification travel_suggestion uber vaccines weather".split()
+)
+_DEV_SHARE = 0.1
+
+
+def main() -> None:
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("made", type=Path, help="what make_pairs.py wrote")
+    flags.add_argument("output", type=Path)
+    arguments = flags.parse_args()
+    made = [json.loads(line) for line in arguments.made.read_bytes().splitlines()]
+    wikipedia = _inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 5000)
+    files = {
+        "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, made)],
+        "same": [*_as_duplicates(wikipedia[:3000]), *_requests(arguments.data), *made],
+    }
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for name, rows in files.items():
+        for split in ("train", "dev"):
+            kept = [{key: row[key] for key in ("text", "text_pair", "label", "kind")} for row in rows if row["split"] == split]
+            (arguments.output / f"{name}-{split}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in kept))
+            print(f"{name}-{split}.jsonl has {len(kept):,} pairs.")
+
+
+def _inferences(file: Path, count: int) -> list[Row]:
+    rows = random.Random(0).sample(list(read_examples(file, pairs=True)), count)
+    return [_row(*row.texts, row.label, file.parent.name, group=row.text) for row in rows]
+
+
+def _as_inference(made: Row) -> Row:
+    return made | {"label": "entailment" if made["label"] == "duplicate" else "contradiction"}
+
+
+def _as_duplicates(inferences: list[Row]) -> Iterator[Row]:
+    """An entailed text of the same length says about the same. A much shorter one does not, and between is unclear."""
+    for row in inferences:
+        shorter, longer = sorted(len(row[side]) for side in ("text", "text_pair"))
+        if row["label"] == "entailment" and shorter > 0.85 * longer:
+            yield row | {"label": "duplicate"}
+        elif (row["label"] != "entailment") == (shorter > 0.6 * longer):
+            yield row | {"label": "not_duplicate"}
+
+
+def _requests(data: Path) -> Iterator[Row]:
+    """Each request beside a near one of its own intent, and beside a near one of another, as `dedupe` meets them."""
+    chance, embedder = random.Random(0), SentenceTransformer(_EMBEDDING_MODEL)
+    for file, column, count in _REQUESTS:
+        of_intent = defaultdict(list)
+        for row in read_examples(data / file, pairs=False, columns=Columns(label=column)):
+            of_intent[row.label].append(row.text.strip())
+        intents, texts = zip(*((i, t) for i, ts in of_intent.items() for t in chance.sample(ts, count)), strict=True)
+        vectors, kind = embedder.encode(list(texts), normalize_embeddings=True), Path(file).parent.name
+        for one, (intent, text) in enumerate(zip(intents, texts, strict=True)):
+            cosines = vectors @ vectors[one]
+            nearest = [other for other in np.argsort(-cosines) if other != one]
+            own = chance.choice([other for other in nearest if intents[other] == intent][:8])
+            if intent not in _WITH_SLOTS and cosines[own] > 0.45:
+                yield _row(text, texts[own], "duplicate", kind, group=intent)
+            elif intent in _WITH_SLOTS and cosines[own] < 0.7:
+                yield _row(text, texts[own], "not_duplicate", kind, group=intent)
+            # The very nearest of another intent is too often a paraphrase under a second name.
+            if intent not in _WITH_SLOTS and chance.random() < 0.75:
+                others = [other for other in nearest if intents[other] != intent and cosines[other] < 0.8]
+                yield _row(text, texts[others[int(chance.expovariate(0.1))]], "not_duplicate", kind, group=intent)
+
+
+def _row(text: str, text_pair: str, label: str, kind: str, *, group: str) -> Row:
+    """The rows of one `group` stay together, so that dev data has new premises and new intents."""
+    split = "dev" if random.Random(group).random() < _DEV_SHARE else "train"
+    return {"text": text, "text_pair": text_pair, "label": label, "kind": kind, "split": split}
+
+
+if __name__ == "__main__":
+    main()
