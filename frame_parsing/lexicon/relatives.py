@@ -28,6 +28,33 @@ def perspectives_and_heirs(frame: str, lexicon: Lexicon) -> list[str]:
     return sorted(lexicon.frames[other] for other in (found | scenes) - {own})
 
 
+def scenes_of(frame: str, lexicon: Lexicon) -> dict[str, dict[str, str]]:
+    """A frame and the scenes that it is a perspective on, each with its own name for each of the frame's roles.
+
+    A frame shares the scenes of its parents and heirs, which is how "lend" and "get" reach Transfer.
+    """
+    return _scenes(lexicon).get(frame, {})
+
+
+@cache
+def _scenes(lexicon: Lexicon) -> dict[str, dict[str, dict[str, str]]]:
+    names = [role.name for role in lexicon.roles]
+    own: list[dict[str, dict[str, str]]] = [{} for _ in lexicon.frames]
+    for view in (relation for relation in lexicon.relations if relation.kind == "Perspective_on"):
+        own[view.child][lexicon.frames[view.parent]] = {names[below]: names[above] for above, below in view.roles}
+    found = [
+        {frame: {names[role]: names[role] for role in roles}} | scenes
+        for frame, roles, scenes in zip(lexicon.frames, lexicon.roles_of_frame, own, strict=True)
+    ]
+    for kind, parent, child, bound in lexicon.relations:
+        if kind == "Inheritance":
+            for frame, relative, pairs in ((parent, child, bound), (child, parent, [pair[::-1] for pair in bound])):
+                for scene, of_relative in own[relative].items():
+                    through = {names[a]: of_relative[names[b]] for a, b in pairs if names[b] in of_relative}
+                    found[frame].setdefault(scene, through)
+    return dict(zip(lexicon.frames, found, strict=True))
+
+
 @cache
 def _parents_and_perspectives(lexicon: Lexicon) -> list[set[int]]:
     found: list[set[int]] = [set() for _ in range(1 + lexicon.label_count)]

@@ -1,0 +1,42 @@
+"""Ours, not the paper's: each word as the encoder read it, beside what became of its part in the other text."""
+
+import torch
+from torch import Tensor, nn
+
+from modeling_fmsr.configuration_fmsr import FMSRConfig
+from processors.comparison.word_findings import FINDINGS
+
+# A few flags beside hundreds of numbers would be lost at the same scale.
+_FINDING_SCALE = 4.0
+
+
+class EventComparison(nn.Module):
+    """One swapped filler or lost "not" decides a pair, so the words are pooled by their maximum as well as their mean.
+
+    The last layer also sees c^r, and so can overrule the encoder just where that is known to be blind.
+    """
+
+    def __init__(self, config: FMSRConfig, context_size: int) -> None:
+        super().__init__()
+        size = self.output_size = config.event_size
+        self.dropout = nn.Dropout(config.dropout)
+        self.state = nn.Linear(config.encoder_config.hidden_size, size)
+        self.findings = nn.Linear(len(FINDINGS), size)
+        self.word = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
+        self.pair = nn.Sequential(nn.Linear(4 * size + context_size, size), nn.GELU(), nn.Dropout(config.dropout))
+
+    def forward(self, words: Tensor, states: Tensor, context: Tensor) -> Tensor:
+        """[batch, size].
+
+        Args:
+            words: [batch, 2, words, 3]: each word's first token, the token after its last, and its findings as bits.
+            states: [batch, 2, words, width], the encoder's states of those tokens.
+            context: [batch, width], c^r.
+        """
+        exists = (words[..., 1] > 0)[..., None]
+        findings = (words[..., 2:] >> torch.arange(len(FINDINGS), device=words.device)) & 1
+        found = self.state(self.dropout(states)) + self.findings(_FINDING_SCALE * findings.to(states.dtype))
+        found = self.word(found) * exists
+        means = found.sum(2) / exists.sum(2).clamp(min=1)
+        pooled = torch.cat([found.masked_fill(~exists, -1).amax(2), means], dim=-1).flatten(1)
+        return self.pair(torch.cat([pooled, self.dropout(context).to(pooled.dtype)], dim=-1))
