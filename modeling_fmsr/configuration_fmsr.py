@@ -27,6 +27,10 @@ class FMSRConfig(PreTrainedConfig):
         use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
         grounded: Ours, not the paper's. Each frame and role also carries its words, as the encoder read them, and the
             two texts are compared role by role.
+        compare_events: Ours too. Each word also learns what became of its part in the other text, by the events, frames
+            and syntax of both. It needs a processor with `events`.
+        event_size: The width of that comparison.
+        both_orders: The encoder reads a pair both ways round, at twice the cost. It needs such a processor too.
         dropout: On the definition vectors and on c^f.
         takes_pairs: Whether the model was trained on pairs or on single texts, if that is known.
     """
@@ -49,8 +53,16 @@ class FMSRConfig(PreTrainedConfig):
     use_definitions: bool = True
     use_context: bool = True
     grounded: bool = False
+    compare_events: bool = False
+    event_size: int = 128
+    both_orders: bool = False
     dropout: float = 0.1
     takes_pairs: bool | None = None
+
+    @property
+    def reads_states(self) -> bool:
+        """Whether anything reads the encoder's state of each token, besides c^r."""
+        return self.grounded or self.compare_events
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, FMSR_VERSION, "The FMSR model")
@@ -60,5 +72,7 @@ class FMSRConfig(PreTrainedConfig):
             raise InputError("Without the encoder (use_context), FMSR needs structures, frames and elements.")
         if self.grounded and (self.max_structures == 0 or not self.use_context):
             raise InputError("A grounded FMSR needs both the encoder (use_context) and structures.")
+        if (self.compare_events or self.both_orders) and not self.use_context:
+            raise InputError("compare_events and both_orders need the encoder (use_context).")
         self.encoder_config = as_config(self.encoder_config)
         super().__post_init__(**kwargs)

@@ -50,10 +50,10 @@ class FrameBranch(nn.Module):
             if structure_tokens is None or word_vectors is None:
                 raise ValueError("This variant reads words, so it needs input_ids and structure_tokens.")
             ranges = structure_tokens[:, :, : self.config.max_structures]
-            fillers = _span_means(word_vectors, ranges)
+            fillers = span_means(word_vectors, ranges)
         slots, compared = self._slot_vectors(structures, fillers), []
         if self.grounding is not None and self.role_comparison is not None and states is not None:
-            slots = slots + self.grounding(_span_means(states, ranges))
+            slots = slots + self.grounding(span_means(states, ranges))
             compared = [self.role_comparison(structures, slots, fillers)]
         vectors, mask = self.encode_structures(slots, structures)
         if self.co_attention is not None:
@@ -85,7 +85,7 @@ class FrameBranch(nn.Module):
         return torch.where(is_frame == self.config.use_frames, self.definitions(structures), self.words(fillers))
 
 
-def _span_means(vectors: Tensor, ranges: Tensor) -> Tensor:
+def span_means(vectors: Tensor, ranges: Tensor) -> Tensor:
     """[batch, tokens, width] and [batch, ..., 2] to [batch, ..., width], each at the scale of a definition."""
     starts, ends = ranges.flatten(1, -2).split(1, dim=-1)
     positions = torch.arange(vectors.shape[1], device=vectors.device)

@@ -5,7 +5,7 @@ docs/fmsr.md maps each equation to its code.
 
 import os
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +15,9 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from frame_parsing.lexicon.definitions import definition_table
 from modeling_fmsr.configuration_fmsr import FMSRConfig
-from modeling_fmsr.frame_branch import FrameBranch
+from modeling_fmsr.both_orders import encode_both_orders
+from modeling_fmsr.event_comparison import EventComparison
+from modeling_fmsr.frame_branch import FrameBranch, span_means
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import Classifier, load_classifier
 from modeling_frames.pretrained import FramePreTrainedModel
@@ -28,6 +30,15 @@ class FMSROutput(ModelOutput):
     pooler_output: Tensor | None = None
     context: Tensor | None = None
     frames: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
+
+
+class Encoded(NamedTuple):
+    """What the encoder gives. `token_states` are its last, [batch, tokens, width], if the config `reads_states`."""
+
+    context: Tensor | None
+    token_states: Tensor | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
 
@@ -88,7 +99,7 @@ class FMSRModel(FMSRPreTrainedModel):
     def __init__(self, config: FMSRConfig) -> None:
         super().__init__(config)
         self.encoder: Any = None
-        self.frame_branch = None
+        self.frame_branch = self.event_comparison = None
         self.output_size = word_size = 0
         if config.use_context:
             # The encoder's own classifier up to its last layer, which may hold a pooler or a dense layer.
@@ -97,6 +108,9 @@ class FMSRModel(FMSRPreTrainedModel):
             )
             self.output_size += remove_output_layer(self.encoder).in_features
             word_size = self.encoder.get_input_embeddings().embedding_dim
+        if config.compare_events:
+            self.event_comparison = EventComparison(config, self.output_size)
+            self.output_size += self.event_comparison.output_size
         if config.max_structures != 0:
             self.frame_branch = FrameBranch(config, word_size)
             self.output_size += self.frame_branch.output_size
@@ -117,30 +131,55 @@ class FMSRModel(FMSRPreTrainedModel):
         structures: Tensor | None = None,
         structure_tokens: Tensor | None = None,
         context: Tensor | None = None,
+        compared_words: Tensor | None = None,
+        text_tokens: Tensor | None = None,
+        token_states: Tensor | None = None,
         **encoder_options: Any,
     ) -> FMSROutput:
-        """`FrameProcessor` makes these inputs. `context` is a c^r from an earlier call, and skips the encoder."""
-        if self.config.grounded and context is not None:
+        """`FrameProcessor` makes these inputs, but for `context` and `token_states`.
+
+        Those come from an earlier call of `encode`, and skip the encoder.
+        """
+        if self.config.reads_states and context is not None and token_states is None:
             raise ValueError("A grounded FMSR reads each token's state, so `context` cannot stand for its encoder.")
-        encoded: Any = {}
-        wants_states = encoder_options.get("output_hidden_states", self.config.output_hidden_states)
+        encoded = Encoded(context, token_states)
         if self.encoder is not None and context is None:
-            if token_type_ids is not None:
-                encoder_options["token_type_ids"] = token_type_ids
-            if self.config.grounded:
-                encoder_options["output_hidden_states"] = True
-            encoded = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **encoder_options)
-            context = encoded.logits  # Equation 1: c^r
-        frames = None
+            encoded = self.encode(input_ids, attention_mask, token_type_ids, text_tokens, **encoder_options)
+        branches = []
         if self.frame_branch is not None:
             if structures is None:
                 raise ValueError("FMSR needs `structures`. Make its inputs with the FrameProcessor, not the tokenizer.")
             word_vectors = self.encoder.get_input_embeddings()(input_ids) if self.frame_branch.reads_words else None
-            states = encoded.hidden_states[-1] if self.config.grounded else None
-            frames = self.frame_branch(structures, structure_tokens, word_vectors, states)
-        both = torch.cat([part.to(self.dtype) for part in (context, frames) if part is not None], dim=-1)  # Equation 20
-        hidden_states = encoded.get("hidden_states") if wants_states else None
-        return FMSROutput(both, context, frames, hidden_states, encoded.get("attentions"))
+            branches.append(self.frame_branch(structures, structure_tokens, word_vectors, encoded.token_states))
+        if self.event_comparison is not None:
+            if compared_words is None or encoded.token_states is None:
+                raise ValueError("This FMSR needs `compared_words`. Make its inputs with a FrameProcessor with events.")
+            word_states = span_means(encoded.token_states, compared_words[..., :2])
+            branches.append(self.event_comparison(compared_words, word_states, encoded.context))
+        frames = torch.cat(branches, dim=-1) if branches else None
+        parts = [part.to(self.dtype) for part in (encoded.context, frames) if part is not None]
+        both = torch.cat(parts, dim=-1)  # Equation 20
+        return FMSROutput(both, encoded.context, frames, encoded.hidden_states, encoded.attentions)
+
+    def encode(
+        self,
+        input_ids: Tensor | None,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        text_tokens: Tensor | None = None,
+        **options: Any,
+    ) -> Encoded:
+        """Equation 1: c^r."""
+        given = {"input_ids": input_ids, "attention_mask": attention_mask, "token_type_ids": token_type_ids}
+        inputs = {name: tensor for name, tensor in given.items() if tensor is not None}
+        if self.config.both_orders:
+            if text_tokens is None:
+                raise ValueError("This FMSR needs `text_tokens`. Make its inputs with a FrameProcessor with events.")
+            return Encoded(*encode_both_orders(self.encoder, inputs, text_tokens, **options))
+        wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
+        output = self.encoder(**inputs, output_hidden_states=wants_states or self.config.reads_states, **options)
+        last = output.hidden_states[-1] if self.config.reads_states else None
+        return Encoded(output.logits, last, output.hidden_states if wants_states else None, output.get("attentions"))
 
 
 class FMSRForSequenceClassification(FMSRPreTrainedModel):
@@ -164,6 +203,9 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
         structure_tokens: Tensor | None = None,
         context: Tensor | None = None,
         labels: Tensor | None = None,
+        compared_words: Tensor | None = None,
+        text_tokens: Tensor | None = None,
+        token_states: Tensor | None = None,
         **encoder_options: Any,
     ) -> SequenceClassifierOutput:
         encoded = self.fmsr(
@@ -173,6 +215,9 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
             structures,
             structure_tokens,
             context,
+            compared_words,
+            text_tokens,
+            token_states,
             **encoder_options,
             return_dict=True,
         )

@@ -1,0 +1,28 @@
+"""Ours, not the paper's: an encoder's reading of a pair, averaged over the two orders of its texts."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def encode_both_orders(
+    encoder: nn.Module, inputs: dict[str, Tensor], text_tokens: Tensor, **options: Any
+) -> tuple[Tensor, Tensor]:
+    """c^r and the last states, each the mean of both orders. A token's state stays in the place that it was given in.
+
+    `inputs` are the tokenizer's, [batch, tokens]. `text_tokens`, [batch, 2, 2], is the range that each text takes.
+    """
+    positions = torch.arange(inputs["input_ids"].shape[1], device=text_tokens.device)
+    # 0 is the opening, 1 the first text, 2 the separator, 3 the second text and 4 the rest.
+    stretch = (positions[:, None] >= text_tokens.flatten(1)[:, None]).sum(-1)
+    is_text = stretch % 2 == 1
+    order = torch.where(is_text, 4 - stretch, stretch).argsort(stable=True)
+    swapped = {name: tensor.gather(1, order) for name, tensor in inputs.items()}
+    if (types := inputs.get("token_type_ids")) is not None:
+        swapped["token_type_ids"] = torch.where(is_text, types.amax(1, keepdim=True) - types, types).gather(1, order)
+    both = {name: torch.cat([inputs[name], swapped[name]]) for name in inputs}
+    encoded = encoder(**both, **options | {"output_hidden_states": True})
+    given, other = encoded.hidden_states[-1].chunk(2)
+    restored = other.gather(1, order.argsort()[..., None].expand_as(other))
+    return encoded.logits.unflatten(0, (2, -1)).mean(0), (given + restored) / 2
