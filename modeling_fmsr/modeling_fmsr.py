@@ -14,8 +14,8 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
 from frame_parsing.lexicon.definitions import definition_table
-from modeling_fmsr.configuration_fmsr import FMSRConfig
 from modeling_fmsr.both_orders import encode_both_orders
+from modeling_fmsr.configuration_fmsr import FMSRConfig
 from modeling_fmsr.event_comparison import EventComparison
 from modeling_fmsr.frame_branch import FrameBranch, span_means
 from modeling_frames.backbones import remove_output_layer
@@ -106,6 +106,10 @@ class FMSRModel(FMSRPreTrainedModel):
             self.encoder = AutoModelForSequenceClassification.from_config(
                 config.encoder_config, dtype=torch.get_default_dtype()
             )
+            if config.encoder_config.model_type == "deberta-v2":
+                from modeling_fmsr.nearby_attention import attend_nearby
+
+                attend_nearby(self.encoder)
             self.output_size += remove_output_layer(self.encoder).in_features
             word_size = self.encoder.get_input_embeddings().embedding_dim
         if config.compare_events:

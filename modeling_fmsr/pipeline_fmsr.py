@@ -7,9 +7,11 @@ from typing import Any
 import torch
 from transformers import TextClassificationPipeline
 
+from modeling_fmsr.differences_fmsr import differences
 from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
 from modeling_frames.label_names import agreeing_class
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
+from processors.comparison.cast import Cast
 from processors.unknown_tokens import is_unreadable
 
 _ABLATIONS_AT_ONCE = 16
@@ -24,7 +26,8 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     A result has `"truncated": True` if a text was cut. It has `"unreadable": True` if the texts differ in a way that
     the encoder's vocabulary hides, as two emoji may, and then the label that means a match scores 0.
 
-    `explain=True` adds an "explanation" to each label's result: the aligned frames, and what each adds to that score.
+    `explain=True` adds an "explanation" to each label's result: what sets the texts apart, their aligned frames, and
+    what each frame adds to that score.
     """
 
     def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
@@ -73,13 +76,13 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         for result in results if isinstance(results, list) else [results]:
             result.update({mark: True for mark in ("truncated", "unreadable") if model_outputs[mark].item()})
         if "request" in model_outputs:
-            texts, logits = requests_in(model_outputs)[0].inputs
+            texts, logits, found = requests_in(model_outputs)[0].inputs
             every_label = options | {"top_k": None, "_legacy": False}
             ablated = [super(FMSRPipeline, self).postprocess({"logits": row[None]}, **every_label) for row in logits]
             for result in results if isinstance(results, list) else [results]:
                 whole, *rest = (one["score"] for row in ablated for one in row if one["label"] == result["label"])
                 weights = [round(whole - score, 6) for score in rest]
-                result["explanation"] = explain(texts, weights, self.processor.parser.lexicon)
+                result["explanation"] = explain(texts, weights, self.processor.parser.lexicon) | {"differences": found}
         return results
 
     def _scored(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> dict[str, Any]:
@@ -97,10 +100,16 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     def _logits(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> torch.Tensor:
         return self._scored(columns, options)["logits"]
 
-    def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor]:
-        """The texts as the model reads them; and the logits for them, then for them without each frame in turn."""
+    def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor, list[Any]]:
+        """The texts as the model reads them; and the logits for them, then for them without each frame in turn; and
+        their differences, of which a pair that matches has none.
+        """
         annotations = self.processor.annotate(text for text in inputs if text is not None)
         texts = [as_read(one, self.processor.parser.lexicon, self.model.config.max_structures) for one in annotations]
         rows = [texts, *without_each_frame(texts)]
         batches = (rows[start : start + _ABLATIONS_AT_ONCE] for start in range(0, len(rows), _ABLATIONS_AT_ONCE))
-        return texts, torch.cat([self._logits(list(zip(*batch, strict=True)), options) for batch in batches]).cpu()
+        logits = torch.cat([self._logits(list(zip(*batch, strict=True)), options) for batch in batches]).cpu()
+        labels = [self.model.config.id2label[index] for index in range(logits.shape[1])]
+        if len(annotations) < 2 or int(logits[0].argmax()) == agreeing_class(labels):
+            return texts, logits, []
+        return texts, logits, differences(*(Cast(one, self.processor.parser.lexicon) for one in annotations))

@@ -19,15 +19,15 @@ Text = str | Annotation | Mapping[str, Any]
 class AnnotationCache:
     """Parses each distinct text once. Threads may share it."""
 
-    def __init__(self, parser: FrameParser) -> None:
-        self.parser = parser
+    def __init__(self, parser: FrameParser, layers: tuple[str, ...] = FRAMES_AND_SYNTAX) -> None:
+        self.parser, self.layers = parser, layers
         self._lock = threading.Lock()
         self._recent: OrderedDict[str, Annotation] = OrderedDict()
         self._characters = 0
 
-    def __reduce__(self) -> tuple[type, tuple[FrameParser]]:
+    def __reduce__(self) -> tuple[type, tuple[FrameParser, tuple[str, ...]]]:
         # `datasets` caches by a hash of the processor, which must not change with use.
-        return type(self), (self.parser,)
+        return type(self), (self.parser, self.layers)
 
     def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
         texts = list(texts)
@@ -35,7 +35,7 @@ class AnnotationCache:
         with self._lock:
             known = {text: self._recent[text] for text in strings if text in self._recent}
         new = [text for text in strings if text not in known]
-        known.update(zip(new, self.parser.parse(new, layers=FRAMES_AND_SYNTAX), strict=True))
+        known.update(zip(new, self.parser.parse(new, layers=self.layers), strict=True))
         with self._lock:
             for text, annotation in known.items():
                 self._characters += 0 if text in self._recent else len(text)

@@ -13,6 +13,8 @@ from frame_parsing.records import Span
 from frame_parsing.text.spacing import spans_as_given
 from modeling_frames.errors import InputError
 from processors.annotation_cache import AnnotationCache, as_list
+from processors.comparison.cast import Cast
+from processors.comparison.compared_words import compared_words
 from processors.structure_features import structure_features
 from processors.tokenizing import TOKENIZER_LOCK, encodable
 
@@ -76,9 +78,17 @@ class PairFeaturizer:
 
     def _frame_features(self, row: Sequence[Annotation], encoding: _Tokens) -> dict[str, Any]:
         """What one row adds to its tokens. Each feature has an item for both texts."""
-        owners, offsets, sides = encoding.sequence_ids, encoding.offsets, []
-        for side, annotation in enumerate([*row, Annotation("")][:2]):
-            positions = [position for position, owner in enumerate(owners) if owner == side]
-            tokens, first_token = [offsets[position] for position in positions], min(positions, default=0)
-            sides.append(structure_features(annotation, self.cache.parser.lexicon, tokens, first_token))
-        return {"structures": [ids for ids, _ in sides], "structure_tokens": [ranges for _, ranges in sides]}
+        lexicon, texts = self.cache.parser.lexicon, [*row, Annotation("")][:2]
+        owners, offsets = encoding.sequence_ids, encoding.offsets
+        places = [[place for place, owner in enumerate(owners) if owner == side] for side in (0, 1)]
+        tokens, firsts = [[offsets[place] for place in side] for side in places], [min(p, default=0) for p in places]
+        ids, ranges = zip(*map(structure_features, texts, [lexicon] * 2, tokens, firsts), strict=True)
+        features = {"structures": list(ids), "structure_tokens": list(ranges)}
+        if "events" in self.cache.layers:
+            if any("events" not in text.layers for text in row):
+                warnings.warn("This model compares events, and some of the annotations have none.", stacklevel=4)
+            casts = [Cast(text, lexicon) for text in texts]
+            features["compared_words"] = list(map(compared_words, casts, casts[::-1], tokens, firsts))
+            # An empty text has no place to be moved to.
+            features["text_tokens"] = [[side[0], side[-1] + 1] if all(places) else [0, 0] for side in places]
+        return features

@@ -13,6 +13,7 @@ from transformers import AutoConfig, BatchFeature, PreTrainedTokenizerBase, Proc
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
+from frame_parsing.records import FRAMES_AND_SYNTAX, LAYERS
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import fetch, hub_options_in, load_tokenizer, quiet_loading
@@ -23,7 +24,7 @@ from processors.tokenizing import TOKENIZER_LOCK
 
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
-_SETTINGS = ("encoder_decoder", "max_length", "select_evidence", "symmetric")
+_SETTINGS = ("encoder_decoder", "events", "max_length", "select_evidence", "symmetric")
 # Saved beside a model, a processor carries only that model's featurizer. So each is an optional import.
 _FEATURIZERS = {"fmsr": "pair_features", "ssmrc": "reading_features"}
 
@@ -39,6 +40,8 @@ class FrameProcessor(ProcessorMixin):
         select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
             beginning, as the SS-MRC paper does.
         symmetric: Put the shorter text of a pair first, so that the order in which they come cannot matter.
+        events: Also parse events, and compare the two texts word by word, for an FMSR with `compare_events` or
+            `both_orders`.
     """
 
     def __init__(
@@ -50,9 +53,11 @@ class FrameProcessor(ProcessorMixin):
         encoder_decoder: bool = False,
         select_evidence: bool = True,
         symmetric: bool = False,
+        events: bool = False,
     ) -> None:
         super().__init__(tokenizer)
-        self.parser = parser or FrameParser.from_pretrained()
+        self._cache = AnnotationCache(parser or FrameParser.from_pretrained())
+        self.events = events
         self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
         self.encoder_decoder = encoder_decoder
         self.select_evidence = select_evidence
@@ -64,7 +69,20 @@ class FrameProcessor(ProcessorMixin):
 
     @parser.setter
     def parser(self, parser: FrameParser) -> None:
-        self._cache = AnnotationCache(parser)
+        self._cache = AnnotationCache(parser, self.layers)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """What the parser is asked for."""
+        return self._cache.layers
+
+    @property
+    def events(self) -> bool:
+        return "events" in self.layers
+
+    @events.setter
+    def events(self, wanted: bool) -> None:
+        self._cache = AnnotationCache(self.parser, LAYERS if wanted else FRAMES_AND_SYNTAX)
 
     @classmethod
     def from_backbone(
@@ -75,6 +93,7 @@ class FrameProcessor(ProcessorMixin):
         max_length: int | None = None,
         select_evidence: bool = True,
         symmetric: bool = False,
+        events: bool = False,
         **hub_options: Any,
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
@@ -82,7 +101,7 @@ class FrameProcessor(ProcessorMixin):
             tokenizer = load_tokenizer(name_or_path, **hub_options)
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
-        settings = {"select_evidence": select_evidence, "symmetric": symmetric}
+        settings = {"select_evidence": select_evidence, "symmetric": symmetric, "events": events}
         return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, **settings)
 
     @classmethod
@@ -186,7 +205,8 @@ class FrameProcessor(ProcessorMixin):
 
     @property
     def model_input_names(self) -> list[str]:
-        return [*self.tokenizer.model_input_names, "structures", "structure_tokens"]
+        comparison = ["compared_words", "text_tokens"] if self.events else []
+        return [*self.tokenizer.model_input_names, "structures", "structure_tokens", *comparison]
 
     def __getstate__(self) -> dict[str, Any]:
         # `datasets` caches by a hash of this, so it must not change with use.

@@ -90,7 +90,10 @@ def _for_people(result: Result, *, every_label: bool) -> Iterator[str]:
     others = [f"{label} {score:.3f}" for label, score in result["scores"].items() if label != result["label"]]
     rest = f"  ({', '.join(others)})" if every_label and others else ""
     yield f"{result['label']} {result['score']:.3f}{rest}{marks(result)}"
-    for row in result.get("explanation", {}).get("frames", ()):
+    explanation = result.get("explanation", {})
+    for found in explanation.get("differences", ()):
+        yield f"  {found['kind'].replace('_', ' ')}: {words_of(found, 'first')}  |  {words_of(found, 'second')}"
+    for row in explanation.get("frames", ()):
         yield "  " + _side_by_side(row, "{frame} [{target}] {weight:+z.3f}")
         yield from (f"    {role['fillers']:8} " + _side_by_side(role, "{role}: {text}") for role in row["roles"])
 

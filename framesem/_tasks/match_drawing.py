@@ -26,6 +26,9 @@ def draw_match(result: Mapping[str, Any]) -> str:
         for row, line in enumerate(lines, 1)
     ]
     top = _LINE * (1 + max(map(len, wrapped)))
+    for difference in explanation.get("differences", ()):
+        parts += _difference(difference, top + _MARGIN)
+        top += _LINE + _MARGIN
     for row in explanation["frames"]:
         height = _LINE * (1 + len(row["roles"])) + _MARGIN
         parts += _aligned_frames(row, top, height)
@@ -34,6 +37,19 @@ def draw_match(result: Mapping[str, Any]) -> str:
     box = f'viewBox="0 0 {_WIDTH} {top + _LINE + _MARGIN}" width="{_WIDTH}" style="max-width:100%"'
     font = 'font-family="Helvetica, Arial, sans-serif" font-size="12" fill="currentColor"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {box} {font}>{"".join(parts)}</svg>'
+
+
+def words_of(difference: Mapping[str, Any], side: str) -> str:
+    return " … ".join(phrase["text"] for phrase in difference[side]) or "-"
+
+
+def _difference(difference: Mapping[str, Any], baseline: int) -> Iterator[str]:
+    colour = _COLOURS["swapped"]
+    yield from _link(baseline + 4, difference["kind"].replace("_", " "), colour)
+    for side, left in _LEFTS.items():
+        words = _shortened(words_of(difference, side), _CHARACTERS)
+        place, anchor = (left + _COLUMN - _MARGIN, "end") if side == "first" else (left + _MARGIN, "start")
+        yield _text(place, baseline + 6, words, f'font-weight="bold" text-anchor="{anchor}" fill="{colour}"')
 
 
 def _aligned_frames(row: Mapping[str, Any], top: int, height: int) -> Iterator[str]:
