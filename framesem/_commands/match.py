@@ -13,7 +13,7 @@ from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
 from framesem._tables.examples import Columns, Example, example_rows
 from framesem._tasks.decisions import Decision
-from framesem._tasks.match_drawing import draw_match
+from framesem._tasks.match_drawing import draw_match, words_of
 from framesem._tasks.scorecard import Scorecard
 from framesem._tasks.table import MATCHING
 from modeling_frames.errors import InputError
