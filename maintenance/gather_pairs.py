@@ -22,13 +22,64 @@ _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _REQUESTS = [("banking77/train.csv", "category", 25), ("clinc/train.jsonl.gz", "intent", 14)]
 # Requests of these intents name a thing, so two of them seldom ask the same.
 _WITH_SLOTS = frozenset(
-    "accept_reservations alarm book_flight book_hotel calculator calendar calendar_update calories car_rental carry_on "
-    "change_ai_name change_language change_user_name confirm_reservation cook_time definition directions distance "
-    "exchange_rate food_last how_busy ingredient_substitution ingredients_list international_fees international_visa "
-    "make_call meal_suggestion measurement_conversion nutrition_info order play_music plug_type recipe reminder_update "
-    "restaurant_reservation restaurant_reviews restaurant_suggestion schedule_meeting share_location "
-    "shopping_list_update smart_home spelling spending_history text time timer timezone todo_list_update transfer "
-    "translate travel_alert travel_notification travel_suggestion uber vaccines weather".split()
+    [
+        "accept_reservations",
+        "alarm",
+        "book_flight",
+        "book_hotel",
+        "calculator",
+        "calendar",
+        "calendar_update",
+        "calories",
+        "car_rental",
+        "carry_on",
+        "change_ai_name",
+        "change_language",
+        "change_user_name",
+        "confirm_reservation",
+        "cook_time",
+        "definition",
+        "directions",
+        "distance",
+        "exchange_rate",
+        "food_last",
+        "how_busy",
+        "ingredient_substitution",
+        "ingredients_list",
+        "international_fees",
+        "international_visa",
+        "make_call",
+        "meal_suggestion",
+        "measurement_conversion",
+        "nutrition_info",
+        "order",
+        "play_music",
+        "plug_type",
+        "recipe",
+        "reminder_update",
+        "restaurant_reservation",
+        "restaurant_reviews",
+        "restaurant_suggestion",
+        "schedule_meeting",
+        "share_location",
+        "shopping_list_update",
+        "smart_home",
+        "spelling",
+        "spending_history",
+        "text",
+        "time",
+        "timer",
+        "timezone",
+        "todo_list_update",
+        "transfer",
+        "translate",
+        "travel_alert",
+        "travel_notification",
+        "travel_suggestion",
+        "uber",
+        "vaccines",
+        "weather",
+    ]
 )
 _DEV_SHARE = 0.1
 
@@ -48,7 +99,11 @@ def main() -> None:
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name, rows in files.items():
         for split in ("train", "dev"):
-            kept = [{key: row[key] for key in ("text", "text_pair", "label", "kind")} for row in rows if row["split"] == split]
+            kept = [
+                {key: row[key] for key in ("text", "text_pair", "label", "kind")}
+                for row in rows
+                if row["split"] == split
+            ]
             (arguments.output / f"{name}-{split}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in kept))
             print(f"{name}-{split}.jsonl has {len(kept):,} pairs.")
 

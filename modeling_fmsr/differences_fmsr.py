@@ -51,7 +51,9 @@ def _candidates(first: Cast, second: Cast) -> Iterator[tuple[str, Sides]]:
 
 def _is_swapped(found: set[str], of_all_words: list[set[str]]) -> bool:
     """With converse verbs the subject is another, and rightly so. Only the scene can then tell."""
-    is_converse = "scene plays" in found and any("converse" in other and "same verb" not in other for other in of_all_words)
+    is_converse = "scene plays" in found and any(
+        "converse" in other and "same verb" not in other for other in of_all_words
+    )
     return any(f"{view} swapped" in found for view in (["scene"] if is_converse else VIEWS))
 
 

@@ -83,7 +83,7 @@ def save_as_update(
 ) -> None:
     """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
     base = resolve_name(TASKS[model.config.model_type].base_weights)(backbone, {})
-    model.config.processor = {"max_length": processor.max_length, "symmetric": processor.symmetric}
+    model.config.processor = {name: getattr(processor, name) for name in ("max_length", "symmetric", "events")}
     save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)
 
 

@@ -19,5 +19,7 @@ def compared_words(cast: Cast, other: Cast, tokens: Sequence[Span], first_token:
     rows = []
     for span, lemma, findings in zip(cast.spans, cast.lemmas, word_findings(cast, other), strict=True):
         if (covered := words_in(span, tokens)) and lemma not in _ARTICLES and any(map(str.isalnum, lemma)):
-            rows.append([first_token + covered.start, first_token + covered.stop, sum(map(_BITS.__getitem__, findings))])
+            rows.append(
+                [first_token + covered.start, first_token + covered.stop, sum(map(_BITS.__getitem__, findings))]
+            )
     return rows or [[0, 0, 0]]

@@ -72,7 +72,9 @@ def _of_events(cast: Cast, other: Cast) -> Iterator[Finding]:
 
 def _of_parts(cast: Cast, other: Cast, view: str) -> Iterator[Finding]:
     """A word has *moved* if it has lost one part and gained another, and *swapped* if its successor has moved too."""
-    here, there = ({part: {c.lemmas[i] for i in words} for part, words in c.players[view].items()} for c in (cast, other))
+    here, there = (
+        {part: {c.lemmas[i] for i in words} for part, words in c.players[view].items()} for c in (cast, other)
+    )
     gained, lost = _beyond(there, here), _beyond(here, there)
     for part, words in cast.players[view].items():
         successors = there.get(part, set()) - here[part]

@@ -12,6 +12,7 @@ from frame_parsing import Annotation, FrameParser
 from frame_parsing.formats.annotation_index import AnnotationIndex
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem._caching.fingerprints import parser_fingerprint
+from framesem._caching.stored_results import digest
 from framesem.training._common.disk_cache import DiskCache
 
 
@@ -21,18 +22,22 @@ def parser_for(training: TrainingArguments, parser: FrameParser) -> FrameParser:
 
 
 def annotator(
-    texts: Iterable[str], parser: FrameParser, cache: DiskCache, files: Sequence[str] = ()
+    texts: Iterable[str],
+    parser: FrameParser,
+    cache: DiskCache,
+    files: Sequence[str] = (),
+    layers: Sequence[str] = FRAMES_AND_SYNTAX,
 ) -> Callable[[str], Annotation]:
     """A function that gives the annotation of any of `texts`."""
     if files:
         return AnnotationIndex.from_files(files).lookup
 
     def parse(missing: list[str]) -> Iterator[bytes]:
-        annotations = parser.parse(missing, layers=FRAMES_AND_SYNTAX)
+        annotations = parser.parse(missing, layers=layers)
         return (zlib.compress(json.dumps(annotation.to_dict()).encode(), 1) for annotation in annotations)
 
     distinct = list(dict.fromkeys(texts))
     # They stay compressed until they are used, since a large task has a million.
-    results = cache.get("annotations", parser_fingerprint(parser), distinct, parse, size=len)
+    results = cache.get("annotations", digest(parser_fingerprint(parser), layers), distinct, parse, size=len)
     stored = dict(zip(distinct, results, strict=True))
     return lambda text: Annotation.from_dict(json.loads(zlib.decompress(stored[text])))

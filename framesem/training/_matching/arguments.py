@@ -18,6 +18,9 @@ class ModelArguments(BackboneArguments):
         choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
     )
     grounded: bool = flag(False, "Let frames and roles carry their words, and compare the texts role by role.")
+    compare_events: bool = flag(False, "Tell each word what became of its part in the other text, by their events.")
+    both_orders: bool = flag(False, "Let the encoder read each pair both ways round, at twice the cost.")
+    start_label: str | None = flag(None, "For yes or no on a classifier with other labels: the one that yes starts as.")
     symmetric: bool = flag(False, "Give the same score whichever text comes first, as duplicates should.")
     tune_threshold: bool = flag(False, "After training, move the line between two classes to suit the validation rows.")
 

@@ -1,10 +1,10 @@
 """A task's rows as data sets of FMSR's inputs."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from datasets import Dataset
-from safetensors.numpy import load
 from torch import Tensor
 from transformers import BatchFeature, TrainingArguments
 
@@ -14,7 +14,7 @@ from framesem._tables.examples import Example
 from framesem._tables.labels import LabelSet
 from framesem.training._common.annotations import annotator, parser_for
 from framesem.training._common.disk_cache import DiskCache
-from framesem.training._common.frozen import frozen_outputs
+from framesem.training._common.frozen import WithOutputs, frozen_outputs
 from framesem.training._common.splits import as_dataset
 from framesem.training._made_pairs.pairs import made_pairs
 from framesem.training._matching.arguments import DataArguments, ModelArguments
@@ -36,7 +36,7 @@ def featurize(
     model: FMSRForSequenceClassification,
     processor: FrameProcessor,
     arguments: tuple[ModelArguments, DataArguments, TrainingArguments],
-) -> dict[str, Dataset]:
+) -> Mapping[str, Dataset | WithOutputs]:
     """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
     model_arguments, data, training = arguments
     cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
@@ -50,24 +50,43 @@ def featurize(
         )
     labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
     texts = [text for rows, _ in labelled.values() for row in rows for text in _checked_texts(row)]
-    annotate: Callable[[str], Annotation] = Annotation
-    if model.config.max_structures != 0:
-        annotate = annotator(texts, parser, cache, data.annotations)
+    annotate: Callable[[str], Annotation] = partial(Annotation, layers=processor.layers)
+    if model.config.max_structures != 0 or model.config.compare_events:
+        annotate = annotator(texts, parser, cache, data.annotations, processor.layers)
 
     def features(rows: list[Example]) -> BatchFeature:
         columns = zip(*(_annotated(row, annotate) for row in rows), strict=True)
         return processor(*columns, padding=data.padding, return_truncated=True)
 
-    def encode(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        return [{"context": context} for context in model.fmsr.encoder(**batch).logits]
-
     datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
-    if model_arguments.freeze_encoder and model.config.use_context and not model.config.grounded:
-        for split, dataset in datasets.items():
-            tokens = dataset.select_columns([name for name in dataset.column_names if name in _ENCODER_INPUTS])
-            stored = frozen_outputs(tokens, model.fmsr.encoder, encode, processor.collate, cache, training, _BATCH)
-            datasets[split] = dataset.add_column("context", [load(row)["context"] for row in stored])
-    return datasets
+    if not (model_arguments.freeze_encoder and model.config.use_context):
+        return datasets
+    return {split: with_encoded(rows, model, processor, cache, training) for split, rows in datasets.items()}
+
+
+def with_encoded(
+    rows: Dataset,
+    model: FMSRForSequenceClassification,
+    processor: FrameProcessor,
+    cache: DiskCache,
+    training: TrainingArguments,
+) -> WithOutputs:
+    """Each row with what the frozen encoder gives for it."""
+
+    def contexts(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
+        return [{"context": context} for context in model.fmsr.encode(**batch).context]
+
+    def contexts_and_states(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
+        encoded, lengths = model.fmsr.encode(**batch), batch["attention_mask"].sum(1)
+        found = zip(encoded.context, encoded.token_states, lengths, strict=True)
+        return [{"context": context, "token_states": states[:length]} for context, states, length in found]
+
+    names = [*_ENCODER_INPUTS, *(["text_tokens"] if model.config.both_orders else [])]
+    tokens = rows.select_columns([name for name in rows.column_names if name in names])
+    encode = contexts_and_states if model.config.reads_states else contexts
+    return WithOutputs(
+        rows, frozen_outputs(tokens, model.fmsr.encoder, encode, processor.collate, cache, training, _BATCH)
+    )
 
 
 def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable[[Example], float | None]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from torch import nn
 from transformers import PreTrainedModel
 
@@ -11,7 +12,7 @@ from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_frames.errors import InputError
-from modeling_frames.label_names import are_unnamed, label_order
+from modeling_frames.label_names import are_unnamed, label_order, positive_class
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
@@ -21,15 +22,18 @@ def load_fmsr(
     task: Task, arguments: ModelArguments, data: DataArguments
 ) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
     """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
-    labels = {"id2label": dict(enumerate(task.labels.names))} if task.labels else {}
+    labels = {"id2label": dict(enumerate(task.labels.names))} if task.labels and not arguments.start_label else {}
     model, processor, is_new = start_model(
         FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **labels
     )
-    if task.labels and not is_new:
+    if task.labels and arguments.start_label:
+        narrow_labels(model, task.labels.names, arguments.start_label)
+    elif task.labels and not is_new:
         _fit_labels(model, task.labels, arguments.model_name_or_path, arguments.ignore_mismatched_sizes)
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
-    processor.symmetric |= arguments.symmetric
+    processor.symmetric |= arguments.symmetric or model.config.both_orders
+    processor.events = model.config.compare_events or model.config.both_orders
     if arguments.tune_threshold and (model.config.num_labels != 2 or "validation" not in task.splits):
         raise InputError("--tune_threshold needs a task of two classes, and --do_eval.")
     if arguments.freeze_encoder and model.config.use_context:
@@ -41,14 +45,27 @@ def label_names(model: PreTrainedModel) -> list[str]:
     return [model.config.id2label[index] for index in range(model.config.num_labels)]
 
 
+@torch.no_grad()
+def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start: str) -> None:
+    """Give a model two classes. Yes starts with the logit of its label `start`, and no with the mean of the others."""
+    own, yes = label_names(model), positive_class(wanted)
+    if yes is None or start not in own or len(own) < 2:
+        raise InputError(f"--start_label must be one of {own}, and the data's labels a yes and a no, not {wanted}.")
+    is_start = torch.tensor([float(name == start) for name in own])
+    shares = torch.stack([is_start, (1 - is_start) / (len(own) - 1)]).roll(yes, 0)
+    layer = nn.Linear(model.classifier.in_features, 2)
+    layer.load_state_dict({name: shares @ weight for name, weight in model.classifier.state_dict().items()})
+    model.classifier = layer
+    _name_labels(model, wanted)
+
+
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
     variant = stored_variant(arguments, FMSRConfig)
     if (count := arguments.max_structures) is not None:
         if not count.isdecimal() and count.lower() != "all":
             raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
         variant["max_structures"] = int(count) if count.isdecimal() else None
-    if arguments.grounded:
-        variant["grounded"] = True
+    variant |= {name: True for name in ("grounded", "compare_events", "both_orders") if getattr(arguments, name)}
     return variant | {f"use_{part}": False for part in arguments.without}
 
 
@@ -61,8 +78,12 @@ def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: st
             "For a new output layer, give --ignore_mismatched_sizes."
         )
     if not fits or are_unnamed(own):
-        model.config.id2label = dict(enumerate(wanted))
-        model.config.label2id = {name: index for index, name in enumerate(wanted)}
+        _name_labels(model, wanted)
     if not fits:
         model.config.problem_type = "regression" if labels.is_regression else None
         model.classifier = nn.Linear(model.classifier.in_features, len(wanted))
+
+
+def _name_labels(model: FMSRForSequenceClassification, names: list[str]) -> None:
+    model.config.id2label = dict(enumerate(names))
+    model.config.label2id = {name: index for index, name in enumerate(names)}
