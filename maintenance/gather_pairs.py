@@ -21,66 +21,15 @@ _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Each corpus of requests, its column of intents, and how many requests of each intent are taken.
 _REQUESTS = [("banking77/train.csv", "category", 25), ("clinc/train.jsonl.gz", "intent", 14)]
 # Requests of these intents name a thing, so two of them seldom ask the same.
-_WITH_SLOTS = frozenset(
-    [
-        "accept_reservations",
-        "alarm",
-        "book_flight",
-        "book_hotel",
-        "calculator",
-        "calendar",
-        "calendar_update",
-        "calories",
-        "car_rental",
-        "carry_on",
-        "change_ai_name",
-        "change_language",
-        "change_user_name",
-        "confirm_reservation",
-        "cook_time",
-        "definition",
-        "directions",
-        "distance",
-        "exchange_rate",
-        "food_last",
-        "how_busy",
-        "ingredient_substitution",
-        "ingredients_list",
-        "international_fees",
-        "international_visa",
-        "make_call",
-        "meal_suggestion",
-        "measurement_conversion",
-        "nutrition_info",
-        "order",
-        "play_music",
-        "plug_type",
-        "recipe",
-        "reminder_update",
-        "restaurant_reservation",
-        "restaurant_reviews",
-        "restaurant_suggestion",
-        "schedule_meeting",
-        "share_location",
-        "shopping_list_update",
-        "smart_home",
-        "spelling",
-        "spending_history",
-        "text",
-        "time",
-        "timer",
-        "timezone",
-        "todo_list_update",
-        "transfer",
-        "translate",
-        "travel_alert",
-        "travel_notification",
-        "travel_suggestion",
-        "uber",
-        "vaccines",
-        "weather",
-    ]
-)
+_WITH_SLOTS = """
+    accept_reservations alarm book_flight book_hotel calculator calendar calendar_update calories car_rental
+    carry_on change_ai_name change_language change_user_name confirm_reservation cook_time definition directions
+    distance exchange_rate food_last how_busy ingredient_substitution ingredients_list international_fees
+    international_visa make_call meal_suggestion measurement_conversion nutrition_info order play_music plug_type
+    recipe reminder_update restaurant_reservation restaurant_reviews restaurant_suggestion schedule_meeting
+    share_location shopping_list_update smart_home spelling spending_history text time timer timezone
+    todo_list_update transfer translate travel_alert travel_notification travel_suggestion uber vaccines weather
+""".split()  # noqa: SIM905
 _DEV_SHARE = 0.1
 
 

@@ -35,7 +35,8 @@ class AnnotationCache:
         with self._lock:
             known = {text: self._recent[text] for text in strings if text in self._recent}
         new = [text for text in strings if text not in known]
-        known.update(zip(new, self.parser.parse(new, layers=self.layers), strict=True))
+        if new:
+            known.update(zip(new, self.parser.parse(new, layers=self.layers), strict=True))
         with self._lock:
             for text, annotation in known.items():
                 self._characters += 0 if text in self._recent else len(text)

@@ -14,12 +14,10 @@ _ARTICLES = frozenset(["a", "an", "the"])
 def compared_words(cast: Cast, other: Cast, tokens: Sequence[Span], first_token: int) -> list[list[int]]:
     """For each word that the encoder reads: its first token, the token after its last, and its findings as bits.
 
-    `tokens` are the spans of the text's tokens. Articles and punctuation are left out. No word at all is one of padding.
+    `tokens` are the spans of the text's tokens. Articles and punctuation are left out. An empty text is padding.
     """
     rows = []
     for span, lemma, findings in zip(cast.spans, cast.lemmas, word_findings(cast, other), strict=True):
         if (covered := words_in(span, tokens)) and lemma not in _ARTICLES and any(map(str.isalnum, lemma)):
-            rows.append(
-                [first_token + covered.start, first_token + covered.stop, sum(map(_BITS.__getitem__, findings))]
-            )
+            rows.append([first_token + covered.start, first_token + covered.stop, sum(_BITS[f] for f in findings)])
     return rows or [[0, 0, 0]]
