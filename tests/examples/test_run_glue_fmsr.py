@@ -21,6 +21,7 @@ from framesem._tasks.loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training._common.runs import best_threshold
 from framesem.training._made_pairs.rewrites import Rewrite
+from framesem.training._matching.models import narrow_labels
 from framesem.training._matching.tasks import TASK_LABELS
 from mock_hub import TOKEN
 
@@ -371,3 +372,13 @@ def test_a_new_split_keeps_the_rows_to_predict_and_is_part_of_the_run(run, tmp_p
     write_rows(dev, ROWS[:4])
     with pytest.raises(SystemExit, match="another --split_ratios"):
         run(**flags)
+
+
+def test_two_classes_start_from_one_label_of_a_classifier():
+    model = tiny.fmsr(id2label={0: "contradiction", 1: "entailment", 2: "neutral"})
+    inputs = tiny.processor()("a dog ran", "a cat", return_tensors="pt")
+    (contradiction, entailment, neutral), *_ = model(**inputs).logits.tolist()
+    narrow_labels(model, ["not_duplicate", "duplicate"], "entailment")
+    assert model(**inputs).logits[0].tolist() == pytest.approx([(contradiction + neutral) / 2, entailment], abs=1e-5)
+    with pytest.raises(ValueError, match="--start_label must be one of"):
+        narrow_labels(model, ["not_duplicate", "duplicate"], "entailment")

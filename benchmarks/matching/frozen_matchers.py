@@ -1,0 +1,60 @@
+"""Matchers on the frozen DeBERTa. The encoder reads each pair once, for a model, its controls and the baseline."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification, TrainingArguments
+
+from framesem import FrameProcessor, training
+from framesem._tables.examples import Example
+
+BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
+Row = dict[str, Any]
+Batch = dict[str, Tensor]
+
+
+def encoded_rows(model: Any, processor: FrameProcessor, rows: list[Example], bf16: bool) -> list[Row]:
+    """The features of labelled pairs, with the encoder's outputs. Both those and the annotations are cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        run = TrainingArguments(folder, bf16=bf16, use_cpu=not torch.cuda.is_available())
+        flags = training.ModelArguments("", freeze_encoder=True), training.DataArguments(), run
+        found = training.featurize(training.Task(None, {"validation": rows}, None), model, processor, flags)
+    model.cpu()
+    return [found["validation"][index] for index in range(len(rows))]
+
+
+def by_length(rows: Sequence[Row], collate: Callable[[list[Row]], Batch], size: int = 64) -> list[Batch]:
+    """Batches of rows of like length. Their `places` say which rows they hold."""
+    order = torch.tensor([len(row["input_ids"]) for row in rows]).argsort(stable=True)
+    return [collate([rows[place] for place in places]) | {"places": places} for places in order.split(size)]
+
+
+def inputs_of(batch: Batch) -> Batch:
+    return {name: tensor for name, tensor in batch.items() if name != "places"}
+
+
+@torch.inference_mode()
+def probabilities(model: nn.Module, batches: Sequence[Batch]) -> np.ndarray:
+    """[rows, classes], in the order that the rows were given in."""
+    logits = torch.cat([model.eval()(**inputs_of(batch)).logits for batch in batches])
+    return logits.softmax(-1)[torch.cat([batch["places"] for batch in batches]).argsort()].numpy()
+
+
+@torch.inference_mode()
+def untrained_probabilities(rows: Sequence[Row]) -> np.ndarray:
+    """The backbone's own, of contradiction, entailment and neutral. Two orders' logits are averaged."""
+    return _output_layer()(torch.tensor(np.stack([row["context"] for row in rows]))).softmax(-1).numpy()
+
+
+def labels_of(rows: Sequence[Row]) -> np.ndarray:
+    return np.array([row["label"] for row in rows])
+
+
+@cache
+def _output_layer() -> nn.Module:
+    return AutoModelForSequenceClassification.from_pretrained(BACKBONE).classifier

@@ -1,0 +1,75 @@
+"""The parts of FMSR that are ours: events, both orders, and DeBERTa's nearby attention."""
+
+import pytest
+import torch
+from transformers import AutoModelForSequenceClassification
+
+import tiny
+from framesem import Annotation, FMSRForSequenceClassification
+from modeling_fmsr.nearby_attention import NearbyAttention
+
+TEXTS = [
+    Annotation.from_dict({"text": text, "events": []})
+    for text in ("the dog ran home", "a cat", "how do you draw a man?", "")
+]
+
+
+def features(firsts, seconds, architecture="bert", symmetric=False):
+    processor = tiny.processor(architecture)
+    processor.events, processor.symmetric = True, symmetric
+    return processor(firsts, seconds, return_tensors="pt")
+
+
+@pytest.mark.parametrize("architecture", ["bert", "deberta-v2"])
+def test_both_orders_are_the_mean_of_two_plain_readings(architecture):
+    both, plain = (tiny.fmsr(architecture, compare_events=True, both_orders=flag).fmsr for flag in (True, False))
+
+    def encode(model, *texts):
+        given = features(*texts, architecture)
+        return model.encode(
+            *(given.get(name) for name in ("input_ids", "attention_mask", "token_type_ids", "text_tokens"))
+        )
+
+    forward, backward = encode(plain, TEXTS[:2], TEXTS[1:3]), encode(plain, TEXTS[1:3], TEXTS[:2])
+    found = encode(both, TEXTS[:2], TEXTS[1:3])
+    torch.testing.assert_close(found.context, (forward.context + backward.context) / 2)
+    # "dog" is token 2 of [CLS] the dog ran home [SEP] a cat, and token 5 of [CLS] a cat [SEP] the dog.
+    torch.testing.assert_close(found.token_states[0, 2], (forward.token_states[0, 2] + backward.token_states[0, 5]) / 2)
+
+
+def test_a_symmetric_model_ignores_order_and_its_batch(device):
+    model = tiny.fmsr(grounded=True, compare_events=True, both_orders=True).to(device)
+
+    def logits(*texts):
+        return model(**features(*texts, symmetric=True).to(device)).logits
+
+    together = logits(TEXTS, TEXTS[1:] + TEXTS[:1])
+    torch.testing.assert_close(together, logits(TEXTS[1:] + TEXTS[:1], TEXTS))
+    torch.testing.assert_close(together[:1], logits(TEXTS[:1], TEXTS[1:2]), atol=1e-4, rtol=1e-4)
+
+
+def test_findings_move_the_logits_and_cached_states_do_not():
+    model, given = tiny.fmsr(compare_events=True), features(TEXTS[:1], TEXTS[2:3])
+    logits = model(**given).logits
+    encoded = model.fmsr.encode(given["input_ids"], given["attention_mask"], given["token_type_ids"])
+    torch.testing.assert_close(
+        model(**given, context=encoded.context, token_states=encoded.token_states).logits, logits
+    )
+    given["compared_words"][..., 2] = 1
+    assert not torch.allclose(model(**given).logits, logits)
+
+
+def test_inputs_from_a_processor_without_events_are_refused():
+    with pytest.raises(ValueError, match="FrameProcessor with events"):
+        tiny.fmsr(compare_events=True)(**tiny.processor()("a dog", "a cat", return_tensors="pt"))
+
+
+@pytest.mark.parametrize("length", [1, 8, 9, 40])
+def test_a_new_model_starts_with_the_logits_of_the_stock_deberta(tmp_path, length):
+    relative = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
+    tiny.save_classifier(tmp_path, "deberta-v2", **relative, share_att_key=True)
+    stock = AutoModelForSequenceClassification.from_pretrained(tmp_path)
+    model = FMSRForSequenceClassification.from_backbone(tmp_path, max_structures=0, compare_events=True)
+    assert any(isinstance(module, NearbyAttention) for module in model.modules())
+    ids, words = torch.randint(4, 30, (2, length)), torch.ones(2, 2, 1, 3, dtype=torch.long)
+    torch.testing.assert_close(model(ids, compared_words=words).logits, stock(ids).logits)
