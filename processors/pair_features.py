@@ -1,6 +1,7 @@
 """One or two texts as the inputs of FMSR."""
 
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
