@@ -7,6 +7,7 @@ from modeling_frames.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from frame_parsing import *  # noqa: F403
+    from framesem._duplicates.api import dedupe as dedupe
     from framesem._findings.event_table import event_table as event_table
     from framesem._tasks.evaluator import FMSREvaluator as FMSREvaluator
     from framesem._tasks.loading import load_pipeline as load_pipeline
@@ -20,6 +21,7 @@ __all__, __getattr__ = lazy_names(
     __name__,
     {
         "frame_parsing": frame_parsing.__all__,
+        "framesem._duplicates.api": ["dedupe"],
         "framesem._findings.event_table": ["event_table"],
         "framesem._tasks.evaluator": ["FMSREvaluator"],
         "framesem._tasks.loading": ["load_pipeline"],

@@ -14,15 +14,17 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve, precision_recall_fscore_support
 
 from benchmarks.measuring import print_table, run_command
-from framesem._tables.examples import Example, read_examples
-from framesem._tasks.duplicates import (
+from framesem._duplicates.embedding import (
     EMBEDDING_MODEL,
     MIN_SIMILARITY,
     NEIGHBOURS,
+    as_matrix,
     candidates,
+    embed,
     load_embedder,
-    plain_form,
 )
+from framesem._duplicates.entries import plain_form
+from framesem._tables.examples import Example, read_examples
 
 
 def main() -> None:
@@ -39,10 +41,11 @@ def main() -> None:
 
     group_of, seconds, peak = grouped(texts, others)
     embedder = load_embedder(EMBEDDING_MODEL, "cpu")
-    proposed = candidates(embedder, texts, None, neighbours=NEIGHBOURS, min_similarity=MIN_SIMILARITY)
+    vectors, count = as_matrix(embed(embedder, texts)), len(texts)
+    proposed = set(candidates(vectors, range(count), count, neighbours=NEIGHBOURS, min_similarity=MIN_SIMILARITY))
     threshold = best_threshold(embedder, validation)
     answers = {
-        "The candidates": [one == other or (one, other) in proposed for one, other in pairs],
+        "The candidates": [one == other or (other, one) in proposed for one, other in pairs],
         f"The embedding alone, from a cosine of {threshold:.3f}": cosines(embedder, rows) >= threshold,
         "framesem dedupe: in one group": [group_of[one] == group_of[other] for one, other in pairs],
     }

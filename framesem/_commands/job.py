@@ -16,8 +16,7 @@ from frame_parsing.formats.text_files import STANDARD_INPUT
 from framesem._caching.stored_results import digest, repair, stored_results
 from framesem._commands.common import printable_line
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
-from framesem._tables.headers import column_key
-from framesem._tables.output_files import check_output, json_line, only_writer, output_file
+from framesem._tables.output_files import check_output, json_line, only_writer, output_file, renamer
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -39,7 +38,7 @@ class Job:
 
     def __init__(self, arguments: Namespace, read: Callable[[], Iterable[Any]], result_names: Collection[str]) -> None:
         self._arguments, self._read = arguments, read
-        self._result_keys = {column_key(name) for name in (*result_names, "error")}
+        self.own_columns = renamer([*result_names, "error"])
         self._output = Path(arguments.output) if arguments.output else None
         if self._output:
             check_output(self._output, [arguments.file, getattr(arguments, "against", None)])
@@ -75,8 +74,7 @@ class Job:
         """Each row with what `ask` makes of its `texts`, or with None if it is bad."""
         # On a terminal the results themselves are the progress.
         is_quiet = (sys.stdout.isatty() and not self._output) or None
-        total = len(rows) if isinstance(rows, list) else self._total
-        with tqdm(total=total, unit=" rows", delay=2, disable=is_quiet) as progress:
+        with tqdm(total=self._total, unit=" rows", delay=2, disable=is_quiet) as progress:
             for group in _in_groups(rows, size):
                 results = iter(ask([row.texts for row in group if not isinstance(row, BadRow)]))
                 yield from ((row, None if isinstance(row, BadRow) else next(results)) for row in group)
@@ -153,17 +151,6 @@ class Job:
     def _with_hint(self, row: Any) -> Any:
         is_in_file = isinstance(row, BadRow) and self._arguments.file
         return BadRow(row.row, InputError(f"{row.error} (--keep-going reports such rows.)")) if is_in_file else row
-
-    def own_columns(self, cells: dict[str, Any]) -> dict[str, Any]:
-        def free_name(name: str) -> str:
-            # In a table, "scores" becomes a column for each.
-            if column_key("scores" if name.lower().startswith("score_") else name) not in self._result_keys:
-                return name
-            while (name := f"input_{name}") in cells:
-                pass
-            return name
-
-        return {free_name(name): cell for name, cell in cells.items()}
 
 
 def _in_groups(rows: Iterable[Any], size: int) -> Iterator[Sequence[Any]]:

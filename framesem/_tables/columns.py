@@ -62,8 +62,8 @@ class Columns:
         """The one or two text columns, spelled as in `names`. With `pairs=None`, two if two are known."""
         if pairs is False and self.text_pair:
             raise InputError("--text-pair-column was given, but this task takes one text a row.")
-        text = self.text and _chosen_column(self.text, names, "text")
-        text_pair = self.text_pair and _chosen_column(self.text_pair, names, "text pair")
+        text = self.text and chosen_column(self.text, names, "text")
+        text_pair = self.text_pair and chosen_column(self.text_pair, names, "text pair")
         if text and text == text_pair:
             raise InputError(f"The text column and the text pair column are both {text!r}.")
         if pairs is not False and (found := self._usual_layout(_TEXT_PAIRS, names, text, text_pair)):
@@ -86,7 +86,7 @@ class Columns:
             is_scored = "label" in names and "score" in names and any(n.startswith(("scores", "score_")) for n in names)
             usual = [f"input_{name}" if is_scored and name in ("label", "score") else name for name in _LABELS]
             return next((found for name in usual if (found := find_column(name, names)) and found not in texts), None)
-        label = _chosen_column(self.label, names, "label")
+        label = chosen_column(self.label, names, "label")
         if label in texts:
             raise InputError(f"The column {label!r} cannot be both a text and the label.")
         return label
@@ -126,7 +126,7 @@ def _is_number(name: str) -> bool:
     return name.isascii() and name.isdecimal()
 
 
-def _chosen_column(name: str, names: Sequence[str], role: str) -> str:
+def chosen_column(name: str, names: Sequence[str], role: str) -> str:
     if _is_number(name) and name not in names:
         if not 1 <= int(name) <= len(names):
             raise InputError(f"The {role} column is given as {name}, but the columns go from 1 to {len(names)}.")

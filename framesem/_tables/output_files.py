@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from framesem._tables.csv_output import csv_writer, storable_text, valid_json
+from framesem._tables.headers import column_key
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
@@ -56,6 +57,21 @@ def only_writer(path: Path) -> Iterator[None]:
         finally:
             with suppress(OSError):  # Windows cannot delete an open file. There the library does so afterwards.
                 lock.unlink()
+
+
+def renamer(result_names: Iterable[str]) -> Callable[[Record], dict[str, Any]]:
+    """Gives a function that puts `input_` before each of a row's names that a result has too."""
+    taken = set(map(column_key, result_names))
+
+    def free_name(name: str, row: Record) -> str:
+        # In a table, "scores" becomes a column for each.
+        if column_key("scores" if name.lower().startswith("score_") else name) not in taken:
+            return name
+        while (name := f"input_{name}") in row:
+            pass
+        return name
+
+    return lambda row: {free_name(name, row): cell for name, cell in row.items()}
 
 
 def json_line(record: Record) -> str:

@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerFast
 
 import tiny
 from framesem import FrameProcessor, load_pipeline
-from framesem._tasks.duplicates import own_parts
+from framesem._duplicates.judge import own_parts
 from processors.unknown_tokens import is_unreadable
 
 SPACINGS = [" They chose cake", "They chose cake \n", "They  chose\tcake", "They\xa0chose\u200b ca\u2060ke\ufeff"]

@@ -1,0 +1,61 @@
+"""Texts as vectors, and the pairs that are near enough to be worth judging."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+    from torch import Tensor
+
+# The parser's encoder too, so it is no further download.
+EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+# Chosen on the dev tickets, where two customers who ask the same often have a cosine of only 0.5.
+NEIGHBOURS, MIN_SIMILARITY = 10, 0.4
+
+Pair = tuple[int, int]
+
+
+def load_embedder(name: str, device: Any) -> "SentenceTransformer":
+    from sentence_transformers import SentenceTransformer
+
+    from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
+
+    hub_options = cached_first(name, {}, "1_Pooling/config.json")
+    with quiet_loading(name):
+        return SentenceTransformer(
+            name, device=device and str(device), model_kwargs=for_auto_model(hub_options), **hub_options
+        )
+
+
+def embed(embedder: "SentenceTransformer", texts: Sequence[str]) -> list[bytes]:
+    """Unit vectors, in the form that an index stores."""
+    from processors.tokenizing import encodable
+
+    options: dict[str, Any] = {"normalize_embeddings": True, "show_progress_bar": len(texts) > 1000}
+    vectors = embedder.encode(list(map(encodable, texts)), **options) if texts else []
+    return [vector.astype("<f2").tobytes() for vector in vectors]
+
+
+def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
+    import numpy as np
+    import torch
+
+    return torch.from_numpy(np.stack([np.frombuffer(vector, "<f2") for vector in vectors], dtype=np.float32))
+
+
+def candidates(
+    vectors: "Tensor", new: range, among: int, *, neighbours: int, min_similarity: float, device: Any = "cpu"
+) -> list[Pair]:
+    """Each `new` text with its nearest of the first `among`. The later text of a pair comes first."""
+    from sentence_transformers.util import dot_score, semantic_search
+
+    vectors = vectors.to(device)
+    most = neighbours + (new.start < among)  # Then a text also finds itself.
+    found = semantic_search(vectors[new.start : new.stop], vectors[:among], top_k=most, score_function=dot_score)
+    near = (
+        (one, int(hit["corpus_id"]))
+        for one, hits in zip(new, found, strict=True)
+        for hit in hits
+        if hit["score"] >= min_similarity
+    )
+    return sorted({(max(pair), min(pair)) for pair in near if pair[0] != pair[1]})
