@@ -123,17 +123,19 @@ def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
     return " ".join(text[start:end] for start, end in spans)
 
 
-def make_element(text: str, role: str, spans: Iterable[Span], **details: Any) -> Element:
-    """An element that is filled by one or several spans of `text`."""
+def filler_at(text: str, spans: Iterable[Span]) -> dict[str, Any]:
+    """The fields of an element or argument that one or several spans of `text` fill."""
     pieces = tuple(sorted(spans))
     start, end = pieces[0][0], max(end for _, end in pieces)
-    return Element(role, start, end, text[start:end], pieces=pieces if len(pieces) > 1 else (), **details)
+    return {"start": start, "end": end, "text": text[start:end], "pieces": pieces if len(pieces) > 1 else ()}
+
+
+def make_element(text: str, role: str, spans: Iterable[Span], **details: Any) -> Element:
+    return Element(role, **filler_at(text, spans), **details)
 
 
 def make_argument(text: str, label: str, spans: Iterable[Span], **details: Any) -> Argument:
-    """An argument that is filled by one or several spans of `text`."""
-    filler = make_element(text, label, spans)
-    return Argument(label, filler.start, filler.end, filler.text, pieces=filler.pieces, **details)
+    return Argument(label, **filler_at(text, spans), **details)
 
 
 def make_frame(text: str, frame: str, target: Iterable[Span], elements: Iterable[Element], **details: Any) -> Frame:

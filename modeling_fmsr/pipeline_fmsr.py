@@ -77,7 +77,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             result.update({mark: True for mark in ("truncated", "unreadable") if model_outputs[mark].item()})
         if "request" in model_outputs:
             texts, logits, found = requests_in(model_outputs)[0].inputs
-            every_label = options | {"top_k": None, "_legacy": False}
+            every_label = options | {"top_k": None}
             ablated = [super(FMSRPipeline, self).postprocess({"logits": row[None]}, **every_label) for row in logits]
             for result in results if isinstance(results, list) else [results]:
                 whole, *rest = (one["score"] for row in ablated for one in row if one["label"] == result["label"])

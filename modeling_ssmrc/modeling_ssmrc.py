@@ -179,20 +179,9 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         labels: Tensor | None = None,
     ) -> MultipleChoiceModelOutput:
         """The logits, [batch, options], are log-probabilities: Trainer pads them with -100, which must never win."""
-        read = self.ssmrc(
-            input_ids=input_ids,
-            attention_mask=attention_mask,
-            token_type_ids=token_type_ids,
-            choice_ids=choice_ids,
-            choice_attention_mask=choice_attention_mask,
-            choice_mask=choice_mask,
-            passage_words=passage_words,
-            choice_words=choice_words,
-            encoder_states=encoder_states,
-            context=context,
-            log_likelihoods=log_likelihoods,
-            return_dict=True,
-        )
+        tokens = input_ids, attention_mask, token_type_ids, choice_ids, choice_attention_mask
+        stored = encoder_states, context, log_likelihoods
+        read = self.ssmrc(*tokens, choice_mask, passage_words, choice_words, *stored, return_dict=True)
         scores = self.classifier(read.pooler_output).squeeze(-1).float()
         if read.log_likelihoods is not None:
             scores = scores + read.log_likelihoods

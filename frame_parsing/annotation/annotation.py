@@ -5,20 +5,9 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from frame_parsing.annotation.stored_records import (
-    LIST,
-    in_order,
-    read_event,
-    read_field,
-    read_frame,
-    read_layers,
-    read_span,
-    read_words,
-)
+from frame_parsing.annotation.stored_records import ANNOTATION_VERSION, read_findings
 from frame_parsing.records import FRAMES_AND_SYNTAX, Element, Event, Findings, Frame, sentence_finder, spanned_text
-from modeling_frames.errors import check_version
 
-ANNOTATION_VERSION = 1
 RECORD_COLUMNS = (
     "sentence_index",
     "sentence",
@@ -69,19 +58,7 @@ class Annotation(Findings):
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Annotation":
         """The inverse of `to_dict`. Only `text` is required, and anything that does not fit it is refused."""
-        text = read_field(stored, "text", str)
-        check_version(read_field(stored, "version", object, ANNOTATION_VERSION), ANNOTATION_VERSION, "The annotation")
-        words = read_field(stored, "words", LIST, ())
-        events = read_field(stored, "events", LIST, None)
-        layers = read_field(stored, "layers", LIST, FRAMES_AND_SYNTAX)
-        return cls(
-            text,
-            in_order(tuple(read_span(span, text, "sentence") for span in read_field(stored, "sentences", LIST, ()))),
-            read_words(words, text),
-            tuple(read_frame(frame, text, len(words)) for frame in read_field(stored, "frames", LIST, ())),
-            tuple(read_event(event, text) for event in events or ()),
-            read_layers(layers if events is None else (*layers, "events")),
-        )
+        return cls(*read_findings(stored))
 
     def to_records(self) -> list[dict[str, Any]]:
         """A flat table for `pandas.DataFrame`: a row for each role, and one for each frame that has none."""
@@ -141,56 +118,25 @@ class Annotation(Findings):
         }
 
     def _frame_to_dict(self, frame: Frame) -> dict[str, Any]:
-        return {
-            "frame": frame.frame,
-            "lexical_unit": frame.lexical_unit,
-            "target": [list(span) for span in frame.target],
-            "target_text": frame.target_text,
-            "score": frame.score,
-            "elements": [
-                {
-                    "role": element.role,
-                    "start": element.start,
-                    "end": element.end,
-                    "text": element.text,
-                    "score": element.score,
-                    "core_type": element.core_type,
-                    "head": element.head,
-                    "head_word": self._head_word(element),
-                    **({"pieces": [list(span) for span in element.pieces]} if element.pieces else {}),
-                }
-                for element in frame.elements
-            ],
-            **({} if frame.elements_known else {"elements_known": False}),
-        }
+        keys = "role start end text score core_type head"
+        elements = [_stored(one, keys) | {"head_word": self._head_word(one)} | _pieces(one) for one in frame.elements]
+        unknown = {} if frame.elements_known else {"elements_known": False}
+        return _stored(frame, "frame lexical_unit target target_text score") | {"elements": elements} | unknown
 
 
 def _event_to_dict(event: Event) -> dict[str, Any]:
-    return {
-        "target": [list(span) for span in event.target],
-        "target_text": event.target_text,
-        "lemma": event.lemma,
-        "roleset": event.roleset,
-        "pos": event.pos,
-        "frame": event.frame,
-        "score": event.score,
-        "negated": event.negated,
-        "modal": event.modal,
-        "agent": event.agent,
-        "patient": event.patient,
-        "agent_span": event.agent_span and list(event.agent_span),
-        "patient_span": event.patient_span and list(event.patient_span),
-        "arguments": [
-            {
-                "label": argument.label,
-                "name": argument.name,
-                "role": argument.role,
-                "start": argument.start,
-                "end": argument.end,
-                "text": argument.text,
-                "score": argument.score,
-                **({"pieces": [list(span) for span in argument.pieces]} if argument.pieces else {}),
-            }
-            for argument in event.arguments
-        ],
-    }
+    keys = "target target_text lemma roleset pos frame score negated modal agent patient agent_span patient_span"
+    arguments = [_stored(one, "label name role start end text score") | _pieces(one) for one in event.arguments]
+    return _stored(event, keys) | {"arguments": arguments}
+
+
+def _pieces(filler: Any) -> dict[str, Any]:
+    return _stored(filler, "pieces") if filler.pieces else {}
+
+
+def _stored(record: object, keys: str) -> dict[str, Any]:
+    return {key: _as_lists(getattr(record, key)) for key in keys.split()}
+
+
+def _as_lists(field: object) -> object:
+    return list(map(_as_lists, field)) if isinstance(field, tuple) else field

@@ -13,8 +13,7 @@ from frame_parsing.records import (
     Frame,
     Span,
     Word,
-    make_argument,
-    make_element,
+    filler_at,
     sentence_finder,
     spanned_text,
 )
@@ -118,34 +117,17 @@ def _moved_word(word: Word, move: MoveSpan, word_shift: int) -> Word:
 def _moved_frame(frame: Frame, text: str, move: MoveSpan, word_shift: int) -> Frame:
     target = tuple(map(move, frame.target))
     elements = tuple(
-        make_element(
-            text,
-            element.role,
-            map(move, element.spans),
-            score=element.score,
-            core_type=element.core_type,
-            head=_moved_head(element.head, word_shift),
-        )
+        replace(element, head=_moved_head(element.head, word_shift), **filler_at(text, map(move, element.spans)))
         for element in frame.elements
     )
     return replace(frame, target=target, target_text=spanned_text(text, target), elements=elements)
 
 
 def _moved_event(event: Event, text: str, move: MoveSpan) -> Event:
+    if span := event.agent_span and move(event.agent_span):
+        event = replace(event, agent=text[slice(*span)], agent_span=span)
+    if span := event.patient_span and move(event.patient_span):
+        event = replace(event, patient=text[slice(*span)], patient_span=span)
     target = tuple(map(move, event.target))
-    agent_span, patient_span = (span and move(span) for span in (event.agent_span, event.patient_span))
-    return replace(
-        event,
-        target=target,
-        target_text=spanned_text(text, target),
-        agent=text[slice(*agent_span)] if agent_span else event.agent,
-        patient=text[slice(*patient_span)] if patient_span else event.patient,
-        agent_span=agent_span,
-        patient_span=patient_span,
-        arguments=tuple(
-            make_argument(
-                text, found.label, map(move, found.spans), name=found.name, role=found.role, score=found.score
-            )
-            for found in event.arguments
-        ),
-    )
+    arguments = tuple(replace(one, **filler_at(text, map(move, one.spans))) for one in event.arguments)
+    return replace(event, target=target, target_text=spanned_text(text, target), arguments=arguments)

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from frame_parsing.records import (
+    FRAMES_AND_SYNTAX,
     LAYERS,
     Argument,
     Element,
@@ -14,15 +15,27 @@ from frame_parsing.records import (
     Frame,
     Span,
     Word,
-    make_argument,
-    make_element,
+    filler_at,
     make_frame,
     spanned_text,
 )
-from modeling_frames.errors import InputError, suggest
+from modeling_frames.errors import InputError, check_version, suggest
 
+ANNOTATION_VERSION = 1
 LIST = (list, tuple)
 _REQUIRED: Any = object()
+
+
+def read_findings(stored: object) -> tuple[Any, ...]:
+    """The fields of an annotation, in their order."""
+    text = read_field(stored, "text", str)
+    check_version(read_field(stored, "version", object, ANNOTATION_VERSION), ANNOTATION_VERSION, "The annotation")
+    sentences = _in_order([read_span(span, text, "sentence") for span in read_field(stored, "sentences", LIST, ())])
+    words = _read_words(read_field(stored, "words", LIST, ()), text)
+    frames = tuple(read_frame(frame, text, len(words)) for frame in read_field(stored, "frames", LIST, ()))
+    events, layers = read_field(stored, "events", LIST, None), read_field(stored, "layers", LIST, FRAMES_AND_SYNTAX)
+    layers = read_layers(layers if events is None else (*layers, "events"))
+    return text, sentences, words, frames, tuple(read_event(event, text) for event in events or ()), layers
 
 
 def read_span(span: object, text: str, what: str) -> Span:
@@ -58,11 +71,11 @@ def read_field(stored: object, key: str, kind: type | tuple[type, ...], default:
     return default if value is None else value
 
 
-def in_order(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+def _in_order(spans: list[Span]) -> tuple[Span, ...]:
     for before, after in pairwise(spans):
         if after[0] < before[0]:
             raise InputError(f"Words and sentences must be in order, but {list(after)} follows {list(before)}.")
-    return spans
+    return tuple(spans)
 
 
 def _read_offsets(stored: object, text: str, what: str) -> Span:
@@ -90,82 +103,51 @@ def _check_copy(stored: object, key: str, spanned: str) -> None:
         raise InputError(f'"{key}" is {reprlib.repr(copy)}, but its offsets hold {reprlib.repr(spanned)}.')
 
 
-def read_words(words: Sequence[object], text: str) -> tuple[Word, ...]:
-    spans = in_order(tuple(_read_offsets(word, text, "word") for word in words))
-    for index, word in enumerate(words):
-        if _read_head(word, len(words)) == index:
+def read_names(stored: object, *keys: str) -> dict[str, Any]:
+    return {key: read_field(stored, key, str, None) for key in keys}
+
+
+def _read_words(stored: Sequence[object], text: str) -> tuple[Word, ...]:
+    words = []
+    for index, span in enumerate(_in_order([_read_offsets(word, text, "word") for word in stored])):
+        if (head := _read_head(stored[index], len(stored))) == index:
             raise InputError(f'Word {index} is its own "head". Words count from 0, and a root has null.')
-    return tuple(
-        Word(
-            *span, _read_head(word, len(words)), *(read_field(word, key, str, None) for key in ("dep", "lemma", "pos"))
-        )
-        for span, word in zip(spans, words, strict=True)
-    )
+        words.append(Word(*span, head, **read_names(stored[index], "dep", "lemma", "pos")))
+    return tuple(words)
 
 
-def _read_filler(stored: object, text: str, what: str) -> list[Span]:
+def _read_filler(stored: object, text: str, what: str, *names: str) -> dict[str, Any]:
     pieces = [read_span(span, text, "piece") for span in read_field(stored, "pieces", LIST, ())]
-    return pieces or [_read_offsets(stored, text, what)]
-
-
-def _read_element(stored: object, text: str, word_count: int) -> Element:
-    element = make_element(
-        text,
-        read_field(stored, "role", str),
-        _read_filler(stored, text, "element"),
-        score=_read_score(stored),
-        core_type=read_field(stored, "core_type", str, None),
-        head=_read_head(stored, word_count),
-    )
-    _check_copy(stored, "text", element.text)
-    return element
+    filler = filler_at(text, pieces or [_read_offsets(stored, text, what)])
+    _check_copy(stored, "text", filler["text"])
+    return filler | read_names(stored, *names) | {"score": _read_score(stored)}
 
 
 def read_frame(stored: object, text: str, word_count: int) -> Frame:
-    _check_copy(stored, "target_text", spanned_text(text, read_target(stored, text)))
-    return make_frame(
-        text,
-        read_field(stored, "frame", str),
-        read_target(stored, text),
-        (_read_element(element, text, word_count) for element in read_field(stored, "elements", LIST, ())),
-        lexical_unit=read_field(stored, "lexical_unit", str, None),
-        score=_read_score(stored),
-        elements_known=read_field(stored, "elements_known", bool, True),
-    )
+    def element(one: object) -> Element:
+        role, head = read_field(one, "role", str), _read_head(one, word_count)
+        return Element(role, head=head, **_read_filler(one, text, "element", "core_type"))
 
-
-def _read_argument(stored: object, text: str) -> Argument:
-    argument = make_argument(
-        text,
-        read_field(stored, "label", str),
-        _read_filler(stored, text, "argument"),
-        name=read_field(stored, "name", str, None),
-        role=read_field(stored, "role", str, None),
-        score=_read_score(stored),
-    )
-    _check_copy(stored, "text", argument.text)
-    return argument
+    _check_copy(stored, "target_text", spanned_text(text, target := read_target(stored, text)))
+    name, elements = read_field(stored, "frame", str), map(element, read_field(stored, "elements", LIST, ()))
+    details = {"score": _read_score(stored), "elements_known": read_field(stored, "elements_known", bool, True)}
+    return make_frame(text, name, target, elements, **details, **read_names(stored, "lexical_unit"))
 
 
 def read_event(stored: object, text: str) -> Event:
-    target = read_target(stored, text)
-    target_text = spanned_text(text, target)
+    def argument(one: object) -> Argument:
+        return Argument(read_field(one, "label", str), **_read_filler(one, text, "argument", "name", "role"))
+
+    target_text = spanned_text(text, target := read_target(stored, text))
     _check_copy(stored, "target_text", target_text)
-    names = ("roleset", "pos", "frame", "modal", "agent", "patient")
-    plain = {key: read_field(stored, key, str, None) for key in names}
+    details = read_names(stored, "roleset", "pos", "frame", "modal", "agent", "patient")
+    details |= {"score": _read_score(stored), "negated": read_field(stored, "negated", bool, False)}
     for key in ("agent_span", "patient_span"):
         if (span := read_field(stored, key, LIST, None)) is not None:
-            plain[key] = read_span(span, text, key.replace("_", " "))
-    arguments = (_read_argument(argument, text) for argument in read_field(stored, "arguments", LIST, ()))
-    return Event(
-        target,
-        target_text,
-        read_field(stored, "lemma", str, target_text.lower()),
-        score=_read_score(stored),
-        negated=read_field(stored, "negated", bool, False),
-        arguments=tuple(sorted(arguments, key=lambda argument: (argument.start, argument.end))),
-        **plain,
-    )
+            details[key] = read_span(span, text, key.replace("_", " "))
+    arguments = sorted(map(argument, read_field(stored, "arguments", LIST, ())), key=lambda one: (one.start, one.end))
+    lemma = read_field(stored, "lemma", str, target_text.lower())
+    return Event(target, target_text, lemma, arguments=tuple(arguments), **details)
 
 
 def read_layers(names: str | Iterable[str]) -> tuple[str, ...]:

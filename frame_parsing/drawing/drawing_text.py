@@ -4,13 +4,16 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+import regex
+
 from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
 from frame_parsing.records import Findings, Frame
 
 MIN_WIDTH = 30
 _GUTTER = 2
 _EMOJI_SELECTOR = "\ufe0f"
-_JOINER = "\u200d"
+# What a reader sees as one character: accents, skin tones and joined emoji stay with their base.
+_CLUSTER = regex.compile(r"\X")
 
 Cell = tuple[int, str]
 """An indent and the text that follows it."""
@@ -89,7 +92,7 @@ def wrap(text: str, width: int) -> list[str]:
     lines, used = [""], 0
     for word in text.split():
         # A word too long for any line, such as a URL or a Chinese sentence, breaks between its characters.
-        pieces = [word] if _cells(word) <= width else _clusters(word)
+        pieces = [word] if _cells(word) <= width else _CLUSTER.findall(word)
         for position, piece in enumerate(pieces):
             addition = " " + piece if position == 0 and lines[-1] else piece
             if lines[-1] and used + _cells(addition) > width:
@@ -101,31 +104,11 @@ def wrap(text: str, width: int) -> list[str]:
     return lines
 
 
-def _clusters(text: str) -> list[str]:
-    """What a reader sees as single characters: accents, skin tones and joined emoji stay with their base."""
-    clusters: list[str] = []
-    for character in text:
-        is_skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
-        if clusters and (_is_zero_width(character) or is_skin_tone or _joins_emoji(clusters[-1])):
-            clusters[-1] += character
-        else:
-            clusters.append(character)
-    return clusters
-
-
-def _joins_emoji(cluster: str) -> bool:
-    return cluster.endswith(_JOINER) and unicodedata.category(cluster[0]) == "So"
-
-
-def _is_zero_width(character: str) -> bool:
-    return unicodedata.category(character) in ("Mn", "Me", "Cf")
-
-
 def _cells(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_cluster_cells, _clusters(text)))
+    return len(text) if text.isascii() else sum(map(_cluster_cells, _CLUSTER.findall(text)))
 
 
 def _cluster_cells(cluster: str) -> int:
-    if _is_zero_width(cluster[0]):
+    if unicodedata.category(cluster[0]) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(cluster[0]) in "WF" or _EMOJI_SELECTOR in cluster else 1

@@ -5,7 +5,7 @@ import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.records import Span, Word, sentence_finder
@@ -14,7 +14,6 @@ from modeling_frames.errors import InputError
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)", re.DOTALL)
 # A word is 3, a multiword token 3-4 and an empty node 3.1.
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
-_SPACES = re.compile(r"\s*")
 _NO_SPACE = "SpaceAfter=No"
 # CoNLL-U has no escapes, yet UTF-8 cannot hold a lone surrogate, and a terminal obeys a control character.
 _UNWRITABLE = re.compile("[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\ud800-\udfff]")
@@ -103,8 +102,7 @@ def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
     spans: list[Span] = []
     end = 0
     for token in tokens:
-        start = _skip_spaces(text, end)
-        end = start
+        start = end = _skip_spaces(text, end)
         for part in token.form.split():
             end = _skip_spaces(text, end)
             if not text.startswith(part, end):
@@ -118,32 +116,22 @@ def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
 
 
 def _skip_spaces(text: str, offset: int) -> int:
-    spaces = _SPACES.match(text, offset)
-    return spaces.end() if spaces else offset
+    return next((place for place in range(offset, len(text)) if not text[place].isspace()), len(text))
 
 
 def _split_token(text: str, start: int, end: int, forms: list[str]) -> list[Span]:
     # Words that do not spell their token, as "de" and "el" for "del", all get the whole of it.
     if "".join(forms).lower() != text[start:end].lower() or sum(map(len, forms)) != end - start:
         return [(start, end)] * len(forms)
-    spans = []
-    for form in forms:
-        spans.append((start, start + len(form)))
-        start += len(form)
-    return spans
+    return list(pairwise(accumulate(map(len, forms), initial=start)))
 
 
 def _read_word(where: str, columns: list[str], span: Span, word_count: int) -> Word:
     word_id, form, lemma, pos, _, _, head, dep = columns[:8]
     if head != "_" and not (re.fullmatch("[0-9]{1,9}", head) and int(word_id) != int(head) <= word_count):
         raise InputError(f"{where}: The HEAD must be 0 or another of the {word_count} words, not {head!r}.")
-    return Word(
-        *span,
-        head=None if head == "_" or int(head) == 0 else int(head) - 1,
-        dep=_given(dep),
-        lemma=lemma if form == lemma else _given(lemma),
-        pos=_given(pos),
-    )
+    index = None if head == "_" or int(head) == 0 else int(head) - 1
+    return Word(*span, index, _given(dep), lemma if form == lemma else _given(lemma), _given(pos))
 
 
 def _given(column: str) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.annotation.stored_records import read_field, read_names
 from frame_parsing.records import Span, Word
 from modeling_frames.errors import InputError, located
 
@@ -19,8 +20,7 @@ def read_corenlp(record: object) -> Annotation:
     for number, sentence in enumerate(_objects(record, "sentences"), 1):
         with located(f"In CoreNLP sentence {number}"):
             own_words = [
-                Word(*text.add(token), lemma=_string(token, "lemma"), pos=_string(token, "pos"))
-                for token in _objects(sentence, "tokens")
+                Word(*text.add(token), **read_names(token, "lemma", "pos")) for token in _objects(sentence, "tokens")
             ]
             # Older releases spell the key with a hyphen.
             for key in sentence.keys() & {"basicDependencies", "basic-dependencies"}:
@@ -51,15 +51,15 @@ class _RebuiltText:
             return length - 1, length
         if not 0 <= gap <= _LONGEST_GAP:
             raise InputError(f"A token begins at {begin}, but the text before it ends at {self._last_offsets[1]}.")
-        if not (form := _string(token, "originalText") or _string(token, "word")):
+        if not (form := read_field(token, "originalText", str, "") or read_field(token, "word", str, "")):
             raise InputError(f'The token at {begin} has neither "originalText" nor "word".')
-        before = _string(token, "before") or ""
+        before = read_field(token, "before", str, "")
         if len(before.encode("utf-16-le", "surrogatepass")) != 2 * gap:
             before = " " * gap
         self._parts += before, form
         self._last_span = length + len(before), length + len(before) + len(form)
         self._last_offsets = offsets
-        self._after = _string(token, "after") or ""
+        self._after = read_field(token, "after", str, "")
         return self._last_span
 
     def finish(self) -> str:
@@ -91,11 +91,4 @@ def _objects(parent: object, key: str) -> list[dict[str, Any]]:
     value = parent.get(key) if isinstance(parent, dict) else None
     if not (isinstance(value, list) and all(isinstance(item, dict) for item in value)):
         raise InputError(f'"{key}" must be a list of objects, not {reprlib.repr(value)}.')
-    return value
-
-
-def _string(token: dict[str, Any], key: str) -> str | None:
-    value = token.get(key)
-    if value is not None and not isinstance(value, str):
-        raise InputError(f'"{key}" must be a string, not {reprlib.repr(value)}.')
     return value
