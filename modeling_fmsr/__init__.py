@@ -1,5 +1,9 @@
 """FMSR: do two sentences match? Only the names here are public."""
 
+from modeling_frames.hidden_packages import check_not_hidden
+
+check_not_hidden("processors")
+
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoProcessor
 
 from modeling_fmsr.configuration_fmsr import FMSRConfig

@@ -1,5 +1,9 @@
 """SS-MRC: which option answers a question about a passage? Only the names here are public."""
 
+from modeling_frames.hidden_packages import check_not_hidden
+
+check_not_hidden("processors")
+
 from transformers import AutoConfig, AutoModel, AutoModelForMultipleChoice, AutoProcessor
 
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig

@@ -1,5 +1,9 @@
 """The steps of the example scripts, for those who copy and change them."""
 
+from modeling_frames.hidden_packages import check_not_hidden
+
+check_not_hidden("processors")
+
 from framesem.training._common.adapters import with_lora
 from framesem.training._common.devices import spread_batch
 from framesem.training._common.finishing import finish
