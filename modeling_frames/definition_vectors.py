@@ -44,7 +44,8 @@ def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_opti
     encoder = encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder
     # A pooler that the checkpoint lacks is random, and unused here.
     weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}
-    key = hashlib.sha256(json.dumps([checksum(weights), list(definitions)]).encode()).hexdigest()
+    makers = checksum(weights), repr(encoder), tokenizer.backend_tokenizer.to_str(), Path(__file__).read_text("utf-8")
+    key = hashlib.sha256(json.dumps([*makers, *definitions]).encode()).hexdigest()
     cached = cached_assets_path("framesem", "definitions") / f"{key}.safetensors"
     if not cached.exists():
         vectors = _mean_states(definitions, encoder, tokenizer)

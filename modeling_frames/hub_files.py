@@ -1,6 +1,7 @@
 """Fetching from a folder or the Hub, with one clear line when that fails."""
 
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ from transformers.utils import logging
 from modeling_frames.errors import InputError
 
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "token")
+# The settings are the whole process's. In whatever order threads finish, the last one takes the first that were saved.
+_QUIET_LOCK, _SAVED_SETTINGS = threading.Lock(), list[tuple[int, Any]]()
 
 
 def hub_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,9 +100,10 @@ def _why_not_downloaded(failure: BaseException | None) -> str:
 @contextmanager
 def quiet_loading(source: str | os.PathLike[str] | None = None) -> Iterator[None]:
     """Hide transformers' reports on the parts that we load, and turn a failure to fetch `source` into an InputError."""
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
-    hook = logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))
+    with _QUIET_LOCK:
+        hook = logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))
+        _SAVED_SETTINGS.append((logging.get_verbosity(), hook))
+        logging.set_verbosity_error()
     try:
         yield
     except (OSError, ValueError) as error:
@@ -108,5 +112,7 @@ def quiet_loading(source: str | os.PathLike[str] | None = None) -> Iterator[None
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"Cannot load {source} from a folder or from the Hub: {cause}") from error
     finally:
-        logging.set_verbosity(verbosity)
-        logging.set_tqdm_hook(hook)
+        with _QUIET_LOCK:
+            verbosity, hook = _SAVED_SETTINGS.pop()
+            logging.set_verbosity(verbosity)
+            logging.set_tqdm_hook(hook)

@@ -1,6 +1,6 @@
 """Digests that change whenever a model's answers might, so that stored answers are never stale."""
 
-from importlib.metadata import version
+from pathlib import Path
 
 from transformers import Pipeline
 
@@ -8,6 +8,9 @@ from frame_parsing import FrameParser
 from framesem._caching.stored_results import digest
 from modeling_frames.remote_code import source_closure
 from modeling_frames.weight_updates import checksum
+
+_ROOT = Path(__file__).parents[2]
+_PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
 
 
 def parser_fingerprint(parser: FrameParser) -> str:
@@ -31,7 +34,7 @@ def parser_fingerprint(parser: FrameParser) -> str:
 def pipeline_fingerprint(pipeline: Pipeline) -> str:
     model, processor = pipeline.model, pipeline.processor
     return digest(
-        version("framesem"),
+        [file.read_bytes() for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))],
         checksum(model.state_dict()),
         repr(model),
         str(model.dtype),

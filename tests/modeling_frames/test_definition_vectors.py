@@ -1,5 +1,6 @@
 import torch
 from huggingface_hub import cached_assets_path
+from tokenizers import normalizers
 
 import tiny
 from modeling_frames.definition_vectors import encode_definitions, reduce_width
@@ -19,6 +20,11 @@ def test_a_vector_is_the_mean_state_and_is_cached_by_content(tmp_path):
     before = cached()
     encode_definitions(DEFINITIONS, str(tmp_path))
     assert cached() == before
+    other_tokenizer = tiny.tokenizer()
+    other_tokenizer.backend_tokenizer.normalizer = normalizers.Replace("cat", "dog")
+    other_tokenizer.save_pretrained(tmp_path)
+    encode_definitions(DEFINITIONS, str(tmp_path))
+    assert len(cached()) == len(before) + 1
     tiny.save_classifier(tmp_path, initializer_range=0.1)
     assert not torch.allclose(encode_definitions(DEFINITIONS, str(tmp_path)), torch.stack(expected), atol=0.01)
 
