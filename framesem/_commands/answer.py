@@ -1,19 +1,19 @@
 """Choose the option that answers a question about a passage."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from framesem._commands.common import fingerprint, load, marks, print_lines
 from framesem._commands.flags import add_input, add_output
 from framesem._commands.job import Job, Result
-from framesem._tables.bad_rows import BadRow
 from framesem._tables.question_files import question_rows
 from framesem._tables.questions import QuestionRow
 from framesem._tasks.table import READING
 from modeling_frames.errors import InputError, located
 
 _ROWS_AT_ONCE = 64
+_TYPED = "The command line"
 
 
 def add_flags(command: ArgumentParser) -> None:
@@ -28,7 +28,11 @@ def add_flags(command: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    job = Job(arguments, lambda: _rows(arguments), READING.columns)
+    typed = arguments.passage, arguments.question, arguments.choices
+    if typed.count(None) != (len(typed) if arguments.file else 0):
+        raise InputError("Give either --passage, --question and a --choice for each option, or --file.")
+    read = partial(question_rows, arguments.file, encoding=arguments.encoding)
+    job = Job(arguments, read if arguments.file else lambda: [QuestionRow(*typed, None, _TYPED)], READING.columns)
     pipeline = load(READING, arguments.model, arguments.device, arguments.fast)
 
     def check(row: QuestionRow) -> None:
@@ -50,15 +54,6 @@ def run(arguments: Namespace) -> None:
     are_right = [result["index"] == row.label for row, result in answers if row.label is not None]
     if are_right:
         job.report([f"Labelled rows: {len(are_right):,}", f"Accuracy: {sum(are_right) / len(are_right):.3f}"])
-
-
-def _rows(arguments: Namespace) -> Iterable[QuestionRow | BadRow]:
-    given = [part is not None for part in (arguments.passage, arguments.question, arguments.choices)]
-    if arguments.file and not any(given):
-        return question_rows(arguments.file, encoding=arguments.encoding)
-    if arguments.file or not all(given):
-        raise InputError("Give either --passage, --question and a --choice for each option, or --file.")
-    return [QuestionRow(arguments.passage, arguments.question, arguments.choices, None, "The command line")]
 
 
 def _for_people(row: QuestionRow, result: Result, *, every_option: bool) -> Iterator[str]:

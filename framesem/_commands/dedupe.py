@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> None:
     if known is not None and not any(plain_form(entry.text) for entry in known):
         raise InputError(f"{against} has no text to look up.")
     reading = {"column": arguments.text_column, "encoding": arguments.encoding}
-    job = Job(arguments, lambda: text_rows(arguments.file, **reading), result_names(known))
+    job = Job(arguments, lambda: text_rows(arguments.file, **reading), result_names(known), also_reads=against)
     rows = list(job.rows(lambda row: check_text(row.text, row.where)))
     entries = [Entry(row.text, row.row, place) for place, row in enumerate(rows, 1) if isinstance(row, Example)]
 

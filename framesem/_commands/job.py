@@ -3,12 +3,11 @@
 import json
 import logging
 import sys
-from argparse import Namespace
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from tqdm.auto import tqdm
 
@@ -29,19 +28,37 @@ Show = Callable[[Any, Result], None]
 _CHARACTERS_AT_ONCE = 500_000
 
 
+class JobFlags(Protocol):
+    """All that a job reads of the command line."""
+
+    file: str | None
+    output: str | None
+    json: bool
+    keep_going: bool
+
+
 class Job:
     """`read` gives the rows anew on each call. A good row has its cells in `row`, and its `texts`.
 
     The first row is read at once, so that a bad file is refused before a model loads. A column that has one of the
-    `result_names` comes out as `input_` and its name.
+    `result_names` comes out as `input_` and its name. `also_reads` is a second input, which the output must not
+    replace either. A job that `has_other_output` goes on when the reader of standard output has had enough.
     """
 
-    def __init__(self, arguments: Namespace, read: Callable[[], Iterable[Any]], result_names: Collection[str]) -> None:
-        self._arguments, self._read = arguments, read
+    def __init__(
+        self,
+        flags: JobFlags,
+        read: Callable[[], Iterable[Any]],
+        result_names: Collection[str],
+        *,
+        also_reads: str | None = None,
+        has_other_output: bool = False,
+    ) -> None:
+        self._flags, self._read, self._has_other_output = flags, read, has_other_output
         self.own_columns = renamer([*result_names, "error"])
-        self._output = Path(arguments.output) if arguments.output else None
+        self._output = Path(flags.output) if flags.output else None
         if self._output:
-            check_output(self._output, [arguments.file, getattr(arguments, "against", None)])
+            check_output(self._output, [flags.file, also_reads])
         rows = iter(read())
         self._rows = chain(list(self._unless_bad(islice(rows, 1))), rows)
         self._total: int | None = None
@@ -65,7 +82,7 @@ class Job:
                 outcome = row if isinstance(row, BadRow) else attempted(row.row, check, row)
                 yield outcome if isinstance(outcome, BadRow) else row
 
-        file = self._arguments.file
+        file = self._flags.file
         if file and file != STANDARD_INPUT and (Path(file).is_file() or Path(file).is_dir()):
             self._total = sum(1 for _ in self._unless_bad(checked(self._read())))
         return self._unless_bad(checked(self._rows))
@@ -122,9 +139,8 @@ class Job:
             if add:
                 add(own, found)
                 return
-            # A page is still wanted when the reader of the output has had enough.
-            with suppress(BrokenPipeError) if getattr(self._arguments, "html", None) else nullcontext():
-                if self._arguments.json:
+            with suppress(BrokenPipeError) if self._has_other_output else nullcontext():
+                if self._flags.json:
                     print(json_line(own | found))
                 elif result is None:
                     print(printable_line(f"error: {row.error}"))
@@ -146,10 +162,10 @@ class Job:
             print(printable_line(line), file=sys.stdout if self._output else sys.stderr)
 
     def _unless_bad(self, rows: Iterable[Any]) -> Iterator[Any]:
-        yield from rows if self._arguments.keep_going else stopping_at_bad(map(self._with_hint, rows))
+        yield from rows if self._flags.keep_going else stopping_at_bad(map(self._with_hint, rows))
 
     def _with_hint(self, row: Any) -> Any:
-        is_in_file = isinstance(row, BadRow) and self._arguments.file
+        is_in_file = isinstance(row, BadRow) and self._flags.file
         return BadRow(row.row, InputError(f"{row.error} (--keep-going reports such rows.)")) if is_in_file else row
 
 

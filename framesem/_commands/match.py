@@ -1,7 +1,7 @@
 """Say how two sentences are related."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from frame_parsing.text.limits import check_text
 from framesem._commands.common import fingerprint, load, marks, print_lines
 from framesem._commands.flags import add_input, add_output, add_threshold
 from framesem._commands.job import Job, Result
-from framesem._tables.bad_rows import BadRow
 from framesem._tables.examples import Columns, Example, example_rows
 from framesem._tasks.decisions import Decision
 from framesem._tasks.match_drawing import draw_match, words_of
@@ -43,7 +42,9 @@ def run(arguments: Namespace) -> None:
         raise InputError("Give either two texts, each in quotes, or --file.")
     if arguments.picture and arguments.file:
         raise InputError("--picture draws one pair. Give its two texts, and no --file.")
-    job = Job(arguments, lambda: _rows(arguments), MATCHING.columns)
+    columns = Columns(arguments.text_column, arguments.text_pair_column, arguments.label_column)
+    read = partial(example_rows, arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
+    job = Job(arguments, read if arguments.file else partial(_typed_row, *arguments.texts), MATCHING.columns)
     pipeline = load(MATCHING, arguments.model, arguments.device, arguments.fast)
     explain = bool(arguments.explain or arguments.picture)
     decision = Decision.of(pipeline.model.config, arguments.positive_label, arguments.threshold)
@@ -70,12 +71,8 @@ def run(arguments: Namespace) -> None:
     job.report(scorecard.lines())
 
 
-def _rows(arguments: Namespace) -> Iterable[Example | BadRow]:
-    if arguments.file:
-        columns = Columns(arguments.text_column, arguments.text_pair_column, arguments.label_column)
-        return example_rows(arguments.file, pairs=None, columns=columns, encoding=arguments.encoding)
-    text, *rest = arguments.texts
-    return [Example(text, rest[0] if rest else None, None, {}, "The command line")]
+def _typed_row(text: str, text_pair: str | None = None) -> list[Example]:
+    return [Example(text, text_pair, None, {}, "The command line")]
 
 
 def _check_texts(row: Example, takes_pairs: bool | None) -> None:

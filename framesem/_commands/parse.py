@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,10 +54,12 @@ def add_flags(command: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     _check_flags(arguments)
+    start = partial(Job, arguments, result_names=PARSING.columns, has_other_output=bool(arguments.html))
+    read = partial(_rows, arguments.texts, arguments.file, arguments.text_column, arguments.encoding)
     # Targets can be checked only by the parser, so their rows are read once it is loaded.
-    job = None if arguments.targets else Job(arguments, lambda: _rows(arguments), PARSING.columns)
+    job = None if arguments.targets else start(read)
     parser = load(PARSING, arguments.model, arguments.device, arguments.fast).model.parser
-    job = job or Job(arguments, lambda: _given_rows(arguments.file, parser), PARSING.columns)
+    job = job or start(partial(_given_rows, arguments.file, parser))
     options = {name: getattr(arguments, name) for name in ("layers", "min_score", "sentence_per_line")}
 
     def ask(rows: list[Any]) -> Iterator[Result]:
@@ -72,7 +75,8 @@ def run(arguments: Namespace) -> None:
         if isinstance(row, Example):
             check_text(row.text, row.where)
 
-    answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=_printer(arguments))
+    show = _printer(as_csv=arguments.csv, as_conllu=arguments.conllu, syntax=arguments.syntax)
+    answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=show)
     if arguments.html:
         html = Path(arguments.html)
         with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
@@ -102,11 +106,9 @@ def _check_flags(arguments: Namespace) -> None:
         raise InputError(f"--html would overwrite the input {arguments.file}.")
 
 
-def _rows(arguments: Namespace) -> Iterator[Example | BadRow]:
-    yield from (Example(text, None, None, {}, f"Text {number}") for number, text in enumerate(arguments.texts, 1))
-    if not arguments.file:
-        return
-    for row in text_rows(arguments.file, column=arguments.text_column, encoding=arguments.encoding):
+def _rows(texts: list[str], file: str | None, column: str | None, encoding: str | None) -> Iterator[Example | BadRow]:
+    yield from (Example(text, None, None, {}, f"Text {number}") for number, text in enumerate(texts, 1))
+    for row in text_rows(file, column=column, encoding=encoding) if file else ():
         # The annotation has the text.
         is_repeated = isinstance(row, Example) and row.row.get("text") == row.text
         yield replace(row, row={k: cell for k, cell in row.row.items() if k != "text"}) if is_repeated else row
@@ -127,11 +129,11 @@ def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
     return read_records(file, text_and_targets)
 
 
-def _printer(arguments: Namespace) -> Callable[[Any, Result], None]:
+def _printer(*, as_csv: bool, as_conllu: bool, syntax: bool) -> Callable[[Any, Result], None]:
     width, index = shutil.get_terminal_size().columns, -1
-    if arguments.csv or arguments.conllu:
+    if as_csv or as_conllu:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-    write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if arguments.csv else None
+    write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if as_csv else None
 
     def show(_: Any, result: Result) -> None:
         nonlocal index
@@ -139,9 +141,9 @@ def _printer(arguments: Namespace) -> Callable[[Any, Result], None]:
         if write_row:
             for record in annotation.to_records():
                 write_row({"text_index": index, **record})
-        elif arguments.conllu:
+        elif as_conllu:
             print(to_conllu(annotation, index + 1), end="")
         else:
-            print("\n" * bool(index) + draw_text(annotation, width, syntax=arguments.syntax))
+            print("\n" * bool(index) + draw_text(annotation, width, syntax=syntax))
 
     return show
