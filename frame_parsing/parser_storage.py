@@ -40,6 +40,9 @@ def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tu
     folder = find_parser(source, **hub_options)
     with located(str(source)):
         config = FrameParserConfig.from_json_file(folder / "config.json")
+    if source is None:
+        # Whatever is saved from it says so, and keeps its terms.
+        config.derived_from = "parser"
     with quiet_loading():
         if (folder / "model.safetensors").exists():
             network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)

@@ -12,6 +12,7 @@ import yaml
 
 from framesem import load_pipeline
 from framesem._hub.cards import Facts, Result, make_card
+from framesem._hub.terms import hub_license
 from framesem._tasks.bundled import bundled_card, bundled_folder, bundled_names
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import UPDATE_NAME, Update
@@ -29,6 +30,8 @@ def bundled_facts(name: str) -> Facts:
     recipe = json.loads((ROOT / "examples/recipes" / stated.pop("recipe")).read_bytes())
     return Facts(
         name=source.stem,
+        license=hub_license(name),
+        is_bundled=True,
         base_model=Update(weights).base_name,
         results=[Result(*row) for row in stated.pop("results")],
         settings={flag: value for flag, value in recipe.items() if not flag.startswith(_NOT_OF_THE_MODEL)},

@@ -45,6 +45,9 @@ def test_a_wheel_an_sdist_and_a_git_url(tmp_path):
         ):
             assert contents(site / package) == contents(ROOT / package), way
         assert (site / "model_cards/template.jinja").is_file() and (site / "model_cards/fmsr-snli.md").is_file()
+        assert (site / "model_cards/terms.toml").is_file() and (site / "model_cards/Apache-2.0.txt").is_file()
+        (metadata,) = site.glob("*.dist-info")
+        assert "AND CC-BY-SA-4.0" in (metadata / "METADATA").read_text() and (metadata / "licenses/NOTICE").is_file()
 
     # The three are the same, file for file, so one can stand for them.
     outside = {"cwd": tmp_path / "dist", "env": os.environ | {"PYTHONPATH": str(site)}}

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from framesem._hub.licenses import origin_of
+from framesem._hub.terms import Terms
 from framesem._tasks.table import CARDS, TASKS
-from modeling_frames.writing import writing_atomically
+from modeling_frames.writing import write_text, writing_atomically
 
 _NAME_IN_SNIPPET = re.compile(rb'^repo = ".*"(?=  # a Hub id or a folder\r?$)', re.MULTILINE)
 
@@ -32,6 +34,7 @@ class Facts:
     name: str
     base_model: str | None = None
     license: str = "other"
+    is_bundled: bool = False
     datasets: list[str] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     is_baseline_trained: bool = False
@@ -44,9 +47,10 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
     task = TASKS[pipeline.model.config.model_type]
     task_tag, own_tag = task.tags
     results = [_for_the_index(row, task_tag) for row in facts.results]
+    terms = _terms(pipeline, facts)
     data = ModelCardData(
         language="en",
-        license=facts.license,
+        **terms.card_data(),  # type: ignore[arg-type]
         library_name="transformers",
         pipeline_tag=task_tag,
         base_model=facts.base_model or pipeline.model.config.encoder_config.name_or_path or None,
@@ -60,6 +64,7 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
         data,
         template_str="".join(part.read_text(encoding="utf-8") for part in (task.card, CARDS / "template.jinja")),
         facts=facts,
+        terms=terms.statements(),
         task=pipeline.task,
         config=pipeline.model.config,
         max_length=pipeline.processor and pipeline.processor.max_length,
@@ -80,10 +85,19 @@ def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
         card.save(partial)
 
 
+def write_terms(folder: Path, pipeline: Any, facts: Facts) -> None:
+    for name, text in _terms(pipeline, facts).files().items():
+        write_text(folder / name, text)
+
+
 def rename_in_card(folder: Path, name: str) -> None:
     """Make the usage snippet load `name`. The rest may be the user's own writing, and stays."""
     path = folder / "README.md"
     path.write_bytes(_NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}".encode(), path.read_bytes()))
+
+
+def _terms(pipeline: Any, facts: Facts) -> Terms:
+    return Terms(facts.license, origin_of(pipeline.model.config), facts.is_bundled)
 
 
 def _for_the_index(row: Result, task: str) -> EvalResult:

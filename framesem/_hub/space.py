@@ -1,12 +1,13 @@
 """The demo as a Gradio Space. framesem is not on PyPI, so the Space holds a copy of it."""
 
 import shutil
-from importlib.metadata import distribution
+from importlib.metadata import requires
 from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
 from framesem._hub.folders import write_repository
+from framesem._hub.terms import package_files
 from framesem._tasks.bundled import is_bundled
 from framesem._tasks.loading import task_of
 from framesem._tasks.table import CARDS
@@ -38,12 +39,9 @@ def write_space(model: str, folder: Path, repo_id: str) -> None:
         model = "model"
     for package in _PACKAGES:
         shutil.copytree(CARDS.parent / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-    installed = distribution("framesem")
-    needed = (line for line in installed.requires or () if "extra ==" not in line)
+    needed = (line for line in requires("framesem") or () if "extra ==" not in line)
     (folder / "requirements.txt").write_text("".join(f"{line}\n" for line in needed))
-    for name in ("LICENSE", "NOTICE"):
-        # A wheel keeps them with its metadata, and a checkout beside the packages.
-        text = installed.read_text(f"licenses/{name}") or (CARDS.parent / name).read_text(encoding="utf-8")
+    for name, text in package_files().items():
         (folder / name).write_text(text, encoding="utf-8")
     (folder / "app.py").write_text(_APP.format(model=model), encoding="utf-8")
     data = SpaceCardData(

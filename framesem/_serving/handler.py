@@ -1,20 +1,35 @@
-"""Serves this repository's model on Hugging Face Inference Endpoints. It needs only transformers and torch."""
+"""Serves this repository's model on Hugging Face Inference Endpoints. It needs only transformers and torch.
+
+The stock container's server needs transformers 4, and the model needs 5. There the model gets a virtual environment and
+a process of its own, which runs this file as a script.
+"""
 
 import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import venv
 from pathlib import Path
 from typing import Any
 
-from transformers import pipeline
+import transformers
+from packaging.version import Version
 
 MOST_INPUTS = 256
 MOST_CHARACTERS = 1_000_000
+OLDEST_TRANSFORMERS = "5.17"
 
 
 class EndpointHandler:
     def __init__(self, path: str = "") -> None:
         # The task, an example of each shape that an input may have, and the parameters with their types.
         self.form = json.loads(Path(path, "handler.json").read_bytes())
-        self.pipeline = pipeline(self.form["task"], model=path, trust_remote_code=True, batch_size=8)
+        if Version(transformers.__version__) >= Version(OLDEST_TRANSFORMERS):
+            self.pipeline = _load(self.form["task"], path)
+        else:
+            self.pipeline = _PipelineApart(_install(Path(path, "handler-requirements.txt")), self.form["task"], path)
 
     def __call__(self, data: Any) -> list[Any]:
         """One result for each input, in a list even if there is only one. A ValueError becomes a response of 400."""
@@ -59,3 +74,62 @@ def _is_like(item: Any, shape: Any) -> bool:
     if isinstance(shape, list):
         return isinstance(item, list) and all(_is_like(part, shape[0]) for part in item)
     return isinstance(item, str)
+
+
+def _load(task: str, path: str) -> Any:
+    return transformers.pipeline(task, model=path, trust_remote_code=True, batch_size=8)
+
+
+def _install(requirements: Path) -> str:
+    """The Python of a new virtual environment. The container cannot give one a pip, so its own does the installing."""
+    venv.create(folder := tempfile.mkdtemp(prefix="framesem-"), symlinks=True)
+    python = f"{folder}/bin/python"
+    options = ["--no-cache-dir", "--no-compile", "--requirement", str(requirements)]
+    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", *options], check=True)
+    return python
+
+
+class _PipelineApart:
+    """A pipeline in another process. Each call and each reply is a line of JSON."""
+
+    def __init__(self, python: str, task: str, path: str) -> None:
+        # With -I, neither the container's packages nor the files beside this one hide the environment's.
+        self._command, self._lock = [python, "-I", __file__, task, path], threading.Lock()
+        self._start()
+
+    def __call__(self, inputs: list[Any], **parameters: Any) -> list[Any]:
+        with self._lock:
+            # The server would stay healthy, and fail for ever, after the model ran out of memory once.
+            if self._process.poll() is not None:
+                self._start()
+            print(json.dumps([inputs, parameters]), file=self._process.stdin, flush=True)
+            return self._reply()
+
+    def _start(self) -> None:
+        self._process: Any = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self._reply()
+
+    def _reply(self) -> Any:
+        if not (line := self._process.stdout.readline()):
+            raise RuntimeError(f"The model's process ended with status {self._process.wait()}. The log has the cause.")
+        if "error" in (reply := json.loads(line)):
+            raise ValueError(reply["error"])
+        return reply["results"]
+
+
+def _answer_calls(task: str, path: str) -> None:
+    # Whatever a library prints goes to the log, and not among the replies.
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    pipeline = _load(task, path)
+    print(json.dumps({"results": []}), file=replies, flush=True)
+    for inputs, parameters in map(json.loads, sys.stdin):
+        try:
+            reply = {"results": pipeline(inputs, **parameters)}
+        except ValueError as error:
+            reply = {"error": str(error)}
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    _answer_calls(*sys.argv[1:])

@@ -72,6 +72,9 @@ def load_model(
         hub_options.pop("revision", None)
         update, config = Update(folder / UPDATE_NAME), model_class.config_class.from_json_file(folder / "config.json")
         settings = vars(config).pop("processor")
+        if is_bundled(name):
+            # Whatever is saved from it says so, and keeps its terms.
+            config.derived_from = name
         parser = FrameParser.from_pretrained(device="cpu", **hub_options)
         hub_options = cached_first(update.base_name, hub_options)
         model = update.apply(model_class, config, resolve_name(task.base_weights)(update.base_name, hub_options), dtype)

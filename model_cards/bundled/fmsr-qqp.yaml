@@ -1,6 +1,5 @@
 measured_weights: "3eacdbf0d241e310"
 recipe: fmsr_qqp.json
-license: other
 datasets: [quora]
 results:
   - [Quora Question Pairs, test, accuracy, 0.8613]
@@ -48,6 +47,3 @@ sections:
       such texts, choose a threshold on your own labelled pairs.
     - The threshold suits pairs of which half are duplicates. Where few are, raise it.
     - 28% of the test pairs share a question with a training pair, as in any split of QQP.
-  terms: |
-    **For non-commercial use only**, as Quora's pairs and MRPC are. The encoder and the Python files are under Apache-2.0.
-    The parser learned from FrameNet 1.7 (CC BY 3.0) and UD English EWT (CC BY-SA 4.0).

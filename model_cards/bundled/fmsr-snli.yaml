@@ -1,6 +1,5 @@
 measured_weights: "2d315db02d2f4d1e"
 recipe: fmsr_snli.json
-license: cc-by-sa-4.0
 datasets: [stanfordnlp/snli]
 results:
   - [stanfordnlp/snli, test, accuracy, 0.9097]
@@ -35,6 +34,3 @@ sections:
     - SNLI is made from captions of photographs. It calls two unrelated scenes a contradiction, and so does this model.
       It also holds social stereotypes.
     - It calls "Ann sold Bo a car" and "Bo bought a car from Ann" no entailment, as its encoder does.
-  terms: |
-    SNLI is under CC BY-SA 4.0, and the encoder and the Python files under Apache-2.0. The parser learned from FrameNet 1.7
-    (CC BY 3.0) and UD English EWT (CC BY-SA 4.0).

@@ -1,6 +1,5 @@
 measured_weights: "e96ab0447dbd2648"
 recipe: frame_parser.json
-license: cc-by-sa-4.0
 datasets: [universal-dependencies/universal_dependencies]
 results:
   - [FrameNet 1.7, test, target_f1, 0.794]
@@ -87,5 +86,3 @@ sections:
       a word that FrameNet lacks usually does. Give such a word as a target to get its best frame.
     - Each frame is chosen from FrameNet's 1,221, however poorly it fits. Mind the score.
     - Roles are words of the same sentence. Omitted roles are not reported, and pronouns are not resolved.
-  terms: |
-    The table above has the terms of the training data. The encoder and the Python files are under Apache-2.0.

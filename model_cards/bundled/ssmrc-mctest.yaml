@@ -1,6 +1,5 @@
 measured_weights: "8a6aa1ab22481597"
 recipe: ssmrc_mctest.json
-license: other
 datasets: [mctest, ehovy/race, dream]
 results:
   - [MC160, test, accuracy, 0.854]
@@ -56,7 +55,3 @@ sections:
     - English only. MCTest is stories for young children.
     - It is weaker when the answer must be worked out from several sentences, and can then be confidently wrong. Told that
       Mia lent Leo her bicycle and took the bus, it says that Leo went by bus.
-  terms: |
-    **For non-commercial research only**, as RACE and DREAM are. MCTest is under the Microsoft Research License Terms that
-    come with it, which also bind derivative works. Flan-T5 and the Python files are under Apache-2.0. The parser learned
-    from FrameNet 1.7 (CC BY 3.0) and UD English EWT (CC BY-SA 4.0).

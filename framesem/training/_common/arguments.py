@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from framesem._hub.licenses import checked_license
 from framesem.scripts import flag
 from framesem.training._common.splits import STAGES
 from modeling_frames.errors import InputError
@@ -29,9 +30,10 @@ class BackboneArguments:
     baseline_dir: str | None = flag(
         None, "A finished run of the bare encoder, whose scores the card shows beside ours."
     )
-    license: str = flag("other", "The Hub's name for the licence that the card states.")
+    license: str = flag("other", "The Hub's id of the card's licence. It cannot drop the base model's terms.")
 
     def __post_init__(self) -> None:
+        self.license = checked_license(self.license)
         if self.baseline_dir and not Path(self.baseline_dir, "eval_results.json").is_file():
             raise InputError(f"--baseline_dir {self.baseline_dir} is not a finished run: it has no eval_results.json.")
 

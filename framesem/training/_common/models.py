@@ -6,6 +6,7 @@ from typing import Any
 from transformers import PreTrainedConfig, PreTrainedModel
 
 from frame_parsing import FrameParser
+from framesem._hub.licenses import derived_license
 from framesem._tasks.loading import is_ours, load_model
 from framesem.training._common.arguments import BackboneArguments
 from modeling_frames.backbones import longest_input
@@ -44,6 +45,7 @@ def start_model(
         processor.parser = parser or processor.parser
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
+    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
     if arguments.tokenizer_name:
         where = {"cache_dir": arguments.cache_dir, "token": arguments.token}
         processor.tokenizer = load_tokenizer(arguments.tokenizer_name, **where)

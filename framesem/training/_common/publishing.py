@@ -7,7 +7,7 @@ from typing import Any
 
 from transformers import TrainingArguments
 
-from framesem._hub.cards import Facts, write_card
+from framesem._hub.cards import Facts, write_card, write_terms
 from framesem._hub.folders import publish, write_handler
 from framesem._hub.upload import Repository
 from framesem._tasks.bundled import is_bundled
@@ -65,10 +65,12 @@ def run_facts(start: str, arguments: TrainingArguments, *flags: Any) -> Facts:
 
 
 def finish_folder(arguments: TrainingArguments, facts: Facts, repository: Repository | None) -> None:
-    """Add the card and the handler to a saved model, and publish it if there is a repository."""
+    """Add the card, the terms and the handler to a saved model, and publish it if there is a repository."""
     folder = arguments.output_dir
     # The card's examples are answered by the model as it is saved, without the run's mixed precision.
-    write_card(Path(folder), load_pipeline(folder, device=arguments.device), facts)
+    pipeline = load_pipeline(folder, device=arguments.device)
+    write_card(Path(folder), pipeline, facts)
+    write_terms(Path(folder), pipeline, facts)
     write_handler(Path(folder))
     if repository:
         try:

@@ -22,6 +22,7 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import base_weights, find_parser, load_encoder
 from framesem._hub.cards import Result
+from framesem._hub.licenses import checked_license, derived_license
 from framesem.scripts import flag
 from framesem.training._common.adapters import add_adapters, merge_adapters, unmerge_factors
 from framesem.training._common.checkpoints import train_or_resume
@@ -59,7 +60,10 @@ class ParserRecipe:
     lora_rank: int = flag(96, "The rank of the encoder's update. 0 trains the whole encoder.")
     encoder_learning_rate: float | None = flag(None, "By default learning_rate, or a tenth of it without LoRA.")
     dropout: float | None = flag(None, "In the heads of a new parser.")
-    license: str = flag("other", "The Hub's name for the licence that the card states.")
+    license: str = flag("other", "The Hub's id of the card's licence. It cannot drop the base model's terms.")
+
+    def __post_init__(self) -> None:
+        self.license = checked_license(self.license)
 
 
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
@@ -91,7 +95,8 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     treebank_dev = list(_read(recipe.treebank_validation_files, lexicon))
 
     parser = started or _new_parser(recipe, lexicon, examples)
-    network = parser.network
+    network, start = parser.network, recipe.encoder or recipe.parser or "parser"
+    license = derived_license(start, network.config, recipe.license)
     base_name, base = _add_adapters(network, recipe)
     batches = TrainingBatches(
         examples, parser.inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
@@ -112,8 +117,8 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
             save_update(network, partial / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
         parser.save_pretrained(partial)
         (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
-    facts = run_facts(recipe.encoder or recipe.parser or "parser", arguments, recipe)
-    facts.license = recipe.license
+    facts = run_facts(start, arguments, recipe)
+    facts.license = license
     facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
     finish_folder(arguments, facts, repository)
     return scores

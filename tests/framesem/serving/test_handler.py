@@ -2,6 +2,8 @@
 
 import json
 import runpy
+import sys
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -11,6 +13,7 @@ from huggingface_hub.errors import BadRequestError
 
 import tiny
 from framesem import load_pipeline
+from framesem._serving import handler
 from framesem.cli import main
 from mock_hub import Responder, serving
 
@@ -91,3 +94,23 @@ def test_an_error_shows_a_request_that_works(url, task, body, cause):
     assert cause in message
     example, _ = json.JSONDecoder().raw_decode(message.partition("looks like ")[2])
     assert post(f"{url}/{task}", example)
+
+
+def test_beside_an_old_transformers_the_model_runs_in_a_process_of_its_own(tiny_folders, framesem, monkeypatch):
+    framesem("export", tiny_folders["multiple-choice"], "model")
+    assert all(line.startswith("#") for line in Path("model/requirements.txt").read_text().splitlines())
+    request = {"inputs": tiny.QUESTIONS, "parameters": {"explain": True}}
+    expected = json.loads(json.dumps(handler.EndpointHandler("model")(request)))
+
+    installed = []
+    monkeypatch.setattr(handler.transformers, "__version__", "4.51.3")
+    monkeypatch.setattr(handler, "_install", lambda file: installed.append(file.read_text()) or sys.executable)
+    endpoint = handler.EndpointHandler("model")
+    with pytest.raises(ValueError, match=r"at least two options.*A request looks like"):
+        endpoint({"inputs": tiny.QUESTIONS[0] | {"choices": ["one"]}})
+    assert endpoint(request) == expected
+    endpoint.pipeline._process.kill()
+    endpoint.pipeline._process.communicate()
+    assert endpoint(request) == expected, "it is started again"
+    endpoint.pipeline._process.communicate()
+    assert len(installed) == 1 and "transformers==5." in installed[0]
