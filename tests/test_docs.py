@@ -1,9 +1,13 @@
 """The manual's Python runs, and its links lead somewhere."""
 
+import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
+
+import framesem
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("model_cards/*.md")]
@@ -24,6 +28,7 @@ def test_links(page):
     ("page", "printed"),
     [
         ("README.md", "Seller"),
+        ("docs/api.md", "'answer': 'Ann'"),
         ("docs/parser.md", "Cognizer"),
         ("docs/ecosystem.md", "contradiction"),
         ("docs/fmsr.md", "LABEL_"),
@@ -36,3 +41,16 @@ def test_python_blocks(page, printed, tmp_path, monkeypatch, capsys):
     for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         exec(block, {})
     assert printed in capsys.readouterr().out
+
+
+def test_the_reference_is_fresh():
+    written = runpy.run_path(str(ROOT / "maintenance/write_reference.py"))["reference"]()
+    assert (ROOT / "docs/api.md").read_text(encoding="utf-8") == written, "Run maintenance/write_reference.py."
+
+
+@pytest.mark.download
+def test_the_examples_in_public_docstrings():
+    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL))
+    names = {name: getattr(framesem, name) for name in framesem.__all__}
+    failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, names, "api", None, 0))
+    assert tried and not failed

@@ -41,6 +41,7 @@ class Task:
 
 
 def load_task(data: DataArguments, model: ModelArguments, training: TrainingArguments) -> Task:
+    """The rows of each split that the run needs, and their labels."""
     name = data.task
     if name and name not in TASK_LABELS:
         raise InputError(f"There is no task {data.task_name!r}. The tasks are {', '.join(TASK_LABELS)}.")
