@@ -82,7 +82,8 @@ def _stated_license(model: str, config: PreTrainedConfig, **hub_options: Any) ->
     if not origin_of(config) and (named := _ORIGIN_IN_CARD.search(text)):
         config.derived_from = named[1]
     try:
-        stated = ModelCard(text, ignore_metadata_errors=True).data.license if text.lstrip().startswith("---") else None
+        # The library warns of a card that has no metadata.
+        stated = text.lstrip().startswith("---") and ModelCard(text, ignore_metadata_errors=True).data.get("license")
     except (ValueError, YAMLError) as error:
         raise InputError(f"Cannot read the metadata of {path}: {' '.join(str(error).split())}") from None
     return stated if isinstance(stated, str) else "other" if stated else None

@@ -106,8 +106,7 @@ def _paragraphs(paragraphs: Iterable[str]) -> str:
     """All of a paragraph but its first line is indented."""
 
     def wrapped(line: str, indent: str) -> str:
-        unbroken = {"break_long_words": False, "break_on_hyphens": False}
-        return textwrap.fill(line, 110, initial_indent=indent, subsequent_indent="  ", **unbroken)
+        return textwrap.fill(indent + line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
     lines = (enumerate(paragraph.splitlines()) for paragraph in paragraphs)
     return "\n".join("".join(wrapped(line, "  " * bool(n)) + "\n" for n, line in numbered) for numbered in lines)
