@@ -7,6 +7,9 @@ from modeling_frames.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from frame_parsing import *  # noqa: F403
+    from framesem._checking.pipeline import CheckPipeline as CheckPipeline
+    from framesem._checking.pipeline import check as check
+    from framesem._checking.pipeline import load_checker as load_checker
     from framesem._duplicates.api import dedupe as dedupe
     from framesem._findings.event_table import event_table as event_table
     from framesem._tasks.evaluator import FMSREvaluator as FMSREvaluator
@@ -21,6 +24,7 @@ __all__, __getattr__ = lazy_names(
     __name__,
     {
         "frame_parsing": frame_parsing.__all__,
+        "framesem._checking.pipeline": ["CheckPipeline", "check", "load_checker"],
         "framesem._duplicates.api": ["dedupe"],
         "framesem._findings.event_table": ["event_table"],
         "framesem._tasks.evaluator": ["FMSREvaluator"],

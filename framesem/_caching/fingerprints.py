@@ -32,6 +32,7 @@ def parser_fingerprint(parser: FrameParser) -> str:
 
 
 def pipeline_fingerprint(pipeline: Pipeline) -> str:
+    """A plain cross-encoder's has no processor."""
     model, processor = pipeline.model, pipeline.processor
     return digest(
         [file.read_bytes() for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))],
@@ -39,7 +40,10 @@ def pipeline_fingerprint(pipeline: Pipeline) -> str:
         repr(model),
         str(model.dtype),
         model.config.to_json_string(),
-        processor.to_dict(),
-        processor.tokenizer.backend_tokenizer.to_str(),
-        parser_fingerprint(processor.parser),
+        pipeline.tokenizer.backend_tokenizer.to_str(),
+        processor and (processor.to_dict(), parser_fingerprint(processor.parser)),
     )
+
+
+def checker_fingerprint(checker: Pipeline) -> str:
+    return digest(pipeline_fingerprint(checker.judge.matcher), checksum(checker.embedder.state_dict()))

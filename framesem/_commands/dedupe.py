@@ -10,9 +10,9 @@ from typing import Any
 
 from frame_parsing.text.limits import check_text
 from framesem._commands.common import checked_device, fingerprint, load, marks, print_lines
-from framesem._commands.flags import TEXTS_HELP, add_input, add_output, add_threshold, count, share
+from framesem._commands.flags import TEXTS_HELP, add_embedding_model, add_input, add_output, add_threshold, count, share
 from framesem._commands.job import Job, Result, Show
-from framesem._duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, load_embedder
+from framesem._duplicates.embedding import MIN_SIMILARITY, NEIGHBOURS, load_embedder
 from framesem._duplicates.entries import Entry, identify, ids_in, plain_form
 from framesem._duplicates.finder import THRESHOLD, Finder, is_kept, result_names
 from framesem._duplicates.index import growing_index, is_index, read_index
@@ -32,12 +32,7 @@ def add_flags(command: ArgumentParser) -> None:
     add_input(command, None)
     command.add_argument("--against-column", metavar="NAME", help="the text column of the other list")
     command.add_argument("--id-column", metavar="NAME", help="names the kept row (default: id, or else its number)")
-    command.add_argument(
-        "--embedding-model",
-        default=EMBEDDING_MODEL,
-        metavar="MODEL",
-        help="the sentence-transformers model that finds candidates (default: %(default)s)",
-    )
+    add_embedding_model(command, "candidates")
     command.add_argument(
         "--neighbours", type=count, default=NEIGHBOURS, help="the most candidates of a text (default: %(default)s)"
     )

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from contextlib import suppress
 from typing import Any
 
+from framesem._duplicates.embedding import EMBEDDING_MODEL
+
 MODEL_HELP = "a bundled name, a folder or a Hub id"
 TEXTS_HELP = "a text a line, a table with a text column, or - for standard input"
 
@@ -33,6 +35,11 @@ def add_threshold(command: ArgumentParser, default: float | None) -> None:
     about = f"the least score of a match (default: {default or 'the likeliest label wins'})"
     command.add_argument("--threshold", type=share, default=default, help=about)
     command.add_argument("--positive-label", metavar="LABEL", help="the label that means a match, if that is not plain")
+
+
+def add_embedding_model(command: ArgumentParser, found: str) -> None:
+    about = f"the sentence-transformers model that finds {found} (default: %(default)s)"
+    command.add_argument("--embedding-model", default=EMBEDDING_MODEL, metavar="MODEL", help=about)
 
 
 def add_device(command: ArgumentParser) -> None:

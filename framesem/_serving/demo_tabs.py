@@ -1,6 +1,7 @@
 """The demo's tabs, and what each answers, as HTML. Every text that is not ours is escaped."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from html import escape
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -9,7 +10,9 @@ from transformers import Pipeline
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_svg import draw_html
-from framesem._tasks.examples import PAIRS, QUESTIONS, TEXTS
+from framesem._checking.pipeline import CheckPipeline
+from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem._tasks.examples import CLAIMS, PAIRS, QUESTIONS, TEXTS
 from framesem._tasks.match_drawing import draw_match
 from modeling_frames.errors import InputError
 
@@ -42,6 +45,12 @@ def match(pipeline: Pipeline, first: str, second: str) -> str:
     return shown + _drawings(pipeline.processor.annotate(texts))
 
 
+def check(pipeline: Pipeline, source: str, claim: str) -> str:
+    _check("The source", source, MOST_CHARACTERS)
+    _check("The claim", claim, MOST_DRAWN_CHARACTERS)
+    return _checker(pipeline)({"source": source, "claim": claim}).to_html()
+
+
 def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str:
     _check("The passage", passage, MOST_CHARACTERS)
     _check("The question", question, MOST_DRAWN_CHARACTERS)
@@ -58,8 +67,13 @@ def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str
 
 
 PARSING = [Tab(parse, [{"Text": 2}], TEXTS)]
-MATCHING = [Tab(match, [{"First text": 1, "Second text": 1}], PAIRS)]
+MATCHING = [Tab(match, [{"First text": 1, "Second text": 1}], PAIRS), Tab(check, [{"Source": 5}, {"Claim": 1}], CLAIMS)]
 READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], QUESTIONS)]
+
+
+@cache
+def _checker(matcher: Pipeline) -> CheckPipeline:
+    return CheckPipeline(matcher, load_embedder(EMBEDDING_MODEL, matcher.device))
 
 
 def _check(name: str, text: str | None, limit: int) -> None:

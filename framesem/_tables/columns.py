@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from framesem._tables.cells import as_text
 from framesem._tables.headers import column_key
 from modeling_frames.errors import InputError, suggest
 
@@ -90,6 +91,9 @@ class Columns:
         if label in texts:
             raise InputError(f"The column {label!r} cannot be both a text and the label.")
         return label
+
+    def text_of(self, cell: object, column: str) -> str:
+        return as_text(cell, column)
 
     def _usual_layout(
         self, layouts: Sequence[tuple[str, ...]], names: Sequence[str], *chosen: str | None

@@ -10,7 +10,7 @@ from typing import Any
 
 from frame_parsing.formats.text_files import FilePath, name_of, open_input, suffix_of
 from framesem._tables.bad_rows import BadRow, attempted, stopping_at_bad
-from framesem._tables.cells import as_text, plain_cells
+from framesem._tables.cells import plain_cells
 from framesem._tables.columns import Columns, find_column
 from framesem._tables.headers import TOP_ROWS, column_key
 from framesem._tables.input_files import decoded
@@ -74,7 +74,7 @@ def example_rows(
     def example(cells: dict[str, Any], where: str) -> Example:
         nonlocal label
         with located(where):
-            text, *text_pair = found = [_text_in(cells, column) for column in texts]
+            text, *text_pair = found = [_text_in(cells, column, columns) for column in texts]
             if not allows_empty and not any(map(str.strip, found)):
                 raise InputError(f"This row has no text in {' or '.join(map(repr, texts))}.")
             if label is None and list(cells) != names:
@@ -128,7 +128,7 @@ def _plain_lines(lines: Iterator[str], name: str, flag: str) -> Iterator[Example
         yield Example(text, None, None, {"text": text}, where)
 
 
-def _text_in(cells: dict[str, Any], column: str) -> str:
+def _text_in(cells: dict[str, Any], column: str, columns: Columns) -> str:
     if (key := find_column(column, cells, exact_first=True)) is None:
         raise InputError(f"This row has no {column!r}.")
-    return as_text(cells[key], column)
+    return columns.text_of(cells[key], column)

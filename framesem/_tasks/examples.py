@@ -20,6 +20,16 @@ QUESTIONS = [
         "choices": ["by bus", "on foot", "by bicycle"],
     },
 ]
+_UPDATE = (
+    "In March the bakery bought a flour mill for £7.5 million. Its Carlisle site makes all the gluten-free bread. "
+    "Helen has run the finance team for eleven years. She will retire in June. "
+    "The board will not pay a dividend this year. The Carlisle site will close for three weeks in August."
+)
+CLAIMS = [
+    {"source": _UPDATE, "claim": "Helen is retiring in June. The mill cost £5.7 million."},
+    {"source": _UPDATE, "claim": "A flour mill bought the bakery in March."},
+    {"source": _UPDATE, "claim": "The site that makes the gluten-free bread will shut in August."},
+]
 
 
 def pairs_or_texts(config: Mapping[str, Any]) -> list[list[Any]]:

@@ -67,7 +67,11 @@ MATCHING = Task(
     base_weights="framesem._tasks.base_weights:of_matcher",
     encoder="fmsr.encoder",
     bundled=["fmsr-snli", "fmsr-qqp"],
-    commands={"framesem._commands.match": "fmsr-snli", "framesem._commands.dedupe": "fmsr-qqp"},
+    commands={
+        "framesem._commands.match": "fmsr-snli",
+        "framesem._commands.check": "fmsr-snli",
+        "framesem._commands.dedupe": "fmsr-qqp",
+    },
     columns=["label", "score", "scores", "truncated", "unreadable", "explanation"],
     examples=examples.pairs_or_texts,
     parameters={"top_k": int, "function_to_apply": str, "explain": bool},

@@ -1,0 +1,1 @@
+"""`framesem check`: summaries, claims, long sources and cost."""

@@ -1,0 +1,121 @@
+"""What the benchmarks of the check share: their flags, their data, and the baseline."""
+
+import argparse
+import json
+from collections.abc import Callable, Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from framesem import load_checker
+from framesem._checking.judges import Judge, Question, Reading
+from framesem._checking.pipeline import DEFAULT_MODEL, CheckPipeline
+from framesem._checking.sentences import Sentence, sentences_of
+from framesem._checking.verdicts import claim_verdict
+from framesem._tables.tables import table_rows
+
+UNTRAINED = "cross-encoder/nli-deberta-v3-xsmall"
+_LABELLED = Path(__file__).parents[1] / "model_labelled"
+_WINDOW_WORDS = 128
+
+Row = dict[str, Any]
+System = Callable[[list[Row]], list[Row]]
+
+
+def parse_flags(about: str | None, *, bump: bool) -> argparse.Namespace:
+    flags = argparse.ArgumentParser(description=about, allow_abbrev=False)
+    if bump:
+        flags.add_argument("bump", help="BUMP's first task, with the columns article, faithful, unfaithful and error")
+    flags.add_argument("--half", choices=["dev", "report"], default="dev")
+    flags.add_argument("--models", nargs="+", default=[DEFAULT_MODEL, UNTRAINED], metavar="MODEL")
+    flags.add_argument(
+        "--no-baseline", action="store_true", help="it reads the whole source, and takes most of the time"
+    )
+    flags.add_argument("--bf16", action="store_true", help="for trials; the docs' figures are in fp32")
+    return flags.parse_args()
+
+
+def systems(flags: argparse.Namespace) -> Iterator[tuple[str, System]]:
+    for model in flags.models:
+        yield f"The check, on `{model}`", remembering_checker(model, flags.bf16)
+    if not flags.no_baseline:
+        yield "The untrained DeBERTa over windows", over_windows(remembering_checker(UNTRAINED, flags.bf16).judge)
+
+
+def remembering_checker(model: str, bf16: bool) -> CheckPipeline:
+    """The rows here share most of their sentences. It embeds each, and scores each pair, only once."""
+    checker = load_checker(model, dtype=torch.bfloat16 if bf16 else torch.float32, batch_size=512)
+    read, embed = checker.judge.read, checker._embed
+    readings: dict[Question, Reading] = {}
+    vectors: dict[str, np.ndarray] = {}
+
+    def read_once(questions: Collection[Question]) -> dict[Question, Reading]:
+        readings.update(read(set(questions) - readings.keys()))
+        return readings
+
+    def embed_once(texts: Sequence[str]) -> np.ndarray:
+        new = sorted(set(texts) - vectors.keys())
+        vectors.update(zip(new, embed(new), strict=True))
+        return np.array([vectors[text] for text in texts])
+
+    vars(checker.judge)["read"], vars(checker)["_embed"] = read_once, embed_once
+    return checker
+
+
+def over_windows(judge: Judge) -> System:
+    """A sentence scores its best entailment by any window. Sentences are split, and make a claim, as in the check."""
+
+    def verdict(row: Row) -> Row:
+        windows, verdicts = list(_windows(sentences_of(row["source"]))), []
+        for sentence in sentences_of(row["claim"]):
+            questions = [(tuple(one.text for one in window), sentence.text) for window in windows]
+            known = judge.read(questions)
+            scores = np.array([known[question][:2] for question in questions])
+            is_supported, is_contradicted = scores.max(0) >= 0.5
+            label = "supported" if is_supported else "contradicted" if is_contradicted else "not_found"
+            evidence = [one.span for one in windows[scores[:, int(not is_supported)].argmax()]]
+            verdicts.append({"label": label, "score": scores[:, 0].max(), "evidence": evidence, "differences": []})
+        return claim_verdict(verdicts)
+
+    return lambda rows: list(map(verdict, rows))
+
+
+def _windows(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
+    """Whole sentences. Each window begins with the last sentence of the one before."""
+    window: list[Sentence] = []
+    for sentence in sentences:
+        if len(window) > 1 and sum(len(one.text.split()) for one in (*window, sentence)) > _WINDOW_WORDS:
+            yield window
+            window = window[-1:]
+        window.append(sentence)
+    yield window
+
+
+def bump_pairs(path: str, half: str) -> list[Row]:
+    """The first 49 of its 99 articles are for choosing."""
+    rows = [row.row for row in table_rows(path, lambda names: "article" in names, encoding=None)]
+    articles = list(dict.fromkeys(row["article"] for row in rows))
+    dev = set(articles[: len(articles) // 2])
+    return [row for row in rows if (row["article"] in dev) == (half == "dev")]
+
+
+def labelled_claims(half: str) -> list[Row]:
+    """Each with the text of its source."""
+    sources, claims = (
+        [json.loads(line) for line in (_LABELLED / name).read_text(encoding="utf-8").splitlines()]
+        for name in ("sources.jsonl", "claims.jsonl")
+    )
+    texts = {source["id"]: source["text"] for source in sources}
+    return [claim | {"source": texts[claim["source"]]} for claim in claims if claim["half"] == half]
+
+
+def is_right(row: Row, verdict: Row) -> bool:
+    return (row["label"] == "supported") == (verdict["label"] == "supported")
+
+
+def holds_deciding(row: Row, verdict: Row) -> bool:
+    """Whether the evidence holds every deciding sentence."""
+    evidence = " ".join(row["source"][start:end] for start, end in verdict["evidence"])
+    return all(sentence in evidence for sentence in row["deciding"])

@@ -1,0 +1,1 @@
+"""Whether a source supports a claim. docs/check.md describes the method."""

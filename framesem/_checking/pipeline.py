@@ -1,0 +1,157 @@
+"""The pipeline that checks claims, and the ways to get one."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, Pipeline, TextClassificationPipeline
+
+from framesem._checking.claims import claim_sentences, source_text
+from framesem._checking.display import Verdict
+from framesem._checking.judges import FrameJudge, Judge, Question, Reading
+from framesem._checking.retrieval import Passages, Premise, Source
+from framesem._checking.sentences import Sentence
+from framesem._checking.verdicts import CONTRADICTED, SUPPORTED, claim_verdict, deciding, label_of, support
+from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem._tasks.loading import is_ours, load_pipeline
+from framesem._tasks.table import MATCHING
+from modeling_fmsr.nearby_attention import attend_nearby
+from modeling_frames.errors import InputError
+from modeling_frames.hub_files import quiet_loading
+from modeling_frames.pipelines import Request, requests_in
+from processors.tokenizing import encodable
+
+DEFAULT_MODEL = MATCHING.commands["framesem._commands.check"]
+_CLAIMS_AT_ONCE = 64
+# Some 30,000 sentences, whose index takes 80 MB.
+_INDEXED_CHARACTERS = 3_000_000
+# For the sources and the embedder's tokenizer. In the pipeline, it would keep that from being pickled.
+_INDEX_LOCK = threading.RLock()
+
+
+class CheckPipeline(Pipeline):
+    """Takes `{"source": ..., "claim": ...}`, or many such, and gives each its verdict. A call may set the `threshold`.
+
+    `matcher` is the text-classification pipeline of an NLI model, and `embedder` a `SentenceTransformer`. The recent
+    sources stay indexed, so each further claim on one costs the same at any length.
+    """
+
+    def __init__(self, matcher: Pipeline, embedder: Any, *, batch_size: int | None = None) -> None:
+        self.judge, self.embedder = (FrameJudge if matcher.processor else Judge)(matcher), embedder
+        parts = {"model": matcher.model, "tokenizer": matcher.tokenizer, "device": matcher.device}
+        super().__init__(**parts, task="claim-checking", batch_size=batch_size or _CLAIMS_AT_ONCE)
+        self._indexed_characters = 0
+        self._sources: OrderedDict[str, Source] = OrderedDict()
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
+        """The check has no weights but its NLI model's."""
+        self.judge.matcher.save_pretrained(save_directory, **options)
+
+    def _sanitize_parameters(self, threshold: float | None = None) -> tuple[dict[str, Any], ...]:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"The threshold must be a number from 0 to 1, not {threshold}.")
+        return {}, {} if threshold is None else {"threshold": threshold}, {}
+
+    def preprocess(self, inputs: Any) -> dict[str, Any]:
+        if not isinstance(inputs, Mapping) or not {"source", "claim"} <= inputs.keys():
+            found = f"has the keys {list(inputs)}" if isinstance(inputs, Mapping) else f"is a {type(inputs).__name__}"
+            raise InputError(f'An input is {{"source": ..., "claim": ...}}, but this one {found}.')
+        return {"request": Request((source_text(inputs["source"]), claim_sentences(inputs["claim"])), {})}
+
+    def _forward(self, model_inputs: dict[str, Any], threshold: float = 0.5) -> dict[str, Any]:
+        rows = [request.inputs for request in requests_in(model_inputs)]
+        sources = {source: self._indexed(source) for source, _ in rows}
+        asked = dict.fromkeys((source, sentence.text) for source, sentences in rows for sentence in sentences)
+        vectors = zip(asked, self._embed([text for _, text in asked]), strict=True)
+        found = {(source, text): sources[source].passages(text, vector) for (source, text), vector in vectors}
+        readings = self.judge.read({_question(one, text) for (_, text), near in found.items() for one in near.premises})
+
+        def verdict(source: str, sentences: list[Sentence]) -> Request:
+            each = [
+                self._verdict(one, sources[source], found[source, one.text], readings, threshold) for one in sentences
+            ]
+            return Request(Verdict(claim_verdict(each), source), {})
+
+        return {"request": [verdict(*row) for row in rows]}
+
+    def postprocess(self, model_outputs: dict[str, Any]) -> Verdict:
+        return requests_in(model_outputs)[0].inputs
+
+    def _verdict(
+        self, claim: Sentence, source: Source, passages: Passages, known: Mapping[Question, Reading], threshold: float
+    ) -> dict[str, Any]:
+        readings = [known[_question(premise, claim.text)] for premise in passages.premises]
+        score = support(claim.text, readings)
+        label = label_of(score, readings, passages.similarity, threshold)
+        premise = passages.premises[deciding(label, readings)] if readings else ()
+        differences = self.judge.differences(premise, claim) if premise and label != SUPPORTED else []
+        return {
+            **dict(zip(("start", "end"), claim.span, strict=True)),
+            "text": claim.given,
+            "label": label,
+            "score": score,
+            "evidence": [list(sentence.span) for sentence in source.in_context(premise)],
+            # Of a passage that is only the closest, all that can be said is what it lacks.
+            "differences": [found for found in differences if label == CONTRADICTED or found["kind"] == "added"],
+            **{mark: True for reading in readings for mark in sorted(reading.marks)},
+        }
+
+    def _indexed(self, text: str) -> Source:
+        with _INDEX_LOCK:
+            if text not in self._sources:
+                self._sources[text] = Source(text, self._embed)
+                self._indexed_characters += len(text)
+            self._sources.move_to_end(text)
+            while self._indexed_characters > _INDEXED_CHARACTERS:
+                self._indexed_characters -= len(self._sources.popitem(last=False)[0])
+            return self._sources[text]
+
+    def _embed(self, texts: Sequence[str]) -> np.ndarray:
+        with _INDEX_LOCK:
+            return self.embedder.encode(list(map(encodable, texts)), normalize_embeddings=True, show_progress_bar=False)
+
+
+def load_checker(
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    *,
+    embedding_model: str = EMBEDDING_MODEL,
+    device: str | int | torch.device | None = None,
+    dtype: str | torch.dtype = "auto",
+    batch_size: int | None = None,
+    fast: bool = False,
+    **hub_options: Any,
+) -> CheckPipeline:
+    """`model` is any NLI model, FMSR or a plain cross-encoder. The other arguments are those of `load_pipeline`."""
+    if is_ours(os.fspath(model), **hub_options):
+        matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
+    elif fast:
+        raise InputError(f"The fast path is for framesem's own models, and {model} is not one.")
+    else:
+        with quiet_loading(model):
+            tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False, **hub_options)
+            options = {"dtype": dtype, "trust_remote_code": False, **hub_options}
+            network = AutoModelForSequenceClassification.from_pretrained(model, **options)
+            attend_nearby(network)
+            matcher = TextClassificationPipeline(
+                model=network, tokenizer=tokenizer, device=device, batch_size=MATCHING.batch_size
+            )
+    return CheckPipeline(matcher, load_embedder(os.fspath(embedding_model), matcher.device), batch_size=batch_size)
+
+
+def check(
+    source: str | Sequence[str], claim: str, *, model: str | os.PathLike[str] = DEFAULT_MODEL, threshold: float = 0.5
+) -> Verdict:
+    """Whether a source, or a list of passages, supports a claim. The model stays loaded for the next call."""
+    return _last_checker(model)({"source": source, "claim": claim}, threshold=threshold)
+
+
+_last_checker = lru_cache(maxsize=1)(load_checker)
+
+
+def _question(premise: Premise, claim: str) -> Question:
+    return tuple(sentence.text for sentence in premise), claim

@@ -1,0 +1,69 @@
+"""From the readings of a sentence's premises to its verdict, and from those to the claim's."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from framesem._checking.judges import MARKS, Reading
+
+SUPPORTED, CONTRADICTED, NOT_FOUND = LABELS = ("supported", "contradicted", "not_found")
+
+# Under a half, so that a sentence which no premise entails stays under the default threshold.
+_LEANING_WEIGHT = 0.4
+# Each sentence is judged alone, so who "he" is goes unchecked.
+_NAMELESS, _NAMELESS_FACTOR = re.compile(r"(?:he|she|they|his|her|their)\b", re.IGNORECASE), 0.9
+# NLI models take a sentence on another topic for a contradiction.
+_SAME_TOPIC = 0.35
+_LIKELY = 0.5
+# The most that the doubts about its other sentences take off a claim's score, as a share. They only break ties.
+_TIE_BREAK = 0.001
+
+
+def support(sentence: str, readings: Sequence[Reading]) -> float:
+    """The best entailment, and how far the premises lean to entailment rather than contradiction.
+
+    An NLI model calls a premise neutral for the least detail that it lacks. Which way it leans then still tells.
+    """
+    if not readings:
+        return 0.0
+    best, leaning = max(reading.entailment for reading in readings), fmean(map(_leaning, readings))
+    score = (1 - _LEANING_WEIGHT) * best + _LEANING_WEIGHT * leaning
+    return score * _NAMELESS_FACTOR if _NAMELESS.match(sentence) else score
+
+
+def label_of(score: float, readings: Sequence[Reading], similarity: float, threshold: float) -> str:
+    if readings and score >= threshold:
+        return SUPPORTED
+    is_denied = similarity >= _SAME_TOPIC and fmean(reading.contradiction or 0 for reading in readings) >= _LIKELY
+    return CONTRADICTED if is_denied and not any("unreadable" in reading.marks for reading in readings) else NOT_FOUND
+
+
+def deciding(label: str, readings: Sequence[Reading]) -> int:
+    """Which premise to show: the narrowest that gives the label by itself, or else the one that comes nearest."""
+    if label == NOT_FOUND:
+        return 1
+    scores = [reading.entailment if label == SUPPORTED else reading.contradiction or 0 for reading in readings]
+    return max(range(len(scores)), key=lambda index: min(scores[index], _LIKELY))
+
+
+def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:
+    """A claim is as good as its weakest sentence. Its evidence is that of the sentences which have its label."""
+    label = next(label for label in (CONTRADICTED, NOT_FOUND, SUPPORTED) if any(s["label"] == label for s in sentences))
+    weakest, *others = sorted(sentence["score"] for sentence in sentences)
+    doubt = fmean(1 - score for score in others) if others else 0
+    alike = [sentence for sentence in sentences if sentence["label"] == label]
+    return {
+        "label": label,
+        "score": weakest * (1 - _TIE_BREAK * doubt),
+        "evidence": [list(span) for span in sorted({tuple(span) for one in alike for span in one["evidence"]})],
+        "differences": [difference for sentence in alike for difference in sentence["differences"]],
+        "sentences": sentences,
+        **{mark: True for mark in MARKS if any(mark in sentence for sentence in sentences)},
+    }
+
+
+def _leaning(reading: Reading) -> float:
+    if reading.contradiction is None or not reading.entailment:
+        return reading.entailment
+    return reading.entailment / (reading.entailment + reading.contradiction)

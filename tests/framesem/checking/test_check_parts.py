@@ -1,0 +1,112 @@
+"""The check's steps, with a judge and an embedder whose answers the tests choose."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from framesem._checking.display import Verdict, verdict_lines
+from framesem._checking.judges import Reading
+from framesem._checking.retrieval import Source
+from framesem._checking.sentences import sentences_of
+from framesem._checking.verdicts import claim_verdict, deciding, label_of, support
+
+
+def texts(sentences):
+    return [sentence.text for sentence in sentences]
+
+
+def no_meaning(sentences):
+    return np.zeros((len(sentences), 2))
+
+
+def test_a_model_reads_sentences_without_their_markup():
+    text = "## Costs\n\n- The **mill** cost  £5 [1].\n2. It\nclosed , too . [2]\n\n---"
+    found = sentences_of(text)
+    assert texts(found) == ["Costs.", "The mill cost £5.", "It closed, too."]
+    assert [text[slice(*one.span)] for one in found] == ["Costs", "The **mill** cost  £5 [1].", "It\nclosed , too ."]
+    assert text[slice(*found[1].as_given(4, 16))] == "mill** cost  £5"
+    assert [one.leans_back for one in found] == [False, False, True]
+
+
+def test_text_without_stops_is_read_in_even_pieces():
+    pieces = sentences_of("word " * 170)
+    assert [len(piece.text.split()) for piece in pieces] == [57, 57, 56]
+    assert [piece.leans_back for piece in pieces] == [False, True, True]
+    assert max(len(piece.text) for piece in sentences_of("x" * 50_000)) <= 8001
+
+
+@given(st.text("ab1 .\n*[]-#\ud800é"))
+def test_every_letter_is_in_one_sentence_at_its_offset(text):
+    found = sentences_of(text)
+    assert all(text[slice(*one.span)] == one.given for one in found)
+    assert [c for one in found for c in one.text if c.isalpha()] == [c for c in text if c.isalpha()]
+
+
+def test_two_passages_far_apart_and_the_name_for_a_pronoun():
+    filler = "".join(f"Room {number} was painted. " for number in range(500))
+    text = f"Carlisle bakes the gluten-free range. {filler}Ann runs Carlisle. She will shut it in May. {filler}"
+    passages = Source(text, no_meaning).passages("Who bakes the gluten-free range shuts in May.", np.zeros(2))
+    first, both, _ = map(texts, passages.premises)
+    assert first == ["Carlisle bakes the gluten-free range."]
+    assert both == [*first, "Ann runs Carlisle.", "She will shut it in May."]
+
+
+def test_a_passage_is_found_by_its_meaning_when_no_word_is_shared():
+    source = Source("Cats purr. Invoices are payable monthly.", lambda _: np.eye(2))
+    passages = source.passages("Settle bills often.", np.array([0.6, 0.8]))
+    assert texts(passages.premises[0]) == texts(passages.premises[1]) == ["Invoices are payable monthly."]
+    assert passages.similarity == 0.8
+
+
+def test_support_is_the_best_entailment_and_the_mean_leaning():
+    readings = [Reading(0.1, 0.3), Reading(0.9, 0.1)]
+    assert support("Ann left.", readings) == pytest.approx(0.6 * 0.9 + 0.4 * (0.25 + 0.9) / 2)
+    assert support("She left.", readings) == pytest.approx(0.9 * 0.77)
+    assert support("Sheep left.", [Reading(0.7, None)]) == pytest.approx(0.7)
+    assert support("Ann left.", [Reading(0.01, 0.0)]) < 0.5, "a neutral premise is no support"
+    assert support("Ann left.", [Reading(0.0, 0.0)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("score", "contradiction", "similarity", "label"),
+    [
+        (0.5, 0, 0, "supported"),
+        (0.1, 0.8, 0.6, "contradicted"),
+        (0.1, 0.8, 0.1, "not_found"),
+        (0.1, 0.2, 0.6, "not_found"),
+    ],
+)
+def test_only_a_passage_on_the_topic_contradicts(score, contradiction, similarity, label):
+    assert label_of(score, [Reading(0.1, contradiction)], similarity, 0.5) == label
+
+
+def test_the_evidence_is_the_narrowest_premise_that_decides():
+    readings = [Reading(0.1, 0.2), Reading(0.6, 0.1), Reading(0.9, 0.3)]
+    assert (deciding("supported", readings), deciding("contradicted", readings)) == (1, 2)
+
+
+def test_a_claim_is_as_good_as_its_weakest_sentence():
+    def sentence(label, score, start):
+        return {"label": label, "score": score, "evidence": [[start, start + 5]], "differences": []}
+
+    missing, denied = sentence("not_found", 0.1, 0), sentence("contradicted", 0.2, 10)
+    verdict = claim_verdict([sentence("supported", 0.9, 20), missing, denied])
+    assert (verdict["label"], verdict["evidence"]) == ("contradicted", [[10, 15]])
+    assert 0.0999 < verdict["score"] < 0.1
+    surer, weaker = (claim_verdict([missing, sentence("supported", score, 20)]) for score in (0.9, 0.6))
+    assert surer["label"] == "not_found" and surer["score"] > weaker["score"]
+
+
+def test_the_differing_words_are_marked_and_markup_stays_text():
+    source = "It cost\n7 <b>pounds</b>. Rain fell. No\x1b[2J more."
+    number = {"kind": "number", "source": [{"start": 8, "end": 9}], "claim": [{"start": 13, "end": 14}]}
+    sentence = {"start": 5, "text": "It cost 5 <i>.", "label": "contradicted", "score": 0.25, "differences": [number]}
+    verdict = Verdict(claim_verdict([sentence | {"evidence": [[0, 24], [36, 48]]}]), source)
+    assert list(verdict_lines(verdict)) == [
+        "contradicted 0.250  (number)",
+        "  Claim:    It cost [[5]] <i>.",
+        "  Evidence: It cost [[7]] <b>pounds</b>. … No\\x1b[2J more.",
+    ]
+    page = verdict._repr_html_()
+    assert "It cost <mark>5</mark> &lt;i&gt;." in page and "<mark>7</mark> &lt;b&gt;pounds" in page
