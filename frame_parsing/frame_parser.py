@@ -1,8 +1,10 @@
 """The parser as its users meet it: load it, give it texts, get annotations."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
+from numbers import Real
 from typing import Any, overload
 
 import torch
@@ -12,12 +14,14 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.decoding.parser_pass import ParserPass
 from frame_parsing.decoding.parser_text import ParsedText, Window
+from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_pass import write_events
 from frame_parsing.lexicon.lemmas import Lemmatizer
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import load_parser
-from frame_parsing.records import FRAMES_AND_SYNTAX
+from frame_parsing.records import FRAMES_AND_SYNTAX, LAYERS
 from frame_parsing.text.limits import check_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
@@ -33,12 +37,15 @@ _SORTED_TEXTS = 16_384
 
 
 class FrameParser:
-    """Finds the FrameNet frames and the Universal Dependencies syntax of English text."""
+    """Finds the FrameNet frames, the PropBank events and the Universal Dependencies syntax of English text."""
 
-    def __init__(self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
+    def __init__(
+        self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None = None
+    ) -> None:
         self.network = network.eval()
         self.tokenizer = tokenizer
         self.lexicon = lexicon
+        self.events = events
         encoder = network.config.encoder_config
         self.inputs = ParserInputs(
             tokenizer, lexicon, pad_id=encoder.pad_token_id or 0, longest_input=longest_input(encoder)
@@ -79,14 +86,14 @@ class FrameParser:
         self.network.to(device="cpu" if torch.device(device).type == "mps" else torch.device(device), dtype=dtype)
         return self
 
-    def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon]]:
+    def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon, EventLayer | None]]:
         # Without the caches of words, which cannot be pickled.
-        return type(self), (self.network, self.tokenizer, self.lexicon)
+        return type(self), (self.network, self.tokenizer, self.lexicon, self.events)
 
     @property
     def layers(self) -> tuple[str, ...]:
         """The layers that this parser can find."""
-        return FRAMES_AND_SYNTAX
+        return LAYERS if self.events else FRAMES_AND_SYNTAX
 
     @overload
     def parse(  # type: ignore[overload-overlap]
@@ -122,7 +129,8 @@ class FrameParser:
         """One `Annotation` for each text, in order; or for a single string, its `Annotation`.
 
         Args:
-            texts: Raw text of any number of sentences, each text up to 1,000,000 characters.
+            texts: Raw text of any number of sentences, each text up to 1,000,000 characters. None and NaN, as in
+                a table's empty cell, give an empty annotation.
             targets: For each text, the targets to use instead of finding them, as in
                 `[{"target": [[5, 10]], "frame": "Choosing"}]`. "frame" and "lexical_unit" are optional.
                 The frames come back in the same order. None in place of a list lets the parser find that text's.
@@ -130,7 +138,7 @@ class FrameParser:
             min_score: Leave out the frames, events and roles that score less.
             sentence_per_line: Each line is one sentence already, and is not split further.
         """
-        if isinstance(texts, str):
+        if isinstance(texts, str) or _is_empty_cell(texts):
             return next(self._parse([(texts, targets)], layers, min_score, sentence_per_line))
         texts = list(texts)
         if targets is not None and len(targets) != len(texts):
@@ -147,9 +155,21 @@ class FrameParser:
             zip([texts] if isinstance(texts, str) else texts, repeat(None)), layers, min_score, sentence_per_line
         )
 
+    def _encode(self, windows: Iterable[Window]) -> Iterator[ParserPass]:
+        """The windows through the encoder, in batches of like length."""
+        longest_first = sorted(windows, key=lambda window: -len(window.words))
+        for is_given in (False, True):
+            alike = [window for window in longest_first if (window.given is not None) == is_given]
+            for batch in _batches(alike, self._batch_words):
+                yield ParserPass(self.network, self.inputs, self._lemmatizer, batch)
+
+    @property
+    def _batch_words(self) -> int:
+        return _BATCH_WORDS.get(self.network.device.type, _BATCH_WORDS["cpu"])
+
     def _parse(
         self,
-        texts: Iterable[tuple[str, GivenTargets | None]],
+        texts: Iterable[tuple[Any, GivenTargets | None]],
         layers: Layers,
         min_score: float,
         sentence_per_line: bool,
@@ -159,32 +179,32 @@ class FrameParser:
         layers = self.layers if layers is None else read_layers(layers)
         if not set(layers) <= set(self.layers):
             raise InputError("This parser has no events layer. The bundled one has, and docs/parser.md trains one.")
-        batch_words = _BATCH_WORDS.get(self.network.device.type, _BATCH_WORDS["cpu"])
         waiting: list[ParsedText] = []
         word_count = 0
-        for number, (text, targets) in enumerate(texts, 1):
+        for number, (given, targets) in enumerate(texts, 1):
+            text = "" if _is_empty_cell(given) else given
             check_text(text, f"Text {number}")
             with located(f"Text {number}"):
                 waiting.append(ParsedText(text, self.inputs, targets=targets, sentence_per_line=sentence_per_line))
             word_count += sum(len(window.words) for window in waiting[-1].windows)
-            if word_count >= _SORTED_BATCHES * batch_words or len(waiting) >= _SORTED_TEXTS:
-                yield from self._finish(waiting, layers, batch_words, min_score)
+            if word_count >= _SORTED_BATCHES * self._batch_words or len(waiting) >= _SORTED_TEXTS:
+                yield from self._finish(waiting, layers, min_score)
                 waiting, word_count = [], 0
-        yield from self._finish(waiting, layers, batch_words, min_score)
+        yield from self._finish(waiting, layers, min_score)
 
     @torch.inference_mode()
-    def _finish(
-        self, texts: list[ParsedText], layers: tuple[str, ...], batch_words: int, min_score: float
-    ) -> list[Annotation]:
-        windows = sorted((window for text in texts for window in text.windows), key=lambda window: -len(window.words))
-        for is_given in (False, True):
-            for batch in _batches(
-                [window for window in windows if (window.given is not None) == is_given], batch_words
-            ):
-                encoded = ParserPass(self.network, self.inputs, self._lemmatizer, batch)
-                if "frames" in layers:
-                    encoded.write_frames(min_score, with_heads="syntax" in layers)
+    def _finish(self, texts: list[ParsedText], layers: tuple[str, ...], min_score: float) -> list[Annotation]:
+        for encoded in self._encode([window for text in texts for window in text.windows]):
+            if "frames" in layers:
+                encoded.write_frames(min_score, with_heads="syntax" in layers)
+            if "events" in layers and self.events:
+                write_events(self.events, encoded.windows, encoded.states, min_score)
         return [text.annotation(layers) for text in texts]
+
+
+def _is_empty_cell(text: object) -> bool:
+    """None, NaN or pandas' NA, which is known by name since pandas may not be installed."""
+    return text is None or (isinstance(text, Real) and math.isnan(text)) or type(text).__name__ == "NAType"
 
 
 def _batches(longest_first: list[Window], words: int) -> Iterator[list[Window]]:

@@ -7,11 +7,12 @@ from typing import Any, Self
 from tokenizers import Tokenizer
 from transformers import Pipeline, PreTrainedTokenizerFast
 
+from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_network import ParserNetwork
-from frame_parsing.parser_storage import find_parser, read_vocabulary, save_vocabulary
+from frame_parsing.parser_storage import find_parser, read_companions, save_companions
 from modeling_frames.hub_files import hub_options_in, quiet_loading
 from modeling_frames.pipelines import Request, requests_in
 from modeling_frames.remote_code import reference, save_code
@@ -20,16 +21,16 @@ PARSER_TASK = "frame-parsing"
 
 
 class FrameParserModel(ParserNetwork):
-    """The network, which brings its tokenizer and lexicon along. `parse` is that of `FrameParser`."""
+    """The network, which brings its tokenizer, lexicon and events along. `parse` is that of `FrameParser`."""
 
     parser: FrameParser
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
         source = pretrained_model_name_or_path
-        vocabulary = read_vocabulary(find_parser(source, **hub_options_in(options)))
+        companions = read_companions(find_parser(source, **hub_options_in(options)))
         loaded = super().from_pretrained(source, *arguments, **options)
-        (loaded[0] if isinstance(loaded, tuple) else loaded)._read_with(*vocabulary)
+        (loaded[0] if isinstance(loaded, tuple) else loaded)._read_with(*companions)
         return loaded
 
     @classmethod
@@ -39,11 +40,11 @@ class FrameParserModel(ParserNetwork):
         dtype = network.dtype if dtype == "auto" else dtype
         with quiet_loading():
             model = super().from_pretrained(None, config=network.config, state_dict=weights, dtype=dtype)
-        model._read_with(parser.tokenizer, parser.lexicon)
+        model._read_with(parser.tokenizer, parser.lexicon, parser.events)
         return model
 
-    def _read_with(self, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
-        self.parser = FrameParser(self, tokenizer, lexicon)
+    def _read_with(self, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None) -> None:
+        self.parser = FrameParser(self, tokenizer, lexicon, events)
 
     def parse(self, texts: Any, **options: Any) -> Any:
         return self.parser.parse(texts, **options)
@@ -52,12 +53,12 @@ class FrameParserModel(ParserNetwork):
         self.config.auto_map = {"AutoConfig": reference(FrameParserConfig), "AutoModel": reference(FrameParserModel)}
         self.config.custom_pipelines = {PARSER_TASK: {"impl": reference(FrameParserPipeline), "pt": ["AutoModel"]}}
         super().save_pretrained(save_directory, *arguments, **options)
-        save_vocabulary(self.parser.tokenizer, self.parser.lexicon, Path(save_directory))
+        save_companions(self.parser.tokenizer, self.parser.lexicon, self.parser.events, Path(save_directory))
         save_code(save_directory, FrameParserModel, optional=("drawing_svg", "drawing_text"))
 
 
 class FrameParserPipeline(Pipeline):
-    """Takes a text, or many, and gives each one's annotation as a dict. It has `min_score` and `sentence_per_line`."""
+    """Takes a text, or many, and gives each one's annotation as a dict. It has the options of `parse`."""
 
     _load_tokenizer = _load_processor = _load_image_processor = _load_feature_extractor = False
 

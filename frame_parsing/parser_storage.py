@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoModel, PreTrainedModel
 
+from frame_parsing.events.event_layer import EVENT_FILES, EventLayer
 from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
 from frame_parsing.network.parser_config import FrameParserConfig
@@ -24,19 +25,29 @@ _TOKENIZER_NAME = "tokenizer.json"
 _WHOLE_FILES = ("model.safetensors", _TOKENIZER_NAME, LEXICON_NAME)
 
 
-def save_parser(network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+def save_parser(
+    network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None, folder: Path
+) -> None:
     with quiet_loading():
         network.save_pretrained(folder)
-    save_vocabulary(tokenizer, lexicon, folder)
+    save_companions(tokenizer, lexicon, events, folder)
 
 
-def save_vocabulary(tokenizer: Tokenizer, lexicon: Lexicon, folder: Path) -> None:
+def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None, folder: Path) -> None:
+    """All that a parser has beside its network."""
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / _TOKENIZER_NAME))
     lexicon.save(folder / LEXICON_NAME)
+    # Those of an earlier parser would not fit this one.
+    for name in EVENT_FILES:
+        (folder / name).unlink(missing_ok=True)
+    if events:
+        events.save(folder)
 
 
-def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer, Lexicon]:
+def load_parser(
+    source: str | os.PathLike[str] | None, **hub_options: Any
+) -> tuple[ParserNetwork, Tokenizer, Lexicon, EventLayer | None]:
     folder = find_parser(source, **hub_options)
     with located(str(source)):
         config = FrameParserConfig.from_json_file(folder / "config.json")
@@ -46,13 +57,14 @@ def load_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> tu
     with quiet_loading():
         if (folder / "model.safetensors").exists():
             network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)
-            return network, *read_vocabulary(folder)
+            return network, *read_companions(folder)
         update = Update(folder / UPDATE_NAME)
         # The revision is the parser's, and means nothing for its encoder.
         hub_options.pop("revision", None)
         hub_options = cached_first(update.base_name, hub_options)
         encoder, tokenizer = load_encoder(update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
-        return update.apply(ParserNetwork, config, base_weights(encoder)), tokenizer, Lexicon.load()
+        network = update.apply(ParserNetwork, config, base_weights(encoder))
+        return network, tokenizer, Lexicon.load(), _read_events(folder)
 
 
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
@@ -69,12 +81,16 @@ def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
     return weights | {"definitions": definition_table()}
 
 
-def read_vocabulary(folder: Path) -> tuple[Tokenizer, Lexicon]:
+def read_companions(folder: Path) -> tuple[Tokenizer, Lexicon, EventLayer | None]:
     try:
         tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER_NAME).read_bytes())
     except ValueError as error:
         raise InputError(f"Cannot read the tokenizer {folder / _TOKENIZER_NAME}: {error}") from None
-    return tokenizer, Lexicon.load(folder / LEXICON_NAME)
+    return tokenizer, Lexicon.load(folder / LEXICON_NAME), _read_events(folder)
+
+
+def _read_events(folder: Path) -> EventLayer | None:
+    return EventLayer.load(folder) if any((folder / name).exists() for name in EVENT_FILES) else None
 
 
 def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
@@ -87,6 +103,8 @@ def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Pa
         with quiet_loading(source):
             stored, _ = FrameParserConfig.get_config_dict(config)
         if stored.get("model_type") == FrameParserConfig.model_type:
+            # A parser need not have events.
+            all(fetch(source, subfolder + name, **hub_options) for name in EVENT_FILES)
             if on_disk(source, subfolder + UPDATE_NAME, **hub_options):
                 return config.parent
             missing = [name for name in _WHOLE_FILES if not fetch(source, subfolder + name, **hub_options)]

@@ -1,7 +1,7 @@
 """The parts of an annotation. Offsets count characters of the text exactly as it was given, and ends are exclusive."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -155,3 +155,11 @@ def sentence_finder(annotation: Findings) -> Callable[[int], tuple[int, Span]]:
         return index, sentences[index]
 
     return sentence_of
+
+
+def words_in(span: Span, words: Sequence[Span]) -> range:
+    """The indices of the words that share a character with `span`."""
+    start, end = span
+    return range(
+        bisect_right(words, start, key=lambda word: word[1]), bisect_left(words, end, key=lambda word: word[0])
+    )

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import words_in
+from frame_parsing.records import words_in
 from frame_parsing.text.segmentation import split_sentences
 from processors.word_labels import word_spans
 

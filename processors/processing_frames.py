@@ -130,7 +130,8 @@ class FrameProcessor(ProcessorMixin):
         self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **options: Any
     ) -> list[str]:
         folder = Path(save_directory)
-        save_parser(self.parser.network, self.parser.tokenizer, self.parser.lexicon, folder / PARSER_FOLDER)
+        parser = self.parser
+        save_parser(parser.network, parser.tokenizer, parser.lexicon, parser.events, folder / PARSER_FOLDER)
         with TOKENIZER_LOCK:
             self.tokenizer.save_pretrained(folder)
         model = json.loads(config.read_bytes()) if (config := folder / "config.json").exists() else {}

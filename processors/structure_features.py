@@ -4,9 +4,8 @@ import warnings
 from collections.abc import Sequence
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import words_in
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.records import Frame, Span
+from frame_parsing.records import Frame, Span, words_in
 from frame_parsing.text.segmentation import split_words
 from modeling_frames.errors import InputError
 

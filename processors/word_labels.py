@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import words_in
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.records import Span
+from frame_parsing.records import Span, words_in
 from frame_parsing.text.segmentation import split_words
 from processors.structure_features import frame_slots
 

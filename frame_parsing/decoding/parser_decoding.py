@@ -10,6 +10,13 @@ from frame_parsing.network.parser_elements import SpanScores
 
 # More than any tree can gain, so that the best tree has one root.
 _ROOT_COST = 1e4
+# Targets times words that a head for spans reads at once. It bounds memory, and stays within a CPU's cache.
+_SPAN_POSITIONS = {"cpu": 4096, "cuda": 131_072}
+
+
+def rows_at_once(states: Tensor) -> int:
+    """How many targets of this batch, [windows, words, hidden], to find the spans of together."""
+    return max(_SPAN_POSITIONS.get(states.device.type, _SPAN_POSITIONS["cpu"]) // states.shape[1], 1)
 
 
 def best_trees(arcs: Tensor, mask: Tensor) -> Tensor:

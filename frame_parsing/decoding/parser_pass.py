@@ -8,8 +8,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees
-from frame_parsing.decoding.parser_text import Window
+from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees, rows_at_once
+from frame_parsing.decoding.parser_text import Window, is_bare
 from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
 from frame_parsing.network.parser_inputs import ParserInputs, Targets, WordBatch, unit_rows
 from frame_parsing.network.parser_network import ParserNetwork
@@ -17,8 +17,6 @@ from frame_parsing.network.parser_syntax import IMPOSSIBLE, Syntax
 from frame_parsing.records import Element, Span, make_element, make_frame
 
 _LEMMA_RULES_TRIED = 3
-# Targets times words that the element head reads at once. It bounds memory, and stays within a CPU's cache.
-_ELEMENT_POSITIONS = {"cpu": 4096, "cuda": 131_072}
 _SUREST = 1 - 1e-6
 _PARTICLE = "compound:prt"
 
@@ -57,7 +55,7 @@ class ParserPass:
     def write_frames(self, min_score: float, *, with_heads: bool) -> None:
         targets, evoked = self._find_frames() if self.windows[0].given is None else self._name_given_frames()
         kept = [row for row, frame in enumerate(evoked) if frame.score >= min_score]
-        size = max(_ELEMENT_POSITIONS.get(self.states.device.type, 4096) // self.mask.shape[1], 1)
+        size = rows_at_once(self.states)
         for rows in (kept[start : start + size] for start in range(0, len(kept), size)):
             some = targets.select(torch.tensor(rows))
             self._write_elements(some, [evoked[row] for row in rows], min_score, with_heads)
@@ -97,7 +95,7 @@ class ParserPass:
                 continue
             window, positions = self.windows[row], _positions(parts)
             score = round(_calibrated(self.config.target_calibration, is_target) * self._frame_score(is_frame), 4)
-            spans = _spans(window, positions)
+            spans = window.spans_of(positions)
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
         return targets.select(rows.new_tensor(kept)), evoked
@@ -160,7 +158,8 @@ class ParserPass:
         scores = self.network.score_elements(self.states, self.mask, self.syntax, targets, frames, is_exemplar)
         fillers: list[dict[int, list[tuple[int, int, float]]]] = [defaultdict(list) for _ in evoked]
         for row, first, last, slot, probability in best_spans(scores, self.config.element_threshold):
-            if (score := _calibrated(self.config.element_calibration, probability)) >= min_score:
+            score = _calibrated(self.config.element_calibration, probability)
+            if score >= min_score and not is_bare(evoked[row].window.tags[first : last + 1]):
                 fillers[row][self.lexicon.roles_of_frame[evoked[row].frame][slot]].append((first, last, score))
         for (window, order, spans, frame, unit, score), roles in zip(evoked, fillers, strict=True):
             elements = [
@@ -204,14 +203,6 @@ def _calibrated(calibration: Sequence[float], probability: float) -> float:
 def _positions(parts: list[int]) -> Sequence[int]:
     """The inverse of `as_parts`. Only a unit's first word is ever apart from the others."""
     return [parts[0], *range(parts[1], parts[-1] + 1)] if parts[0] != parts[-1] else parts[:1]
-
-
-def _spans(window: Window, positions: Sequence[int]) -> tuple[Span, ...]:
-    spans: list[Span] = []
-    for index, position in enumerate(positions):
-        start, end = window.spans[position]
-        spans.append((spans.pop()[0] if index and positions[index - 1] + 1 == position else start, end))
-    return tuple(spans)
 
 
 def _unlisted_unit(window: Window, positions: Sequence[int]) -> str | None:

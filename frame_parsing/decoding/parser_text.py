@@ -1,6 +1,6 @@
 """A text on its way through the parser: its words and windows, and what has been found in them so far."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_target
 from frame_parsing.network.parser_inputs import ParserInputs
-from frame_parsing.records import Event, Frame, Span, Word
+from frame_parsing.records import Event, Frame, Span, Word, words_in
 from frame_parsing.text.segmentation import split_sentences, split_words
+from frame_parsing.text.spacing import PlainSpacing
 from modeling_frames.errors import InputError
 
 
@@ -38,15 +39,30 @@ class Window:
     frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
     events: list[Event] = field(default_factory=list)
 
+    def spans_of(self, positions: Sequence[int]) -> tuple[Span, ...]:
+        """A span for each run of neighbours among the words at these positions."""
+        spans: list[Span] = []
+        for index, position in enumerate(positions):
+            start, end = self.spans[position]
+            spans.append((spans.pop()[0] if index and positions[index - 1] + 1 == position else start, end))
+        return tuple(spans)
+
+
+def is_bare(tags: Sequence[str]) -> bool:
+    """Whether words are only prepositions and punctuation, like the "for" of "was paid for", and so fill no role."""
+    return bool(tags) and all(tag in ("ADP", "PUNCT") for tag in tags)
+
 
 class ParsedText:
     def __init__(
         self, text: str, inputs: ParserInputs, *, targets: Sequence[Mapping[str, Any]] | None, sentence_per_line: bool
     ) -> None:
         self.text = text
-        spans = split_words(text)
-        words = [text[start:end] for start, end in spans]
-        sentences = list(split_sentences(text, spans, one_per_line=sentence_per_line))
+        plain = PlainSpacing(text, keep_layout=True)
+        plain_spans = split_words(plain.text)
+        words = [plain.text[start:end] for start, end in plain_spans]
+        sentences = list(split_sentences(plain.text, plain_spans, one_per_line=sentence_per_line))
+        spans = plain.as_given(plain_spans)
         self._sentences = tuple((spans[sentence[0]][0], spans[sentence[-1]][1]) for sentence in sentences)
         self.windows = [
             Window(
@@ -96,11 +112,3 @@ class ParsedText:
         positions = [word - window.first_word for word in covered if word - window.first_word < len(window.words)]
         frame_id = None if frame is None else inputs.lexicon.frame_id(frame)
         window.given = [*(window.given or ()), GivenTarget(order, spans, positions, frame_id, unit)]
-
-
-def words_in(span: Span, words: Sequence[Span]) -> range:
-    """The indices of the words that share a character with `span`."""
-    start, end = span
-    return range(
-        bisect_right(words, start, key=lambda word: word[1]), bisect_left(words, end, key=lambda word: word[0])
-    )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.formats.conll05 import to_conll05
 from frame_parsing.formats.conllu import read_conllu, to_conllu
 from frame_parsing.formats.corenlp import read_corenlp
 from frame_parsing.formats.json_records import json_records
@@ -46,9 +47,12 @@ def read_records(path: FilePath, read: Callable[[Any], Read]) -> Iterator[Read]:
 
 
 def write_annotations(annotations: Iterable[Annotation], path: FilePath) -> None:
-    """Write JSON Lines, or CoNLL-U to a name ending in .conllu; a further .gz compresses. No partial file is left."""
+    """Write JSON Lines; to a name ending in .conllu, the syntax; or to one in .props, CoNLL-2005's columns of events.
+
+    A further .gz compresses. No partial file is left.
+    """
     path = Path(path)
-    as_conllu, is_gzipped = suffix_of(path) == ".conllu", path.suffix.lower() == ".gz"
+    suffix, is_gzipped = suffix_of(path), path.suffix.lower() == ".gz"
     if path.is_dir():
         raise InputError(f"Cannot write {path}: It is a folder.")
     with (
@@ -57,9 +61,14 @@ def write_annotations(annotations: Iterable[Annotation], path: FilePath) -> None
         gzip.GzipFile("", "wb", 6, stored, mtime=0) if is_gzipped else nullcontext(stored) as file,
     ):
         for number, annotation in enumerate(annotations, 1):
-            record = to_conllu(annotation, number) if as_conllu else _ENCODER.encode(annotation.to_dict()) + "\n"
             # For a lone surrogate, which UTF-8 cannot hold, this writes the escape that JSON uses.
-            file.write(record.encode("utf-8", "backslashreplace"))
+            file.write(_written(annotation, number, suffix).encode("utf-8", "backslashreplace"))
+
+
+def _written(annotation: Annotation, number: int, suffix: str) -> str:
+    if suffix == ".conllu":
+        return to_conllu(annotation, number)
+    return to_conll05(annotation) if suffix == ".props" else _ENCODER.encode(annotation.to_dict()) + "\n"
 
 
 def read_record(record: Any) -> Annotation:

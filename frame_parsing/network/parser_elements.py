@@ -17,7 +17,7 @@ _FARTHEST = 24
 _KINSHIPS = 6
 _OWN_SIZE = 32
 # Most spans fill no role, so each boundary starts out unlikely.
-_BOUNDARY_PRIOR = -3.0
+BOUNDARY_PRIOR = -3.0
 # Keeps the weight of one span within single precision.
 _LARGEST_SCORE = 20.0
 # `exp` is slow where it underflows.
@@ -150,14 +150,14 @@ class ElementHead(nn.Module):
 
         possible = is_word[..., None] & is_role
         starts, ends = (
-            _bounded(boundary @ role.mT + _BOUNDARY_PRIOR).masked_fill(~possible, IMPOSSIBLE)
+            bounded(boundary @ role.mT + BOUNDARY_PRIOR).masked_fill(~possible, IMPOSSIBLE)
             for boundary, role in zip(self.boundaries(read).chunk(2, -1), role_vectors.chunk(2, -1), strict=True)
         )
         as_first, as_last = self.pair(read).chunk(2, -1)
-        return SpanScores(starts, ends, _bounded(as_first @ as_last.mT / 4))
+        return SpanScores(starts, ends, bounded(as_first @ as_last.mT / 4))
 
 
-def _bounded(scores: Tensor) -> Tensor:
+def bounded(scores: Tensor) -> Tensor:
     return _LARGEST_SCORE * torch.tanh(scores.float() / _LARGEST_SCORE)
 
 

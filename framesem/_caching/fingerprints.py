@@ -15,7 +15,7 @@ _PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "m
 
 def parser_fingerprint(parser: FrameParser) -> str:
     """Of the parser's weights, precision, settings, vocabulary, lexicon and code."""
-    network = parser.network
+    network, events = parser.network, parser.events
     settings = {
         name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
     }
@@ -27,6 +27,7 @@ def parser_fingerprint(parser: FrameParser) -> str:
         sorted(settings.items()),
         parser.tokenizer.to_str(),
         parser.lexicon.compressed,
+        events and (checksum(events.network.state_dict()), repr(events.network.config), events.rolesets.compressed),
         sorted(source_closure(FrameParser).items()),
     )
 

@@ -14,7 +14,9 @@ from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.drawing.drawing_svg import html_page
 from frame_parsing.drawing.drawing_text import draw_text
 from frame_parsing.formats.annotation_files import read_record, read_records
+from frame_parsing.formats.conll05 import to_conll05
 from frame_parsing.formats.conllu import to_conllu
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from frame_parsing.text.limits import check_text
 from framesem._commands.common import load
 from framesem._commands.flags import TEXTS_HELP, add_input, add_output
@@ -28,7 +30,7 @@ from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
 _TEXTS_AT_ONCE = 2048
-_LAYER_OF_FLAG = {"targets": "frames", "csv": "frames", "conllu": "syntax", "syntax": "syntax"}
+_LAYER_OF_FLAG = {"targets": "frames", "csv": "frames", "conllu": "syntax", "conll05": "events", "syntax": "syntax"}
 
 
 class _Given(NamedTuple):
@@ -48,6 +50,7 @@ def add_flags(command: ArgumentParser) -> None:
     output = add_output(command)
     output.add_argument("--csv", action="store_true", help="a table with a row for each role")
     output.add_argument("--conllu", action="store_true", help="the words and syntax as CoNLL-U")
+    output.add_argument("--conll05", action="store_true", help="the events as the columns of CoNLL-2005")
     output.add_argument("--syntax", action="store_true", help="show the words and syntax too")
     command.add_argument("--html", metavar="FILE", help="also write the drawings as a web page")
 
@@ -61,6 +64,8 @@ def run(arguments: Namespace) -> None:
     parser = load(PARSING, arguments.model, arguments.device, arguments.fast).model.parser
     job = job or start(partial(_given_rows, arguments.file, parser))
     options = {name: getattr(arguments, name) for name in ("layers", "min_score", "sentence_per_line")}
+    if not (arguments.layers or arguments.html):
+        options["layers"] = _shown_layers(arguments)
 
     def ask(rows: list[Any]) -> Iterator[Result]:
         targets = [row[1] for row in rows] if arguments.targets else None
@@ -75,7 +80,9 @@ def run(arguments: Namespace) -> None:
         if isinstance(row, Example):
             check_text(row.text, row.where)
 
-    show = _printer(as_csv=arguments.csv, as_conllu=arguments.conllu, syntax=arguments.syntax)
+    show = _printer(
+        as_csv=arguments.csv, as_conllu=arguments.conllu, as_conll05=arguments.conll05, syntax=arguments.syntax
+    )
     answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=show)
     if arguments.html:
         html = Path(arguments.html)
@@ -92,6 +99,13 @@ def _layers(given: str) -> tuple[str, ...]:
         raise ArgumentTypeError(error) from None
 
 
+def _shown_layers(arguments: Namespace) -> tuple[str, ...] | None:
+    """A format that holds only some layers does not pay for the others."""
+    if arguments.conll05:
+        return "syntax", "events"
+    return FRAMES_AND_SYNTAX if arguments.csv or arguments.conllu else None
+
+
 def _check_flags(arguments: Namespace) -> None:
     if bool(arguments.texts) == bool(arguments.file):
         raise InputError("Give either the text to parse or --file.")
@@ -100,8 +114,8 @@ def _check_flags(arguments: Namespace) -> None:
     for flag, layer in _LAYER_OF_FLAG.items():
         if getattr(arguments, flag) and arguments.layers and layer not in arguments.layers:
             raise InputError(f"--{flag} needs the layer {layer}, which --layers leaves out.")
-    if arguments.keep_going and (arguments.targets or arguments.csv or arguments.conllu):
-        raise InputError("--keep-going does not go with --targets, --csv or --conllu.")
+    if arguments.keep_going and (arguments.targets or arguments.csv or arguments.conllu or arguments.conll05):
+        raise InputError("--keep-going does not go with --targets, --csv, --conllu or --conll05.")
     if arguments.html and arguments.file and Path(arguments.html).resolve() == Path(arguments.file).resolve():
         raise InputError(f"--html would overwrite the input {arguments.file}.")
 
@@ -129,9 +143,9 @@ def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
     return read_records(file, text_and_targets)
 
 
-def _printer(*, as_csv: bool, as_conllu: bool, syntax: bool) -> Callable[[Any, Result], None]:
+def _printer(*, as_csv: bool, as_conllu: bool, as_conll05: bool, syntax: bool) -> Callable[[Any, Result], None]:
     width, index = shutil.get_terminal_size().columns, -1
-    if as_csv or as_conllu:
+    if as_csv or as_conllu or as_conll05:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
     write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if as_csv else None
 
@@ -143,6 +157,8 @@ def _printer(*, as_csv: bool, as_conllu: bool, syntax: bool) -> Callable[[Any, R
                 write_row({"text_index": index, **record})
         elif as_conllu:
             print(to_conllu(annotation, index + 1), end="")
+        elif as_conll05:
+            print(to_conll05(annotation), end="")
         else:
             print("\n" * bool(index) + draw_text(annotation, width, syntax=syntax))
 

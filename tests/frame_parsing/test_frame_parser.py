@@ -5,12 +5,14 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
+import pandas
 import pytest
 import torch
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 import tiny
+from frame_parsing.text.spacing import plain_spacing
 from framesem import Annotation, FrameParser, InputError
 
 TEXTS = [text for pair in tiny.PAIRS for text in pair]
@@ -105,7 +107,7 @@ def test_given_targets_come_back_as_given_and_in_order(tiny_parser):
     ("texts", "options", "cause"),
     [
         (["ok", "x" * 1_000_001], {}, "Text 2: It has 1,000,001 characters"),
-        ([None], {}, "must be a string, not NoneType"),
+        ([7], {}, "must be a string, not int"),
         (["We ran"], {"targets": [[{"target": [[3, 9]]}]]}, "outside its text of 6 characters"),
         (["We ran"], {"targets": [[{"target": [[2, 3]]}]]}, "holds no word"),
         (["We ran"], {"targets": [[{"target": [[3, 6]], "frame": "selfmotion"}]]}, "Did you mean Self_motion"),
@@ -173,3 +175,29 @@ def test_a_layer_that_was_not_asked_for_is_left_out(tiny_parser):
     ]
     for annotation in (both, syntax, frames):
         assert Annotation.from_dict(annotation.to_dict()).to_dict() == annotation.to_dict()
+
+
+def test_an_empty_cell_gives_an_empty_annotation(tiny_parser):
+    cells = ["We ran", None, float("nan"), pandas.NA, "We ran"]
+    expected = [tiny_parser.parse(text) for text in ("We ran", "", "", "", "We ran")]
+    assert tiny_parser.parse(pandas.Series(cells)) == list(tiny_parser.parse_stream(cells)) == expected
+    assert tiny_parser.parse(None) == expected[1]
+
+
+@pytest.mark.parametrize("space", ["  ", "\xa0", "\t", " \u200b", "\u2009\ufeff ", "\u200d "])
+def test_the_kind_of_space_changes_no_answer(tiny_parser, space):
+    def answer(annotation):
+        spans = [*annotation.sentences, *((word.start, word.end) for word in annotation.words)]
+        frames = [
+            (f.frame, f.score, [(e.role, e.score, plain_spacing(e.text)) for e in f.elements])
+            for f in annotation.frames
+        ]
+        return [plain_spacing(annotation.text[start:end]) for start, end in spans], frames
+
+    text = "J. Doe chose cake w/ the man at No. 5.\nThe dog ran to www.example.com"
+    spaced = space + text.replace(" ", space).replace("cake", "ca\u200bke") + "\u200b" + space
+    assert answer(tiny_parser.parse(spaced)) == answer(tiny_parser.parse(text))
+
+
+def test_joined_emoji_stay_one_word(tiny_parser):
+    assert [(word.start, word.end) for word in tiny_parser.parse(" 👩\u200d💻 ran").words] == [(1, 4), (5, 8)]

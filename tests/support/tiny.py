@@ -7,7 +7,10 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
 from frame_parsing import Annotation, FrameParser
+from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_network import EventConfig, EventNetwork
 from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.rolesets import Alias, NumberedRole, Roleset, Rolesets
 from frame_parsing.network.parser_network import ParserNetwork
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
@@ -40,6 +43,20 @@ INPUTS = {
     "text-classification": [{"text": text, "text_pair": text_pair} for text, text_pair in PAIRS],
     "multiple-choice": QUESTIONS,
 }
+
+ROLESETS = [
+    Roleset(
+        "choose.01",
+        "pick",
+        [Alias("choose", "v"), Alias("chose", "v")],
+        ["Choosing"],
+        [
+            NumberedRole("ARG0", "picker", "PAG", "agent", {"Choosing": "Cognizer"}),
+            NumberedRole("ARG1", "thing picked", "PPT", "theme", {}),
+        ],
+    ),
+    Roleset("give_up.07", "abandon", [Alias("give up", "v"), Alias("gave up", "v")], [], []),
+]
 
 
 def tokenizer(architecture="bert"):
@@ -117,6 +134,16 @@ def parser(architecture="bert", lexicon=None):
             torch.nn.init.normal_(weight, std=0.3)
     network.target_head.output[-1].weight.data /= 20
     return FrameParser(network, tokenizer().backend_tokenizer, lexicon)
+
+
+def with_events(parser):
+    """The same parser with random heads for events, which find arguments everywhere."""
+    torch.manual_seed(0)
+    sizes = 16, parser.network.config.dependency_labels, parser.network.config.parts_of_speech, len(ROLESETS)
+    network = EventNetwork(EventConfig(*sizes, width=8, lstm_layers=1, argument_threshold=0.001))
+    return FrameParser(
+        parser.network, parser.tokenizer, parser.lexicon, EventLayer(network.half().float(), Rolesets.of(ROLESETS))
+    )
 
 
 def processor(architecture="bert"):

@@ -11,11 +11,10 @@ import torch
 from torch import Tensor
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import words_in
 from frame_parsing.lexicon.lemmas import lemma_rule
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_inputs import ParserInputs, Targets, as_parts
-from frame_parsing.records import Frame, Span, Word
+from frame_parsing.records import Frame, Span, Word, words_in
 from frame_parsing.text.segmentation import split_sentences, split_words
 
 UNKNOWN = -100

@@ -1,6 +1,7 @@
 """Training a parser from files of annotations."""
 
 import json
+import logging
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,6 +37,8 @@ from framesem.training._parsing.tuning import tune
 from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
 from modeling_frames.writing import writing_model
+
+logger = logging.getLogger(__name__)
 
 _RAREST_LEMMA_RULE = 3
 
@@ -95,6 +98,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     treebank_dev = list(_read(recipe.treebank_validation_files, lexicon))
 
     parser = started or _new_parser(recipe, lexicon, examples)
+    if parser.events:
+        logger.warning("Events do not fit a changed encoder, so the new parser has none. --event_files trains them.")
+        parser.events = None
     network, start = parser.network, recipe.encoder or recipe.parser or "parser"
     license = derived_license(start, network.config, recipe.license)
     base_name, base = _add_adapters(network, recipe)

@@ -1,0 +1,145 @@
+"""Trees and rolesets into the tensors that the network for events reads."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from frame_parsing.events.event_trees import Tree
+from frame_parsing.lexicon.rolesets import MODIFIERS, NumberedRole, Rolesets
+
+NUMBERED = tuple(f"ARG{number}" for number in range(7))
+# C- continues an argument, and R- is a relative pronoun that stands for one.
+LABELS = (*NUMBERED, *MODIFIERS, "C-ARG0", "C-ARG1", "C-ARG2", "R-ARG0", "R-ARG1", "R-ARG2", "R-ARGM-LOC", "R-ARGM-TMP")
+ALIAS_KINDS = "vnjm"
+NO_ROLESET = -1
+TRAIT_COUNT = 4096
+_TRAITS_OF_A_ROLE = 8
+# The most words that may part a verb from its particle.
+LONGEST_GAP = 6
+_ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ied", "y"), ("ies", "y"))
+
+
+class Sense(NamedTuple):
+    """A roleset that a word may have, and the positions of the words of its alias."""
+
+    roleset: int
+    kind: str
+    lemma: str
+    positions: tuple[int, ...]
+
+
+class TreeBatch(NamedTuple):
+    states: Tensor  # [windows, words, hidden]
+    mask: Tensor  # [windows, words], as are the rest
+    heads: Tensor
+    labels: Tensor
+    tags: Tensor
+    alias_kinds: Tensor  # a bit for each of ALIAS_KINDS that the lexicon lists the word as
+
+
+class Predicates(NamedTuple):
+    windows: Tensor  # [predicates]
+    words: Tensor
+
+
+class SenseBatch(NamedTuple):
+    rolesets: Tensor  # [predicates, senses], filled up with NO_ROLESET
+    kinds: Tensor
+    last_words: Tensor
+
+
+class EventInputs:
+    def __init__(self, rolesets: Rolesets, labels: Sequence[str], tags: Sequence[str]) -> None:
+        self.rolesets = rolesets
+        self._label_ids = {label: i for i, label in enumerate(labels)}
+        self._tag_ids = {tag: i for i, tag in enumerate(tags)}
+        self._traits = lru_cache(None)(self._new_traits)
+
+    def senses(self, tree: Tree) -> list[list[Sense]]:
+        """For each word, the rolesets that it may have."""
+        return [self._senses_of(tree, word) for word in range(len(tree.forms))]
+
+    def trees(self, states: Tensor, trees: Sequence[Tree], senses: Sequence[list[list[Sense]]]) -> TreeBatch:
+        tables = [
+            torch.tensor(
+                [
+                    (1, head, self._label_ids[label], self._tag_ids[tag], _kind_bits(listed))
+                    for head, label, tag, listed in zip(tree.heads, tree.labels, tree.tags, of_words, strict=True)
+                ]
+            )
+            for tree, of_words in zip(trees, senses, strict=True)
+        ]
+        mask, *columns = pad_sequence(tables, batch_first=True).to(states.device).unbind(-1)
+        return TreeBatch(states.float(), mask.bool(), *columns)
+
+    def traits(self, rolesets: Sequence[int]) -> Tensor:
+        """[rolesets, numbered roles, traits]: what the lexicon says of each role, hashed, and filled up with 0."""
+        return torch.stack([self._traits(roleset) for roleset in rolesets])
+
+    def _senses_of(self, tree: Tree, word: int) -> list[Sense]:
+        form, lemma = (spelling[word].replace("-", "") for spelling in (tree.forms, tree.lemmas))
+        aliases = [found for key in dict.fromkeys((lemma, form)) for found in self.rolesets.starting_with(key)]
+        if tree.tags[word] == "VERB" and not any(alias.kind == "v" for _, alias in aliases):
+            aliases += (found for stem in _stems(form) for found in self.rolesets.starting_with(stem))
+        senses: dict[int, Sense] = {}
+        usual_kind = {"NOUN": "n", "ADJ": "j"}.get(tree.tags[word], "v")
+        for roleset, alias in aliases:
+            if alias.kind in ALIAS_KINDS and (positions := _find_phrase(tree, word, alias.words[1:])):
+                sense = Sense(roleset, alias.kind, " ".join(alias.words), positions)
+                known = senses.get(roleset, sense)
+                senses[roleset] = max(known, sense, key=lambda one: (one.kind == usual_kind, len(one.positions)))
+        return list(senses.values())
+
+    def _new_traits(self, roleset: int) -> Tensor:
+        rows = []
+        for label in NUMBERED:
+            if roleset == NO_ROLESET:
+                traits = [f"{label} unknown"]
+            else:
+                role = self.rolesets.all[roleset].role(label)
+                traits = _traits_of(role) if role else [f"{label} absent"]
+            hashed = [1 + zlib.crc32(trait.encode()) % (TRAIT_COUNT - 1) for trait in traits]
+            rows.append((hashed + [0] * _TRAITS_OF_A_ROLE)[:_TRAITS_OF_A_ROLE])
+        return torch.tensor(rows)
+
+
+def sense_batch(senses: Sequence[Sequence[Sense]], device: torch.device) -> SenseBatch:
+    """From the senses of each predicate."""
+    width = max(1, *map(len, senses))
+    rows = [
+        [(sense.roleset, ALIAS_KINDS.index(sense.kind), sense.positions[-1]) for sense in listed]
+        + [(NO_ROLESET, 0, 0)] * (width - len(listed))
+        for listed in senses
+    ]
+    return SenseBatch(*torch.tensor(rows, device=device).unbind(-1))
+
+
+def _kind_bits(senses: Sequence[Sense]) -> int:
+    return sum({1 << ALIAS_KINDS.index(sense.kind) for sense in senses})
+
+
+def _traits_of(role: NumberedRole) -> list[str]:
+    words = re.findall("[a-z]+", role.description.lower())
+    return [f"{role.label} {role.function}", role.function, f"as {role.thematic_role}", *words]
+
+
+def _stems(form: str) -> list[str]:
+    """For a verb whose lemma the parser got wrong."""
+    stems = [form.removesuffix(ending) + added for ending, added in _ENDINGS if form.endswith(ending)]
+    return [*stems, *(stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2)]
+
+
+def _find_phrase(tree: Tree, first: int, rest: Sequence[str]) -> tuple[int, ...]:
+    """The positions of a phrase whose other words follow `first`, together and near it; or none."""
+    if not rest:
+        return (first,)
+    for start in range(first + 1, first + 2 + LONGEST_GAP):
+        if list(tree.forms[start : start + len(rest)]) == rest:
+            return (first, *range(start, start + len(rest)))
+    return ()

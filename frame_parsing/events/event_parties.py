@@ -1,0 +1,91 @@
+"""Who did it and to whom: the same two answers for every verb, in the active and in the passive."""
+
+from frame_parsing.events.event_decoding import Proposition
+from frame_parsing.events.event_inputs import NUMBERED
+from frame_parsing.events.event_trees import Tree
+from frame_parsing.lexicon.rolesets import NumberedRole
+
+_RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
+_PEOPLE = ("i", "we", "you", "he", "she", "they", "me", "us", "him", "her", "them", "someone", "nobody", "everyone")
+# PropBank's tags for where something is, comes from or goes.
+_PLACES = ("LOC", "DIR", "SRC", "TMP", "EXT")
+
+
+def agent_and_patient(tree: Tree, proposition: Proposition) -> tuple[range | None, range | None]:
+    """The positions of their words, without a preposition."""
+    filled = _numbered_fillers(tree, proposition)
+    doer = _doer(tree, proposition, filled)
+    agent = filled.pop(doer) if doer else None
+    patient = _undergoer(tree, proposition, filled)
+    return _noun_phrase(tree, agent), _noun_phrase(tree, patient)
+
+
+def _numbered_fillers(tree: Tree, proposition: Proposition) -> dict[str, range]:
+    """In the order of their numbers. A relative pronoun serves where its noun phrase was not found."""
+    filled = {}
+    for filler in sorted(proposition.fillers, key=lambda filler: not filler.label.startswith("R-")):
+        if (label := filler.label.removeprefix("R-")) in NUMBERED:
+            filled[label] = max(filler.pieces, key=len)
+    return dict(sorted(filled.items()))
+
+
+def _role(proposition: Proposition, label: str) -> NumberedRole:
+    listed = proposition.roleset and proposition.roleset.role(label)
+    return listed or NumberedRole(label, "", "PAG" if label == "ARG0" else "PPT", "", {})
+
+
+def _doer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> str | None:
+    if not filled:
+        return None
+    first, *others = (_role(proposition, label) for label in filled)
+    if first.label == "ARG0":
+        # "The fruit decayed": only the number is that of a doer.
+        undergoes = first.thematic_role == "patient" or first.description.lower().startswith("thing")
+        return None if undergoes and first.function == "PPT" and not others else first.label
+    if first.label != "ARG1" or tree.children(proposition.word, "aux:pass"):
+        return None
+    # "She failed the test" and "she came" have their doer as ARG1, as "the kettle came" has what was moved.
+    acts_on_another = first.function == "PAG" and any(other.function == "PPT" for other in others)
+    head = tree.head_of(filled[first.label])
+    moves_itself = "comer" in first.description or "goer" in first.description
+    is_person = tree.forms[head] in _PEOPLE or tree.tags[head] == "PROPN"
+    return first.label if acts_on_another or (moves_itself and is_person) else None
+
+
+def _undergoer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> range | None:
+    """ARG1, unless another role is the object: "paid the plumber", "was asked for money"."""
+    for label, words in filled.items():
+        is_object = tree.is_a(tree.head_of(words), "obj", "iobj", "nsubj:pass")
+        if not _opens_with_preposition(tree, words) and (label in ("ARG0", "ARG1") or is_object):
+            return words
+    return None if _role(proposition, "ARG1").function in _PLACES else filled.get("ARG1")
+
+
+def _opens_with_preposition(tree: Tree, words: range) -> bool:
+    return len(words) > 1 and tree.tags[words[0]] == "ADP" and tree.is_a(words[0], "case")
+
+
+def _noun_phrase(tree: Tree, words: range | None) -> range | None:
+    if words is None:
+        return None
+    while _opens_with_preposition(tree, words) or (len(words) > 1 and tree.forms[words[0]] == "by"):
+        words = words[1:]
+    # A noun's doer: "the team's decision".
+    if len(words) > 1 and tree.tags[words[-1]] == "PART" and tree.is_a(words[-1], "case"):
+        words = words[:-1]
+    return _antecedent(tree, words[0]) if len(words) == 1 and tree.forms[words[0]] in _RELATIVE_PRONOUNS else words
+
+
+def _antecedent(tree: Tree, pronoun: int) -> range:
+    clause = tree.heads[pronoun]
+    while tree.is_a(clause, "xcomp", "conj"):
+        clause = tree.heads[clause]
+    noun = tree.heads[clause]
+    opens_clause = not any(
+        tree.tags[word] not in ("ADP", "CCONJ", "PUNCT") for word in tree.under(clause) if word < pronoun
+    )
+    if not (tree.is_a(clause, "acl:relcl") and noun < pronoun and opens_clause):
+        return range(pronoun, pronoun + 1)
+    parts = tree.children(noun, "det", "amod", "compound", "nummod", "nmod", "flat")
+    words = [noun, *(word for part in parts for word in tree.under(part) if word < pronoun)]
+    return range(min(words), max(words) + 1)

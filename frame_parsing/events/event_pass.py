@@ -1,0 +1,98 @@
+"""One batch of windows through the heads for events, with the results written back into the windows."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from torch import Tensor
+
+from frame_parsing.decoding.parser_text import Window
+from frame_parsing.events.event_decoding import Filler, Proposition, find_propositions
+from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_parties import agent_and_patient
+from frame_parsing.events.event_polarity import is_negated, modal_of
+from frame_parsing.events.event_trees import Tree
+from frame_parsing.lexicon.rolesets import MODIFIERS
+from frame_parsing.records import Argument, Event, Frame, Span, make_argument, spanned_text
+
+# The share of their characters that an argument and an element must have in common to be the same filler.
+_SAME_FILLER = 0.5
+
+
+def write_events(
+    layer: EventLayer,
+    windows: Sequence[Window],
+    states: Tensor,
+    min_score: float = 0.0,
+    given: Sequence[Collection[int]] | None = None,
+) -> None:
+    """Frames, if they are wanted, are written first. `given` holds each window's predicates, for scoring."""
+    trees = [Tree.of(window) for window in windows]
+    for window, tree, found in zip(windows, trees, find_propositions(layer, states, trees, given), strict=True):
+        window.events = events_of(window, tree, found, min_score)
+
+
+def events_of(window: Window, tree: Tree, propositions: Sequence[Proposition], min_score: float = 0.0) -> list[Event]:
+    by_word = {proposition.word: proposition for proposition in propositions}
+    frames = {frame.target[0][0]: frame for _, frame in reversed(window.frames)}
+    return [
+        _event(window, tree, proposition, by_word, frames.get(window.spans[proposition.word][0]), min_score)
+        for proposition in propositions
+        if proposition.score >= min_score
+    ]
+
+
+def _event(
+    window: Window,
+    tree: Tree,
+    proposition: Proposition,
+    by_word: Mapping[int, Proposition],
+    evoked: Frame | None,
+    min_score: float,
+) -> Event:
+    text, roleset, target = window.text, proposition.roleset, window.spans_of(proposition.target)
+    # An auxiliary has a roleset, and says nothing about a situation.
+    linked = roleset.frames[0] if roleset and roleset.frames and tree.tags[proposition.word] != "AUX" else None
+    frame = evoked.frame if evoked else linked
+    agent, patient = (_span(window, words) if words else None for words in agent_and_patient(tree, proposition))
+    fillers = [filler for filler in proposition.fillers if filler.score >= min_score]
+    return Event(
+        target,
+        spanned_text(text, target),
+        proposition.lemma,
+        roleset=roleset.name if roleset else None,
+        pos=tree.tags[proposition.word],
+        frame=frame,
+        score=proposition.score,
+        negated=is_negated(tree, proposition.word, by_word),
+        modal=modal_of(tree, proposition),
+        agent=text[slice(*agent)] if agent else None,
+        patient=text[slice(*patient)] if patient else None,
+        agent_span=agent,
+        patient_span=patient,
+        arguments=tuple(_argument(window, proposition, filler, frame, evoked) for filler in fillers),
+    )
+
+
+def _argument(
+    window: Window, proposition: Proposition, filler: Filler, frame: str | None, evoked: Frame | None
+) -> Argument:
+    """The lexicon says which element a role is. Where it does not, the frame's element on the same words does."""
+    spans = [_span(window, piece) for piece in filler.pieces]
+    label = filler.label.removeprefix("R-")
+    roles = {role.label: role for role in proposition.roleset.roles} if proposition.roleset else {}
+    linked = {role.label: role.elements[frame] for role in roles.values() if frame in role.elements}
+    element = linked.get(label) or _element_on(spans[0], evoked, but=linked.values())
+    name = roles[label].description if label in roles else MODIFIERS.get(label)
+    return make_argument(window.text, filler.label, spans, name=name or None, role=element, score=filler.score)
+
+
+def _element_on(span: Span, frame: Frame | None, but: Collection[str]) -> str | None:
+    for element in frame.elements if frame else ():
+        for start, end in element.spans:
+            shared, spanned = min(end, span[1]) - max(start, span[0]), max(end, span[1]) - min(start, span[0])
+            if shared > _SAME_FILLER * spanned and element.role not in but:
+                return element.role
+    return None
+
+
+def _span(window: Window, words: range) -> Span:
+    return window.spans[words[0]][0], window.spans[words[-1]][1]

@@ -1,0 +1,1 @@
+"""Training and scoring the events layer of a parser."""

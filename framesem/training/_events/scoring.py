@@ -1,0 +1,84 @@
+"""How well a parser finds annotated events. A predicate is known by its first character."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import torch
+
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.decoding.parser_text import ParsedText
+from frame_parsing.events.event_pass import write_events
+from frame_parsing.frame_parser import FrameParser
+from frame_parsing.records import Event, words_in
+from modeling_frames.errors import InputError
+
+# PropBank's verbs are those of the Penn Treebank, which take in the copula and the auxiliaries.
+KINDS = {"verb": ("VERB", "AUX"), "noun": ("NOUN",), "adjective": ("ADJ",)}
+
+
+def score_events(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
+    """Percentages, from raw text and with the predicates given. Each text counts as one sentence."""
+    return compare_events(gold, *parse_events(parser, gold, write_events)[0])
+
+
+@torch.inference_mode()
+def parse_events(
+    parser: FrameParser, gold: Sequence[Annotation], *writers: Callable[..., None]
+) -> list[tuple[list[Annotation], list[Annotation]]]:
+    """For each function like `write_events`: the events that it finds, and those on the predicates of `gold`."""
+    if parser.events is None:
+        raise InputError("This parser has no events layer.")
+    texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
+    rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
+    found: dict[tuple[Callable[..., None], bool, int], list[Event]] = defaultdict(list)
+    for encoded in parser._encode(window for text in texts for window in text.windows):
+        predicates = [
+            {word for event in gold[rows[id(window)]].events for word in words_in(event.target[0], window.spans)[:1]}
+            for window in encoded.windows
+        ]
+        for write, is_given in product(writers, (False, True)):
+            write(parser.events, encoded.windows, encoded.states, given=predicates if is_given else None)
+            for window in encoded.windows:
+                found[write, is_given, rows[id(window)]] += window.events
+
+    def annotations(write: Callable[..., None], *, is_given: bool) -> list[Annotation]:
+        return [replace(right, events=tuple(found[write, is_given, row])) for row, right in enumerate(gold)]
+
+    return [(annotations(write, is_given=False), annotations(write, is_given=True)) for write in writers]
+
+
+def compare_events(
+    gold: Sequence[Annotation], found: Sequence[Annotation], on_given: Sequence[Annotation]
+) -> dict[str, float]:
+    """A predicate has the part of speech that `gold` gives it; only a spurious one has the parser's."""
+    tags = {place: event.pos for side in (on_given, found, gold) for place, event in _placed(side) if event.pos}
+
+    def items(side: Sequence[Annotation], kind: str, of_event: Callable[[Event], Iterable[Hashable]]) -> set[Hashable]:
+        of_kind = ((place, event) for place, event in _placed(side) if tags.get(place) in KINDS[kind])
+        return {(place, item) for place, event in of_kind for item in of_event(event)}
+
+    scores = {}
+    for kind in KINDS:
+        rolesets, chosen = (items(side, kind, lambda event: [event.roleset]) for side in (gold, on_given))
+        scores |= {
+            f"{kind}_argument_f1": _f1(*(items(side, kind, _arguments) for side in (gold, found))),
+            f"{kind}_argument_f1_given_predicates": _f1(*(items(side, kind, _arguments) for side in (gold, on_given))),
+            f"{kind}_predicate_f1": _f1(*(items(side, kind, lambda _: [True]) for side in (gold, found))),
+            f"{kind}_roleset_accuracy": 100 * len(rolesets & chosen) / max(len(rolesets), 1),
+        }
+    return scores
+
+
+def _placed(annotations: Sequence[Annotation]) -> Iterator[tuple[tuple[int, int], Event]]:
+    return (((row, event.target[0][0]), event) for row, one in enumerate(annotations) for event in one.events)
+
+
+def _arguments(event: Event) -> Iterator[Hashable]:
+    """Modifiers count, and relative pronouns do not. An argument in pieces is right only if all of them are."""
+    return ((argument.label, argument.spans) for argument in event.arguments if argument.label.startswith("ARG"))
+
+
+def _f1(right: set[Hashable], proposed: set[Hashable]) -> float:
+    return 200 * len(right & proposed) / max(len(right) + len(proposed), 1)
