@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby, islice
 
 from frame_parsing.drawing.drawing_sentences import printable
@@ -41,7 +42,8 @@ def run(arguments: Namespace) -> None:
     if arguments.keep_going and arguments.csv:
         raise InputError("--keep-going does not go with --csv. Give --output and the name of a .csv file.")
     wanted = EventFilter.of(arguments.frame, arguments.related, arguments.verb, arguments.min_score)
-    job = Job(arguments, lambda: _rows(arguments), EVENT_COLUMNS)
+    read = partial(_rows, arguments.texts, arguments.file, arguments.text_column, arguments.encoding)
+    job = Job(arguments, read, EVENT_COLUMNS)
     rows = job.rows(lambda row: check_text(row.text, row.where))
     parser = load(PARSING, arguments.model, arguments.device, arguments.fast).model.parser
     options = {"layers": EVENT_LAYERS, "sentence_per_line": arguments.sentence_per_line}
@@ -69,13 +71,10 @@ def run(arguments: Namespace) -> None:
         job.report([f"Texts: {text_count:,}; events: {event_count:,}"])
 
 
-def _rows(arguments: Namespace) -> Iterator[Example | BadRow]:
+def _rows(texts: list[str], file: str | None, column: str | None, encoding: str | None) -> Iterator[Example | BadRow]:
     """Each keeps the cells that tell which row it is: all but its text, or else its position."""
-    typed = (Example(text, None, None, {}, f"Text {number}") for number, text in enumerate(arguments.texts, 1))
-    read = (
-        text_rows(arguments.file, column=arguments.text_column, encoding=arguments.encoding) if arguments.file else ()
-    )
-    for index, row in enumerate(chain(typed, read)):
+    typed = (Example(text, None, None, {}, f"Text {number}") for number, text in enumerate(texts, 1))
+    for index, row in enumerate(chain(typed, text_rows(file, column=column, encoding=encoding) if file else ())):
         text_column = isinstance(row, Example) and find_column(row.text_column, row.row, exact_first=True)
         cells = {name: cell for name, cell in row.row.items() if name != text_column}
         yield replace(row, row=cells or {"text_index": index})

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from html import escape
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from transformers import Pipeline
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_svg import draw_html
 from framesem._checking.pipeline import CheckPipeline
 from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
-from framesem._tasks.examples import CLAIMS, PAIRS, QUESTIONS, TEXTS
+from framesem._findings.event_table import EVENT_COLUMNS, EVENT_LAYERS, EventFilter, event_rows, shown_cell
+from framesem._tasks.examples import CLAIMS, NEWS, PAIRS, QUESTIONS, TEXTS
 from framesem._tasks.match_drawing import draw_match
 from modeling_frames.errors import InputError
 
@@ -23,6 +26,7 @@ _CAUTIONS = {
     "truncated": "The text was truncated to fit the model.",
     "unreadable": "The texts differ in characters that the model cannot read.",
 }
+_FRAME_BOX = "Only this frame and its relatives (optional)"
 
 
 class Tab(NamedTuple):
@@ -34,6 +38,14 @@ class Tab(NamedTuple):
 def parse(pipeline: Pipeline, text: str) -> str:
     _check("The text", text, MOST_DRAWN_CHARACTERS)
     return draw_html(pipeline.model.parse(text))
+
+
+def events(pipeline: Pipeline, text: str, frame: str) -> str:
+    _check("The text", text, MOST_CHARACTERS)
+    frames = (frame or "").split()
+    wanted = EventFilter.of(frames, related=bool(frames), verb=None, min_score=0)
+    rows = event_rows(pipeline.model.parse(text, layers=EVENT_LAYERS), wanted)
+    return _event_table(rows) if rows else "<p>No events were found.</p>"
 
 
 def match(pipeline: Pipeline, first: str, second: str) -> str:
@@ -66,7 +78,7 @@ def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str
     return shown + heading + _drawings(pipeline.processor.annotate(evidence))
 
 
-PARSING = [Tab(parse, [{"Text": 2}], TEXTS)]
+PARSING = [Tab(parse, [{"Text": 2}], TEXTS), Tab(events, [{"Text": 3}, {_FRAME_BOX: 1}], NEWS)]
 MATCHING = [Tab(match, [{"First text": 1, "Second text": 1}], PAIRS), Tab(check, [{"Source": 5}, {"Claim": 1}], CLAIMS)]
 READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], QUESTIONS)]
 
@@ -91,6 +103,17 @@ def _bars(ranked: Sequence[dict[str, Any]], key: str) -> str:
     layout = "display:grid;grid-template-columns:10em max-content 1fr;gap:0.3em 1em;align-items:center"
     cautions = "".join(f"<p>{caution}</p>" for mark, caution in _CAUTIONS.items() if mark in ranked[0])
     return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
+
+
+def _event_table(rows: Iterable[dict[str, Any]]) -> str:
+    """Each sentence has a line of its own, above its events."""
+    names = EVENT_COLUMNS[1:]
+    lines = ["".join(f"<th>{name}</th>" for name in names)]
+    for sentence, found in groupby(rows, key=lambda row: row["sentence"]):
+        lines.append(f'<td colspan="{len(names)}" style="background:#8882">{escape(printable(sentence))}</td>')
+        lines += ("".join(f"<td>{escape(shown_cell(row[name]))}</td>" for name in names) for row in found)
+    table = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<div style="overflow-x:auto"><table style="width:100%">{table}</table></div>'
 
 
 def _drawings(annotations: Iterable[Annotation]) -> str:

@@ -114,10 +114,7 @@ def test_bad_input_is_refused_before_torch_loads():
 
 def test_parse_gives_only_the_layers_that_are_named(framesem, model):
     command = "parse", "--model", model, "They chose cake.", "--layers"
-    assert {"words", "frames", "events"} & set(json.loads(framesem(*command, "syntax", "--json"))) == {"words"}
-    assert {"words", "frames", "events"} & set(json.loads(framesem(*command, "frames,syntax", "--json"))) == {
-        "words",
-        "frames",
-    }
+    for layers, keys in (("syntax", {"words"}), ("frames,syntax", {"words", "frames"})):
+        assert {"words", "frames", "events"} & set(json.loads(framesem(*command, layers, "--json"))) == keys
     with pytest.raises(SystemExit, match="--csv needs the layer frames"):
         framesem(*command, "syntax", "--csv")

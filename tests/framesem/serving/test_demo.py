@@ -7,11 +7,15 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from event_samples import annotated
 from framesem._hub.space import write_space
+from framesem._serving.demo_tabs import events
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b> {{7*7}} ${7*7}'
@@ -71,9 +75,22 @@ def test_each_tab_answers_and_markup_stays_text(page, tab, boxes, shown):
         expect(result.locator(".scores")).to_contain_text("{{7*7}}")
 
 
+def test_the_table_of_events_keeps_markup_as_text():
+    marked = annotated(f"{MARKUP} left.", [("left", {}, {"lemma": "leave", "agent": MARKUP, "negated": True})])
+    pipeline = SimpleNamespace(model=SimpleNamespace(parse=lambda *_, **__: marked))
+    rows = ElementTree.fromstring(events(pipeline, marked.text, "")).iter("tr")
+    assert [[cell.text for cell in row][:4] for row in rows] == [
+        ["verb", "agent", "patient", "negated"],
+        [marked.text],
+        ["leave", MARKUP, None, "yes"],
+    ]
+    assert "No events" in events(pipeline, marked.text, "Commerce_buy")
+
+
 def test_bad_input_is_explained(page):
     expect(ask(page, "Parse", {"Text": " "})).to_contain_text("The text is empty.")
     expect(ask(page, "Parse", {"Text": "a" * 2001})).to_contain_text("this page takes 2,000")
+    expect(ask(page, "Events", {"Text": "We ran.", "Only this frame": "Chosing"})).to_contain_text("mean Choosing")
     boxes = {"Passage": "We ran.", "Question": "How?", "Options": "one"}
     expect(ask(page, "Answer", boxes)).to_contain_text("Give from 2 to 26 options")
 
