@@ -81,6 +81,7 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
     def _start_from(self, backbone: Classifier) -> None:
         if self.config.use_context:
             self.base_model.encoder.load_state_dict(backbone.encoder.state_dict())
+            self.base_model.encoder.new_weights = backbone.encoder.new_weights
 
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_fmsr.pipeline_fmsr import FMSRPipeline

@@ -35,6 +35,11 @@ def remove_output_layer(classifier: nn.Module) -> nn.Linear:
     return layer
 
 
+def new_weights(encoder: nn.Module) -> set[nn.Parameter]:
+    """The weights that a new model's encoder did not find in its checkpoint, such as RoBERTa's `classifier.dense`."""
+    return {weight for name, weight in encoder.named_parameters() if name in getattr(encoder, "new_weights", ())}
+
+
 def keep_layers(encoder: PreTrainedModel, count: int | None) -> PreTrainedModel:
     """Cut an encoder to its first `count` layers. None keeps them all."""
     if count is not None and count < encoder.config.num_hidden_layers:

@@ -44,7 +44,8 @@ def load_classifier(
         settings.setdefault("problem_type", model.config.problem_type)
     labels = own if not wanted or (order is not None and are_unnamed(wanted)) else wanted
     settings |= {"id2label": dict(enumerate(labels)), "label2id": {name: i for i, name in enumerate(labels)}}
-    pretrained = {name: weight for name, weight in model.state_dict().items() if name not in report["missing_keys"]}
+    model.new_weights = report["missing_keys"]
+    pretrained = {name: weight for name, weight in model.state_dict().items() if name not in model.new_weights}
     return Classifier(model, None if order is None else layer, pretrained), hub_options, settings
 
 

@@ -22,7 +22,7 @@ from modeling_ssmrc.fusion_ssmrc import FusionBranch
 from modeling_ssmrc.readers_ssmrc import Reader, load_reader
 
 # The logit of an option that does not exist. It fits in half precision.
-_ABSENT = -1e4
+ABSENT = -1e4
 
 
 @dataclass
@@ -185,7 +185,7 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         scores = self.classifier(read.pooler_output).squeeze(-1).float()
         if read.log_likelihoods is not None:
             scores = scores + read.log_likelihoods
-        logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=_ABSENT)
+        logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=ABSENT)
         return MultipleChoiceModelOutput(None if labels is None else nn.functional.nll_loss(logits, labels), logits)
 
     def _start_from(self, reader: Reader) -> None:

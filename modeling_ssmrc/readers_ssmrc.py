@@ -44,7 +44,7 @@ def _from_multiple_choice(source: str | os.PathLike[str], hub_options: dict[str,
     backbone, report = AutoModelForSequenceClassification.from_pretrained(
         source, num_labels=1, dtype=torch.float32, output_loading_info=True, **for_auto_model(hub_options)
     )
-    layer = remove_output_layer(backbone)
-    if report["missing_keys"]:
+    layer, backbone.new_weights = remove_output_layer(backbone), report["missing_keys"]
+    if backbone.new_weights:
         warnings.warn(f"The head of {source} does not fit SS-MRC, so only its encoder is kept.", stacklevel=4)
-    return Reader(backbone, None if report["missing_keys"] else layer.weight[0])
+    return Reader(backbone, None if backbone.new_weights else layer.weight[0])

@@ -16,8 +16,8 @@ from safetensors.torch import load_file
 
 import tiny
 from framesem import load_pipeline
+from runs import COMMANDS, EXAMPLES, distance, train, weights, write_inputs, write_rows
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 NO_DROPOUT = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
 # Seven rows do not divide among two processes. Of the ten batches in an epoch, at least three have no frame.
 WORDED = [f"The {word} chose cake." for word in ("man", "dog", "cat", "car", "step", "home", "cake")]
@@ -47,10 +47,6 @@ def launch(config, machines, script, *flags):
     finally:
         for process in started:
             process.terminate()
-
-
-def write_rows(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
 @pytest.mark.parametrize(
@@ -96,6 +92,24 @@ def test_two_processes_end_where_one_does(
     for name in machines:
         with closing(sqlite3.connect(next(Path(f"{name}-disk").rglob("*.sqlite")))) as cache:
             assert cache.execute("SELECT count(*) FROM results").fetchone()[0] >= len(TEXTS)
+
+
+def test_two_processes_train_a_parser_as_one_does_and_resume(tmp_path, monkeypatch):
+    """Some batches have no syntax, and one has no frame."""
+    monkeypatch.chdir(tmp_path)
+    write_inputs(dropout=0.0)
+    flags = "--optim sgd --max_steps 5 --save_steps 2"
+    start = train("parser", f"{flags} --learning_rate 0", "start")
+    one = train("parser", f"{flags} --gradient_accumulation_steps 2", "one")
+    command = f"{COMMANDS['parser']} {flags} --learning_rate 0.01".split()
+    launch("several_gpus.yaml", [["--output_dir", "two"]], *command)
+    two = weights("two")
+    for part in ("encoder.", "syntax_head.", "frame_head.", "element_head."):
+        assert distance(two, one, part) < distance(start, one, part) / 100, part
+
+    launch("several_gpus.yaml", [["--output_dir", "rest", "--resume_from_checkpoint", "two/checkpoint-4"]], *command)
+    assert [path.name for path in Path("rest").glob("checkpoint-*")] == ["checkpoint-5"]
+    assert distance(weights("rest"), two) == 0
 
 
 def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import html
 import json
 import runpy
 import sys
-from pathlib import Path
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -24,8 +24,8 @@ from framesem.training._made_pairs.rewrites import Rewrite
 from framesem.training._matching.models import narrow_labels
 from framesem.training._matching.tasks import TASK_LABELS
 from mock_hub import TOKEN
+from runs import EXAMPLES, write_rows
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPT = EXAMPLES / "run_glue_fmsr.py"
 # The label is whether the second text has a dog.
 ROWS = [
@@ -33,11 +33,6 @@ ROWS = [
     for index in range(12)
     for animal, label in (("dog", "yes"), ("cat", "no"))
 ]
-
-
-def write_rows(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -122,18 +117,6 @@ def test_the_best_threshold(labels, threshold):
     assert best_threshold(np.array([[1, 1], [0, 1], [-1, 2], [0, 7]]), np.array(labels)) == threshold
 
 
-def test_a_resumed_run_ends_at_the_same_weights(run, tmp_path):
-    run("whole", max_steps=5, save_steps=2)
-    (tmp_path / "resumed").mkdir()
-    for name in ("checkpoint-2", "checkpoint-4"):
-        (tmp_path / "whole" / name).rename(tmp_path / "resumed" / name)
-    (tmp_path / "resumed/checkpoint-4/trainer_state.json").write_text('{\n  "best_metric": null')
-    run("resumed", max_steps=5, save_steps=2)
-    torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("whole", "resumed")))
-    with pytest.raises(SystemExit, match="another --train_file"):
-        run("resumed", max_steps=5, train_file=write_rows(tmp_path / "other.jsonl", ROWS[:8]))
-
-
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [
@@ -168,7 +151,23 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
     # The card's examples are not rows of the data, and are parsed each time.
     monkeypatch.setattr("framesem._hub.cards.widget", lambda _: [])
     monkeypatch.setattr(FrameParser, "_finish", lambda _, texts, *__: [] if not texts else pytest.fail("parsed again"))
+    monkeypatch.setattr("framesem.training._common.frozen.save", lambda _: pytest.fail("encoded again"))
     assert run("second", freeze_encoder=True)["eval_loss"] == first["eval_loss"]
+
+
+def test_cached_outputs_are_those_of_this_encoder_and_parser(run, tmp_path, tiny_parser):
+    """A frozen run reads them. Without --freeze_encoder, and with a cache of its own, a run works everything out."""
+    encoder = tiny.save_classifier(tmp_path / "other")
+    encoder.bert.pooler.dense.bias.data += 1
+    encoder.save_pretrained(tmp_path / "other")
+    parser = deepcopy(tiny_parser)
+    parser.network.frame_head.frame.weight.data *= -1
+    parser.save_pretrained(tmp_path / "parser")
+    still, others = {"learning_rate": 0}, {"model_name_or_path": tmp_path / "other", "parser": tmp_path / "parser"}
+    first = run("first", freeze_encoder=True, **still)["eval_loss"]
+    afresh = run("afresh", cache_dir=tmp_path / "empty", **still, **others)["eval_loss"]
+    assert run("cached", freeze_encoder=True, **still, **others)["eval_loss"] == pytest.approx(afresh, abs=1e-6)
+    assert abs(afresh - first) > 1e-3
 
 
 def test_annotations_from_files_replace_the_parser(run, tmp_path):
@@ -211,7 +210,7 @@ def hub_folder(tmp_path_factory):
                 else [i / 2 if task == "stsb" else i % len(names) for i in range(6)]
             )
             texts = {
-                name: [row["sentence1"] for row in ROWS[:12:2]]
+                name: [f"the {word}" for word in ("man", "dog", "cat", "cake", "car", "home")]
                 for name in columns.get(task, ["sentence1", "sentence2"])
             }
             rows = Dataset.from_dict({**texts, "label": labels, "idx": range(6)})
@@ -235,7 +234,8 @@ def hub_folder(tmp_path_factory):
 @pytest.mark.filterwarnings("ignore:.*output layer is new")
 def test_a_task_by_name(run, hub_folder, tmp_path, task, metric, answers):
     hub = {"dataset_name": hub_folder, "cache_dir": tmp_path / "cache", "train_file": None, "validation_file": None}
-    assert -1 <= run(task_name=task, do_predict=True, **hub)[metric] <= 1
+    results = run(task_name=task, do_predict=True, max_steps=60, per_device_train_batch_size=6, **hub)
+    assert results[metric] == pytest.approx(1)
     assert len((tmp_path / f"out/predict_results_{answers}.txt").read_text().splitlines()) == 7
     config = json.loads((tmp_path / "out/config.json").read_text())
     assert config["takes_pairs"] == (task != "cola")
@@ -277,8 +277,8 @@ def test_a_mistake_ends_in_one_line(run, settings, cause):
         run(**settings)
 
 
-def test_lora_changes_only_what_its_adapters_reach_and_resumes(run, common, tmp_path):
-    run("whole", lora_rank=1, max_steps=3, save_steps=2)
+def test_lora_changes_only_what_its_adapters_reach(run, common, tmp_path):
+    run("whole", lora_rank=1)
     before, after = (
         load_file(path / "model.safetensors") for path in (common["model_name_or_path"], tmp_path / "whole")
     )
@@ -286,10 +286,6 @@ def test_lora_changes_only_what_its_adapters_reach_and_resumes(run, common, tmp_
     ranks = {name: torch.linalg.matrix_rank(change, 1e-5) for name, change in changes.items() if change.ndim == 2}
     assert all(rank == ("embeddings" not in name) for name, rank in ranks.items())
 
-    (tmp_path / "resumed").mkdir()
-    (tmp_path / "whole/checkpoint-2").rename(tmp_path / "resumed/checkpoint-2")
-    run("resumed", lora_rank=1, max_steps=3, save_steps=2)
-    torch.testing.assert_close(load_file(tmp_path / "resumed/model.safetensors"), after)
     with pytest.raises(SystemExit, match="not frozen"):
         run("frozen", lora_rank=1, freeze_encoder=True)
 

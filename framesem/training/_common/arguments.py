@@ -31,6 +31,7 @@ class BackboneArguments:
         None, "A finished run of the bare encoder, whose scores the card shows beside ours."
     )
     license: str = flag("other", "The Hub's id of the card's licence. It cannot drop the base model's terms.")
+    overwrite_output_dir: bool = flag(False, "Start afresh, and replace the checkpoints and the model in output_dir.")
 
     def __post_init__(self) -> None:
         self.license = checked_license(self.license)

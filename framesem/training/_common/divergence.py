@@ -30,7 +30,8 @@ class StopOnBadLoss(TrainerCallback):
 
     def _add_loss(self, module: nn.Module, _: Any, output: Any) -> None:
         if module.training:
-            loss: Tensor = output["loss"] if isinstance(output, dict) else output[0]
+            # With label smoothing, Trainer makes the loss itself, and the logits come first.
+            loss: Tensor = next(iter(output.values() if isinstance(output, dict) else output))
             self._total += loss.detach().float().mean().to(self._total.device)
 
     def _cause(self) -> str:

@@ -31,7 +31,7 @@ _TRAINING_FLAGS = (
     "seed",
 )
 # A card is public, so it has no secret and no path.
-_PRIVATE_FLAGS = ("token", "cache", "_dir", "license", "use_fast", "trust_remote")
+_PRIVATE_FLAGS = ("token", "cache", "_dir", "license", "use_fast", "trust_remote", "overwrite")
 
 
 def reserve_repository(arguments: TrainingArguments) -> Repository | None:

@@ -4,18 +4,24 @@ import csv
 import json
 from collections.abc import Iterable
 from contextlib import nullcontext
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from peft import PeftModel
+from torch import Tensor
 from torch.utils.data import Dataset
 from transformers import Trainer
 from transformers.trainer_utils import PredictionOutput
+from transformers.utils import ModelOutput
 
 from framesem.training._common.checkpoints import train_or_resume
+from modeling_frames.errors import InputError
 from modeling_frames.writing import write_text, writing_atomically, writing_model
+from modeling_ssmrc.modeling_ssmrc import ABSENT
 
 
 def train(trainer: Trainer, *flags: Any, tune_threshold: bool = False) -> None:
@@ -23,23 +29,39 @@ def train(trainer: Trainer, *flags: Any, tune_threshold: bool = False) -> None:
 
     `tune_threshold` shifts the bias of a model of two classes to where it is most accurate on the validation rows.
     """
+    skips_embeddings = not trainer.model.config.use_context or "context" in trainer.train_dataset[0]
+    if trainer.args.neftune_noise_alpha and skips_embeddings:
+        raise InputError("--neftune_noise_alpha needs an encoder that runs in training: not a frozen one, or none.")
+    if trainer.label_smoother and "choice_mask" in trainer.train_dataset[0]:
+        trainer.label_smoother = partial(_smooth_over_options, trainer.args.label_smoothing_factor)
     result = train_or_resume(trainer, *flags)
     if isinstance(trainer.model, PeftModel):
         trainer.model = trainer.model.merge_and_unload()
     if tune_threshold:
-        output = trainer.predict(trainer.eval_dataset)
+        # Evaluating in half precision would round the weights that are about to be saved.
+        asked, trainer.args = trainer.args, copy(trainer.args)
+        trainer.args.bf16_full_eval = trainer.args.fp16_full_eval = False
+        output, trainer.args = predict_in_order(trainer, trainer.eval_dataset, "eval"), asked
         with torch.no_grad():
             trainer.model.classifier.bias[1] -= best_threshold(output.predictions, output.label_ids)
     # Every rank takes part, though only some write.
     with writing_model(Path(trainer.args.output_dir)) if trainer.args.should_save else nullcontext() as folder:
         trainer.save_model(folder and str(folder))
-    trainer.save_state()
-    report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
+    if result:
+        trainer.save_state()
+        report(trainer, "train", result.metrics | {"train_samples": len(trainer.train_dataset)})
+
+
+def _smooth_over_options(share: float, output: ModelOutput, labels: Tensor, **_: Any) -> Tensor:
+    """Trainer's own smoothing would give a share to the options that only pad a question."""
+    exists = output.logits > ABSENT
+    spread = (output.logits * exists).sum(1) / exists.sum(1)
+    return (1 - share) * torch.nn.functional.nll_loss(output.logits, labels) - share * spread.mean()
 
 
 def predict_in_order(trainer: Trainer, dataset: Dataset, stage: str) -> PredictionOutput:
-    # Grouping by length would also reorder the answers.
-    trainer.args.train_sampling_strategy = "sequential"
+    # These are meant for training, but would also reorder the answers, and leave out the last ones.
+    trainer.args.train_sampling_strategy, trainer.args.dataloader_drop_last = "sequential", False
     return trainer.predict(dataset, metric_key_prefix=stage)
 
 
@@ -47,7 +69,7 @@ def write_answers(trainer: Trainer, name: str, answers: Iterable[object]) -> Non
     if not trainer.is_world_process_zero():
         return
     path = Path(trainer.args.output_dir, name)
-    with writing_atomically(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    with writing_atomically(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(["index", "prediction"])
         writer.writerows(enumerate(answers))

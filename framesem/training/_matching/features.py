@@ -21,6 +21,7 @@ from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.models import label_names
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
+from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
 from modeling_frames.label_names import label_order
 from processors import FrameProcessor
@@ -39,6 +40,8 @@ def featurize(
 ) -> Mapping[str, Dataset | WithOutputs]:
     """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
     model_arguments, data, training = arguments
+    if training.label_smoothing_factor and model.config.num_labels == 1:
+        raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
     cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
     parser, splits = parser_for(training, processor.parser), dict(task.splits)
     if data.made_pairs and "train" in splits:
@@ -59,7 +62,7 @@ def featurize(
         return processor(*columns, padding=data.padding, return_truncated=True)
 
     datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
-    if not (model_arguments.freeze_encoder and model.config.use_context):
+    if not (model_arguments.freeze_encoder and model.config.use_context) or new_weights(model.fmsr.encoder):
         return datasets
     return {split: with_encoded(rows, model, processor, cache, training) for split, rows in datasets.items()}
 

@@ -11,6 +11,7 @@ from framesem.training._common.models import start_model, stored_variant
 from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
+from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import are_unnamed, label_order, positive_class
 from processors import FrameProcessor
@@ -37,7 +38,8 @@ def load_fmsr(
     if arguments.tune_threshold and (model.config.num_labels != 2 or "validation" not in task.splits):
         raise InputError("--tune_threshold needs a task of two classes, and --do_eval.")
     if arguments.freeze_encoder and model.config.use_context:
-        model.fmsr.encoder.requires_grad_(False)
+        for weight in set(model.fmsr.encoder.parameters()) - new_weights(model.fmsr.encoder):
+            weight.requires_grad_(False)
     return model, processor
 
 

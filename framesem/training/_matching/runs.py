@@ -10,6 +10,7 @@ from framesem.training._matching.metrics import decide
 def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
     """Score each validation split, into eval_results.json."""
     metrics: dict[str, float] = {}
+    trainer.args.dataloader_drop_last = False
     for split, dataset in datasets.items():
         if split.startswith("validation"):
             scores = trainer.evaluate(dataset) | {"eval_samples": len(dataset)}

@@ -83,7 +83,7 @@ class TrainingBatches(torch.utils.data.Dataset):
         batch = self._inputs.words(words)
         found = [(row, *frame) for row, window in enumerate(windows) for frame in window.frames]
         targets = self._inputs.targets(words, [(row, positions) for row, positions, _ in found])
-        targets.units[torch.rand(len(found)) < _HIDDEN_UNITS] = -1
+        targets.units[torch.tensor([random.random() for _ in found]) < _HIDDEN_UNITS] = -1
         candidates = self._inputs.candidates(words, batch)
         is_target, weights = _target_answers(candidates, windows)
         with_elements = [number for number, (_, _, frame) in enumerate(found) if frame.elements_known]

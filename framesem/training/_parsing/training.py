@@ -29,6 +29,7 @@ from framesem.training._common.adapters import add_adapters, merge_adapters, unm
 from framesem.training._common.checkpoints import train_or_resume
 from framesem.training._common.devices import use_one_device
 from framesem.training._common.publishing import finish_folder, reserve_repository, run_facts
+from framesem.training._common.whole_batches import batch_trainer, check_batch_flags
 from framesem.training._parsing.batches import Example, Source, TrainingBatches
 from framesem.training._parsing.loss import ParserLoss
 from framesem.training._parsing.nltk_corpus import framenet_files
@@ -64,6 +65,7 @@ class ParserRecipe:
     encoder_learning_rate: float | None = flag(None, "By default learning_rate, or a tenth of it without LoRA.")
     dropout: float | None = flag(None, "In the heads of a new parser.")
     license: str = flag("other", "The Hub's id of the card's licence. It cannot drop the base model's terms.")
+    overwrite_output_dir: bool = flag(False, "Start afresh, and replace the checkpoints and the model in output_dir.")
 
     def __post_init__(self) -> None:
         self.license = checked_license(self.license)
@@ -78,6 +80,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
     if not 0 <= recipe.exemplar_share <= 1:
         raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
+    check_batch_flags(arguments)
     repository = reserve_repository(arguments)
     use_one_device(arguments)
     set_seed(arguments.seed)
@@ -107,7 +110,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     batches = TrainingBatches(
         examples, parser.inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
     )
-    trainer = _trainer(network, batches, recipe, arguments)
+    encoder_rate = recipe.encoder_learning_rate or arguments.learning_rate / (1 if recipe.lora_rank else 10)
+    optimizer = _optimizer(network.to(arguments.device), encoder_rate, arguments)
+    trainer = batch_trainer(ParserLoss(network), batches, arguments, optimizer)
     train_or_resume(trainer, recipe)
     if not trainer.is_world_process_zero():
         return {}
@@ -193,14 +198,7 @@ def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
     }
 
 
-def _trainer(
-    network: ParserNetwork, batches: TrainingBatches, recipe: ParserRecipe, arguments: TrainingArguments
-) -> Trainer:
-    arguments.per_device_train_batch_size = 1
-    arguments.remove_unused_columns = False
-    # A batch may lack the examples for some head.
-    arguments.ddp_find_unused_parameters = True
-    encoder_rate = recipe.encoder_learning_rate or arguments.learning_rate / (1 if recipe.lora_rank else 10)
+def _optimizer(network: ParserNetwork, encoder_rate: float, arguments: TrainingArguments) -> torch.optim.Optimizer:
     trainable = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
     groups = [
         {
@@ -214,10 +212,8 @@ def _trainer(
         for in_encoder in (False, True)
         for decays in (True, False)
     ]
-    model = ParserLoss(network).to(arguments.device)
-    optimizer = torch.optim.AdamW(groups, betas=(arguments.adam_beta1, arguments.adam_beta2), fused=True)
-    return Trainer(model, arguments, data_collator=_only_batch, train_dataset=batches, optimizers=(optimizer, None))
-
-
-def _only_batch(batches: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"batch": batches[0]}
+    try:
+        optimizer_class, options = Trainer.get_optimizer_cls_and_kwargs(arguments)
+    except (ImportError, ValueError) as error:
+        raise InputError(f"Cannot train a parser with --optim {arguments.optim.value}: {error}") from None
+    return optimizer_class(groups, **options)

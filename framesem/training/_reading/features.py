@@ -15,6 +15,7 @@ from framesem.training._common.frozen import RunFrozen, WithOutputs, frozen_outp
 from framesem.training._common.splits import as_dataset
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
 from framesem.training._reading.tasks import Questions
+from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
 from modeling_ssmrc import SSMRCForMultipleChoice
 from modeling_ssmrc.context_ssmrc import encode_question, read_options
@@ -49,7 +50,7 @@ def featurize_questions(
         return processor(passages, question=asked, choices=choices, padding=data.padding, return_truncated=True)
 
     datasets = {split: as_dataset(rows, features, [row.label for row in rows]) for split, rows in splits.items()}
-    if reader.freeze_encoder and model.config.use_context:
+    if reader.freeze_encoder and model.config.use_context and not new_weights(model.ssmrc.backbone):
         module, run = _frozen_part(model.ssmrc.backbone, reader.freeze_decoder or not processor.encoder_decoder)
         for split, dataset in datasets.items():
             tokens = dataset.select_columns([name for name in dataset.column_names if name not in _NOT_FOR_BACKBONE])

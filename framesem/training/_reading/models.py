@@ -2,6 +2,7 @@
 
 from framesem.training._common.models import start_model, stored_variant
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
+from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
 from processors import FrameProcessor
@@ -21,8 +22,7 @@ def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSM
         backbone = model.ssmrc.backbone
         encoder = backbone.get_encoder() if processor.encoder_decoder else backbone
         in_encoder = set(encoder.parameters())
-        for weight in backbone.parameters():
-            is_frozen = arguments.freeze_encoder if weight in in_encoder else arguments.freeze_decoder
-            if is_frozen:
+        for weight in set(backbone.parameters()) - new_weights(backbone):
+            if arguments.freeze_encoder if weight in in_encoder else arguments.freeze_decoder:
                 weight.requires_grad_(False)
     return model, processor
