@@ -69,6 +69,7 @@ def load_parser(
 
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
     """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
+    hub_options["trust_remote_code"] = False
     with quiet_loading(name):
         encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **for_auto_model(hub_options))
         tokenizer = load_tokenizer(name, **hub_options)

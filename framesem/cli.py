@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from framesem._tasks.bundled import check_model_name
+from framesem._tasks.bundled import check_model_name, is_bundled
 from framesem._tasks.table import TASKS
 from framesem.scripts import clear_errors
 
@@ -23,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     with clear_errors():
         try:
             check_model_name(arguments.model)
+            if arguments.trust_remote_code and not is_bundled(arguments.model):
+                import_module("modeling_frames.encoder_code").trust_encoder_code(arguments.model)
             arguments.run(arguments)
             sys.stdout.flush()
         except BrokenPipeError:
@@ -45,6 +47,7 @@ def _argument_parser(first: Sequence[str]) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         command.set_defaults(run=module.run, model=models.get(paths[name], ""))
         module.add_flags(command)
+        command.add_argument("--trust-remote-code", action="store_true", help="run the code of the model's encoder")
     return parser
 
 

@@ -20,6 +20,7 @@ from modeling_fmsr.event_comparison import EventComparison
 from modeling_fmsr.frame_branch import FrameBranch, span_means
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.classifiers import Classifier, load_classifier
+from modeling_frames.encoder_code import config_to_store, new_encoder
 from modeling_frames.pretrained import FramePreTrainedModel
 
 
@@ -63,7 +64,7 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
             options: Fields of `FMSRConfig`, and Hub options such as `revision` and `token`.
         """
         backbone, hub_options, settings = load_classifier(name_or_path, FMSRConfig, options)
-        config = FMSRConfig(encoder_config=backbone.encoder.config, **settings)
+        config = FMSRConfig(encoder_config=config_to_store(backbone.encoder), **settings)
         definitions = None
         if config.max_structures != 0 and config.use_definitions and (config.use_frames or config.use_elements):
             hub_options = {} if definition_encoder else hub_options
@@ -104,9 +105,7 @@ class FMSRModel(FMSRPreTrainedModel):
         self.output_size = word_size = 0
         if config.use_context:
             # The encoder's own classifier up to its last layer, which may hold a pooler or a dense layer.
-            self.encoder = AutoModelForSequenceClassification.from_config(
-                config.encoder_config, dtype=torch.get_default_dtype()
-            )
+            self.encoder = new_encoder(AutoModelForSequenceClassification, config)
             if config.encoder_config.model_type == "deberta-v2":
                 from modeling_fmsr.nearby_attention import attend_nearby
 

@@ -14,7 +14,10 @@ def as_config(config: PreTrainedConfig | dict[str, Any] | None) -> PreTrainedCon
     """A nested config from its stored form. The default is BERT-base."""
     nested: Any = config
     if not isinstance(config, PreTrainedConfig):
-        nested = AutoConfig.for_model(**(config or {"model_type": "bert"}))
+        stored = config or {"model_type": "bert"}
+        # A class that comes with the encoder is not known until a model is loaded with trust.
+        is_unknown = "config" in stored.get("own_code", {}).get("classes", ())
+        nested = PreTrainedConfig(**stored) if is_unknown else AutoConfig.for_model(**stored)
     # The name is saved with the model, which may be published. A Hub id says something there, and a folder too much.
     if Path(nested.name_or_path).is_absolute() or Path(nested.name_or_path).is_dir():
         nested.name_or_path = ""

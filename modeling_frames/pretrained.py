@@ -11,6 +11,7 @@ from transformers import initialization as init
 
 from modeling_frames.definition_vectors import DefinitionVectors
 from modeling_frames.digests import check_digest
+from modeling_frames.encoder_code import save_encoder_code, trust_encoder_code
 from modeling_frames.errors import InputError, located
 from modeling_frames.hub_files import hub_options_in, on_disk
 from modeling_frames.remote_code import reference, save_code
@@ -29,6 +30,8 @@ class CheckedModel(PreTrainedModel):
         may_resize = options.get("ignore_mismatched_sizes")
         options |= {"output_loading_info": True, "ignore_mismatched_sizes": True}
         try:
+            if source and options.get("trust_remote_code"):
+                trust_encoder_code(source, **hub_options_in(options))
             with located(str(source)):
                 model, report = super().from_pretrained(source, *arguments, **options)
         except SafetensorError as error:
@@ -77,6 +80,7 @@ class FramePreTrainedModel(CheckedModel):
         super().save_pretrained(save_directory, is_main_process, **options)
         if is_main_process:
             save_code(save_directory, *auto_classes.values(), pipeline)
+            save_encoder_code(self.config, save_directory)
             # The stock push would come before the code is there.
             if pushing.pop("push_to_hub", False):
                 self.push_to_hub(pushing.pop("repo_id", Path(save_directory).name), **pushing)

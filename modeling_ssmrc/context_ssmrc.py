@@ -6,14 +6,15 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 from transformers.modeling_outputs import BaseModelOutput
 
 from modeling_frames.backbones import remove_output_layer
+from modeling_frames.encoder_code import new_encoder
 
 
 def new_backbone(config: PreTrainedConfig) -> tuple[PreTrainedModel, int]:
     """The module, untrained, and the width of its g^x."""
-    if config.is_encoder_decoder:
-        backbone = AutoModelForSeq2SeqLM.from_config(config, dtype=torch.get_default_dtype())
+    if config.encoder_config.is_encoder_decoder:
+        backbone = new_encoder(AutoModelForSeq2SeqLM, config)
         return backbone, backbone.get_output_embeddings().in_features
-    backbone = AutoModelForSequenceClassification.from_config(config, dtype=torch.get_default_dtype())
+    backbone = new_encoder(AutoModelForSequenceClassification, config)
     return backbone, remove_output_layer(backbone).in_features
 
 

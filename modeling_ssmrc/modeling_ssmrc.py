@@ -15,6 +15,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from frame_parsing.lexicon.definitions import definition_table
 from modeling_frames.classifiers import split_options
+from modeling_frames.encoder_code import config_to_store
 from modeling_frames.pretrained import FramePreTrainedModel
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.context_ssmrc import new_backbone, read_options
@@ -59,7 +60,7 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
         """
         hub_options, settings = split_options(options, SSMRCConfig)
         reader = load_reader(name_or_path, hub_options)
-        config = SSMRCConfig(encoder_config=reader.backbone.config, **settings)
+        config = SSMRCConfig(encoder_config=config_to_store(reader.backbone), **settings)
         if config.use_frames:
             hub_options = {} if definition_encoder else hub_options
             definitions = definition_table(definition_encoder or os.fspath(name_or_path), **hub_options)
@@ -97,7 +98,7 @@ class SSMRCModel(SSMRCPreTrainedModel):
         self.output_size = 0
         if config.use_context:
             # It must be a direct child, or transformers does not see which of its weights are tied.
-            self.backbone, self.output_size = new_backbone(config.encoder_config)
+            self.backbone, self.output_size = new_backbone(config)
         if config.use_syntax or config.use_frames:
             self.fusion_branch = FusionBranch(config)
             self.output_size += config.fusion_size

@@ -98,7 +98,7 @@ class FrameProcessor(ProcessorMixin):
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
         with quiet_loading(name_or_path):
-            tokenizer = load_tokenizer(name_or_path, **hub_options)
+            tokenizer = load_tokenizer(name_or_path, **hub_options | {"trust_remote_code": False})
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
         settings = {"select_evidence": select_evidence, "symmetric": symmetric, "events": events}

@@ -34,14 +34,14 @@ def start_model(
         raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
     name = arguments.model_name_or_path
     parser = FrameParser.from_pretrained(arguments.parser, device="cpu") if arguments.parser else None
+    options = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
     if is_new := not is_ours(name, **arguments.hub_options):
-        options = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
         model = model_class.from_backbone(
             name, definition_encoder=arguments.definition_encoder, **labels, **variant, **options
         )
         processor = FrameProcessor.from_backbone(name, parser=parser, max_length=usual_length, **options)
     else:
-        model, processor = load_model(name, kind=model_class.config_class.model_type, **arguments.hub_options)
+        model, processor = load_model(name, kind=model_class.config_class.model_type, **options)
         processor.parser = parser or processor.parser
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
