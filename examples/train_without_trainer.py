@@ -4,6 +4,7 @@ accelerate launch examples/train_without_trainer.py google-bert/bert-base-uncase
 """
 
 import argparse
+from pathlib import Path
 
 import torch
 from accelerate import Accelerator
@@ -12,6 +13,7 @@ from datasets import Dataset
 from torch.utils.data import DataLoader
 
 from framesem import FMSRForSequenceClassification, FrameParser, FrameProcessor
+from framesem.training import write_model_card
 
 
 def main() -> None:
@@ -22,6 +24,8 @@ def main() -> None:
     flags.add_argument("--epochs", type=int, default=3)
     flags.add_argument("--learning_rate", type=float, default=5e-5)
     arguments = flags.parse_args()
+    if Path(arguments.output_dir, "config.json").exists():
+        raise SystemExit(f"{arguments.output_dir} holds a finished model. Name another folder.")
     accelerator = Accelerator()
     set_seed(42)
 
@@ -52,6 +56,7 @@ def main() -> None:
     if accelerator.is_main_process:
         accelerator.unwrap_model(model).save_pretrained(arguments.output_dir)
         processor.save_pretrained(arguments.output_dir)
+        write_model_card(arguments.output_dir, arguments.encoder, **vars(arguments))
     accelerator.end_training()
 
 

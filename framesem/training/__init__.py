@@ -7,7 +7,7 @@ check_not_hidden("processors")
 from framesem.training._common.adapters import with_lora
 from framesem.training._common.devices import spread_batch
 from framesem.training._common.finishing import finish
-from framesem.training._common.publishing import reserve_repository
+from framesem.training._common.publishing import reserve_repository, write_model_card
 from framesem.training._common.runs import train
 from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.features import featurize
@@ -44,4 +44,5 @@ __all__ = [
     "spread_batch",
     "train",
     "with_lora",
+    "write_model_card",
 ]

@@ -121,3 +121,8 @@ def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
     launch("several_gpus.yaml", [[]], "train_without_trainer.py", *flags)
     answers = load_pipeline("out")(pairs)
     assert [(answer["label"], answer["score"] > 0.9) for answer in answers] == [("LABEL_0", True), ("LABEL_1", True)]
+    assert "| `learning_rate` | 0.01 |" in Path("out/README.md").read_text()
+
+    monkeypatch.setattr(sys, "argv", ["", *flags])
+    with pytest.raises(SystemExit, match="holds a finished model"):
+        runpy.run_path(str(EXAMPLES / "train_without_trainer.py"), run_name="__main__")

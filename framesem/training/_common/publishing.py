@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import TrainingArguments
 
 from framesem._hub.cards import Facts, write_card, write_terms
@@ -54,24 +55,18 @@ def run_facts(start: str, arguments: TrainingArguments, *flags: Any) -> Facts:
     settings = {name: value for part in flags for name, value in asdict(part).items()}
     settings |= {name: getattr(arguments, name) for name in _TRAINING_FLAGS}
     del settings["num_train_epochs" if arguments.max_steps > 0 else "max_steps"]
-    shown = {
-        name: without_folders(getattr(value, "value", value))
-        for name, value in settings.items()
-        if value and not any(word in name for word in _PRIVATE_FLAGS)
-    }
-    return Facts(
-        _name(arguments), base_model=None if is_bundled(start) or Path(start).exists() else start, settings=shown
-    )
+    return _facts(_name(arguments), start, settings)
+
+
+def write_model_card(folder: str, start: str, **settings: Any) -> None:
+    """Add the card, the terms and the handler to a model that your own loop trained from `start` and saved."""
+    _complete(folder, _facts(Path(folder).resolve().name, start, settings))
 
 
 def finish_folder(arguments: TrainingArguments, facts: Facts, repository: Repository | None) -> None:
     """Add the card, the terms and the handler to a saved model, and publish it if there is a repository."""
     folder = arguments.output_dir
-    # The card's examples are answered by the model as it is saved, without the run's mixed precision.
-    pipeline = load_pipeline(folder, device=arguments.device)
-    write_card(Path(folder), pipeline, facts)
-    write_terms(Path(folder), pipeline, facts)
-    write_handler(Path(folder))
+    _complete(folder, facts, arguments.device)
     if repository:
         try:
             logger.warning("Published %s at the commit %s.", repository.repo_id, publish(folder, repository))
@@ -83,6 +78,23 @@ def without_folders(value: Any) -> Any:
     if isinstance(value, list):
         return " ".join(str(without_folders(item)) for item in value)
     return Path(value).resolve().name if isinstance(value, str) and Path(value).exists() else value
+
+
+def _facts(name: str, start: str, settings: dict[str, Any]) -> Facts:
+    shown = {
+        flag: without_folders(getattr(value, "value", value))
+        for flag, value in settings.items()
+        if value and not any(word in flag for word in _PRIVATE_FLAGS)
+    }
+    return Facts(name, base_model=None if is_bundled(start) or Path(start).exists() else start, settings=shown)
+
+
+def _complete(folder: str, facts: Facts, device: torch.device | None = None) -> None:
+    # The card's examples are answered by the model as it is saved, without the run's mixed precision.
+    pipeline = load_pipeline(folder, device=device)
+    write_card(Path(folder), pipeline, facts)
+    write_terms(Path(folder), pipeline, facts)
+    write_handler(Path(folder))
 
 
 def _name(arguments: TrainingArguments) -> str:
