@@ -29,6 +29,7 @@ def test_links(page):
     [
         ("README.md", "Seller"),
         ("docs/api.md", "'answer': 'Ann'"),
+        ("docs/dedupe.md", "['T1', 'T2', 'T1']"),
         ("docs/parser.md", "Cognizer"),
         ("docs/ecosystem.md", "contradiction"),
         ("docs/fmsr.md", "LABEL_"),

@@ -1,5 +1,6 @@
 """A row of a list to dedupe, and what is known of it."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,8 +30,8 @@ class Entry:
 
 
 def plain_form(text: str) -> str:
-    """Texts that differ only in case and spacing are the same, and need no judge."""
-    return plain_spacing(text).casefold()
+    """Texts that differ only in case, spacing or how accents are stored are the same, and need no judge."""
+    return unicodedata.normalize("NFC", plain_spacing(text).casefold())
 
 
 def first_with_each_text(entries: Iterable[Entry]) -> dict[str, Entry]:

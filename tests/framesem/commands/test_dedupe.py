@@ -62,9 +62,10 @@ def test_only_the_kept_rows_are_written_and_the_bad_ones(framesem):
 
 
 def test_a_kept_row_goes_by_the_chosen_column_or_its_number(framesem):
-    Path("list.csv").write_text("Ref,text\nA,Why?\nB,Hello\nC,hello\n")
+    Path("list.csv").write_text("Ref,text\nA,Why?\nB,Café\nC,cafe\u0301\n", "utf-8")
     for flags, ids in [([], [1, 2, 2]), (["--id-column", "ref"], ["A", "B", "B"])]:
         assert [row["kept_id"] for row in records(framesem("dedupe", "list.csv", "--json", *flags))] == ids
+    assert records(framesem("dedupe", "list.csv", "--json"))[2]["score"] == 1
     with pytest.raises(SystemExit, match=r"list\.csv: The id column 'no' is not among the columns 'Ref', 'text'"):
         framesem("dedupe", "list.csv", "--id-column", "no")
 
