@@ -67,7 +67,7 @@ def grouped(texts: list[str], flags: list[str]) -> tuple[list[int], float, int]:
 
 
 def labels(rows: list[Example]) -> list[int]:
-    return [int(row.label) for row in rows]
+    return [int(str(row.label)) for row in rows]
 
 
 def cosines(embedder: Any, rows: list[Example]) -> np.ndarray:

@@ -4,12 +4,13 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from sentence_transformers import SentenceTransformer
 from transformers import Pipeline
 
+from frame_parsing.formats.text_files import FilePath
 from frame_parsing.text.limits import check_text
 from framesem._duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, load_embedder
 from framesem._duplicates.entries import Entry, identify, ids_in, plain_form
@@ -23,8 +24,7 @@ from framesem._tasks.loading import load_pipeline
 from framesem._tasks.table import MATCHING
 from modeling_frames.errors import InputError, located
 
-Rows = pd.DataFrame | pd.Series | Iterable[str | Mapping[str, Any] | None]
-FilePath = str | os.PathLike[str]
+Rows: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | Mapping[str, Any] | None]
 
 
 def dedupe(
@@ -47,7 +47,7 @@ def dedupe(
 ) -> Any:
     """Group the texts that mean the same, or look each up `against` other rows or a saved index.
 
-    The arguments are those of `framesem dedupe`. Either model may be one that is already loaded.
+    The arguments are those of `framesem dedupe`: see docs/dedupe.md. Either model may be one that is already loaded.
 
     Args:
         rows: Texts, dicts, a Series or a DataFrame. None and NaN are empty texts.

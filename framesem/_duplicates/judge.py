@@ -46,7 +46,7 @@ class Judge:
         def ask(pairs: list[Texts]) -> Iterator[dict[str, Any]]:
             return map(decision.result, pipeline([{"text": a, "text_pair": b} for a, b in pairs], top_k=None))
 
-        return cls(ask, str(decision.positive), pipeline.processor.symmetric or getattr(config, "both_orders", False))
+        return cls(ask, str(decision.positive), pipeline.processor.symmetric or config.both_orders)
 
     def verdicts(self, pairs: Sequence[Texts], *, either_order: bool) -> list[Verdict]:
         """Where the texts might have come in `either_order`, the less sure of the two counts."""

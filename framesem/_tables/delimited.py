@@ -21,11 +21,11 @@ def delimited_cells(file: InputFile, is_header: HeaderTest) -> Iterator[list[str
     if separator == _NO_SEPARATOR:
         yield from _single_cells(file.lines())
         return
-    quoting = csv.QUOTE_NONE if separator == "\t" and _quotes_are_text(file) else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" and _quotes_are_text(file) else '"'
     number = 1
     try:
         for cells in csv.reader(
-            file.lines(), delimiter=separator, quoting=quoting, skipinitialspace=is_padded, strict=True
+            file.lines(), delimiter=separator, quotechar=quote, skipinitialspace=is_padded, strict=True
         ):
             yield cells
             number += 1
