@@ -5,10 +5,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from numbers import Real
+from pathlib import Path
 from typing import Any, overload
 
 import torch
 from tokenizers import Tokenizer
+from transformers.utils import PushToHubMixin
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
@@ -20,12 +22,11 @@ from frame_parsing.lexicon.lemmas import Lemmatizer
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
-from frame_parsing.parser_storage import load_parser
+from frame_parsing.parser_storage import load_parser, save_loader, save_parser
 from frame_parsing.records import FRAMES_AND_SYNTAX, LAYERS
 from frame_parsing.text.limits import check_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
-from modeling_frames.hub_files import quiet_loading
 
 GivenTargets = Sequence[Mapping[str, Any]]
 Layers = str | Iterable[str] | None
@@ -36,7 +37,7 @@ _SORTED_BATCHES = 32
 _SORTED_TEXTS = 16_384
 
 
-class FrameParser:
+class FrameParser(PushToHubMixin):
     """Finds the FrameNet frames, the PropBank events and the Universal Dependencies syntax of English text."""
 
     def __init__(
@@ -68,20 +69,16 @@ class FrameParser:
         parser = cls(*load_parser(name_or_path, **hub_options))
         return parser.to(("cuda" if torch.cuda.is_available() else "cpu") if device is None else device, dtype)
 
-    def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
-        """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem."""
-        from frame_parsing.hub_parser import FrameParserModel
+    def save_pretrained(self, folder: str | os.PathLike[str], max_shard_size: object = None) -> None:
+        """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem.
 
-        with quiet_loading():
-            FrameParserModel.of(self).save_pretrained(folder)
-
-    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
-        """Upload what `save_pretrained` writes. The options are those of a transformers model's `push_to_hub`."""
-        from frame_parsing.hub_parser import FrameParserModel
-
-        return FrameParserModel.of(self).push_to_hub(repo_id, **options)
+        It is never sharded, whatever `max_shard_size` a `push_to_hub` passes on.
+        """
+        save_parser(self.network, self.tokenizer, self.lexicon, self.events, Path(folder))
+        save_loader(Path(folder))
 
     def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
+        """Move it to a device, and change its precision, in place."""
         # Summing over spans takes double precision, which Apple's GPUs lack.
         self.network.to(device="cpu" if torch.device(device).type == "mps" else torch.device(device), dtype=dtype)
         return self

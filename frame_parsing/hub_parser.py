@@ -4,20 +4,14 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
-from tokenizers import Tokenizer
+import torch
 from transformers import Pipeline, PreTrainedTokenizerFast
 
-from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.frame_parser import FrameParser
-from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_network import ParserNetwork
-from frame_parsing.parser_storage import find_parser, read_companions, save_companions
+from frame_parsing.parser_storage import find_parser, read_companions, save_companions, save_loader
 from modeling_frames.hub_files import hub_options_in, quiet_loading
 from modeling_frames.pipelines import Request, requests_in
-from modeling_frames.remote_code import reference, save_code
-
-PARSER_TASK = "frame-parsing"
 
 
 class FrameParserModel(ParserNetwork):
@@ -30,31 +24,27 @@ class FrameParserModel(ParserNetwork):
         source = pretrained_model_name_or_path
         companions = read_companions(find_parser(source, **hub_options_in(options)))
         loaded = super().from_pretrained(source, *arguments, **options)
-        (loaded[0] if isinstance(loaded, tuple) else loaded)._read_with(*companions)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        model.parser = FrameParser(model, *companions)
         return loaded
 
     @classmethod
-    def of(cls, parser: FrameParser, dtype: Any = "auto") -> Self:
+    def of(cls, parser: FrameParser, dtype: str | torch.dtype = "auto") -> Self:
         network = parser.network
         weights = {name: weight.cpu() for name, weight in network.state_dict().items()}
         dtype = network.dtype if dtype == "auto" else dtype
         with quiet_loading():
             model = super().from_pretrained(None, config=network.config, state_dict=weights, dtype=dtype)
-        model._read_with(parser.tokenizer, parser.lexicon, parser.events)
+        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, parser.events)
         return model
-
-    def _read_with(self, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None) -> None:
-        self.parser = FrameParser(self, tokenizer, lexicon, events)
 
     def parse(self, texts: Any, **options: Any) -> Any:
         return self.parser.parse(texts, **options)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *arguments: Any, **options: Any) -> None:
-        self.config.auto_map = {"AutoConfig": reference(FrameParserConfig), "AutoModel": reference(FrameParserModel)}
-        self.config.custom_pipelines = {PARSER_TASK: {"impl": reference(FrameParserPipeline), "pt": ["AutoModel"]}}
         super().save_pretrained(save_directory, *arguments, **options)
         save_companions(self.parser.tokenizer, self.parser.lexicon, self.parser.events, Path(save_directory))
-        save_code(save_directory, FrameParserModel, optional=("drawing_svg", "drawing_text"))
+        save_loader(Path(save_directory))
 
 
 class FrameParserPipeline(Pipeline):

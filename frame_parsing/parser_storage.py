@@ -1,6 +1,8 @@
 """A parser's files: whole, or as an update over a Hub encoder, which is how the bundled one is kept."""
 
+import json
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,18 @@ from frame_parsing.network.parser_network import ParserNetwork, without_pooler
 from modeling_frames.backbones import keep_layers
 from modeling_frames.errors import InputError, located
 from modeling_frames.hub_files import cached_first, fetch, for_auto_model, load_tokenizer, on_disk, quiet_loading
+from modeling_frames.remote_code import save_code
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 
 # Where a processor keeps its parser.
 PARSER_FOLDER = "frame_parser"
 _TOKENIZER_NAME = "tokenizer.json"
 _WHOLE_FILES = ("model.safetensors", _TOKENIZER_NAME, LEXICON_NAME)
+_LOADER = {
+    "architectures": ["FrameParserModel"],
+    "auto_map": {"AutoConfig": "parser_config.FrameParserConfig", "AutoModel": "hub_parser.FrameParserModel"},
+    "custom_pipelines": {"frame-parsing": {"impl": "hub_parser.FrameParserPipeline", "pt": ["AutoModel"]}},
+}
 
 
 def save_parser(
@@ -43,6 +51,16 @@ def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer |
         (folder / name).unlink(missing_ok=True)
     if events:
         events.save(folder)
+
+
+def save_loader(folder: Path) -> None:
+    """Add the code by which transformers opens a saved parser. It is only copied, so a task model does without it."""
+    if not (loader := Path(__file__).with_name("hub_parser.py")).exists():
+        warnings.warn("This parser came inside another model, so only framesem can open its folder.", stacklevel=3)
+        return
+    save_code(folder, loader, optional=("drawing_svg", "drawing_text"))
+    config = folder / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_bytes()) | _LOADER, indent=2, sort_keys=True) + "\n")
 
 
 def load_parser(

@@ -19,15 +19,15 @@ _OWN_IMPORT = re.compile(
 )
 
 
-def save_code(folder: str | os.PathLike[str], *classes: type, optional: Collection[str] = ()) -> None:
-    """Write the files that define `classes`, all that those need from us, and the `optional` modules."""
-    for name, source in source_closure(*classes, optional=optional).items():
+def save_code(folder: str | os.PathLike[str], *starts: type | Path, optional: Collection[str] = ()) -> None:
+    """Write these files or classes' files, all that those need from us, and the `optional` modules."""
+    for name, source in source_closure(*starts, optional=optional).items():
         Path(folder, name).write_text(source, encoding="utf-8")
 
 
-def source_closure(*classes: type, optional: Collection[str] = ()) -> dict[str, str]:
+def source_closure(*starts: type | Path, optional: Collection[str] = ()) -> dict[str, str]:
     """The flat form of each of those files, by its name."""
-    files, sources = [Path(inspect.getfile(defined)) for defined in classes], {}
+    files, sources = [one if isinstance(one, Path) else Path(inspect.getfile(one)) for one in starts], {}
 
     def follow(found: re.Match[str]) -> str:
         is_tried, start, package, module = found.groups("")

@@ -46,10 +46,11 @@ def main() -> None:
         tokens = {name: tensor for name, tensor in inputs.items() if name.endswith(("_ids", "attention_mask"))}
         read_options(backbone, inputs.choice_mask.bool(), **tokens)
 
-    def whole(row: QuestionRow) -> None:
+    def end_to_end(row: QuestionRow) -> None:
         pipeline({"passage": row.passage, "question": row.question, "choices": row.choices})
 
-    ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it, "SS-MRC": whole}
+    ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it}
+    ways["SS-MRC"] = end_to_end
     seconds = defaultdict(list)
     for row in (warm_up, *timed):
         for name, way in ways.items():

@@ -1,20 +1,23 @@
 """What the subcommands share: loading a model as the flags say, and printing for people."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 from framesem._tasks.table import Task
 from modeling_frames.errors import InputError
 
+if TYPE_CHECKING:
+    from transformers import Pipeline
 
-def load(task: Task, model: str, device: str | None, fast: bool) -> Any:
-    """The pipeline. Only now is torch imported."""
+
+def load(task: Task, model: str, device: str | None, fast: bool) -> "Pipeline":
+    """Only now is torch imported."""
     from framesem._tasks.loading import load_pipeline
 
     return load_pipeline(model, kind=task.model_type, device=checked_device(device), fast=fast)
 
 
-def fingerprint(pipeline: Any, *settings: object) -> tuple[object, ...]:
+def fingerprint(pipeline: "Pipeline", *settings: object) -> tuple[object, ...]:
     from framesem._caching.fingerprints import pipeline_fingerprint
 
     return pipeline_fingerprint(pipeline), *settings

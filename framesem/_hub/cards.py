@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
+from transformers import Pipeline
 
 from framesem._hub.licenses import origin_of
 from framesem._hub.terms import Terms
@@ -42,7 +43,7 @@ class Facts:
     sections: dict[str, str] = field(default_factory=dict)
 
 
-def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
+def make_card(pipeline: Pipeline, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
     """`examples` are the widget's. By default the pipeline answers them now."""
     task = TASKS[pipeline.model.config.model_type]
     task_tag, own_tag = task.tags
@@ -74,18 +75,18 @@ def make_card(pipeline: Any, facts: Facts, examples: list[dict[str, Any]] | None
     )
 
 
-def widget(pipeline: Any) -> list[dict[str, Any]]:
+def widget(pipeline: Pipeline) -> list[dict[str, Any]]:
     task = TASKS[pipeline.model.config.model_type]
     return [task.widget(pipeline, example) for example in task.examples(pipeline.model.config.to_dict())[0]]
 
 
-def write_card(folder: Path, pipeline: Any, facts: Facts) -> None:
+def write_card(folder: Path, pipeline: Pipeline, facts: Facts) -> None:
     card = make_card(pipeline, facts)
     with writing_atomically(folder / "README.md") as partial:
         card.save(partial)
 
 
-def write_terms(folder: Path, pipeline: Any, facts: Facts) -> None:
+def write_terms(folder: Path, pipeline: Pipeline, facts: Facts) -> None:
     for name, text in _terms(pipeline, facts).files().items():
         write_text(folder / name, text)
 
@@ -96,7 +97,7 @@ def rename_in_card(folder: Path, name: str) -> None:
     path.write_bytes(_NAME_IN_SNIPPET.sub(lambda _: f"repo = {json.dumps(name)}".encode(), path.read_bytes()))
 
 
-def _terms(pipeline: Any, facts: Facts) -> Terms:
+def _terms(pipeline: Pipeline, facts: Facts) -> Terms:
     return Terms(facts.license, origin_of(pipeline.model.config), facts.is_bundled)
 
 

@@ -1,7 +1,10 @@
 """Example inputs, and their answers for the Hub's widget. They are ours, so no training row is ever published."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from transformers import Pipeline
 
 TEXTS = ["The farmer sold a horse to his neighbour.", "She left the office because she felt ill."]
 NEWS = [
@@ -41,24 +44,24 @@ def pairs_or_texts(config: Mapping[str, Any]) -> list[list[Any]]:
     return [PAIRS, TEXTS] if takes_pairs is None else [PAIRS if takes_pairs else TEXTS]
 
 
-def parsed(pipeline: Any, text: str) -> dict[str, Any]:
+def parsed(pipeline: "Pipeline", text: str) -> dict[str, Any]:
     return {"text": text, "output": {"text": "; ".join(map(_in_one_line, pipeline(text)["frames"]))}}
 
 
-def matched(pipeline: Any, example: str | dict[str, str]) -> dict[str, Any]:
+def matched(pipeline: "Pipeline", example: str | dict[str, str]) -> dict[str, Any]:
     shown = (
         {"text": example} if isinstance(example, str) else {"example_title": " / ".join(example.values()), **example}
     )
     return shown | _ranked(pipeline, example, "label")
 
 
-def answered(pipeline: Any, example: dict[str, Any]) -> dict[str, Any]:
+def answered(pipeline: "Pipeline", example: dict[str, Any]) -> dict[str, Any]:
     """The widget has one box, for "text"."""
     shown = {"example_title": example["question"], "text": f"{example['passage']} {example['question']}"}
     return shown | example | _ranked(pipeline, example, "answer")
 
 
-def _ranked(pipeline: Any, example: object, label: str) -> dict[str, Any]:
+def _ranked(pipeline: "Pipeline", example: object, label: str) -> dict[str, Any]:
     rows = pipeline([example], top_k=None)[0]
     return {"output": [{"label": row[label], "score": round(row["score"], 3)} for row in rows]}
 

@@ -11,7 +11,7 @@ from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
 import stranger
 import tiny
-from framesem import FrameProcessor, SSMRCForMultipleChoice
+from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice
 from stranger import featurize
 
 ROOT = Path(__file__).parents[2]
@@ -51,12 +51,13 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
 def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
     tiny.processor().save_pretrained(tmp_path)
     optional = {"pair_features", "reading_features", "reading_window", "evidence", "drawing_text", "drawing_svg"}
+    optional |= {"hub_parser", "conllu", "annotation_files"}
     reading = {"reading_features", "reading_window", "evidence"}
     folders = tiny_folders | {"alone": tmp_path}
     assert {task: optional & {file.stem for file in folder.glob("*.py")} for task, folder in folders.items()} == {
         "text-classification": {"pair_features"},
         "multiple-choice": reading,
-        "frame-parsing": {"drawing_text", "drawing_svg"},
+        "frame-parsing": {"drawing_text", "drawing_svg", "hub_parser"},
         "alone": {"pair_features", *reading},
     }
 
@@ -68,6 +69,14 @@ def test_saved_code_finds_the_rest_in_an_installed_framesem(tiny_folders):
     assert type(saved) is not FrameProcessor
     assert str(saved.annotate(["They chose cake."])[0]) == str(ours.annotate(["They chose cake."])[0])
     assert tiny.ask(saved, return_tensors=None) == tiny.ask(ours, return_tensors=None)
+
+
+def test_the_parser_within_a_saved_model_can_be_saved_alone(tiny_folders, tmp_path):
+    folder = tiny_folders["text-classification"]
+    saved = get_class_from_dynamic_module("processing_frames.FrameProcessor", str(folder)).from_pretrained(folder)
+    with pytest.warns(UserWarning, match="only framesem can open"):
+        saved.parser.save_pretrained(tmp_path)
+    assert FrameParser.from_pretrained(tmp_path).parse("We ran.").to_dict() == saved.parser.parse("We ran.").to_dict()
 
 
 def test_every_saved_file_imports_only_what_a_stranger_has(checkpoint):

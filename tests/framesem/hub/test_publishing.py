@@ -156,6 +156,12 @@ def test_a_refused_push_while_saving_keeps_the_saved_model(hub, tmp_path):
     assert (tmp_path / "model.safetensors").exists() and (tmp_path / "modeling_fmsr.py").exists()
 
 
+def test_a_parser_pushes_itself_with_the_code_that_opens_it(hub, tiny_parser, tmp_path):
+    tiny_parser.push_to_hub("me/parser")
+    (found,) = stranger.run(stranger.answer, [("me/parser", None, "frame-parsing", ["They chose cake."])], tmp_path)
+    assert found == [tiny_parser.parse("They chose cake.").to_dict()]
+
+
 def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders, tmp_path):
     tiny.save_classifier(tmp_path)
     with pytest.raises(SystemExit, match="bert model, not one of framesem"):
