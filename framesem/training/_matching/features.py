@@ -16,8 +16,8 @@ from framesem.training._common.annotations import annotator, parser_for
 from framesem.training._common.disk_cache import DiskCache
 from framesem.training._common.frozen import WithOutputs, frozen_outputs
 from framesem.training._common.splits import as_dataset
-from framesem.training._made_pairs.pairs import made_pairs
 from framesem.training._matching.arguments import DataArguments, ModelArguments
+from framesem.training._matching.made_pairs import made_pairs
 from framesem.training._matching.models import label_names
 from framesem.training._matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification

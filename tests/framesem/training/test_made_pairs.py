@@ -5,8 +5,8 @@ import pytest
 from framesem import InputError, training
 from framesem._tables.examples import Example
 from framesem._tables.labels import LabelSet
-from framesem.training._made_pairs.pairs import made_pairs
 from framesem.training._made_pairs.rewrites import FROM_FRAMES
+from framesem.training._matching.made_pairs import made_pairs
 
 pytestmark = pytest.mark.download
 
