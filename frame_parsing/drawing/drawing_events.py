@@ -34,5 +34,5 @@ def _element(text: str, argument: Argument, name: str) -> Element:
 
 
 def _short_name(argument: Argument) -> str:
-    name = _AFTER_THE_GIST.sub("", argument.name or argument.label)
+    name = _AFTER_THE_GIST.sub("", (argument.name or "").lower() or argument.label)
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"

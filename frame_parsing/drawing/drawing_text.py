@@ -70,11 +70,12 @@ def _word_rows(annotation: Findings, sentence: Sentence) -> list[list[Cell]]:
 
 
 def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
-    """Aligned columns. Empty ones are left out, and the widest wrap until the table fits."""
+    """Aligned columns, but for empty ones. The widest wrap until the table fits, at spaces if they can."""
     columns = [column for column in zip(*rows, strict=True) if any(text for _, text in column)]
     widths = [min(width, max(indent + _cells(text) for indent, text in column)) for column in columns]
+    unbroken = [min(width // 3, max(map(_longest_word, column))) for column in columns]
     while sum(widths) + _GUTTER * len(widths) > width:
-        widths[widths.index(max(widths))] -= 1
+        widths[max(range(len(widths)), key=lambda index: (widths[index] > unbroken[index], widths[index]))] -= 1
     lines = []
     for row in zip(*columns, strict=True):
         wrapped = [
@@ -85,6 +86,10 @@ def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
             padded = (part + " " * (room - _cells(part)) for part, room in zip(parts, widths, strict=True))
             lines.append("".join(" " * _GUTTER + part for part in padded).rstrip())
     return lines
+
+
+def _longest_word(cell: Cell) -> int:
+    return cell[0] + max(map(_cells, cell[1].split()), default=0)
 
 
 def wrap(text: str, width: int) -> list[str]:

@@ -12,7 +12,7 @@ from event_samples import NEWS
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_layout import text_width
 from frame_parsing.drawing.drawing_svg import draw_html, html_page
-from frame_parsing.drawing.drawing_text import draw_text
+from frame_parsing.drawing.drawing_text import draw_text, table_lines
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -131,6 +131,11 @@ def test_events_lie_under_their_words_and_below_the_frames():
     assert words_over_boxes(svg, "event") == {"sell.01": "sold", "agent: seller": "Bo", "patient": "the farm"}
     tops = {text: top for text, _, top, _, _ in labels(svg)}
     assert tops["Commerce_sell"] < tops["events"] < tops["sell.01"]
+
+
+def test_text_breaks_a_filler_at_its_spaces_before_it_breaks_a_name():
+    rows = [[(0, "Deny_permission"), *[(0, "to go to the old mill")] * 3]]
+    assert table_lines(rows, 50)[0].split()[0] == "Deny_permission"
 
 
 def test_text_shows_syntax_on_request():
