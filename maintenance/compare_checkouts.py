@@ -87,7 +87,7 @@ def changes(old: Any, new: Any) -> Iterator[float]:
 
 
 def run_side(checkout: Path, folder: Path, **rows_by_way: dict[str, list[Any]]) -> dict[str, Any]:
-    command = [sys.executable, Path(__file__).resolve(), "--side", checkout.resolve()]
+    command = [sys.executable, str(Path(__file__).resolve()), "--side", str(checkout.resolve())]
     environment = os.environ | {"PYTHONPATH": str(checkout.resolve()), "HF_MODULES_CACHE": str(folder / "modules")}
     options: dict[str, Any] = {"cwd": folder, "env": environment, "stdout": subprocess.PIPE, "text": True}
     printed = subprocess.run(command, input=json.dumps(rows_by_way), check=True, **options).stdout

@@ -213,7 +213,7 @@ class FrameProcessor(ProcessorMixin):
         # `datasets` caches by a hash of this, so it must not change with use.
         self.tokenizer.backend_tokenizer.no_truncation()
         self.tokenizer.backend_tokenizer.no_padding()
-        return vars(self)
+        return dict(vars(self))
 
     def pair_featurizer(self, max_length: int | None = None) -> Any:
         try:
