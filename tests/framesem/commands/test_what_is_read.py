@@ -11,6 +11,8 @@ from transformers import PreTrainedTokenizerFast
 import tiny
 from framesem import FrameProcessor, load_pipeline
 from framesem._duplicates.judge import own_parts
+from framesem._tables.examples import Example
+from framesem.training._common.splits import as_dataset
 from processors.unknown_tokens import is_unreadable
 
 SPACINGS = [" They chose cake", "They chose cake \n", "They  chose\tcake", "They\xa0chose\u200b ca\u2060ke\ufeff"]
@@ -72,6 +74,15 @@ def test_the_commands_mark_and_count_what_was_cut(framesem, matcher, tiny_folder
     lines = framesem("answer", "--file", "questions.jsonl", "--model", tiny_folders["multiple-choice"]).splitlines()
     assert [line.endswith("[truncated]") for line in lines] == [False, True]
     assert "truncated to fit the model: 1" in framesem.stderr
+
+
+def test_training_counts_and_names_the_rows_that_were_cut(caplog):
+    rows = [Example(text, None, 0, {}, f"a.csv, row {number}") for number, text in enumerate(["a", LONG, "b"], 2)]
+    dataset = as_dataset(
+        rows, lambda some: tiny.processor()([row.text for row in some], return_truncated=True), [0] * 3
+    )
+    assert caplog.messages == ["1 of 3 rows have a text that was truncated. The first: a.csv, row 3."]
+    assert "truncated" not in dataset.column_names
 
 
 @pytest.mark.parametrize("tokenizer", [tiny.tokenizer, of_bytes])
