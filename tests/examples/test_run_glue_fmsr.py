@@ -20,7 +20,7 @@ from framesem import FrameParser, load_pipeline, training, write_annotations
 from framesem._tasks.loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training._common.runs import best_threshold
-from framesem.training._made_pairs.rewrites import Rewrite
+from framesem.training._made_pairs.phrases import Rewrite
 from framesem.training._matching.models import narrow_labels
 from framesem.training._matching.tasks import TASK_LABELS
 from mock_hub import TOKEN
@@ -94,7 +94,7 @@ def test_it_learns_and_predicts_every_row_in_order(run, tmp_path):
 def test_made_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatch):
     # The tiny parser is random, so a rule that finds something in any annotation stands for ours.
     rules = [lambda annotation: [Rewrite(annotation.text[::-1], False)]]
-    monkeypatch.setattr("framesem.training._matching.made_pairs.FROM_FRAMES", rules)
+    monkeypatch.setattr("framesem.training._made_pairs.rewrites.FROM_FRAMES", rules)
     results = run(made_pairs=kind, max_made_pairs=3, grounded=True, symmetric=True, lora_rank=2)
     assert (results["train_samples"], results["eval_samples"]) == (27, 24)
     match, texts = load_pipeline(tmp_path / "out"), ["they ran", "the dog chose cake"]

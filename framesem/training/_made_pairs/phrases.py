@@ -1,81 +1,135 @@
-"""Phrases of a parsed sentence, and the sentence with some of them in other places."""
+"""Words and phrases of a parsed sentence, and the sentence with some of them changed."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.records import Span, Word
+from frame_parsing.records import Span
 
 _OBJECT_FORMS = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 _SUBJECT_FORMS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
-_MODIFIERS = ("amod", "compound", "det", "flat", "nmod:poss", "nummod")
-_ASKING = frozenset({"how", "that", "what", "when", "where", "which", "who", "whom", "whose", "why"})
+_NATIONALITY = re.compile(r"\w+(an|ese|ish|nch|tch|eek|iss|i|iet)")
+_TAKES_AN = re.compile(r"(?i:(?!uni[^mn]|us[aeu]|eu|one\b)[aeiou]|hour|honest)|8|1[18](\b|th|\d\d\b)")
+
+
+class Rewrite(NamedTuple):
+    """A text in other words. `kind` names the change."""
+
+    text: str
+    means_the_same: bool
+    kind: str = "swap"
+
+
+class Token:
+    """A word that knows its neighbours in the tree. The root is its own head."""
+
+    def __init__(self, annotation: Annotation, place: int, neighbours: list["Token"]) -> None:
+        word = annotation.words[place]
+        self.annotation, self.place, self.neighbours = annotation, place, neighbours
+        self.span = word.start, word.end
+        self.text = annotation.text[word.start : word.end]
+        self.lower, self.lemma = self.text.lower(), (word.lemma or self.text).lower()
+        self.pos, self.dep = word.pos or "", word.dep or ""
+        self._head = place if word.head is None else word.head
+
+    @property
+    def head(self) -> "Token":
+        return self.neighbours[self._head]
+
+    @property
+    def alone(self) -> "Phrase":
+        return Phrase(self, self.place, self.place)
+
+    @cached_property
+    def _children(self) -> list["Token"]:
+        return [token for token in self.neighbours if token._head == self.place and token is not self]
+
+    @property
+    def frame(self) -> str | None:
+        return next((frame.frame for frame in self.annotation.frames if self.span in frame.target), None)
+
+    @property
+    def preposition(self) -> str:
+        return " ".join(case.lower for case in self.children("case") if case.place < self.place)
+
+    @property
+    def governing_verb(self) -> str:
+        above = self
+        for _ in self.annotation.words:
+            if (above := above.head).pos == "VERB":
+                return above.lemma
+        return ""
+
+    def children(self, *deps: str) -> list["Token"]:
+        return [child for child in self._children if not deps or child.dep in deps]
+
+    def child(self, *deps: str) -> "Token | None":
+        return next(iter(self.children(*deps)), None)
+
+    def phrase(self, *without: str) -> "Phrase":
+        """The word and all that depends on it, but for its own dependents of some kinds and for marks at the edges."""
+        below = [child for child in self.children() if child.dep not in without]
+        for token in below:
+            below += [child for child in token.children() if child not in below]
+        places = [self.place, *(token.place for token in below if token.pos != "PUNCT")]
+        return Phrase(self, min(places), max(places))
 
 
 @dataclass(frozen=True)
 class Phrase:
     """The words `first` to `last` of a text, both included."""
 
-    annotation: Annotation
+    head: Token
     first: int
     last: int
 
-    @classmethod
-    def covering(cls, annotation: Annotation, span: Span) -> "Phrase | None":
-        inside = [place for place, word in enumerate(annotation.words) if span[0] <= word.start and word.end <= span[1]]
-        return cls(annotation, inside[0], inside[-1]) if inside else None
-
-    @classmethod
-    def under(cls, annotation: Annotation, head: int, *, without: tuple[str, ...] = ()) -> "Phrase":
-        """A word and all that depends on it, but for its own dependents of the kinds `without`."""
-        places = [place for place in dependents(annotation, head) if annotation.words[place].dep not in without]
-        for place in places:
-            places += [below for below in dependents(annotation, place) if below not in places]
-        return cls(annotation, min([head, *places]), max([head, *places]))
-
     @property
-    def words(self) -> tuple[Word, ...]:
-        return self.annotation.words[self.first : self.last + 1]
+    def tokens(self) -> list[Token]:
+        return self.head.neighbours[self.first : self.last + 1]
 
     @property
     def span(self) -> Span:
-        return self.words[0].start, self.words[-1].end
-
-    @property
-    def head(self) -> Word:
-        outward = (word for word in self.words if word.head is None or not self.first <= word.head <= self.last)
-        return next(outward, self.words[-1])
+        words = self.head.annotation.words
+        return words[self.first].start, words[self.last].end
 
     @property
     def text(self) -> str:
         """As it would stand inside a sentence."""
-        text, opening = self.annotation.text[slice(*self.span)], self.words[0]
-        spelled = self.annotation.text[opening.start : opening.end]
-        owes_capital = self.opens_sentence and spelled != "I" and spelled.istitle() and not self._opens_name
+        annotation, (opening, *rest) = self.head.annotation, self.tokens
+        text = annotation.text[slice(*self.span)]
+        opens_name = opening.pos == "PROPN" or (
+            opening.pos in ("ADJ", "NOUN")
+            and (_NATIONALITY.fullmatch(opening.text) or any(token.text.istitle() for token in rest[:1]))
+        )
+        opens_sentence = any(start == self.span[0] for start, _ in annotation.sentences)
+        owes_capital = opens_sentence and opening.text != "I" and opening.text.istitle() and not opens_name
         return text[0].lower() + text[1:] if owes_capital else text
 
     @property
-    def opens_sentence(self) -> bool:
-        return any(start == self.span[0] for start, _ in self.annotation.sentences)
+    def before(self) -> str:
+        return self.head.annotation.text[: self.span[0]]
 
     @property
-    def _opens_name(self) -> bool:
-        opening, *rest = self.words
-        return opening.pos == "PROPN" or (opening.pos == "ADJ" and any(word.pos == "PROPN" for word in rest[:1]))
+    def after(self) -> str:
+        return self.head.annotation.text[self.span[1] :]
 
     @property
-    def can_move(self) -> bool:
-        """A question word has its fixed place, and a piece of a written word has no other."""
-        text, (start, end) = self.annotation.text, self.span
-        is_attached = text[start - 1 : start].strip(' ("') or text[end : end + 1].strip(' ,.?!;:)"')
-        return not is_attached and self.text.split()[0].lower() not in _ASKING
+    def stands_free(self) -> bool:
+        """Not a piece of a written word."""
+        return not (self.before[-1:].strip(' ("') or self.after[:1].strip(' ,.?!;:)"'))
 
     @property
-    def is_whole(self) -> bool:
-        """Neither a modifier of a noun, nor a noun without its modifiers, as "man" is in "the old man"."""
-        head = self.annotation.words.index(self.head)
-        modifiers = dependents(self.annotation, head, *_MODIFIERS)
-        return self.head.dep not in _MODIFIERS and all(self.first <= place <= self.last for place in modifiers)
+    def is_plural(self) -> bool:
+        head = self.head
+        if any(cc.lower == "and" for conjunct in head.children("conj") for cc in conjunct.children("cc")):
+            return True
+        if head.lower in ("number", "couple", "variety") and head.child("nmod") and self.tokens[0].lower == "a":
+            return True
+        is_inflected = head.lower != head.lemma or (head.pos == "PROPN" and bool(head.child("det")))
+        return head.lower in _PLURALS or (head.pos != "PRON" and is_inflected and head.lower.endswith("s"))
 
     def as_subject(self) -> str:
         return _SUBJECT_FORMS.get(self.text.lower(), self.text)
@@ -83,30 +137,47 @@ class Phrase:
     def as_object(self) -> str:
         return _OBJECT_FORMS.get(self.text.lower(), self.text)
 
-    def in_place_of(self, other: "Phrase") -> str:
-        return self.as_subject() if (other.head.dep or "").startswith("nsubj") else self.as_object()
-
-    def without_preposition(self) -> "Phrase":
-        skipped = next((count for count, word in enumerate(self.words) if word.pos != "ADP"), 0)
-        return Phrase(self.annotation, self.first + skipped, self.last)
-
-    def overlaps(self, other: "Phrase") -> bool:
-        return self.first <= other.last and other.first <= self.last
+    def has(self, *words_or_tags: str) -> bool:
+        return any(token.lower in words_or_tags or token.pos in words_or_tags for token in self.tokens)
 
 
-def dependents(annotation: Annotation, head: int, *kinds: str) -> list[int]:
-    words = enumerate(annotation.words)
-    return [place for place, word in words if word.head == head and (not kinds or word.dep in kinds)]
+def word_list(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PLURALS = word_set("we us they them you these those people men women children police feet teeth data media both many")
+
+
+@lru_cache(maxsize=1)
+def tokens(annotation: Annotation) -> list[Token]:
+    """Every rule asks for those of one text in turn."""
+    found: list[Token] = []
+    found += (Token(annotation, place, found) for place in range(len(annotation.words)))
+    return found
 
 
 def rewritten(annotation: Annotation, changes: Mapping[Span, str]) -> str:
-    """The text with new words in some spans. A sentence that began with a capital still does."""
+    """The text with new words in some spans. A sentence keeps its capital, and "a" or "an" fits the word after it."""
     text, openings = annotation.text, {start for start, _ in annotation.sentences}
     for (start, end), new in sorted(changes.items(), reverse=True):
-        is_capital = start in openings and text[start].isupper()
-        text = text[:start] + (new[:1].upper() + new[1:] if is_capital else new) + text[end:]
+        before, rest = text[:start], new + text[end:]
+        if start in openings and text[start].isupper():
+            rest = capitalised(rest.lstrip())
+        if (article := re.search(r"(^A|\ba)n? $", before)) and not any(
+            stop > article.start() and stop <= start for _, stop in changes
+        ):
+            before = before[: article.end(1)] + ("n " if _TAKES_AN.match(rest) else " ")
+        text = before + rest
     return text
 
 
 def exchanged(one: Phrase, other: Phrase) -> str:
-    return rewritten(one.annotation, {one.span: other.in_place_of(one), other.span: one.in_place_of(other)})
+    return rewritten(one.head.annotation, {one.span: other.text, other.span: one.text})
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

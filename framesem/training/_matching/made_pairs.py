@@ -2,13 +2,14 @@
 
 import logging
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem._tables.examples import Example, read_examples
 from framesem._tables.labels import LabelSet
-from framesem.training._made_pairs.rewrites import FROM_FRAMES, Rewrite
+from framesem.training._made_pairs.mixing import balanced_pairs, word_swaps
+from framesem.training._made_pairs.rewrites import rewrite_all
 from framesem.training._matching.arguments import DataArguments
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import positive_class
@@ -20,6 +21,7 @@ _SEED = 0
 # Two phrases of a long text are a small part of it, and the ways to choose them grow quickly.
 _LONGEST_TEXT = 400
 _ROWS_PER_MADE_PAIR = 4
+_TEXTS_PER_MADE_PAIR = 10
 
 
 def made_pairs(
@@ -31,11 +33,15 @@ def made_pairs(
     same, different = _label_names(labels, data.made_pairs_labels)
     chance, texts = random.Random(_SEED), _texts_to_rewrite(rows, data)
     chance.shuffle(texts)
-    found = _from_frames(annotate(texts)) if data.made_pairs == "frames" else _from_words(texts, chance)
-    made = []
-    for text, rewrite in islice(found, data.max_made_pairs or len(rows) // _ROWS_PER_MADE_PAIR):
-        first, second = chance.sample([text, rewrite.text], 2)
-        made.append(Example(first, second, same if rewrite.means_the_same else different, {}, "A made pair"))
+    count = data.max_made_pairs or len(rows) // _ROWS_PER_MADE_PAIR
+    # Fewer texts would run short of the rare rewrites, and more only take time.
+    texts = texts[: _TEXTS_PER_MADE_PAIR * count]
+    by_parser = data.made_pairs == "frames"
+    found = balanced_pairs(rewrite_all(list(annotate(texts))), chance) if by_parser else word_swaps(texts, chance)
+    made = [
+        Example(pair.text, pair.text_pair, same if pair.means_the_same else different, {}, "A made pair")
+        for pair in islice(found, count)
+    ]
     logger.warning("Made %d pairs, of which %d are %r.", len(made), sum(row.label == same for row in made), same)
     return made
 
@@ -46,32 +52,6 @@ def _texts_to_rewrite(rows: Sequence[Example], data: DataArguments) -> list[str]
     others = (row for file in data.made_pairs_from for row in read_examples(file, pairs=None, encoding=data.encoding))
     texts = (text for row in chain(rows, others) for text in (row.text, row.text_pair))
     return [text for text in dict.fromkeys(texts) if text and len(text) <= _LONGEST_TEXT]
-
-
-def _from_frames(annotations: Iterable[Annotation]) -> Iterator[tuple[str, Rewrite]]:
-    """Each rule and each of its labels takes its turn, so that the commonest does not crowd out the rest."""
-    kinds: dict[tuple[str, bool], list[tuple[str, Rewrite]]] = {}
-    for annotation in annotations:
-        for rule in FROM_FRAMES:
-            # A rule gives its best rewrites first.
-            for label, rewrite in {found.means_the_same: found for found in [*rule(annotation)][::-1]}.items():
-                kinds.setdefault((rule.__name__, label), []).append((annotation.text, rewrite))
-    by_label = (_in_turn(rows for (_, of), rows in kinds.items() if of == label) for label in (False, True))
-    return _in_turn(by_label)
-
-
-def _in_turn(groups: Iterable[Iterable[tuple[str, Rewrite]]]) -> Iterator[tuple[str, Rewrite]]:
-    return filter(None, chain.from_iterable(zip_longest(*groups)))
-
-
-def _from_words(texts: Iterable[str], chance: random.Random) -> Iterator[tuple[str, Rewrite]]:
-    """The baseline, which needs no parser: any two inner words change places, and that counts as another meaning."""
-    for text in texts:
-        if len(words := text.split()) > 3:
-            one, other = chance.sample(range(1, len(words) - 1), 2)
-            if words[one] != words[other]:
-                words[one], words[other] = words[other], words[one]
-                yield text, Rewrite(" ".join(words), False)
 
 
 def _label_names(labels: LabelSet, given: list[str]) -> list[str]:
