@@ -9,6 +9,7 @@ from torch import Tensor
 
 from frame_parsing.decoding.parser_decoding import best_spans, rows_at_once
 from frame_parsing.decoding.parser_text import is_bare
+from frame_parsing.events.event_exchanges import fitting_senses
 from frame_parsing.events.event_inputs import LABELS, NO_ROLESET, NUMBERED, Predicates, Sense, TreeBatch, sense_batch
 from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.events.event_trees import Tree
@@ -63,7 +64,8 @@ def find_propositions(
     size = rows_at_once(states)
     for some in (places[start : start + size] for start in range(0, len(places), size)):
         predicates = Predicates(*torch.tensor(some, device=states.device).unbind(1))
-        chosen = _best_senses(layer, batch, predicates, [senses[row][word] for row, word in some])
+        listed = [fitting_senses(layer.rolesets, trees[row], word, senses[row][word]) for row, word in some]
+        chosen = _best_senses(layer, batch, predicates, listed)
         rolesets = [sense.roleset if sense else NO_ROLESET for sense, _ in chosen]
         fillers = _best_fillers(layer, batch, predicates, rolesets)
         for (row, word), (sense, chance), filled in zip(some, chosen, fillers, strict=True):

@@ -6,6 +6,7 @@ from torch import Tensor
 
 from frame_parsing.decoding.parser_text import Window
 from frame_parsing.events.event_decoding import Filler, Proposition, find_propositions
+from frame_parsing.events.event_exchanges import exchange_frame
 from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.events.event_parties import agent_and_patient
 from frame_parsing.events.event_polarity import is_negated, modal_of
@@ -49,9 +50,8 @@ def _event(
     min_score: float,
 ) -> Event:
     text, roleset, target = window.text, proposition.roleset, window.spans_of(proposition.target)
-    # An auxiliary has a roleset, and says nothing about a situation.
-    linked = roleset.frames[0] if roleset and roleset.frames and tree.tags[proposition.word] != "AUX" else None
-    frame = evoked.frame if evoked else linked
+    frame = _frame(tree, proposition, evoked)
+    evoked = evoked if evoked and evoked.frame == frame else None
     agent, patient = (_span(window, words) if words else None for words in agent_and_patient(tree, proposition))
     fillers = [filler for filler in proposition.fillers if filler.score >= min_score]
     return Event(
@@ -70,6 +70,14 @@ def _event(
         patient_span=patient,
         arguments=tuple(_argument(window, proposition, filler, frame, evoked) for filler in fillers),
     )
+
+
+def _frame(tree: Tree, proposition: Proposition, evoked: Frame | None) -> str | None:
+    roleset, labels = proposition.roleset, [filler.label for filler in proposition.fillers]
+    if evoked:
+        return (exchange_frame(roleset, labels, evoked.frame) if roleset else None) or evoked.frame
+    # An auxiliary has a roleset, and says nothing about a situation.
+    return roleset.frames[0] if roleset and roleset.frames and tree.tags[proposition.word] != "AUX" else None
 
 
 def _argument(
