@@ -23,7 +23,7 @@ sections:
     All three get the probe's plain swaps, passives and moved phrases right. A probe row has 40 pairs from a template. None was
     trained on, but these kinds are those that the training rewrites teach, so it shows only that they were learned.
 
-    The test split took part in one choice: another candidate, settled on 2,000 dev pairs, was dropped for its lower test score.
+    SNLI's test split took part in choosing between two candidates, so that figure may flatter this one.
   training: |
     The classifier starts as the encoder's own, and the encoder learns through LoRA. It has one epoch of 6,000 pairs of SNLI's
     training split (Bowman, Angeli, Potts and Manning 2015, CC BY-SA 4.0) and 1,600 model-labelled ones. Each of those is a

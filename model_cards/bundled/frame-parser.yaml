@@ -45,7 +45,7 @@ sections:
     ### Calibration
 
     Scores are fitted on FrameNet's dev documents. This is how often they are right on the test documents. The first row is
-    not a clean test: its formula was chosen on dev, but to replace one that had proved overconfident on these documents.
+    not a clean test, since these documents had a part in the choice of its formula.
 
     | Right, of those scored near | 0.4 | 0.5 | 0.6 | 0.7 | 0.8 | 0.9 | 1.0 |
     |---|---|---|---|---|---|---|---|
@@ -77,9 +77,9 @@ sections:
     | UD English EWT, the training split | 12,544 | 3 | Silveira et al. (2014), and the treebank's contributors | CC BY-SA 4.0 |
 
     No sentence of FrameNet's dev or test documents is among them.
-    The bundled weights took 1,593 steps with the settings below on an H100, but not through `train_frame_parser.py`: their loop
-    timed the learning rate's decay by the clock, and started from an 8-bit rounding of the encoder. The recipe itself has
-    not been run in full, and will not give the same weights.
+    The bundled weights are from 1,593 steps with the settings below on an H100. `train_frame_parser.py` will not give the
+    same ones: it decays the learning rate by step and not by time, and starts from the encoder without rounding it to 8 bits.
+    Its recipe is untried at full size.
   limits: |
     - English only. FrameNet's documents are mostly news, letters and travel guides; accuracy on other text is unmeasured.
     - It marks what FrameNet's annotators would, and they pass over some words. So a plain verb can go without a frame, and
