@@ -70,7 +70,9 @@ def test_a_resumed_run_equals_one_that_was_not_stopped(run):
     flags = "--event_files events.jsonl --event_batch_positions 1 --lr_scheduler_type constant --save_steps 2"
     run(f"{flags} --max_steps 5 --output_dir whole")
     run(f"{flags} --max_steps 2")
+    saved_at = Path("out/checkpoint-2/model.safetensors").stat().st_mtime_ns
     run(f"{flags} --max_steps 5")
+    assert Path("out/checkpoint-2/model.safetensors").stat().st_mtime_ns == saved_at
     torch.testing.assert_close(*(load_file(Path(folder, "events.safetensors")) for folder in ("out", "whole")))
 
 

@@ -4,10 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
-from transformers import Trainer, TrainingArguments, set_seed
+from transformers import TrainingArguments, set_seed
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.events.event_layer import EventLayer
@@ -21,6 +20,7 @@ from framesem.scripts import flag
 from framesem.training._common.checkpoints import train_or_resume
 from framesem.training._common.devices import use_one_device
 from framesem.training._common.publishing import finish_folder, reserve_repository, run_facts
+from framesem.training._common.whole_batches import batch_trainer, check_batch_flags
 from framesem.training._events.lessons import LessonBatches, make_lessons
 from framesem.training._events.loss import EventLoss
 from framesem.training._events.propbank import read_events, read_frame_files, with_light_verbs
@@ -49,6 +49,7 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     sentences, dev = read_events(events.event_files), read_events(events.event_validation_files)
     if not any(annotation.events for annotation in sentences):
         raise InputError("There is nothing to learn from. Give event_files that hold events.")
+    check_batch_flags(arguments)
     repository = reserve_repository(arguments)
     use_one_device(arguments)
     set_seed(arguments.seed)
@@ -67,7 +68,7 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
         lessons = make_lessons(parser, layer.inputs, sentences, are_complete=True)
         lessons += make_lessons(parser, layer.inputs, examples, are_complete=False)
     batches = LessonBatches(lessons, layer.inputs, positions=events.event_batch_positions, seed=arguments.seed)
-    trainer = _trainer(layer.network, batches, arguments)
+    trainer = batch_trainer(EventLoss(layer.network), batches, arguments)
     train_or_resume(trainer, recipe, events)
     if not trainer.is_world_process_zero():
         return {}
@@ -97,15 +98,3 @@ def _new_layer(parser: FrameParser, rolesets: Rolesets) -> EventLayer:
         raise InputError("Events build on syntax, and this parser was trained without a treebank.")
     sizes = config.encoder_config.hidden_size, config.dependency_labels, config.parts_of_speech, len(rolesets.all)
     return EventLayer(EventNetwork(EventConfig(*sizes)), rolesets)
-
-
-def _trainer(network: EventNetwork, batches: LessonBatches, arguments: TrainingArguments) -> Trainer:
-    arguments.per_device_train_batch_size = 1
-    arguments.remove_unused_columns = False
-    # A batch may have no predicate.
-    arguments.ddp_find_unused_parameters = True
-    return Trainer(EventLoss(network), arguments, data_collator=_only_batch, train_dataset=batches)
-
-
-def _only_batch(batches: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"batch": batches[0]}
