@@ -116,7 +116,8 @@ def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tiny.save_classifier("encoder", **NO_DROPOUT)
     pairs = [{"text": "we ran", "text_pair": f"the {animal} chose cake"} for animal in ("cat", "dog")]
-    write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs)] * 16)
+    # Each process parses the rows of one label, and has to pass them on.
+    write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs) for _ in range(16)])
     flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01".split()
     launch("several_gpus.yaml", [[]], "train_without_trainer.py", *flags)
     answers = load_pipeline("out")(pairs)
