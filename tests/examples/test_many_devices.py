@@ -21,12 +21,25 @@ from runs import COMMANDS, EXAMPLES, distance, train, weights, write_inputs, wri
 NO_DROPOUT = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
 # Seven rows do not divide among two processes. Of the ten batches in an epoch, at least three have no frame.
 WORDED = [f"The {word} chose cake." for word in ("man", "dog", "cat", "car", "step", "home", "cake")]
-TEXTS = [*WORDED, *(" " * count for count in range(1, 14))]
+# A zero-width space has no word, yet keeps a row from being refused as empty.
+TEXTS = [*WORDED, *("\u200b" * count for count in range(1, 14))]
 PAIRS = [{"text": text, "text_pair": text, "label": index % 2} for index, text in enumerate(TEXTS)]
 QUESTIONS = [
     {"passage": text, "question": text, "choices": [" ", text, text[:7]][: 2 + index % 2], "label": index % 2}
     for index, text in enumerate(TEXTS)
 ]
+# Runs a script, and has each process note the sum of its weights after every step.
+WATCHED = """
+import os, runpy
+from torch.optim.optimizer import register_optimizer_step_post_hook
+
+def note(optimizer, *_):
+    with open("rank" + os.environ["RANK"], "a") as file:
+        print(sum(weight.sum().item() for weight in optimizer.param_groups[0]["params"]), file=file)
+
+register_optimizer_step_post_hook(note)
+runpy.run_path({script!r}, run_name="__main__")
+"""
 
 
 def launch(config, machines, script, *flags):
@@ -95,10 +108,10 @@ def test_two_processes_end_where_one_does(
 
 
 def test_two_processes_train_a_parser_as_one_does_and_resume(tmp_path, monkeypatch):
-    """Some batches have no syntax, and one has no frame."""
+    """One batch has only the treebank's sentence, and so leaves the elements' head unused."""
     monkeypatch.chdir(tmp_path)
     write_inputs(dropout=0.0)
-    flags = "--optim sgd --max_steps 5 --save_steps 2"
+    flags = "--treebank_repeats 4 --optim sgd --max_steps 5 --save_steps 2"
     start = train("parser", f"{flags} --learning_rate 0", "start")
     one = train("parser", f"{flags} --gradient_accumulation_steps 2", "one")
     command = f"{COMMANDS['parser']} {flags} --learning_rate 0.01".split()
@@ -116,10 +129,11 @@ def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tiny.save_classifier("encoder", **NO_DROPOUT)
     pairs = [{"text": "we ran", "text_pair": f"the {animal} chose cake"} for animal in ("cat", "dog")]
-    # Each process parses the rows of one label, and has to pass them on.
-    write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs) for _ in range(16)])
+    write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs)] * 16)
+    Path("watched.py").write_text(WATCHED.format(script=str(EXAMPLES / "train_without_trainer.py")))
     flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01".split()
-    launch("several_gpus.yaml", [[]], "train_without_trainer.py", *flags)
+    launch("several_gpus.yaml", [[]], tmp_path / "watched.py", *flags)
+    assert Path("rank0").read_text() == Path("rank1").read_text()
     answers = load_pipeline("out")(pairs)
     assert [(answer["label"], answer["score"] > 0.9) for answer in answers] == [("LABEL_0", True), ("LABEL_1", True)]
     assert "| `learning_rate` | 0.01 |" in Path("out/README.md").read_text()

@@ -155,9 +155,11 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
     assert run("second", freeze_encoder=True)["eval_loss"] == first["eval_loss"]
 
 
+@pytest.mark.filterwarnings("ignore:.*output layer is new")
 def test_cached_outputs_are_those_of_this_encoder_and_parser(run, tmp_path, tiny_parser):
     """A frozen run reads them. Without --freeze_encoder, and with a cache of its own, a run works everything out."""
-    encoder = tiny.save_classifier(tmp_path / "other")
+    # A classifier with the task's labels would start with no weight on the frames.
+    encoder = tiny.save_classifier(tmp_path / "other", num_labels=3)
     encoder.bert.pooler.dense.bias.data += 1
     encoder.save_pretrained(tmp_path / "other")
     parser = deepcopy(tiny_parser)
