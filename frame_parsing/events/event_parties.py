@@ -26,7 +26,23 @@ def _numbered_fillers(tree: Tree, proposition: Proposition) -> dict[str, range]:
     for filler in sorted(proposition.fillers, key=lambda filler: not filler.label.startswith("R-")):
         if (label := filler.label.removeprefix("R-")) in NUMBERED:
             filled[label] = max(filler.pieces, key=len)
+    if filled and "ARG0" not in filled and (subject := _unlabelled_subject(tree, proposition)):
+        filled["ARG0"] = subject
     return dict(sorted(filled.items()))
+
+
+def _unlabelled_subject(tree: Tree, proposition: Proposition) -> range | None:
+    """The subject of an active verb, its own or that of the clause it joins, where the network gave it no role."""
+    clause, roleset = proposition.word, proposition.roleset
+    if tree.tags[clause] != "VERB" or (roleset and not roleset.role("ARG0")):
+        return None
+    if not tree.children(clause, "nsubj") and tree.children(clause, "obj") and tree.is_a(clause, "conj", "advcl"):
+        clause = tree.heads[clause]
+    subject = next((child for child in tree.children(clause) if tree.labels[child] == "nsubj"), None)
+    if subject is None or any(subject in piece for filler in proposition.fillers for piece in filler.pieces):
+        return None
+    words = [word for word in tree.under(subject) if tree.tags[word] != "PUNCT"] or [subject]
+    return range(words[0], words[-1] + 1)
 
 
 def _role(proposition: Proposition, label: str) -> NumberedRole:
