@@ -23,10 +23,11 @@ def main() -> None:
     flags.add_argument("--parser", help="other than the bundled one")
     flags.add_argument("--epochs", type=int, default=3)
     flags.add_argument("--learning_rate", type=float, default=5e-5)
+    flags.add_argument("--use_cpu", action="store_true", help="without it, processes on a CPU do not work together")
     arguments = flags.parse_args()
     if Path(arguments.output_dir, "config.json").exists():
         raise SystemExit(f"{arguments.output_dir} holds a finished model. Name another folder.")
-    accelerator = Accelerator()
+    accelerator = Accelerator(cpu=arguments.use_cpu)
     set_seed(42)
 
     parser = FrameParser.from_pretrained(arguments.parser, device=accelerator.device)

@@ -131,7 +131,7 @@ def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
     pairs = [{"text": "we ran", "text_pair": f"the {animal} chose cake"} for animal in ("cat", "dog")]
     write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs)] * 16)
     Path("watched.py").write_text(WATCHED.format(script=str(EXAMPLES / "train_without_trainer.py")))
-    flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01".split()
+    flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01 --use_cpu".split()
     launch("several_gpus.yaml", [[]], tmp_path / "watched.py", *flags)
     assert Path("rank0").read_text() == Path("rank1").read_text()
     answers = load_pipeline("out")(pairs)

@@ -34,7 +34,7 @@ def start_model(
         raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
     name = arguments.model_name_or_path
     parser = FrameParser.from_pretrained(arguments.parser, device="cpu") if arguments.parser else None
-    options = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
+    options: dict[str, Any] = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
     if is_new := not is_ours(name, **arguments.hub_options):
         model = model_class.from_backbone(
             name, definition_encoder=arguments.definition_encoder, **labels, **variant, **options

@@ -1,5 +1,7 @@
 """Scoring a matcher, and writing its answers."""
 
+from collections.abc import Mapping
+
 from datasets import Dataset
 from transformers import Trainer
 
@@ -7,7 +9,7 @@ from framesem.training._common.runs import predict_in_order, report, write_answe
 from framesem.training._matching.metrics import decide
 
 
-def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
+def evaluate(trainer: Trainer, datasets: Mapping[str, Dataset]) -> None:
     """Score each validation split, into eval_results.json."""
     metrics: dict[str, float] = {}
     trainer.args.dataloader_drop_last = False
@@ -18,9 +20,10 @@ def evaluate(trainer: Trainer, datasets: dict[str, Dataset]) -> None:
     report(trainer, "eval", metrics)
 
 
-def predict(trainer: Trainer, datasets: dict[str, Dataset], task: str | None) -> None:
+def predict(trainer: Trainer, datasets: Mapping[str, Dataset], task: str | None) -> None:
     """Write each test split's answers, as `run_glue.py` does, and its scores if every row has a label."""
-    metrics, labels = {}, trainer.model.config.id2label
+    metrics: dict[str, float] = {}
+    labels = trainer.model.config.id2label
     for split, dataset in datasets.items():
         if split.startswith("test"):
             suffix, output = split.removeprefix("test"), predict_in_order(trainer, dataset, "predict")

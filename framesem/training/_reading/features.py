@@ -41,7 +41,7 @@ def featurize_questions(
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     disk = DiskCache(reader.cache_dir, data.overwrite_cache)
     texts = (text for rows in splits.values() for row in rows for text in row.texts)
-    annotate = annotator(texts, parser_for(training, processor.parser), disk, data.annotations)  # type: ignore[arg-type]
+    annotate = annotator(texts, parser_for(training, processor.parser), disk, data.annotations)
 
     def features(rows: list[QuestionRow]) -> BatchFeature:
         # A passage has several questions.
