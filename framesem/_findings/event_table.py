@@ -46,8 +46,10 @@ class EventFilter:
 
     def keeps(self, event: Event) -> bool:
         spellings = (event.lemma, event.target_text, event.roleset or event.lemma)
+        # PropBank also marks the noun of "the plan", which by itself tells of nobody.
+        is_bare_mention = event.pos in ("NOUN", "PROPN", "ADJ") and not event.arguments
         return (
-            not event.is_auxiliary
+            not (event.is_auxiliary or is_bare_mention)
             and (not self.frames or event.frame in self.frames)
             and (not self.verbs or any(_plain(spelling) in self.verbs for spelling in spellings))
             and (event.score is None or event.score >= self.min_score)
@@ -63,7 +65,9 @@ def event_table(
     min_score: float = 0.0,
     parser: "FrameParser | None" = None,
 ) -> "pandas.DataFrame":
-    """A row for each event, auxiliaries apart. Its index is its text's: the label in a Series, or else the position.
+    """Who did what to whom, with a row for each event. docs/who-did-what.md describes the rows and columns.
+
+    A row has the index of its text: the label in a Series, or else the position.
 
     Args:
         texts: Texts, or annotations that have events. A missing text has no events.
@@ -72,6 +76,12 @@ def event_table(
         verb: Keep the events with this lemma, spelling or roleset, or with any of several.
         min_score: Leave out the events that score less.
         parser: The default is the bundled one, loaded for this call.
+
+    Example:
+        >>> from framesem import event_table
+        >>> event_table("The mill was not sold by Acme.")[["verb", "agent", "patient", "negated"]]
+           verb agent   patient  negated
+        0  sell  Acme  The mill     True
     """
     import pandas
 

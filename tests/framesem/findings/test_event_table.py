@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas
 import pytest
 
-from event_samples import NEWS
+from event_samples import NEWS, annotated
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import perspectives_and_heirs
 from framesem import Annotation, FrameParser, InputError, event_table
@@ -47,6 +47,11 @@ def test_a_row_for_each_event_but_auxiliaries():
     assert list(zip(table.index, table.verb, strict=True)) == [(0, "buy"), (1, "sell"), (3, "fall"), (3, "give up")]
     assert list(table.sentence[3]) == ["Rain fell.", "=Cy gave the lease up."]
     assert list(table.agent.isna()) == [False, False, True, False]
+
+
+def test_a_noun_has_a_row_only_if_it_has_arguments():
+    nouns = [("sale", {"Bo's": "ARG0 seller"}, {"pos": "NOUN"}), ("plan", {}, {"pos": "NOUN"}), ("Stop", {}, {})]
+    assert list(event_table(annotated("Bo's sale is the plan. Stop!", nouns)).verb) == ["sale", "stop"]
 
 
 @pytest.mark.parametrize(
