@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from framesem._checking.pipeline import load_checker as load_checker
     from framesem._duplicates.api import dedupe as dedupe
     from framesem._findings.event_table import event_table as event_table
+    from framesem._findings.meanings import lookup as lookup
     from framesem._tasks.evaluator import FMSREvaluator as FMSREvaluator
     from framesem._tasks.loading import load_pipeline as load_pipeline
     from framesem._tasks.match_drawing import draw_match as draw_match
@@ -27,6 +28,7 @@ __all__, __getattr__ = lazy_names(
         "framesem._checking.pipeline": ["CheckPipeline", "check", "load_checker"],
         "framesem._duplicates.api": ["dedupe"],
         "framesem._findings.event_table": ["event_table"],
+        "framesem._findings.meanings": ["lookup"],
         "framesem._tasks.evaluator": ["FMSREvaluator"],
         "framesem._tasks.loading": ["load_pipeline"],
         "framesem._tasks.match_drawing": ["draw_match"],

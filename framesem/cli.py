@@ -13,7 +13,7 @@ from framesem._tasks.bundled import check_model_name, is_bundled
 from framesem._tasks.table import TASKS
 from framesem.scripts import clear_errors
 
-_FOR_EVERY_TASK = ("export", "publish", "demo")
+_OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -40,7 +40,7 @@ def _argument_parser(first: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"framesem {version('framesem')}")
     commands = parser.add_subparsers(dest="command", required=True)
     models = {path: model for task in TASKS.values() for path, model in task.commands.items()}
-    paths = {path.rpartition(".")[2]: path for path in [*models, *map("framesem._commands.{}".format, _FOR_EVERY_TASK)]}
+    paths = {path.rpartition(".")[2]: path for path in [*models, *map("framesem._commands.{}".format, _OF_NO_ONE_TASK)]}
     for name in paths.keys() & first or paths:
         module = import_module(paths[name])
         # An abbreviation that works today would break when a later release adds a flag.
