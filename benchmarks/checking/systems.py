@@ -10,15 +10,17 @@ import numpy as np
 import torch
 
 from framesem import load_checker
-from framesem._checking.judges import Judge, Question, Reading
+from framesem._checking.judges import Judge, Question, Reading, question
 from framesem._checking.pipeline import DEFAULT_MODEL, CheckPipeline
+from framesem._checking.retrieval import Premise
 from framesem._checking.sentences import Sentence, sentences_of
 from framesem._checking.verdicts import claim_verdict
 from framesem._tables.tables import table_rows
 
 UNTRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 _LABELLED = Path(__file__).parents[1] / "model_labelled"
-_WINDOW_WORDS = 128
+# The best on the dev claims of single sentences and 32, 64 and 128 words.
+_WINDOW_WORDS = 32
 
 Row = dict[str, Any]
 System = Callable[[list[Row]], list[Row]]
@@ -33,7 +35,7 @@ def parse_flags(about: str | None, *, bump: bool) -> argparse.Namespace:
     flags.add_argument(
         "--no-baseline", action="store_true", help="it reads the whole source, and takes most of the time"
     )
-    flags.add_argument("--bf16", action="store_true", help="for trials; the docs' figures are in fp32")
+    flags.add_argument("--bf16", action="store_true", help="the NLI models run in bfloat16")
     return flags.parse_args()
 
 
@@ -67,29 +69,31 @@ def remembering_checker(model: str, bf16: bool) -> CheckPipeline:
 def over_windows(judge: Judge) -> System:
     """A sentence scores its best entailment by any window. Sentences are split, and make a claim, as in the check."""
 
-    def verdict(row: Row) -> Row:
-        windows, verdicts = list(_windows(sentences_of(row["source"]))), []
-        for sentence in sentences_of(row["claim"]):
-            questions = [(tuple(one.text for one in window), sentence.text) for window in windows]
-            known = judge.read(questions)
-            scores = np.array([known[question][:2] for question in questions])
+    def check(rows: list[Row]) -> list[Row]:
+        windows = {source: list(_windows(sentences_of(source))) for source in {row["source"] for row in rows}}
+        claims = [(windows[row["source"]], sentences_of(row["claim"])) for row in rows]
+        known = judge.read({question(w, one) for source, claim in claims for w in source for one in claim})
+
+        def verdict(source: list[Premise], sentence: Sentence) -> Row:
+            scores = np.array([known[question(window, sentence)][:2] for window in source])
             is_supported, is_contradicted = scores.max(0) >= 0.5
             label = "supported" if is_supported else "contradicted" if is_contradicted else "not_found"
-            evidence = [one.span for one in windows[scores[:, int(not is_supported)].argmax()]]
-            verdicts.append({"label": label, "score": scores[:, 0].max(), "evidence": evidence, "differences": []})
-        return claim_verdict(verdicts)
+            evidence = [one.span for one in source[scores[:, int(not is_supported)].argmax()]]
+            return {"label": label, "score": scores[:, 0].max(), "evidence": evidence, "differences": []}
 
-    return lambda rows: list(map(verdict, rows))
+        return [claim_verdict([verdict(source, sentence) for sentence in claim]) for source, claim in claims]
+
+    return check
 
 
-def _windows(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
-    """Whole sentences. Each window begins with the last sentence of the one before."""
-    window: list[Sentence] = []
+def _windows(sentences: Sequence[Sentence]) -> Iterator[Premise]:
+    """Whole sentences, as many as fit."""
+    window: Premise = ()
     for sentence in sentences:
-        if len(window) > 1 and sum(len(one.text.split()) for one in (*window, sentence)) > _WINDOW_WORDS:
+        if window and sum(len(one.text.split()) for one in (*window, sentence)) > _WINDOW_WORDS:
             yield window
-            window = window[-1:]
-        window.append(sentence)
+            window = ()
+        window += (sentence,)
     yield window
 
 

@@ -33,6 +33,10 @@ class Reading(NamedTuple):
     marks: Collection[str] = ()
 
 
+def question(premise: Premise, claim: Sentence) -> Question:
+    return tuple(sentence.text for sentence in premise), claim.text
+
+
 class Judge:
     """Asks a text-classification pipeline, whose labels it knows by their names."""
 
@@ -46,7 +50,7 @@ class Judge:
             raise InputError(f"Checking needs an NLI model, with a label named entailment. This one has {labels}.")
 
     def read(self, questions: Collection[Question]) -> dict[Question, Reading]:
-        by_length = sorted(questions, key=lambda question: (sum(map(len, question[0])) + len(question[1]), question))
+        by_length = sorted(questions, key=lambda asked: (sum(map(len, asked[0])) + len(asked[1]), asked))
         return dict(zip(by_length, map(self._reading, self._answers(by_length)), strict=True)) if questions else {}
 
     def differences(self, premise: Premise, claim: Sentence) -> list[dict[str, Any]]:

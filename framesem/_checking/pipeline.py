@@ -13,8 +13,8 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, Pipe
 
 from framesem._checking.claims import claim_sentences, source_text
 from framesem._checking.display import Verdict
-from framesem._checking.judges import FrameJudge, Judge, Question, Reading
-from framesem._checking.retrieval import Passages, Premise, Source
+from framesem._checking.judges import FrameJudge, Judge, Question, Reading, question
+from framesem._checking.retrieval import Passages, Source
 from framesem._checking.sentences import Sentence
 from framesem._checking.verdicts import CONTRADICTED, SUPPORTED, claim_verdict, deciding, label_of, support
 from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
@@ -66,10 +66,10 @@ class CheckPipeline(Pipeline):
     def _forward(self, model_inputs: dict[str, Any], threshold: float = 0.5) -> dict[str, Any]:
         rows = [request.inputs for request in requests_in(model_inputs)]
         sources = {source: self._indexed(source) for source, _ in rows}
-        asked = dict.fromkeys((source, sentence.text) for source, sentences in rows for sentence in sentences)
+        asked = {(source, sentence.text): sentence for source, sentences in rows for sentence in sentences}
         vectors = zip(asked, self._embed([text for _, text in asked]), strict=True)
         found = {(source, text): sources[source].passages(text, vector) for (source, text), vector in vectors}
-        readings = self.judge.read({_question(one, text) for (_, text), near in found.items() for one in near.premises})
+        readings = self.judge.read({question(one, asked[key]) for key in asked for one in found[key].premises})
 
         def verdict(source: str, sentences: list[Sentence]) -> Request:
             each = [
@@ -85,7 +85,7 @@ class CheckPipeline(Pipeline):
     def _verdict(
         self, claim: Sentence, source: Source, passages: Passages, known: Mapping[Question, Reading], threshold: float
     ) -> dict[str, Any]:
-        readings = [known[_question(premise, claim.text)] for premise in passages.premises]
+        readings = [known[question(premise, claim)] for premise in passages.premises]
         score = support(claim.text, readings)
         label = label_of(score, readings, passages.similarity, threshold)
         premise = passages.premises[deciding(label, readings)] if readings else ()
@@ -151,7 +151,3 @@ def check(
 
 
 _last_checker = lru_cache(maxsize=1)(load_checker)
-
-
-def _question(premise: Premise, claim: str) -> Question:
-    return tuple(sentence.text for sentence in premise), claim

@@ -23,17 +23,21 @@ _FUNCTION_WORDS = frozenset(
     "it its this that these those there he she they we you i him her them us his their our your my "
     "who whom which what when where".split()
 )
+# A sentence's closeness is the share of the claim's words that it holds, and so much of their cosine.
+_COSINE_WEIGHT = 0.5
 # In the choice of a further sentence: its closeness to the whole claim, against the claim's words that it adds.
 _CLOSENESS_WEIGHT = 0.25
+_MOST_JOINED = 3
 _stem = lru_cache(100_000)(EnglishStemmer().stem)
 
 
 class Passages(NamedTuple):
-    """Three premises, the narrowest first, and the cosine of the closest sentence with the claim.
+    """The premises are short, because each sentence that does not bear on a claim makes an NLI model less sure.
 
-    1. The closest sentence.
+    1. The closest sentence. `similarity` is its cosine with the claim.
     2. That, and the one that adds most of the claim's other words, wherever it is. Each has the one it leans back on.
-    3. The closest sentence, and the best two others.
+    3. Those two alone, and a third that adds still more.
+    4. The second closest sentence, in case the first only looks the part.
     """
 
     premises: tuple[Premise, ...]
@@ -70,18 +74,16 @@ class Source:
             return held
 
         cosines = self._vectors @ vector
-        closeness = shares(lacking) + cosines
-        chosen, adds_words = [int(closeness.argmax())], []
-        while len(chosen) < min(3, len(self.sentences)):
+        closeness = shares(lacking) + _COSINE_WEIGHT * cosines
+        ranked = np.argsort(-closeness, kind="stable")[:2].tolist()
+        chosen = ranked[:1]
+        while len(chosen) < _MOST_JOINED:
             lacking -= _terms(self.sentences[chosen[-1]].text)
-            added = shares(lacking)
-            gains = added + _CLOSENESS_WEIGHT * closeness
-            gains[chosen] = -np.inf
-            chosen.append(int(gains.argmax()))
-            adds_words.append(added[chosen[-1]] > 0)
-        needed = self._in_order(chosen[: 1 + sum(adds_words[:1])])
-        premises = self._in_order(chosen[:1]), self.in_context(needed), self._in_order(chosen)
-        return Passages(premises, float(cosines[chosen[0]]))
+            if not (added := shares(lacking)).any():
+                break
+            chosen.append(int(np.where(added > 0, added + _CLOSENESS_WEIGHT * closeness, -np.inf).argmax()))
+        first, two, three, second = map(self._in_order, (chosen[:1], chosen[:2], chosen, ranked[-1:]))
+        return Passages((first, self.in_context(two), three, second), float(cosines[chosen[0]]))
 
     def in_context(self, premise: Premise) -> Premise:
         """With the sentences that its own lean back on."""

@@ -7,10 +7,12 @@ from typing import Any
 
 from framesem._checking.judges import MARKS, Reading
 
-SUPPORTED, CONTRADICTED, NOT_FOUND = LABELS = ("supported", "contradicted", "not_found")
+SUPPORTED, CONTRADICTED, NOT_FOUND = ("supported", "contradicted", "not_found")
 
-# Under a half, so that a sentence which no premise entails stays under the default threshold.
-_LEANING_WEIGHT = 0.4
+# The score of a sentence that is neither entailed nor contradicted.
+_UNDENIED = 0.25
+# So many premises hold the closest sentence. Only they may contradict.
+_WITH_THE_CLOSEST = 3
 # Each sentence is judged alone, so who "he" is goes unchecked.
 _NAMELESS, _NAMELESS_FACTOR = re.compile(r"(?:he|she|they|his|her|their)\b", re.IGNORECASE), 0.9
 # NLI models take a sentence on another topic for a contradiction.
@@ -21,29 +23,32 @@ _TIE_BREAK = 0.001
 
 
 def support(sentence: str, readings: Sequence[Reading]) -> float:
-    """The best entailment, and how far the premises lean to entailment rather than contradiction.
+    """The best entailment of any premise, and a share for not being contradicted.
 
-    An NLI model calls a premise neutral for the least detail that it lacks. Which way it leans then still tells.
+    An NLI model calls a premise neutral for the least detail that it lacks, so neutral is likelier true than denied.
     """
     if not readings:
         return 0.0
-    best, leaning = max(reading.entailment for reading in readings), fmean(map(_leaning, readings))
-    score = (1 - _LEANING_WEIGHT) * best + _LEANING_WEIGHT * leaning
+    score, denial = max(reading.entailment for reading in readings), _denial(readings)
+    if denial is not None:
+        score = (1 - _UNDENIED) * score + _UNDENIED * (1 - denial)
     return score * _NAMELESS_FACTOR if _NAMELESS.match(sentence) else score
 
 
 def label_of(score: float, readings: Sequence[Reading], similarity: float, threshold: float) -> str:
     if readings and score >= threshold:
         return SUPPORTED
-    is_denied = similarity >= _SAME_TOPIC and fmean(reading.contradiction or 0 for reading in readings) >= _LIKELY
+    is_denied = bool(readings) and similarity >= _SAME_TOPIC and (_denial(readings) or 0) >= _LIKELY
     return CONTRADICTED if is_denied and not any("unreadable" in reading.marks for reading in readings) else NOT_FOUND
 
 
 def deciding(label: str, readings: Sequence[Reading]) -> int:
-    """Which premise to show: the narrowest that gives the label by itself, or else the one that comes nearest."""
+    """Which premise to show: the first that gives the label by itself, or else the one that comes nearest."""
     if label == NOT_FOUND:
         return 1
-    scores = [reading.entailment if label == SUPPORTED else reading.contradiction or 0 for reading in readings]
+    scores = [reading.entailment for reading in readings]
+    if label == CONTRADICTED:
+        scores = [reading.contradiction or 0 for reading in readings[:_WITH_THE_CLOSEST]]
     return max(range(len(scores)), key=lambda index: min(scores[index], _LIKELY))
 
 
@@ -63,7 +68,6 @@ def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _leaning(reading: Reading) -> float:
-    if reading.contradiction is None or not reading.entailment:
-        return reading.entailment
-    return reading.entailment / (reading.entailment + reading.contradiction)
+def _denial(readings: Sequence[Reading]) -> float | None:
+    known = [reading.contradiction for reading in readings[:_WITH_THE_CLOSEST] if reading.contradiction is not None]
+    return fmean(known) if known else None

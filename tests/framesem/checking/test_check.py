@@ -63,7 +63,7 @@ def test_a_plain_models_labels_are_known_by_name(plain):
             AutoModelForSequenceClassification.from_pretrained(plain)(**inputs).logits[0].softmax(0).tolist()
         )
     verdict = load_checker(plain, embedding_model=plain)({"source": "Cats chose cake.", "claim": "A dog ran."})
-    assert verdict["score"] == pytest.approx(0.6 * entailed + 0.4 * entailed / (entailed + against), abs=1e-5)
+    assert verdict["score"] == pytest.approx(0.75 * entailed + 0.25 * (1 - against), abs=1e-5)
     assert verdict["evidence"] == [[0, 16]]
 
 
@@ -89,7 +89,7 @@ def test_a_source_is_indexed_once_and_only_what_is_used_is_parsed_once(framed, p
     source = " ".join(f"The dog ran {number}." for number in range(40))
     for claim in ("A dog ran 7.", "We ran 7.", "A cat ran 7."):
         checker({"source": source, "claim": claim})
-    assert len(embedded) == 40 + 3 and len(parsed) == len(set(parsed)) <= 3 * 4
+    assert len(embedded) == 40 + 3 and len(parsed) == len(set(parsed)) <= 3 * 5
 
 
 @pytest.mark.parametrize("model", ["plain", "framed"])

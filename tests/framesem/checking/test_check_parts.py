@@ -47,7 +47,7 @@ def test_two_passages_far_apart_and_the_name_for_a_pronoun():
     filler = "".join(f"Room {number} was painted. " for number in range(500))
     text = f"Carlisle bakes the gluten-free range. {filler}Ann runs Carlisle. She will shut it in May. {filler}"
     passages = Source(text, no_meaning).passages("Who bakes the gluten-free range shuts in May.", np.zeros(2))
-    first, both, _ = map(texts, passages.premises)
+    first, both, *_ = map(texts, passages.premises)
     assert first == ["Carlisle bakes the gluten-free range."]
     assert both == [*first, "Ann runs Carlisle.", "She will shut it in May."]
 
@@ -56,16 +56,15 @@ def test_a_passage_is_found_by_its_meaning_when_no_word_is_shared():
     source = Source("Cats purr. Invoices are payable monthly.", lambda _: np.eye(2))
     passages = source.passages("Settle bills often.", np.array([0.6, 0.8]))
     assert texts(passages.premises[0]) == texts(passages.premises[1]) == ["Invoices are payable monthly."]
-    assert passages.similarity == 0.8
+    assert passages.similarity == 0.8 and texts(passages.premises[3]) == ["Cats purr."]
 
 
-def test_support_is_the_best_entailment_and_the_mean_leaning():
-    readings = [Reading(0.1, 0.3), Reading(0.9, 0.1)]
-    assert support("Ann left.", readings) == pytest.approx(0.6 * 0.9 + 0.4 * (0.25 + 0.9) / 2)
-    assert support("She left.", readings) == pytest.approx(0.9 * 0.77)
-    assert support("Sheep left.", [Reading(0.7, None)]) == pytest.approx(0.7)
-    assert support("Ann left.", [Reading(0.01, 0.0)]) < 0.5, "a neutral premise is no support"
-    assert support("Ann left.", [Reading(0.0, 0.0)]) == 0
+def test_support_is_the_best_entailment_and_a_share_for_no_contradiction():
+    readings = [Reading(0.1, 0.3), Reading(0.6, 0.1), Reading(0.2, 0.2), Reading(0.8, 0.0)]
+    assert support("Ann left.", readings) == pytest.approx(0.75 * 0.8 + 0.25 * (1 - 0.2))
+    assert support("She left.", readings) == pytest.approx(0.9 * 0.8)
+    assert support("Sheep left.", [Reading(0.7, None)]) == 0.7
+    assert support("Ann left.", [Reading(0.0, 0.0)]) == 0.25, "a neutral premise is no support"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_only_a_passage_on_the_topic_contradicts(score, contradiction, similarit
     assert label_of(score, [Reading(0.1, contradiction)], similarity, 0.5) == label
 
 
-def test_the_evidence_is_the_narrowest_premise_that_decides():
+def test_the_evidence_is_the_first_premise_that_decides():
     readings = [Reading(0.1, 0.2), Reading(0.6, 0.1), Reading(0.9, 0.3)]
     assert (deciding("supported", readings), deciding("contradicted", readings)) == (1, 2)
 
