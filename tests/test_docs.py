@@ -29,6 +29,7 @@ def test_links(page):
     [
         ("README.md", "Seller"),
         ("docs/api.md", "'answer': 'Ann'"),
+        ("docs/check.md", "['supported', 'not_found']"),
         ("docs/dedupe.md", "['T1', 'T2', 'T1']"),
         ("docs/parser.md", "Cognizer"),
         ("docs/ecosystem.md", "contradiction"),

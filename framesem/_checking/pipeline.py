@@ -126,7 +126,11 @@ def load_checker(
     fast: bool = False,
     **hub_options: Any,
 ) -> CheckPipeline:
-    """`model` is any NLI model, FMSR or a plain cross-encoder. The other arguments are those of `load_pipeline`."""
+    """A pipeline that checks claims against their sources.
+
+    `model` is any NLI model, FMSR or a plain cross-encoder; the default is `fmsr-nli`. `embedding_model` finds the
+    passages, and `batch_size` counts claims. The other arguments are those of `load_pipeline`.
+    """
     if is_ours(os.fspath(model), **hub_options):
         matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
     elif fast:

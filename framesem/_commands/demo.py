@@ -1,4 +1,4 @@
-"""Try parsing, matching and answering in a browser, on this machine only."""
+"""Try parsing, matching, checking and answering in a browser, on this machine only."""
 
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
