@@ -16,7 +16,15 @@ from framesem._checking.display import Verdict
 from framesem._checking.judges import FrameJudge, Judge, Question, Reading, question
 from framesem._checking.retrieval import Passages, Source
 from framesem._checking.sentences import Sentence
-from framesem._checking.verdicts import CONTRADICTED, SUPPORTED, claim_verdict, deciding, label_of, support
+from framesem._checking.verdicts import (
+    SUPPORTED,
+    claim_verdict,
+    deciding,
+    label_of,
+    support,
+    telling,
+    with_another_number,
+)
 from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem._tasks.loading import is_ours, load_pipeline
 from framesem._tasks.table import MATCHING
@@ -86,18 +94,19 @@ class CheckPipeline(Pipeline):
         self, claim: Sentence, source: Source, passages: Passages, known: Mapping[Question, Reading], threshold: float
     ) -> dict[str, Any]:
         readings = [known[question(premise, claim)] for premise in passages.premises]
+        if readings and source.gives_another_number(claim.text, passages.premises[1]):
+            readings = list(map(with_another_number, readings))
         score = support(claim.text, readings)
         label = label_of(score, readings, passages.similarity, threshold)
-        premise = passages.premises[deciding(label, readings)] if readings else ()
+        premise = source.in_context(passages.premises[deciding(label, readings)]) if readings else ()
         differences = self.judge.differences(premise, claim) if premise and label != SUPPORTED else []
         return {
             **dict(zip(("start", "end"), claim.span, strict=True)),
             "text": claim.given,
             "label": label,
             "score": score,
-            "evidence": [list(sentence.span) for sentence in source.in_context(premise)],
-            # Of a passage that is only the closest, all that can be said is what it lacks.
-            "differences": [found for found in differences if label == CONTRADICTED or found["kind"] == "added"],
+            "evidence": [list(sentence.span) for sentence in premise],
+            "differences": telling(differences, label),
             **{mark: True for reading in readings for mark in sorted(reading.marks)},
         }
 

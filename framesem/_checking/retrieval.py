@@ -12,6 +12,7 @@ import numpy as np
 from nltk.stem.snowball import EnglishStemmer
 
 from frame_parsing.text.segmentation import plain_spelling, split_words
+from framesem._checking.numbers import numbers, numerals
 from framesem._checking.sentences import Sentence, sentences_of
 
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -50,7 +51,7 @@ class Source:
     def __init__(self, text: str, embed: Embed) -> None:
         self.sentences = sentences_of(text)
         texts = [sentence.text for sentence in self.sentences]
-        self._vectors = embed(texts)
+        self._vectors, self._numbers = embed(texts), numbers(" ".join(texts))
         places = defaultdict(list)
         for index, sentence in enumerate(texts):
             for term in _terms(sentence):
@@ -84,6 +85,11 @@ class Source:
             chosen.append(int(np.where(added > 0, added + _CLOSENESS_WEIGHT * closeness, -np.inf).argmax()))
         first, two, three, second = map(self._in_order, (chosen[:1], chosen[:2], chosen, ranked[-1:]))
         return Passages((first, self.in_context(two), three, second), float(cosines[chosen[0]]))
+
+    def gives_another_number(self, claim: str, premise: Premise) -> bool:
+        """Whether the claim has a number that is nowhere in the source, and the premise one that the claim lacks."""
+        is_new = numerals(claim, exact_only=True) - self._numbers
+        return bool(is_new) and any(numerals(sentence.text) - numbers(claim) for sentence in premise)
 
     def in_context(self, premise: Premise) -> Premise:
         """With the sentences that its own lean back on."""

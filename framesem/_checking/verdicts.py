@@ -18,8 +18,16 @@ _NAMELESS, _NAMELESS_FACTOR = re.compile(r"(?:he|she|they|his|her|their)\b", re.
 # NLI models take a sentence on another topic for a contradiction.
 _SAME_TOPIC = 0.35
 _LIKELY = 0.5
+_WRONG_NUMBER = 0.9
 # The most that the doubts about its other sentences take off a claim's score, as a share. They only break ties.
 _TIE_BREAK = 0.001
+
+
+def with_another_number(reading: Reading) -> Reading:
+    """What would entail a claim but for a number contradicts it."""
+    moved = _WRONG_NUMBER * reading.entailment
+    denial = None if reading.contradiction is None else reading.contradiction + moved
+    return Reading(reading.entailment - moved, denial, reading.marks)
 
 
 def support(sentence: str, readings: Sequence[Reading]) -> float:
@@ -50,6 +58,12 @@ def deciding(label: str, readings: Sequence[Reading]) -> int:
     if label == CONTRADICTED:
         scores = [reading.contradiction or 0 for reading in readings[:_WITH_THE_CLOSEST]]
     return max(range(len(scores)), key=lambda index: min(scores[index], _LIKELY))
+
+
+def telling(differences: Sequence[dict[str, Any]], label: str) -> list[dict[str, Any]]:
+    """Added words are all that can be said of a passage that is only the closest. Beside a conflict, they are noise."""
+    conflicts = [found for found in differences if found["kind"] != "added" and label == CONTRADICTED]
+    return conflicts or [found for found in differences if found["kind"] == "added"]
 
 
 def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:

@@ -121,6 +121,13 @@ def test_bad_input_is_explained(inputs, message, plain):
         load_checker(plain, embedding_model=plain)(inputs)
 
 
+def test_a_wrong_number_is_caught_though_the_model_misses_it(run, monkeypatch):
+    monkeypatch.setattr(Judge, "read", lambda _, questions: dict.fromkeys(questions, Reading(1.0, 0.0)))
+    claims = ("--claim", "A car cost 57.", "--claim", "A car cost 75.")
+    wrong, right = records(run("--source", "The car cost 75.", *claims, "--json"))
+    assert (wrong["label"], wrong["score"], right["label"]) == ("contradicted", pytest.approx(0.1), "supported")
+
+
 def test_the_source_is_a_text_or_a_file(run):
     Path("source.txt").write_text(SOURCE)
     printed = run("--source", "source.txt", "--claim", "He ran home.")

@@ -9,7 +9,7 @@ from framesem._checking.display import Verdict, verdict_lines
 from framesem._checking.judges import Reading
 from framesem._checking.retrieval import Source
 from framesem._checking.sentences import sentences_of
-from framesem._checking.verdicts import claim_verdict, deciding, label_of, support
+from framesem._checking.verdicts import claim_verdict, deciding, label_of, support, telling
 
 
 def texts(sentences):
@@ -59,6 +59,22 @@ def test_a_passage_is_found_by_its_meaning_when_no_word_is_shared():
     assert passages.similarity == 0.8 and texts(passages.premises[3]) == ["Cats purr."]
 
 
+@pytest.mark.parametrize(
+    ("claim", "is_another"),
+    [
+        ("It cost £5.7 million.", True),
+        ("It cost £7.50 million, for 1200 ovens.", False),
+        ("It has 200 ovens.", True),
+        ("It has 25 vans and 3 shops.", False),
+        ("It cost nearly £8 million.", False),
+        ("It cost £7.5 million for 1,200 ovens in 2020.", False),
+    ],
+)
+def test_a_number_that_the_source_gives_otherwise(claim, is_another):
+    source = Source("It cost £7.5 million, with 1,200 ovens. It has twenty-five vans and three shops.", no_meaning)
+    assert source.gives_another_number(claim, source.sentences[:1]) == is_another
+
+
 def test_support_is_the_best_entailment_and_a_share_for_no_contradiction():
     readings = [Reading(0.1, 0.3), Reading(0.6, 0.1), Reading(0.2, 0.2), Reading(0.8, 0.0)]
     assert support("Ann left.", readings) == pytest.approx(0.75 * 0.8 + 0.25 * (1 - 0.2))
@@ -83,6 +99,12 @@ def test_only_a_passage_on_the_topic_contradicts(score, contradiction, similarit
 def test_the_evidence_is_the_first_premise_that_decides():
     readings = [Reading(0.1, 0.2), Reading(0.6, 0.1), Reading(0.9, 0.3)]
     assert (deciding("supported", readings), deciding("contradicted", readings)) == (1, 2)
+
+
+def test_added_words_are_named_only_where_nothing_conflicts():
+    number, added = {"kind": "number"}, {"kind": "added"}
+    assert telling([number, added], "contradicted") == [number]
+    assert telling([number, added], "not_found") == telling([added], "contradicted") == [added]
 
 
 def test_a_claim_is_as_good_as_its_weakest_sentence():
