@@ -48,7 +48,7 @@ def systems(flags: argparse.Namespace) -> Iterator[tuple[str, System]]:
 
 def remembering_checker(model: str, bf16: bool) -> CheckPipeline:
     """The rows here share most of their sentences. It embeds each, and scores each pair, only once."""
-    checker = load_checker(model, dtype=torch.bfloat16 if bf16 else torch.float32, batch_size=512)
+    checker: Any = load_checker(model, dtype=torch.bfloat16 if bf16 else torch.float32, batch_size=512)
     read, embed = checker.judge.read, checker._embed
     readings: dict[Question, Reading] = {}
     vectors: dict[str, np.ndarray] = {}
@@ -62,7 +62,7 @@ def remembering_checker(model: str, bf16: bool) -> CheckPipeline:
         vectors.update(zip(new, embed(new), strict=True))
         return np.array([vectors[text] for text in texts])
 
-    vars(checker.judge)["read"], vars(checker)["_embed"] = read_once, embed_once
+    checker.judge.read, checker._embed = read_once, embed_once
     return checker
 
 

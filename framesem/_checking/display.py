@@ -67,7 +67,8 @@ def _marked(
         # Making it printable takes the spaces off its ends.
         return safe(f".{part}.")[1:-1]
 
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end in sorted((phrase["start"] - offset, phrase["end"] - offset) for phrase in phrases):
         if done <= start and end <= len(text):
             parts += plain(text[done:start]), tags[0], plain(text[start:end]), tags[1]

@@ -65,8 +65,8 @@ class Judge:
             answers = self.matcher(pairs, top_k=None, truncation=True, max_length=limit)
             lengths = [len(tokenizer(**pair, verbose=False)["input_ids"]) for pair in pairs]
         for pair, length, (best, *rest) in zip(pairs, lengths, answers, strict=True):
-            marks = {"truncated": length > limit, "unreadable": is_unreadable(*pair.values(), tokenizer, limit)}
-            yield [best | marks, *rest]
+            unreadable = is_unreadable(pair["text"], pair["text_pair"], tokenizer, limit)
+            yield [best | {"truncated": length > limit, "unreadable": unreadable}, *rest]
 
     def _reading(self, ranked: list[dict[str, Any]]) -> Reading:
         scores, marks = {row["label"]: row["score"] for row in ranked}, set(filter(ranked[0].get, MARKS))

@@ -160,7 +160,7 @@ def check(
     source: str | Sequence[str], claim: str, *, model: str | os.PathLike[str] = DEFAULT_MODEL, threshold: float = 0.5
 ) -> Verdict:
     """Whether a source, or a list of passages, supports a claim. The model stays loaded for the next call."""
-    return _last_checker(model)({"source": source, "claim": claim}, threshold=threshold)
+    return _last_checker(os.fspath(model))({"source": source, "claim": claim}, threshold=threshold)
 
 
 _last_checker = lru_cache(maxsize=1)(load_checker)
