@@ -18,6 +18,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.measuring import print_table, run_command
 from frame_parsing.annotation.annotation_parts import join_parts
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser, read_annotations
 from framesem.parser_training import framenet_files, score_frames, score_syntax
 from framesem.training._parsing.scoring import parse_gold
@@ -116,7 +117,9 @@ def print_speed(parser: FrameParser, sentences: list[str]) -> None:
             encoder(**batch.to(device)).last_hidden_state.cpu()
 
     # They take turns, so that a busy spell of the machine falls on both.
-    rounds = [(seconds(bare_pass), seconds(lambda: parser.parse(sentences))) for _ in range(2)]
+    rounds = [
+        (seconds(bare_pass), seconds(lambda: parser.parse(sentences, layers=FRAMES_AND_SYNTAX))) for _ in range(2)
+    ]
     bare, ours = (len(sentences) / min(times) for times in zip(*rounds, strict=True))
     print_table(
         [f"On {device.type}", "Sentences a second", "Ratio"],
@@ -139,7 +142,14 @@ def print_scaling(sentences: list[str], parser: str | None) -> None:
             rows.append(
                 (
                     len(lines),
-                    *run_command("parse", "--json", "--file", str(file), *(["--model", parser] if parser else [])),
+                    *run_command(
+                        "parse",
+                        "--json",
+                        "--layers=frames,syntax",
+                        "--file",
+                        str(file),
+                        *(["--model", parser] if parser else []),
+                    ),
                 )
             )
     loading = rows[0][1]

@@ -94,3 +94,21 @@ def test_an_argument_needs_its_label_and_its_exact_span():
     assert scores["verb_argument_f1"] == pytest.approx(100 / 3)
     assert scores["verb_argument_f1_given_predicates"] == 75
     assert scores["verb_predicate_f1"] == pytest.approx(200 / 3)
+
+
+def test_propbank_is_rebuilt_from_masked_words(tmp_path, monkeypatch, capsys):
+    words = ["We PRON 2", "gave VERB 0", "it PRON 2", "all DET 3", "up ADP 2"]
+    rows = [f"{n}\t{w}\t_\t{pos}\t_\t_\t{head}\tdep\t_\t_" for n, (w, pos, head) in enumerate(map(str.split, words), 1)]
+    sentences = (f"# sent_id = email-a_1-000{n}\n" + "\n".join(rows) + "\n\n" for n in (1, 2))
+    (tmp_path / "ud.conllu").write_text("".join(sentences))
+    labels = ["- - (ARG0*)", "give give_up.07 (V*)", "- - (ARG1*", "- - *)", "- - (C-V*)"]
+    lines = [f"a_1.xml 1 {n} [WORD] X * {label}" for n, label in enumerate(labels)]
+    (tmp_path / "a_1.xml.gold_skel").write_text("a_1.xml 0 0 [WORD] X * - -\n\n" + "\n".join(lines) + "\n\n")
+    monkeypatch.setattr(sys, "argv", ["rebuild", str(tmp_path), str(tmp_path / "ud.conllu")])
+    runpy.run_path(str(SCRIPT.parents[1] / "maintenance/rebuild_propbank.py"), run_name="__main__")
+    printed = capsys.readouterr()
+    arguments = [["ARG0", 0, 2], ["ARG1", 8, 14], ["C-V", 15, 17]]
+    assert json.loads(printed.out)["predicates"] == [
+        {"roleset": "give_up.07", "pos": "VERB", "start": 3, "end": 7, "arguments": arguments}
+    ]
+    assert "Left out 1 of 2" in printed.err

@@ -46,6 +46,7 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     """Train the events of `recipe.parser`, save the whole parser to `arguments.output_dir`, and return its scores."""
     if recipe.encoder or recipe.framenet_dir or recipe.train_files or recipe.exemplar_files or recipe.treebank_files:
         raise InputError("Events are learned on a finished parser. Train that first, then name it with --parser.")
+    check_batch_flags(arguments)
     sentences, dev = read_events(events.event_files), read_events(events.event_validation_files)
     if not any(annotation.events for annotation in sentences):
         raise InputError("There is nothing to learn from. Give event_files that hold events.")

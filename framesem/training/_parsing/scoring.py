@@ -6,7 +6,7 @@ from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
-from frame_parsing.records import Frame, Span
+from frame_parsing.records import FRAMES_AND_SYNTAX, Frame, Span
 
 Items = Callable[[Annotation], Iterator[Hashable]]
 
@@ -48,7 +48,8 @@ def parse_gold(parser: FrameParser, gold: Sequence[Annotation], *given: str) -> 
     """Parse the texts of `gold`, telling the parser the fields of their frames that are named in `given`."""
     told: Any = [[{key: getattr(frame, key) for key in given} for frame in a.frames] for a in gold] if given else None
     are_sentences = all(len(annotation.sentences) == 1 for annotation in gold)
-    return parser.parse([annotation.text for annotation in gold], targets=told, sentence_per_line=are_sentences)
+    texts = [annotation.text for annotation in gold]
+    return parser.parse(texts, targets=told, layers=FRAMES_AND_SYNTAX, sentence_per_line=are_sentences)
 
 
 def f1(gold: Sequence[Annotation], found: Sequence[Annotation], items: Items) -> float:

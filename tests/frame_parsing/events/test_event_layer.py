@@ -10,6 +10,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import stranger
 import tiny
 from frame_parsing.events.event_trees import crossing_arcs, paths
 from framesem import Annotation, FrameParser, FrameProcessor, InputError, load_pipeline, write_annotations
@@ -78,6 +79,16 @@ def test_events_are_saved_and_pickled_with_their_parser(parser, folder, tmp_path
         load_pipeline(folder, device="cpu")(TEXTS[1], layers=["events"])
         == parser.parse(TEXTS[1], layers="events").to_dict()
     )
+
+
+def test_the_fast_path_has_events(folder):
+    exact, fast = (load_pipeline(folder, device="cpu", fast=fast)(TEXTS[0])["events"] for fast in (False, True))
+    assert [event["target"] for event in fast] == [event["target"] for event in exact] != []
+
+
+def test_a_saved_parser_finds_events_without_our_packages(parser, folder, tmp_path):
+    (found,) = stranger.run(stranger.answer, [(folder, None, "frame-parsing", TEXTS)], tmp_path)
+    assert [spans(Annotation.from_dict(one)) for one in found] == list(map(spans, parser.parse(TEXTS)))
 
 
 def test_a_parser_saved_over_another_does_not_take_its_events(tiny_parser, folder, tmp_path):

@@ -1,6 +1,7 @@
 """What users have saved keeps opening, with the same answers. A sample is never rewritten; a new version adds one."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,23 @@ def test_a_parser_and_its_lexicon():
 
     expected = Annotation.from_dict(EXPECTED["annotation"])
     assert spans(FrameParser.from_pretrained(SAMPLES / "fmsr-v1", device="cpu").parse(expected.text)) == spans(expected)
+
+
+def test_a_parser_saved_before_events_has_none():
+    assert FrameParser.from_pretrained(SAMPLES / "fmsr-v1", device="cpu").layers == ("frames", "syntax")
+
+
+def test_events_and_their_rolesets(tmp_path):
+    """They belong to the parser of the other sample."""
+
+    def spans(annotation):
+        return [(e.roleset, e.target, [(a.label, a.name, a.spans) for a in e.arguments]) for e in annotation.events]
+
+    for part in ("fmsr-v1/frame_parser", "events-v1"):
+        shutil.copytree(SAMPLES / part, tmp_path, dirs_exist_ok=True)
+    expected = Annotation.from_dict(json.loads((tmp_path / "answer.json").read_text()))
+    assert any(event.roleset and event.arguments for event in expected.events)
+    assert spans(FrameParser.from_pretrained(tmp_path, device="cpu").parse(expected.text)) == spans(expected)
 
 
 @pytest.mark.parametrize("update", ["update-v1", "update-v2"])

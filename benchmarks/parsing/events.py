@@ -1,0 +1,111 @@
+"""The accuracy and the cost of events, beside a baseline that maps dependencies to roles.
+
+python -m benchmarks.parsing.events --propbank propbank/ewt-test.jsonl --half report
+"""
+
+import argparse
+import json
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor
+
+from benchmarks.measuring import print_table
+from benchmarks.parsing.dependency_roles import propositions
+from frame_parsing.decoding.parser_text import Window
+from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_pass import events_of, write_events
+from frame_parsing.events.event_trees import Tree
+from frame_parsing.records import FRAMES_AND_SYNTAX
+from framesem import Annotation, FrameParser
+from framesem.training._events.propbank import read_events
+from framesem.training._events.scoring import KINDS, compare_events, parse_events
+
+CHECK = Path(__file__).parents[1] / "model_labelled/events.jsonl"
+PARTS = ["propbank", "check", "cost"]
+MEASURES = {
+    "argument_f1": "Argument F1, from text",
+    "argument_f1_given_predicates": "Argument F1, given the predicates",
+    "predicate_f1": "Predicate F1",
+    "roleset_accuracy": "Roleset accuracy, given the predicates",
+}
+
+
+def main() -> None:
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("--propbank", required=True, help="a split of PropBank; docs/benchmark-data.md rebuilds it")
+    flags.add_argument("--half", choices=["dev", "report"], default="dev", help="of the model-labelled sentences")
+    flags.add_argument("--parser", help="default: the bundled one")
+    flags.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    arguments = flags.parse_args()
+
+    parser, gold = FrameParser.from_pretrained(arguments.parser), read_events([arguments.propbank])
+    if "propbank" in arguments.parts:
+        ours, rules = (compare_events(gold, *found) for found in parse_events(parser, gold, write_events, by_rules))
+        rows = [
+            [title, *(scores[f"{kind}_{measure}"] for kind in KINDS for scores in (ours, rules))]
+            for measure, title in MEASURES.items()
+        ]
+        print_table(["PropBank", *(name for kind in KINDS for name in (f"{kind.title()}s", "Rules"))], rows)
+    if "check" in arguments.parts:
+        labelled = map(json.loads, CHECK.read_text(encoding="utf-8").splitlines())
+        print_check(parser, [row for row in labelled if row["half"] == arguments.half])
+    if "cost" in arguments.parts:
+        print_cost(parser, [annotation.text for annotation in gold[:: max(len(gold) // 500, 1)][:500]])
+
+
+def by_rules(
+    layer: EventLayer, windows: Sequence[Window], _: Tensor, given: Sequence[Collection[int]] | None = None
+) -> None:
+    """Stands for `write_events`. The plain fields come from its arguments by the same code."""
+    for row, window in enumerate(windows):
+        tree = Tree.of(window)
+        window.events = events_of(window, tree, propositions(layer.inputs, tree, given[row] if given else None))
+
+
+def print_check(parser: FrameParser, rows: list[dict[str, Any]]) -> None:
+    texts = [row["text"] for row in rows]
+    ((by_dependencies, _),) = parse_events(parser, list(map(Annotation, texts)), by_rules)
+    judged = [list(map(judge, rows, found)) for found in (parser.parse(texts), by_dependencies)]
+    table = [[name, *(100 * sum(one[name] for one in side) / len(rows) for side in judged)] for name in judged[0][0]]
+    print_table([f"{len(rows)} model-labelled sentences", "Events", "Rules"], table)
+
+
+def judge(row: dict[str, Any], annotation: Annotation) -> dict[str, bool]:
+    """Texts must match exactly. A verb that was not found is wrong in everything."""
+    events = [event for event in annotation.events if event.target_text.split()[0] == row["verb"]]
+    return {
+        "Main verb found": bool(events),
+        "Agent and patient both right": any((e.agent, e.patient) == (row["agent"], row["patient"]) for e in events[:1]),
+        "`negated` right": any(event.negated == row["negated"] for event in events[:1]),
+    }
+
+
+def print_cost(parser: FrameParser, texts: list[str]) -> None:
+    without = FrameParser(parser.network, parser.tokenizer, parser.lexicon)
+    pairs = zip(parser.parse(texts), without.parse(texts), strict=True)
+    equal = sum(replace(with_events, events=()) == plain for with_events, plain in pairs)
+    # They take turns, so that a busy spell of the machine falls on both.
+    runs = partial(parser.parse, texts, layers=FRAMES_AND_SYNTAX), partial(parser.parse, texts)
+    two, three = map(min, zip(*([processor_seconds(run) for run in runs] for _ in range(2)), strict=True))
+    rows = [
+        ("With the same frames and words as a parser without events", equal),
+        ("CPU seconds for frames and syntax", two),
+        ("CPU seconds for all layers", three),
+        ("Ratio", three / two),
+    ]
+    print_table([f"{len(texts)} sentences", ""], rows, digits=2)
+
+
+def processor_seconds(run: partial[Any]) -> float:
+    start = time.process_time()
+    run()
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    main()
