@@ -32,6 +32,7 @@ def test_links(page):
         ("docs/check.md", "['supported', 'not_found']"),
         ("docs/dedupe.md", "['T1', 'T2', 'T1']"),
         ("docs/parser.md", "Cognizer"),
+        ("docs/events.md", "The bank the money True"),
         ("docs/ecosystem.md", "contradiction"),
         ("docs/fmsr.md", "LABEL_"),
         ("docs/ssmrc.md", "'answer': 'Tom'"),

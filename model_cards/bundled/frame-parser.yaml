@@ -1,4 +1,4 @@
-measured_weights: "e96ab0447dbd2648"
+measured_weights: "aa0b142b1f22fb6d"
 recipe: frame_parser.json
 datasets: [universal-dependencies/universal_dependencies]
 results:
@@ -7,13 +7,15 @@ results:
   - [FrameNet 1.7, test, element_f1_given_frame, 0.767]
   - [FrameNet 1.7, test, element_f1_from_text, 0.553]
   - [UD English EWT, test, labelled_attachment, 0.894]
+  - [PropBank EWT, test, verb_argument_f1, 0.839]
 sections:
   summary: |
-    It finds FrameNet 1.7 frames and their roles, and Universal Dependencies syntax, in raw English text. One pass of
-    all-MiniLM-L12-v2, with a low-rank update, feeds all its heads. It is the parser that comes with framesem, and
-    `framesem export parser FOLDER` writes it out.
+    It finds FrameNet 1.7 frames and their roles, PropBank events, and Universal Dependencies syntax, in raw English text.
+    One pass of all-MiniLM-L12-v2, with a low-rank update, feeds all its heads. It is the parser that comes with
+    framesem, and `framesem export parser FOLDER` writes it out.
   results: |
-    The figures of accuracy, calibration, speed and memory come from one command in the framesem repository:
+    The figures for frames and syntax come from one command in the framesem repository. They are without events, and
+    were measured while a bare preposition could still fill a role.
 
     ```sh
     python -m benchmarks.parsing.frame_parser --framenet runs/framenet --treebank en_ewt-ud-test.conllu --split test
@@ -69,20 +71,58 @@ sections:
     |---|---|---|
     | 500 sentences | 10.3 | 982 |
     | 5,000 sentences | 94.3 | 1,212 |
+
+    ### Events
+
+    ```sh
+    python -m benchmarks.parsing.events --propbank propbank/ewt-test.jsonl --half report
+    ```
+
+    On the 2,058 test sentences of PropBank's EWT, from raw sentences. *Rules* is the baseline: it maps this parser's
+    dependencies to roles, and takes each word's first sense. An argument is right if its label and its exact span are, in
+    all its pieces. Modifiers count, and relative pronouns (`R-`) do not. Verbs include the copula and auxiliaries.
+
+    | | Verbs | Rules | Nouns | Rules | Adjectives | Rules |
+    |---|---|---|---|---|---|---|
+    | Argument F1, from text | 83.9 | 63.1 | 66.8 | 41.4 | 77.7 | 43.0 |
+    | Argument F1, given the predicates | 84.3 | 63.3 | 72.0 | 47.4 | 82.6 | 51.6 |
+    | Predicate F1 | 98.8 | 95.5 | 92.1 | 77.5 | 90.4 | 37.6 |
+    | Roleset accuracy, given the predicates | 93.5 | 79.0 | 93.3 | 80.3 | 93.5 | 79.9 |
+
+    The plain fields, on 100 model-labelled sentences of news, tickets, notes and posts that were kept out of tuning. Texts
+    must match exactly. Both columns derive the fields by the same code. These sentences are short and plain, and on them
+    the heads do no better than the rules, beyond chance.
+
+    | | Events | Rules |
+    |---|---|---|
+    | Main verb found | 100 | 100 |
+    | Agent and patient both right | 93 | 92 |
+    | `negated` right | 100 | 100 |
+
+    On 500 of the test sentences, all layers take 1.17 times the CPU time of frames and syntax (one thread of an Intel Xeon).
+    Frames and words are the same with and without events in all 500.
   training: |
     | Data | Sentences | Passes in an epoch | By | Terms |
     |---|---|---|---|---|
     | FrameNet 1.7, the training documents | 3,415 | 4 | Baker, Fillmore and Lowe (1998), and FrameNet's annotators | CC BY 3.0 |
     | FrameNet 1.7, the exemplars | 173,116 | 1 | the same | CC BY 3.0 |
     | UD English EWT, the training split | 12,544 | 3 | Silveira et al. (2014), and the treebank's contributors | CC BY-SA 4.0 |
+    | Events only: PropBank's labels on that split | 12,515 | 1 | Palmer, Gildea and Kingsbury (2005), Pradhan et al. (2022), and PropBank's annotators | CC BY-SA 4.0 |
+    | Events only: the rolesets' examples of up to 25 words | 16,620 | 1 | the same | CC BY-SA 4.0 |
 
     No sentence of FrameNet's dev or test documents is among them.
     The bundled weights are from 1,593 steps with the settings below on an H100. `train_frame_parser.py` will not give the
     same ones: it decays the learning rate by step and not by time, and starts from the encoder without rounding it to 8 bits.
     Its recipe is untried at full size.
+
+    The heads for events were then trained on the frozen encoder with `examples/recipes/events.json`, without the examples
+    that repeat a dev or test sentence. The word states were cached in bfloat16, and the first 500 of the 3,365 steps ran in
+    bfloat16 on a six-epoch schedule, so that recipe will not give exactly these weights.
   limits: |
     - English only. FrameNet's documents are mostly news, letters and travel guides; accuracy on other text is unmeasured.
     - It marks what FrameNet's annotators would, and they pass over some words. So a plain verb can go without a frame, and
       a word that FrameNet lacks usually does. Give such a word as a target to get its best frame.
     - Each frame is chosen from FrameNet's 1,221, however poorly it fits. Mind the score.
     - Roles are words of the same sentence. Omitted roles are not reported, and pronouns are not resolved.
+    - An event that is not `negated` need not have happened: it may be wished, denied or asked about.
+    - Events build on the syntax. Where that takes a verb for a noun, the roles go wrong.
