@@ -1,7 +1,8 @@
 """DeBERTa's attention, without the work for distances that a short input cannot hold. The answers are the same."""
 
-from copy import copy
+import math
 
+import torch
 from torch import Tensor, nn
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
@@ -12,16 +13,30 @@ class NearbyAttention(DisentangledSelfAttention):
     def disentangled_attention_bias(
         self, query_layer: Tensor, key_layer: Tensor, relative_pos: Tensor, rel_embeddings: Tensor, scale_factor: int
     ) -> Tensor:
-        span, length = self.pos_ebd_size, key_layer.shape[-2]
-        layer = copy(self)  # Threads share the original.
-        # Beyond half the span, distances go into buckets. While a graph is traced, the length is not a number.
-        if isinstance(length, int) and length <= span // 2:
-            layer.pos_ebd_size, rel_embeddings = length, rel_embeddings[span - length : span + length]
-        stock = DisentangledSelfAttention.disentangled_attention_bias
-        return stock(layer, query_layer, key_layer, relative_pos, rel_embeddings, scale_factor)
+        """[batch * heads, tokens, tokens], from layers of [batch * heads, tokens, size]."""
+        span, (_, length, size) = self.pos_ebd_size, key_layer.shape
+        reach = torch.sym_min(length, span)  # While a graph is traced, the length is a symbol.
+        nearby = slice(span - reach, span + reach)
+        places = (relative_pos + reach).clamp(0, 2 * reach - 1)
+
+        def scores(layer: Tensor, projection: nn.Module, places: Tensor) -> Tensor:
+            # In an exported graph, the whole table's projection is a constant.
+            is_exporting = torch.compiler.is_exporting()
+            table = projection(rel_embeddings if is_exporting else rel_embeddings[nearby])
+            table = table.T.unflatten(0, (-1, size)) / math.sqrt(size * scale_factor)
+            found = layer.unflatten(0, (-1, len(table))) @ (table[..., nearby] if is_exporting else table)
+            return found.flatten(0, 1).gather(-1, places.expand(layer.shape[0], -1, -1))
+
+        return scores(query_layer, self.key_proj, places) + scores(key_layer, self.query_proj, places.mT).mT
 
 
 def attend_nearby(encoder: nn.Module) -> None:
     for module in encoder.modules():
-        if type(module) is DisentangledSelfAttention:
+        if type(module) is DisentangledSelfAttention and _is_like_v3(module):
             module.__class__ = NearbyAttention
+
+
+def _is_like_v3(layer: DisentangledSelfAttention) -> bool:
+    """The last condition means that no distance goes into a bucket further out than itself."""
+    is_relative = layer.relative_attention and layer.share_att_key and set(layer.pos_att_type) == {"c2p", "p2c"}
+    return is_relative and layer.max_relative_positions - 1 >= math.e * (layer.position_buckets // 2)

@@ -1,6 +1,8 @@
 """The fast path for CPUs: encoders run by ONNX Runtime, with int8 weights. The small heads stay in torch."""
 
+import inspect
 import logging
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +28,9 @@ from modeling_frames.weight_updates import checksum
 from modeling_frames.writing import writing_atomically
 
 logger = logging.getLogger(__name__)
+
+# For each thread. More would leave its cache.
+_TOKENS_AT_ONCE = 256
 
 
 def check_fast(device: str | int | torch.device | None, dtype: str | torch.dtype) -> None:
@@ -56,8 +61,9 @@ class OnnxEncoder(nn.Module):
         # A copy, or the whole file of weights would stay mapped.
         self.config, self.words = encoder.config, deepcopy(encoder.get_input_embeddings())
         libraries = map(version, ("onnxruntime", "torch", "transformers"))
-        weights, code = checksum(encoder.state_dict()), Path(__file__).read_bytes()
-        self.key = digest(weights, self.config.to_json_string(), code, *libraries)
+        words = encoder.get_input_embeddings().weight
+        weights = {name: one for name, one in encoder.state_dict(keep_vars=True).items() if one is not words}
+        self.key = digest(checksum(weights), self.config.to_json_string(), _code(encoder), *libraries)
         path = cached_assets_path("framesem", "onnx") / f"{self.key}.onnx"
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
@@ -83,14 +89,24 @@ class OnnxEncoder(nn.Module):
         inputs_embeds: Tensor | None = None,
         **_: Any,
     ) -> ModelOutput:
-        given = {
-            "inputs_embeds": self.words(input_ids) if inputs_embeds is None else inputs_embeds,
-            "attention_mask": attention_mask.long(),
-            "token_type_ids": torch.zeros_like(attention_mask.long()) if token_type_ids is None else token_type_ids,
-        }
-        inputs = {wanted.name: given[wanted.name].detach().numpy() for wanted in self.session.get_inputs()}
-        states, *pooled = map(torch.from_numpy, self.session.run(None, inputs))
-        return ModelOutput(last_hidden_state=states, hidden_states=(states,), logits=pooled[0] if pooled else None)
+        """Rows of one length run together, with no padding. So each has the same answer, to the bit, in any batch."""
+        vectors = (self.words(input_ids) if inputs_embeds is None else inputs_embeds).detach()
+        is_token = attention_mask.bool()
+        types = torch.zeros_like(is_token) if token_type_ids is None else token_type_ids
+        given = {"inputs_embeds": vectors, "token_type_ids": types.long()}
+        states, pooled = vectors.new_zeros(*is_token.shape, self.config.hidden_size), None
+        for rows in _of_one_length(is_token.sum(1)):
+            inputs = {
+                name: tensor[rows][is_token[rows]].unflatten(0, (len(rows), -1)) for name, tensor in given.items()
+            }
+            outputs = self.session.run(None, {one.name: inputs[one.name].numpy() for one in self.session.get_inputs()})
+            last, *logits = map(torch.from_numpy, outputs)
+            among, places = is_token[rows].nonzero(as_tuple=True)
+            states[rows[among], places] = last.flatten(0, 1)
+            if logits:
+                pooled = vectors.new_zeros(len(vectors), *logits[0].shape[1:]) if pooled is None else pooled
+                pooled[rows] = logits[0]
+        return ModelOutput(last_hidden_state=states, hidden_states=(states,), logits=pooled)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.words
@@ -104,20 +120,31 @@ class _Exported(nn.Module):
         super().__init__()
         self.encoder = encoder
 
-    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, inputs_embeds: Tensor, token_type_ids: Tensor) -> tuple[Tensor, ...]:
         types = {"token_type_ids": token_type_ids} if getattr(self.encoder.config, "type_vocab_size", 0) else {}
-        output = self.encoder(
-            inputs_embeds=inputs_embeds, attention_mask=attention_mask, output_hidden_states=True, **types
-        )
+        output = self.encoder(inputs_embeds=inputs_embeds, output_hidden_states=True, **types)
         return (output.hidden_states[-1], output.logits) if "logits" in output else (output.last_hidden_state,)
 
 
+def _of_one_length(lengths: Tensor) -> Iterator[Tensor]:
+    for length in filter(None, lengths.unique().tolist()):
+        rows = (lengths == length).nonzero().flatten()
+        yield from rows.chunk(math.ceil(len(rows) * length / (_TOKENS_AT_ONCE * torch.get_num_threads())))
+
+
+def _code(encoder: PreTrainedModel) -> list[bytes]:
+    """Whatever makes the graph: this folder, and the layers that are not torch's or transformers' own."""
+    kinds = {type(module) for module in encoder.modules()}
+    own = {Path(inspect.getfile(kind)) for kind in kinds if not kind.__module__.startswith(("torch.", "transformers."))}
+    return sorted(file.read_bytes() for file in {*own, *Path(__file__).parent.glob("*.py")})
+
+
 def _export(encoder: PreTrainedModel, path: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
+    from framesem._fast.int8_graph import quantize
 
     logger.warning("Converting a %s encoder for the fast path. This happens once.", encoder.config.model_type)
-    mask = torch.arange(7).lt(torch.tensor([[7], [5], [3]])).long()
-    example = encoder.get_input_embeddings()(mask).detach(), mask, torch.zeros_like(mask)
+    ids = torch.zeros(3, 7, dtype=torch.long)
+    example = encoder.get_input_embeddings()(ids).detach(), ids
     sizes = [{0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}] * len(example)
     with _silence():
         encoder.set_attn_implementation("eager")
@@ -125,17 +152,16 @@ def _export(encoder: PreTrainedModel, path: Path) -> None:
             program: Any = torch.onnx.export(_Exported(encoder).eval(), example, dynamic_shapes=sizes, verbose=False)
         except torch.onnx.OnnxExporterError:
             raise InputError(f"A {encoder.config.model_type} encoder cannot take the fast path.") from None
-        with writing_atomically(path) as partial:
-            # A CPU without VNNI adds two products in 16 bits. Weights of the full range overflow that, with no error.
-            settings = {"op_types_to_quantize": ["MatMul"], "per_channel": True, "reduce_range": True}
-            quantize_dynamic(program.model_proto, partial, **settings)
+    quantize(graph := program.model_proto)
+    with writing_atomically(path) as partial:
+        partial.write_bytes(graph.SerializeToString())
 
 
 @contextmanager
 def _silence() -> Iterator[None]:
-    """The exporter's and the quantizer's advice is for us, not for the user."""
+    """The exporter's advice is for us, not for the user."""
     logging.disable(logging.WARNING)
-    # They log to the root, which would configure logging for the whole program if it had no handler.
+    # It logs to the root, which would configure logging for the whole program if it had no handler.
     logging.root.addHandler(placeholder := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"), quiet_loading():

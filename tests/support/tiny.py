@@ -153,7 +153,7 @@ def processor(architecture="bert"):
 def fmsr(architecture="bert", **settings):
     torch.manual_seed(0)
     settings = {"structure_size": 6, "definition_size": 4, "num_labels": 3} | settings
-    model = FMSRForSequenceClassification(FMSRConfig(encoder_config=encoder_config(architecture), **settings))
+    model = FMSRForSequenceClassification(FMSRConfig(**{"encoder_config": encoder_config(architecture)} | settings))
     for name, weight in model.named_parameters():
         if ".encoder." not in name:
             torch.nn.init.normal_(weight, std=0.5)

@@ -6,7 +6,7 @@ import torch
 from huggingface_hub import cached_assets_path
 
 import tiny
-from framesem import InputError, load_pipeline
+from framesem import FrameProcessor, InputError, load_pipeline
 from framesem._caching.fingerprints import pipeline_fingerprint
 from framesem._fast.onnx_encoder import OnnxEncoder, make_fast
 
@@ -20,6 +20,48 @@ def test_a_grounded_matcher_stays_close_at_any_size(architecture):
         with torch.no_grad():
             wanted, found = (model.fmsr(**inputs).pooler_output for model in (exact, fast))
         assert 0 < (found - wanted).norm() < 0.1 * wanted.norm()
+
+
+@pytest.fixture(scope="module")
+def deberta_folder(tmp_path_factory):
+    """A matcher of the bundled ones' shape. Distances above 8 go into buckets."""
+    folder = tmp_path_factory.mktemp("deberta")
+    relative = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
+    encoder = tiny.encoder_config("deberta-v2", **relative, share_att_key=True, norm_rel_ebd="layer_norm")
+    labels = {"id2label": dict(enumerate(["contradiction", "entailment", "neutral"]))}
+    settings = {"grounded": True, "compare_events": True, "both_orders": True, **labels}
+    tiny.fmsr(encoder_config=encoder, **settings).save_pretrained(folder)
+    FrameProcessor(tiny.tokenizer("deberta-v2"), tiny.with_events(tiny.parser()), events=True).save_pretrained(folder)
+    return folder
+
+
+def test_deberta_stays_close_within_and_beyond_its_buckets(deberta_folder):
+    exact, fast = (load_pipeline(deberta_folder, fast=fast).model.fmsr.encoder for fast in (False, True))
+    torch.manual_seed(0)
+    ids, mask = torch.randint(4, 30, (4, 40)), torch.arange(40) < torch.tensor([[3], [12], [17], [40]])
+    with torch.no_grad():
+        wanted, found = (one(ids, attention_mask=mask, output_hidden_states=True) for one in (exact, fast))
+    for row, is_token in enumerate(mask):
+        wanted_states, found_states = (output.hidden_states[-1][row, is_token] for output in (wanted, found))
+        assert 0 < (found_states - wanted_states).norm() < 0.05 * wanted_states.norm()
+    assert (found.logits - wanted.logits).norm() < 0.1 * wanted.logits.norm()
+
+
+def test_a_row_has_the_same_states_to_the_bit_in_any_batch(deberta_folder):
+    encoder = load_pipeline(deberta_folder, fast=True).model.fmsr.encoder
+    torch.manual_seed(0)
+    ids, lengths = torch.randint(4, 30, (40, 20)), [20] * 30 + [2, 5, 5, 9, 9, 9, 13, 19, 19, 20]
+    together = encoder(ids, attention_mask=torch.arange(20) < torch.tensor(lengths)[:, None]).last_hidden_state
+    for row, length in enumerate(lengths):
+        alone = encoder(ids[row, None, :length], attention_mask=torch.ones(1, length)).last_hidden_state
+        assert torch.equal(alone[0], together[row, :length])
+
+
+def test_a_pair_has_the_same_scores_alone_and_among_others(deberta_folder):
+    pairs = [{"text": first, "text_pair": second} for first, second in [*tiny.PAIRS, *(p[::-1] for p in tiny.PAIRS)]]
+    together, alone = (load_pipeline(deberta_folder, fast=True) for _ in range(2))
+    for pair, answer in zip(pairs, together(pairs, function_to_apply="none"), strict=True):
+        assert alone(pair, function_to_apply="none") == answer | {"score": pytest.approx(answer["score"], rel=1e-5)}
 
 
 def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
