@@ -13,7 +13,7 @@ from framesem._tasks.bundled import check_model_name, is_bundled
 from framesem._tasks.table import TASKS
 from framesem.scripts import clear_errors
 
-_OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo")
+_OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo", "serve")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     with clear_errors():
         try:
             check_model_name(arguments.model)
-            if arguments.trust_remote_code and not is_bundled(arguments.model):
+            if arguments.trust_remote_code and arguments.model and not is_bundled(arguments.model):
                 import_module("modeling_frames.encoder_code").trust_encoder_code(arguments.model)
             arguments.run(arguments)
             sys.stdout.flush()

@@ -1,8 +1,10 @@
 """What the subcommands share: loading a model as the flags say, and printing for people."""
 
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
+from framesem._tasks.bundled import is_bundled
 from framesem._tasks.table import Task
 from modeling_frames.errors import InputError
 
@@ -15,6 +17,17 @@ def load(task: Task, model: str, device: str | None, fast: bool) -> "Pipeline":
     from framesem._tasks.loading import load_pipeline
 
     return load_pipeline(model, kind=task.model_type, device=checked_device(device), fast=fast)
+
+
+def chosen_models(choices: Iterable[str], trust_remote_code: bool) -> dict[str, str]:
+    """The model that the --model flags give to each job of the server or the demo."""
+    from framesem._serving.models import choose_models
+    from modeling_frames.encoder_code import trust_encoder_code
+
+    chosen = choose_models(choices)
+    for name in filterfalse(is_bundled, set(chosen.values())) if trust_remote_code else ():
+        trust_encoder_code(name)
+    return chosen
 
 
 def fingerprint(pipeline: "Pipeline", *settings: object) -> tuple[object, ...]:

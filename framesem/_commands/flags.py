@@ -19,6 +19,16 @@ def add_input(command: ArgumentParser, file_help: str | None, *, text_column: bo
     command.add_argument("--encoding", help="of the file, if not UTF-8, UTF-16 or cp1252")
     command.add_argument("--keep-going", action="store_true", help="report a bad row in its place, and go on")
     command.add_argument("--model", help=f"{MODEL_HELP} (default: %(default)s)")
+    add_fast(command)
+
+
+def add_models(command: ArgumentParser) -> None:
+    about = "in place of the default of one job, or of each job that it can do; may be repeated"
+    command.add_argument("--model", action="append", default=[], dest="models", metavar="[JOB=]MODEL", help=about)
+
+
+def add_fast(command: ArgumentParser) -> None:
+    """And --device, which it rules out."""
     command.add_argument("--fast", action="store_true", help="run on the CPU in 8 bits; needs the extra of that name")
     add_device(command)
 

@@ -1,1 +1,1 @@
-"""Models behind a web page or an endpoint."""
+"""Models behind a web page, a server or an endpoint."""

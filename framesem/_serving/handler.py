@@ -11,6 +11,8 @@ import sys
 import tempfile
 import threading
 import venv
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,19 +35,29 @@ class EndpointHandler:
 
     def __call__(self, data: Any) -> list[Any]:
         """One result for each input, in a list even if there is only one. A ValueError becomes a response of 400."""
-        try:
-            inputs, parameters = checked(json.loads(data) if isinstance(data, str | bytes) else data, self.form)
+        with explained_errors(self.form):
+            inputs, parameters = checked(data, self.form)
             return self.pipeline(inputs, **self.form["defaults"] | parameters)
-        except (ValueError, RecursionError) as error:
-            cause = f"The request is not JSON ({error})." if isinstance(error, json.JSONDecodeError) else error
-            example = json.dumps({"inputs": self.form["shapes"][0], "parameters": {}})
-            known = ", ".join(f"{name} ({kind})" for name, kind in self.form["parameters"].items())
-            raise ValueError(
-                f'{cause} A request looks like {example}. "inputs" may be a list of such. The parameters: {known}.'
-            ) from None
+
+
+@contextmanager
+def explained_errors(form: dict[str, Any]) -> Iterator[None]:
+    """Add a request that works to the error of one that does not."""
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        is_unread = isinstance(error, json.JSONDecodeError | UnicodeDecodeError)
+        cause = f"The request is not JSON ({error})." if is_unread else error
+        example = json.dumps({"inputs": form["shapes"][0], "parameters": {}})
+        known = ", ".join(f"{name} ({kind})" for name, kind in form["parameters"].items())
+        raise ValueError(
+            f'{cause} A request looks like {example}. "inputs" may be a list of such. The parameters: {known}.'
+        ) from None
 
 
 def checked(data: Any, form: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """The inputs and the parameters of a request. `framesem serve` reads its own with this too."""
+    data = json.loads(data) if isinstance(data, str | bytes) else data
     if not isinstance(data, dict) or data.get("inputs") in (None, []):
         raise ValueError('The request has no "inputs".')
     inputs = data["inputs"] if isinstance(data["inputs"], list) else [data["inputs"]]
@@ -58,14 +70,20 @@ def checked(data: Any, form: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]
         raise ValueError('"parameters" must be an object.')
     parameters = {name: value for name, value in given.items() if value is not None}
     for name, value in parameters.items():
-        kind = form["parameters"].get(name)
-        if not (type(value).__name__ == kind or (kind == "float" and type(value) is int)):
+        if not _is_of(value, form["parameters"].get(name)):
             raise ValueError(f"The parameter {name!r} is unknown, or of the wrong type.")
     if parameters.get("top_k", 1) < 1:
         raise ValueError("top_k must be 1 or more.")
     if parameters.get("function_to_apply", "none") not in ("softmax", "sigmoid", "none"):
         raise ValueError("function_to_apply is softmax, sigmoid or none.")
     return inputs, parameters
+
+
+def _is_of(value: Any, kind: str | None) -> bool:
+    """A list is of names, and one name may stand for it."""
+    if kind == "list":
+        return _is_like(value, [""]) or isinstance(value, str)
+    return type(value).__name__ == kind or (kind == "float" and type(value) is int)
 
 
 def _is_like(item: Any, shape: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The table of tasks. Commands, loading, export, the fast path, the demo and the handler read it.
+"""The table of tasks. Commands, loading, export, the fast path, the demo, the handler and the server read it.
 
 It names code as `module:name`, for `pkgutil.resolve_name`, so that reading it imports nothing slow.
 """
@@ -25,7 +25,7 @@ class Task:
     loader: str = "framesem._tasks.loading:load_model"
     base_weights: str = ""  # gives what a bundled model takes from its backbone
     encoder: str  # the submodule that the fast path replaces
-    bundled: Sequence[str]  # the first is the demo's
+    bundled: Sequence[str]
     commands: Mapping[str, str]  # the module of each, and its default model
     columns: Sequence[str]  # of a result
     examples: Callable[[Mapping[str, Any]], list[list[Any]]]  # for a config, some inputs of each shape that it takes
@@ -35,6 +35,7 @@ class Task:
     tags: tuple[str, str]  # the Hub's nearest task, and our own
     card: Path  # sets `summary`, `limits` and `citation` for the card's template
     demo_tabs: str
+    routes: str = ""  # of the server; like a tab, each has the name and the model of a command
 
 
 PARSING = Task(
@@ -56,6 +57,7 @@ PARSING = Task(
     tags=("token-classification", "frame-semantic-parsing"),
     card=CARDS / "tasks/parsing.jinja",
     demo_tabs="framesem._serving.demo_tabs:PARSING",
+    routes="framesem._serving.routes:PARSING",
 )
 MATCHING = Task(
     name="text-classification",
@@ -80,6 +82,7 @@ MATCHING = Task(
     tags=("text-classification", "fmsr"),
     card=CARDS / "tasks/matching.jinja",
     demo_tabs="framesem._serving.demo_tabs:MATCHING",
+    routes="framesem._serving.routes:MATCHING",
 )
 READING = Task(
     name="multiple-choice",
@@ -99,6 +102,7 @@ READING = Task(
     tags=("multiple-choice", "ssmrc"),
     card=CARDS / "tasks/reading.jinja",
     demo_tabs="framesem._serving.demo_tabs:READING",
+    routes="framesem._serving.routes:READING",
 )
 TASKS = {task.model_type: task for task in (PARSING, MATCHING, READING)}
 
