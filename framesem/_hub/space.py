@@ -25,9 +25,10 @@ _GRADIO = "6.34.0"
 _APP = """import os
 
 from framesem._serving.demo_page import build_page, launch
+from framesem._serving.models import Models, choose_models
 
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
-launch(build_page([{model!r}]))
+launch(build_page(Models(choose_models([{model!r}]))))
 """
 
 

@@ -1,7 +1,5 @@
 """The demo's layout, in Gradio."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
 from html import escape
 from pkgutil import resolve_name
 from typing import Any
@@ -9,10 +7,9 @@ from typing import Any
 import gradio as gr
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from transformers import Pipeline
 
 from framesem._serving.demo_tabs import Tab
-from framesem._tasks.loading import load_pipeline, task_of
+from framesem._serving.models import Models
 from framesem._tasks.table import TASKS
 from modeling_frames.errors import InputError
 
@@ -20,15 +17,12 @@ _WAITING_REQUESTS = 32
 _LARGEST_REQUEST = 2**20
 
 
-def build_page(models: Sequence[str] = (), device: str | None = None) -> gr.Blocks:
-    """Each of `models` stands in for the bundled one of its task. A model is loaded when it is first asked."""
-    names = {task_of(name).model_type: name for name in models}
+def build_page(models: Models) -> gr.Blocks:
     with gr.Blocks(title="framesem", analytics_enabled=False) as page:
         gr.Markdown("# framesem\nWho did what to whom, in English text. A model takes a moment to load at first.")
         for task in TASKS.values():
-            pipeline = cache(partial(load_pipeline, names.get(task.model_type) or task.bundled[0], device=device))
             for tab in resolve_name(task.demo_tabs):
-                _add_tab(tab, pipeline)
+                _add_tab(tab, models)
     return page.queue(max_size=_WAITING_REQUESTS)
 
 
@@ -39,23 +33,27 @@ def launch(page: gr.Blocks, **options: Any) -> None:
     page.launch(theme=theme, max_file_size=1, footer_links=[], app_kwargs={"middleware": [limit]}, **options)
 
 
-def _add_tab(tab: Tab, pipeline: Callable[[], Pipeline]) -> None:
+def _add_tab(tab: Tab, models: Models) -> None:
     def respond(*texts: str) -> str:
         try:
-            return tab.answer(pipeline(), *texts)
-        except InputError as error:
+            return tab.answer(models.get(name), *texts)
+        except (InputError, OSError) as error:
             return f'<p role="alert" style="color:#c2410c">{escape(str(error))}</p>'
 
-    name, boxes = tab.answer.__name__, []
+    name = tab.answer.__name__
+    rows = [[gr.Textbox(label=label, lines=lines, render=False) for label, lines in row.items()] for row in tab.boxes]
+    boxes = [box for row in rows for box in row]
     with gr.Tab(name.title()):
-        for row in tab.boxes:
+        gr.HTML(
+            f"{escape(tab.answer.__doc__ or '')} The model is <code>{escape(models.name(name))}</code>.", padding=False
+        )
+        # They come first, so that neither the spinner nor a long result gets in their way.
+        examples = gr.Examples(list(tab.examples.values()), boxes, example_labels=list(tab.examples))
+        for row in rows:
             with gr.Row():
-                boxes += [gr.Textbox(label=label, lines=lines) for label, lines in row.items()]
-        button, result = gr.Button(name.title(), variant="primary"), gr.HTML(elem_id=f"{name}-result", min_height=60)
-        gr.on([button.click, *(box.submit for box in boxes)], respond, boxes, result, api_name=name)
-        gr.Examples(list(map(_typed, tab.examples)), boxes, result, respond, run_on_click=True, cache_examples=False)
-
-
-def _typed(example: str | dict[str, Any]) -> list[str]:
-    parts = [example] if isinstance(example, str) else example.values()
-    return [part if isinstance(part, str) else "\n".join(part) for part in parts]
+                for box in row:
+                    box.render()
+        button, result = gr.Button(name.title(), variant="primary"), gr.HTML(elem_id=f"{name}-result", min_height=120)
+        triggers = [button.click, *(box.submit for box in boxes)]
+        gr.on(triggers, respond, boxes, result, api_name=name, scroll_to_output=True)
+        examples.load_input_event.then(respond, boxes, result, api_visibility="private", scroll_to_output=True)

@@ -1,7 +1,6 @@
 """The demo's tabs, and what each answers, as HTML. Every text that is not ours is escaped."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
 from operator import itemgetter
@@ -12,16 +11,15 @@ from transformers import Pipeline
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_svg import draw_html
-from framesem._checking.pipeline import CheckPipeline
-from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem._findings.event_table import EVENT_COLUMNS, EVENT_LAYERS, EventFilter, event_rows, shown_cell
-from framesem._tasks.examples import CLAIMS, NEWS, PAIRS, QUESTIONS, TEXTS
+from framesem._serving.demo_examples import ANSWER, CHECK, DEDUPE, EVENTS, MATCH, PARSE
 from framesem._tasks.match_drawing import draw_match
 from modeling_frames.errors import InputError
 
 MOST_CHARACTERS = 30_000
 MOST_DRAWN_CHARACTERS = 2_000
 MOST_OPTIONS = 26
+MOST_TEXTS = 50
 _CAUTIONS = {
     "truncated": "The text was truncated to fit the model.",
     "unreadable": "The texts differ in characters that the model cannot read.",
@@ -30,17 +28,19 @@ _FRAME_BOX = "Only this frame and its relatives (optional)"
 
 
 class Tab(NamedTuple):
-    answer: Callable[..., str]  # of the pipeline and the texts in the boxes; its name is the tab's
+    answer: Callable[..., str]  # of the model and the texts in the boxes; the tab has its name and its docstring
     boxes: list[dict[str, int]]  # for each row of the page, the labels and the lines
-    examples: Sequence[Any]  # inputs of the pipeline
+    examples: Mapping[str, list[str]]  # by name, a text for each box
 
 
 def parse(pipeline: Pipeline, text: str) -> str:
+    """Draws the syntax, the frames and the events of a text."""
     _check("The text", text, MOST_DRAWN_CHARACTERS)
     return draw_html(pipeline.model.parse(text))
 
 
 def events(pipeline: Pipeline, text: str, frame: str) -> str:
+    """Lists who did what to whom, and whether it happened."""
     _check("The text", text, MOST_CHARACTERS)
     frames = (frame or "").split()
     wanted = EventFilter.of(frames, related=bool(frames), verb=None, min_score=0)
@@ -49,21 +49,36 @@ def events(pipeline: Pipeline, text: str, frame: str) -> str:
 
 
 def match(pipeline: Pipeline, first: str, second: str) -> str:
+    """Says how two sentences are related, and lines up their roles."""
     texts = [first] if pipeline.model.config.takes_pairs is False else [first, second]
     for name, text in zip(("The first text", "The second text"), texts, strict=False):
         _check(name, text, MOST_DRAWN_CHARACTERS)
     (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
-    shown = _bars(ranked, "label") + draw_match(ranked[0])
-    return shown + _drawings(pipeline.processor.annotate(texts))
+    # On a phone it scrolls, since it would shrink past reading.
+    roles = f'<div style="overflow-x:auto"><div style="min-width:640px">{draw_match(ranked[0])}</div></div>'
+    return _bars(ranked, "label") + roles + _drawings(pipeline.processor.annotate(texts))
 
 
-def check(pipeline: Pipeline, source: str, claim: str) -> str:
+def check(checker: Pipeline, source: str, claim: str) -> str:
+    """Says whether a source supports each sentence of a claim, and where."""
     _check("The source", source, MOST_CHARACTERS)
     _check("The claim", claim, MOST_DRAWN_CHARACTERS)
-    return _checker(pipeline)({"source": source, "claim": claim}).to_html()
+    return checker({"source": source, "claim": claim}).to_html()
+
+
+def dedupe(find: Callable[[list[str]], list[dict[str, Any]]], lines: str) -> str:
+    """Groups the texts that mean the same."""
+    _check("The list of texts", lines, MOST_CHARACTERS)
+    texts = [line.strip() for line in lines.splitlines() if line.strip()]
+    if not 2 <= len(texts) <= MOST_TEXTS:
+        raise InputError(f"Give from 2 to {MOST_TEXTS} texts, each on a line of its own.")
+    rows = sorted(find(texts), key=itemgetter("group"))
+    groups = [list(group) for _, group in groupby(rows, key=itemgetter("group"))]
+    return f"<div>Texts: {len(texts)}; groups: {len(groups)}</div>" + "".join(map(_group, groups))
 
 
 def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str:
+    """Chooses the option that answers a question about a passage."""
     _check("The passage", passage, MOST_CHARACTERS)
     _check("The question", question, MOST_DRAWN_CHARACTERS)
     _check("The list of options", options, MOST_DRAWN_CHARACTERS)
@@ -78,14 +93,13 @@ def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str
     return shown + heading + _drawings(pipeline.processor.annotate(evidence))
 
 
-PARSING = [Tab(parse, [{"Text": 2}], TEXTS), Tab(events, [{"Text": 3}, {_FRAME_BOX: 1}], NEWS)]
-MATCHING = [Tab(match, [{"First text": 1, "Second text": 1}], PAIRS), Tab(check, [{"Source": 5}, {"Claim": 1}], CLAIMS)]
-READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], QUESTIONS)]
-
-
-@cache
-def _checker(matcher: Pipeline) -> CheckPipeline:
-    return CheckPipeline(matcher, load_embedder(EMBEDDING_MODEL, matcher.device))
+PARSING = [Tab(parse, [{"Text": 2}], PARSE), Tab(events, [{"Text": 3}, {_FRAME_BOX: 1}], EVENTS)]
+MATCHING = [
+    Tab(match, [{"First text": 1, "Second text": 1}], MATCH),
+    Tab(check, [{"Source": 5}, {"Claim": 1}], CHECK),
+    Tab(dedupe, [{"Texts, one on each line": 5}], DEDUPE),
+]
+READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], ANSWER)]
 
 
 def _check(name: str, text: str | None, limit: int) -> None:
@@ -114,6 +128,16 @@ def _event_table(rows: Iterable[dict[str, Any]]) -> str:
         lines += ("".join(f"<td>{escape(shown_cell(row[name]))}</td>" for name in names) for row in found)
     table = "".join(f"<tr>{line}</tr>" for line in lines)
     return f'<div style="overflow-x:auto"><table style="width:100%">{table}</table></div>'
+
+
+def _group(rows: Sequence[dict[str, Any]]) -> str:
+    def line(row: dict[str, Any]) -> str:
+        note = "kept" if row["kept"] else "duplicate" if row["score"] is None else f"duplicate {row['score']:.3f}"
+        note += ", truncated" * ("truncated" in row)
+        return f'<div>{escape(printable(row["text"]))} <small style="opacity:0.75">{note}</small></div>'
+
+    edge = f"border-left:4px solid {'#2f6fc4' if len(rows) > 1 else '#8886'};padding-left:0.8em;margin:0.8em 0"
+    return f'<div class="duplicates" style="{edge};overflow-wrap:anywhere">{"".join(map(line, rows))}</div>'
 
 
 def _drawings(annotations: Iterable[Annotation]) -> str:

@@ -13,6 +13,7 @@ import tiny
 from framesem import InputError, check, load_checker
 from framesem._checking.judges import Judge, Reading
 from framesem._serving.demo_page import build_page
+from framesem._serving.models import Models
 
 SOURCE = "The man sold a car. He ran home.\n\nCats chose cake. We gave it up."
 NLI = {0: "CONTRADICTION", 1: "NEUTRAL", 2: "ENTAILMENT"}
@@ -209,9 +210,9 @@ def test_a_killed_run_resumes(run, monkeypatch):
     assert [row["label"] for row in records(Path("out.jsonl").read_text())] == ["supported", "not_found"]
 
 
-def test_the_demo_has_a_tab(framed, plain, monkeypatch):
-    monkeypatch.setattr("framesem._serving.demo_tabs.EMBEDDING_MODEL", plain)
-    (tab,) = (event for event in build_page([framed]).fns.values() if event.api_name == "check")
+def test_the_demo_has_a_tab(framed, plain):
+    models = Models({"check": framed}, embedding_model=plain)
+    (tab,) = (event for event in build_page(models).fns.values() if event.api_name == "check")
     page = tab.fn("They chose <img src=x>.", "We ran.")
     assert "probability of support" in page and "&lt;" in page and "<img" not in page
     assert "The claim is empty." in tab.fn(SOURCE, " ")

@@ -13,9 +13,10 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import tiny
 from event_samples import annotated
 from framesem._hub.space import write_space
-from framesem._serving.demo_tabs import events
+from framesem._serving.demo_tabs import dedupe, events
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b> {{7*7}} ${7*7}'
@@ -41,8 +42,10 @@ def opened(*command, **options):
 
 
 @pytest.fixture(scope="module")
-def page(tiny_folders):
-    with opened("-m", "framesem", "demo", *(f"--model={folder}" for folder in tiny_folders.values())) as page:
+def page(tiny_folders, matcher, tmp_path_factory):
+    tiny.save_classifier(embedder := tmp_path_factory.mktemp("embedder"))
+    models = (f"--model={folder}" for folder in [*tiny_folders.values(), f"dedupe={matcher}"])
+    with opened("-m", "framesem", "demo", *models, "--embedding-model", embedder) as page:
         yield page
 
 
@@ -87,6 +90,28 @@ def test_the_table_of_events_keeps_markup_as_text():
     assert "No events" in events(pipeline, marked.text, "Commerce_buy")
 
 
+def test_duplicates_are_shown_together_and_as_text():
+    def find(texts):
+        results = [(1, True, 0.9), (2, True, None), (1, False, 0.9)]
+        return [
+            dict(zip(("text", "group", "kept", "score"), (t, *r), strict=True))
+            for t, r in zip(texts, results, strict=True)
+        ]
+
+    shown = dedupe(find, f"We ran.\n\nCake?\n{MARKUP}")
+    count, *groups = ElementTree.fromstring(f"<p>{shown}</p>")
+    assert count.text == "Texts: 3; groups: 2"
+    assert [["".join(line.itertext()) for line in group] for group in groups] == [
+        ["We ran. kept", f"{MARKUP} duplicate 0.900"],
+        ["Cake? kept"],
+    ]
+
+
+def test_copies_are_one_group(page):
+    expect(ask(page, "Dedupe", {"Texts": "We ran.\nwe  ran."})).to_contain_text("Texts: 2; groups: 1")
+    expect(ask(page, "Dedupe", {"Texts": "We ran."})).to_contain_text("Give from 2 to 50 texts")
+
+
 def test_bad_input_is_explained(page):
     expect(ask(page, "Parse", {"Text": " "})).to_contain_text("The text is empty.")
     expect(ask(page, "Parse", {"Text": "a" * 2001})).to_contain_text("this page takes 2,000")
@@ -112,5 +137,5 @@ def test_a_space_serves_the_same_page_and_its_examples_run(tiny_folders, tmp_pat
 def click_an_example(space):
     with opened("app.py", cwd=space) as page:
         page.get_by_role("tab", name="Match").click()
-        page.get_by_text("The dog chased the man.").click()
+        page.get_by_text("The other way").click()
         expect(page.locator("#match-result .scores")).to_contain_text("maybe")

@@ -14,6 +14,7 @@ import toy_task
 from framesem import load_pipeline
 from framesem._fast.onnx_encoder import OnnxEncoder
 from framesem._serving.demo_page import build_page
+from framesem._serving.models import Models
 from framesem._tasks.bundled import BUNDLED, bundled_folder
 from framesem._tasks.table import TASKS, Task
 from toy_task.modeling_toy import ToyConfig, ToyScorer
@@ -72,7 +73,7 @@ def test_it_has_the_fast_path_and_a_tab_of_the_demo(toy):
     folder, loudness = toy
     fast = load_pipeline(folder, fast=True)
     assert isinstance(fast.model.ear, OnnxEncoder) and fast("We ran!")["loudness"] == pytest.approx(loudness, abs=0.1)
-    (tab,) = (event for event in build_page([folder]).fns.values() if event.api_name == "listen")
+    (tab,) = (event for event in build_page(Models({})).fns.values() if event.api_name == "listen")
     assert float(tab.fn("We ran!")) == loudness
 
 

@@ -19,4 +19,4 @@ def listen(pipeline, text):
     return str(pipeline(text)["loudness"])
 
 
-TABS = [Tab(listen, [{"What was said": 1}], ["We ran!"])]
+TABS = [Tab(listen, [{"What was said": 1}], {"A shout": ["We ran!"]})]
