@@ -28,7 +28,9 @@ def inference_sets(data: Path, half: str) -> dict[str, list[Example]]:
 def probe(half: str, same: str, different: str) -> list[Example]:
     """The model-labelled pairs. Each has its kind in `where`."""
     rows = (row for row in map(json.loads, PROBE.read_bytes().splitlines()) if row["half"] == half)
-    return [Example(row["text"], row["text_pair"], same if row["same"] else different, {}, row["kind"]) for row in rows]
+    return [
+        Example(row["text"], row["text_pair"], same if row["same"] else different, row, row["kind"]) for row in rows
+    ]
 
 
 def _read(file: Path) -> list[Example]:

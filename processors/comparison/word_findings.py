@@ -7,13 +7,14 @@ from processors.comparison.cast import NEGATORS, VIEWS, Cast, Part
 
 _TAGS = ("ADJ", "ADP", "ADV", "AUX", "NOUN", "NUM", "PRON", "PROPN", "VERB")
 _FATES = ("plays", "kept", "replaced", "moved", "swapped")
-# Saved models depend on this order.
-FINDINGS = (
-    *_TAGS,
-    *("present", "as often", "same before", "same after", "negator", "more negators", "fewer negators"),
+OF_WORDING = (*_TAGS, "present", "as often", "same before", "same after", "negator", "more negators", "fewer negators")
+OF_SYNTAX = tuple(f"{view} {fate}" for view in ("preposition", "syntax") for fate in _FATES)
+OF_EVENTS = (
     *("event", "negated", "same verb", "same scene", "converse", "same parties", "other polarity", "other modal"),
-    *(f"{view} {fate}" for view in VIEWS for fate in _FATES),
+    *(f"{view} {fate}" for view in ("scene", "verb", "party") for fate in _FATES),
 )
+# Saved models depend on this order.
+FINDINGS = (*OF_WORDING, *OF_EVENTS, *OF_SYNTAX)
 
 Finding = tuple[int, str]
 

@@ -1,0 +1,134 @@
+"""What frames and events give: fmsr-same's recipe with each part in turn left out or spoiled, over several seeds.
+
+python -m benchmarks.matching.controls DATA_FOLDER runs/pairs runs/word-pairs --half report --bf16
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+from transformers import get_linear_schedule_with_warmup, set_seed
+
+from benchmarks.fmsr_paper.qqp_features import random_spans, shuffled_labels
+from benchmarks.matching.frozen_matchers import (
+    BACKBONE,
+    Batch,
+    Row,
+    by_length,
+    encoded_rows,
+    inputs_of,
+    labels_of,
+    probabilities,
+    untrained_probabilities,
+)
+from benchmarks.matching.pair_sets import duplicate_sets, probe
+from benchmarks.measuring import print_table
+from framesem import FMSRForSequenceClassification, FrameProcessor
+from framesem._tables.examples import read_examples
+from framesem.training._matching.models import narrow_labels
+from processors.comparison.word_findings import FINDINGS, OF_EVENTS, OF_SYNTAX, OF_WORDING
+
+RECIPE = json.loads((Path(__file__).parents[2] / "examples/recipes/fmsr_same.json").read_bytes())
+LABELS = ["not_duplicate", "duplicate"]
+_SIZES = json.loads((Path(__file__).parents[2] / RECIPE["config_name"]).read_bytes())
+_NO_FRAMES, _PAPER = {"max_structures": 0}, {"max_structures": 3}
+_GROUNDED, _WORDS = _PAPER | {"grounded": True}, _NO_FRAMES | {"compare_events": True}
+
+
+class Variant(NamedTuple):
+    title: str
+    settings: dict[str, Any]
+    findings: Sequence[str] = FINDINGS
+    spoil: Callable[[list[Row], random.Random, list[int]], list[Row]] = lambda rows, *_: rows
+    has_word_pairs: bool = False
+
+
+VARIANTS = [
+    Variant("The bare encoder, with a new output layer", _NO_FRAMES),
+    Variant("The paper's FMSR", _PAPER),
+    Variant("Grounded", _GROUNDED),
+    Variant("Grounded, shuffled labels", _GROUNDED, spoil=lambda rows, chance, _: shuffled_labels(rows, chance)),
+    Variant("Grounded, random spans", _GROUNDED, spoil=random_spans),
+    Variant("Words compared by their states alone", _WORDS, ()),
+    Variant("... and by lemma, tag and neighbours", _WORDS, OF_WORDING),
+    Variant("... and by syntax", _WORDS, (*OF_WORDING, *OF_SYNTAX)),
+    Variant("... and by events and frames", _WORDS, (*OF_WORDING, *OF_SYNTAX, *OF_EVENTS)),
+    Variant("... and grounded: fmsr-same's recipe", _WORDS | _GROUNDED),
+    Variant("That recipe, on pairs made by swapping words", _WORDS | _GROUNDED, has_word_pairs=True),
+]
+
+
+def main() -> None:
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("pairs", type=Path, help="what gather_pairs.py wrote")
+    flags.add_argument("word_pairs", type=Path, help="what it wrote for pairs made by swapping words")
+    flags.add_argument("--half", choices=["dev", "report"], default="dev")
+    flags.add_argument("--seeds", type=int, default=3)
+    flags.add_argument("--rows", type=int, default=6000, help="of each training file")
+    flags.add_argument("--bf16", action="store_true", help="for the parser and the encoder")
+    arguments = flags.parse_args()
+    whole, processor = built(_WORDS | _GROUNDED), FrameProcessor.from_backbone(BACKBONE, symmetric=True, events=True)
+    files = (folder / "same-train.jsonl" for folder in (arguments.pairs, arguments.word_pairs))
+    trains = [random.Random(0).sample(list(read_examples(file, pairs=True)), arguments.rows) for file in files]
+    sets = duplicate_sets(arguments.data, arguments.half) | {"Probe": probe(arguments.half, *LABELS[::-1])}
+    trains, tests = (
+        [encoded_rows(whole, processor, rows, arguments.bf16) for rows in of] for of in (trains, sets.values())
+    )
+
+    def scores(variant: Variant, seed: int) -> list[float]:
+        set_seed(seed)
+        model, chance, special = built(variant.settings), random.Random(seed), processor.tokenizer.all_special_ids
+
+        def batches(rows: list[Row]) -> list[Batch]:
+            found = by_length(variant.spoil(rows, chance, special), processor.collate)
+            return [with_findings(batch, variant.findings) for batch in found]
+
+        fit(model, batches(trains[variant.has_word_pairs]), chance)
+        return [100 * roc_auc_score(labels_of(rows), probabilities(model, batches(rows))[:, 1]) for rows in tests]
+
+    untrained = (100 * roc_auc_score(labels_of(rows), untrained_probabilities(rows)[:, 1]) for rows in tests)
+    table: list[tuple[Any, ...]] = [("The untrained DeBERTa", *untrained)]
+    for variant in VARIANTS:
+        runs = np.array([scores(variant, seed) for seed in range(arguments.seeds)])
+        table.append((variant.title, *(f"{set_.mean():.1f} ± {set_.std(ddof=1):.1f}" for set_ in runs.T)))
+    print_table(["AUC", *sets], table)
+
+
+def built(settings: dict[str, Any]) -> FMSRForSequenceClassification:
+    options = _SIZES | settings | {"both_orders": True, "definition_encoder": "bundled"}
+    model = FMSRForSequenceClassification.from_backbone(BACKBONE, **options)
+    narrow_labels(model, LABELS, RECIPE["start_label"])
+    model.fmsr.encoder.requires_grad_(False)
+    return model
+
+
+def with_findings(batch: Batch, kept: Sequence[str]) -> Batch:
+    batch["compared_words"][..., 2] &= sum(1 << FINDINGS.index(finding) for finding in kept)
+    return batch
+
+
+def fit(model: FMSRForSequenceClassification, batches: list[Batch], chance: random.Random) -> None:
+    """The recipe's optimizer and schedule. Trainer would pad each batch anew in every epoch of every run."""
+    weights, epochs = [weight for weight in model.parameters() if weight.requires_grad], RECIPE["num_train_epochs"]
+    optimizer = torch.optim.AdamW(weights, RECIPE["learning_rate"], weight_decay=RECIPE["weight_decay"], fused=True)
+    steps = epochs * len(batches)
+    schedule = get_linear_schedule_with_warmup(optimizer, RECIPE["warmup_steps"] * steps, steps)
+    model.train()
+    for _ in range(epochs):
+        for batch in chance.sample(batches, len(batches)):
+            model(**inputs_of(batch)).loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights, 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+
+
+if __name__ == "__main__":
+    main()

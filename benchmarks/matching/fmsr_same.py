@@ -1,0 +1,36 @@
+"""fmsr-same beside its rivals: the figures of its card.
+
+python -m benchmarks.matching.fmsr_same DATA_FOLDER --half report --bf16
+"""
+
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.matching.matcher_logits import probe_rows
+from benchmarks.matching.pair_sets import duplicate_sets, probe
+from benchmarks.matching.rivals import Rivals, best_guesses, parse_flags
+from benchmarks.measuring import print_table
+
+_OF_POLARITY = ("opposite", "negation")
+
+
+def main() -> None:
+    arguments = parse_flags(__doc__, "fmsr-same")
+    rivals, written = Rivals(arguments.model, "fmsr-qqp", arguments.bf16), probe(arguments.half, "1", "0")
+    sets = duplicate_sets(arguments.data, arguments.half) | {
+        "Role swaps and converses": [row for row in written if row.where not in _OF_POLARITY],
+        "Opposites and negation": [row for row in written if row.where in _OF_POLARITY],
+        "Swaps from templates": probe_rows("1", "0"),
+    }
+    areas, accuracies = [], []
+    for name, rows in sets.items():
+        labels, probabilities, cosines = rivals.answer(rows)
+        scores = [*(found[:, 1] for found in probabilities), cosines]
+        guesses = [*(found.argmax(1) for found in probabilities), best_guesses(cosines, labels)]
+        areas.append((name, len(rows), *(100 * roc_auc_score(labels, score) for score in scores)))
+        accuracies.append((name, len(rows), *(100 * (guess == labels).mean() for guess in guesses)))
+    print_table(["AUC", "Pairs", *rivals.columns], areas)
+    print_table(["Right at 0.5", "Pairs", *rivals.columns], accuracies)
+
+
+if __name__ == "__main__":
+    main()
