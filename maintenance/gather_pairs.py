@@ -1,4 +1,4 @@
-"""The training and dev files of fmsr-nli and fmsr-same: made pairs, beside pairs from open corpora.
+"""The training and dev files of fmsr-nli and fmsr-same: made pairs, beside pairs from open corpora and model_labelled/.
 
 python maintenance/gather_pairs.py DATA_FOLDER made.jsonl runs/pairs
 """
@@ -8,6 +8,7 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from framesem._tables.examples import Columns, read_examples
 
 Row = dict[str, str]
 
+_WRITTEN = Path(__file__).parent / "model_labelled"
 _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Each corpus of requests, its column of intents, and how many requests of each intent are taken.
 _REQUESTS = [("banking77/train.csv", "category", 25), ("clinc/train.jsonl.gz", "intent", 14)]
@@ -43,7 +45,7 @@ def main() -> None:
     wikipedia = _inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 5000)
     files = {
         "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, made)],
-        "same": [*_as_duplicates(wikipedia[:3000]), *_requests(arguments.data), *made],
+        "same": [*_as_duplicates(wikipedia[:3000]), *_requests(arguments.data), *_written(), *made],
     }
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name, rows in files.items():
@@ -97,6 +99,18 @@ def _requests(data: Path) -> Iterator[Row]:
             if intent not in _WITH_SLOTS and chance.random() < 0.75:
                 others = [other for other in nearest if intents[other] != intent and cosines[other] < 0.8]
                 yield _row(text, texts[others[int(chance.expovariate(0.1))]], "not_duplicate", kind, group=intent)
+
+
+def _written() -> Iterator[Row]:
+    """A line is a family of groups: texts of one group mean the same, and those of two are near misses."""
+    for file in sorted(_WRITTEN.glob("*.jsonl")):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            groups = json.loads(line)
+            same = [pair for group in groups for pair in combinations(group, 2)]
+            others = [pair for two in combinations(groups, 2) for pair in product(*two)]
+            yield from (_row(*pair, "duplicate", file.stem, group=line) for pair in same)
+            for pair in random.Random(line).sample(others, len(same)):
+                yield _row(*pair, "not_duplicate", file.stem, group=line)
 
 
 def _row(text: str, text_pair: str, label: str, kind: str, *, group: str) -> Row:
