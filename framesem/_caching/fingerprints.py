@@ -13,6 +13,10 @@ _ROOT = Path(__file__).parents[2]
 _PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
 
 
+def code_fingerprint() -> str:
+    return digest([file.read_bytes() for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))])
+
+
 def parser_fingerprint(parser: FrameParser) -> str:
     """Of the parser's weights, precision, settings, vocabulary, lexicon and code."""
     network, events = parser.network, parser.events
@@ -36,7 +40,7 @@ def pipeline_fingerprint(pipeline: Pipeline) -> str:
     """A plain cross-encoder's has no processor."""
     model, processor = pipeline.model, pipeline.processor
     return digest(
-        [file.read_bytes() for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))],
+        code_fingerprint(),
         checksum(model.state_dict()),
         repr(model),
         str(model.dtype),

@@ -6,9 +6,10 @@ from typing import Any
 import torch
 from datasets import Dataset
 from safetensors.numpy import load, save
-from torch import Tensor, nn
-from transformers import TrainingArguments
+from torch import Tensor
+from transformers import PreTrainedModel, TrainingArguments
 
+from framesem._caching.fingerprints import code_fingerprint
 from framesem._caching.stored_results import digest
 from framesem.training._common.disk_cache import DiskCache
 from modeling_frames.weight_updates import checksum
@@ -36,7 +37,7 @@ class WithOutputs(torch.utils.data.Dataset):
 
 def frozen_outputs(
     rows: Dataset,
-    module: nn.Module,
+    module: PreTrainedModel,
     run: RunFrozen,
     collate: Callable[[list[dict[str, Any]]], Mapping[str, Tensor]],
     cache: DiskCache,
@@ -55,7 +56,8 @@ def frozen_outputs(
                 outputs = run({name: tensor.to(training.device) for name, tensor in batch.items()})
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
-    maker = digest(checksum(module.state_dict()), repr(module), run.__name__, str(precision))
+    settings = module.config.to_json_string(), run.__name__, str(precision)
+    maker = digest(checksum(module.state_dict()), repr(module), *settings, code_fingerprint())
     return cache.get("outputs", maker, rows.to_list(), compute, size=_token_count, group=_BATCHES_AT_ONCE * batch_size)
 
 

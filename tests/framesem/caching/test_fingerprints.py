@@ -1,9 +1,14 @@
 from pathlib import Path
 
 import pytest
+from datasets import Dataset
+from transformers import TrainingArguments, default_data_collator
 
+import tiny
 from framesem import load_pipeline
 from framesem._caching.fingerprints import parser_fingerprint, pipeline_fingerprint
+from framesem.training._common.disk_cache import DiskCache
+from framesem.training._common.frozen import frozen_outputs
 
 
 @pytest.mark.parametrize(
@@ -17,3 +22,23 @@ def test_a_change_to_the_code_makes_stored_answers_stale(name, is_the_parsers, m
     monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b"#" * (path.name == name))
     assert pipeline_fingerprint(pipeline) != before[0]
     assert (parser_fingerprint(pipeline.processor.parser) != before[1]) == is_the_parsers
+
+
+def test_frozen_outputs_are_redone_for_other_settings_and_other_code(tmp_path, monkeypatch):
+    encoder, runs, read_bytes = tiny.fmsr().fmsr.encoder, [], Path.read_bytes
+    rows = Dataset.from_dict({"input_ids": [[2, 4, 3]], "attention_mask": [[1, 1, 1]]})
+
+    def run(batch):
+        runs.append(batch)
+        return [{"context": context} for context in encoder(**batch).logits]
+
+    def count():
+        cache, training = DiskCache(str(tmp_path), False), TrainingArguments(tmp_path, use_cpu=True)
+        frozen_outputs(rows, encoder, run, default_data_collator, cache, training, 1)
+        return len(runs)
+
+    assert (count(), count()) == (1, 1)
+    encoder.config.chunk_size_feed_forward = 1
+    assert count() == 2
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b"#" * (path.name == "context_ssmrc.py"))
+    assert count() == 3
