@@ -8,8 +8,6 @@ from itertools import islice
 from pathlib import Path
 from statistics import mean
 
-import torch
-
 from frame_parsing import FrameParser
 from framesem.scripts import clear_errors
 from framesem.training._common.annotations import annotator
@@ -44,7 +42,7 @@ def main() -> None:
         found = unparsed_pairs(sources, unseen, chance)
     else:
         sources = worth_parsing(sources, chance)
-        texts, parser = [source.text for source in sources], FrameParser.from_pretrained().to("cpu", torch.bfloat16)
+        texts, parser = [source.text for source in sources], FrameParser.from_pretrained()
         annotate = annotator(texts, parser, DiskCache())
         found = parsed_pairs(sources, list(map(annotate, texts)), unseen, chance)
     pairs = list(islice(found, arguments.count))
