@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import AutoTokenizer
 
+import tiny
 from framesem import (
     Annotation,
     FMSRConfig,
@@ -70,4 +72,14 @@ def test_a_reader():
     processor = FrameProcessor.from_pretrained(SAMPLES / "fmsr-v1", device="cpu")
     inputs = processor(**expected["inputs"], return_tensors="pt")
     logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / "ssmrc-v1")(**inputs).logits
+    assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
+
+
+@torch.no_grad()
+def test_a_matcher_that_compares_events():
+    """Its weights depend on the order of the findings, and on what each means."""
+    expected = json.loads((SAMPLES / "fmsr-events-v1/answers.json").read_text())
+    processor = FrameProcessor(AutoTokenizer.from_pretrained(SAMPLES / "fmsr-v1"), tiny.parser(), events=True)
+    inputs = processor(*map(Annotation.from_dict, expected["pair"]), return_tensors="pt")
+    logits = FMSRForSequenceClassification.from_pretrained(SAMPLES / "fmsr-events-v1")(**inputs).logits
     assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)

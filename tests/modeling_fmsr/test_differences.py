@@ -1,0 +1,63 @@
+"""What sets two texts apart, by the bundled parser and the rules."""
+
+import pytest
+import torch
+
+import tiny
+from framesem import FMSRPipeline
+from modeling_fmsr.differences_fmsr import differences
+from processors.comparison.cast import Cast
+
+pytestmark = pytest.mark.download
+
+
+def named(parser, *texts):
+    found = differences(*(Cast(annotation, parser.lexicon) for annotation in parser.parse(list(texts))))
+    for difference in found:
+        for text, side in zip(texts, ("first", "second"), strict=True):
+            assert all(text[phrase["start"] : phrase["end"]] == phrase["text"] for phrase in difference[side])
+    return [(one["kind"], *(" ".join(p["text"] for p in one[side]) for side in ("first", "second"))) for one in found]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("The dog chased the man.", "The man chased the dog.", ("swapped_roles", "dog man", "man dog")),
+        ("Ann emailed Bo.", "Ann was emailed by Bo.", ("swapped_roles", "Ann Bo", "Ann Bo")),
+        ("We flew from Rome to Oslo.", "We flew from Oslo to Rome.", ("swapped_roles", "Rome Oslo", "Oslo Rome")),
+        ("Ann sold Bo a car.", "Ann bought a car from Bo.", ("swapped_roles", "Ann Bo", "Ann Bo")),
+        ("The bank approved it.", "The bank did not approve it.", ("negation", "approved", "not approve")),
+        ("Please lock my card.", "Please unlock my card.", ("opposite", "lock", "unlock")),
+        ("She paid 20 euros.", "She paid 40 euros.", ("number", "20", "40")),
+        ("He lives in Rome.", "He lives in Oslo.", ("name", "Rome", "Oslo")),
+        ("She paid the bill.", "She paid the bill in cash.", ("added", "", "cash")),
+        ("She paid the bill in cash.", "She paid the bill.", ("dropped", "cash", "")),
+    ],
+)
+def test_the_gravest_difference_comes_first(bundled_parser, first, second, expected):
+    assert named(bundled_parser, first, second)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The dog chased the man.", "The man was chased by the dog."),
+        ("We flew from Rome to Oslo.", "We flew to Oslo from Rome."),
+        ("Ann sold Bo a car.", "Bo bought a car from Ann."),
+        ("Ann and Bo left.", "Bo and Ann left."),
+        ("It does not work.", "It doesn't work."),
+    ],
+)
+def test_another_wording_is_no_swap_and_no_negation(bundled_parser, first, second):
+    assert {kind for kind, *_ in named(bundled_parser, first, second)} <= {"added", "dropped"}
+
+
+@pytest.mark.parametrize(("label", "kinds"), [(0, ["number"]), (1, [])])
+@torch.no_grad()
+def test_only_a_rejected_pair_is_given_differences(bundled_parser, label, kinds):
+    model = tiny.fmsr(num_labels=2, id2label={0: "not_duplicate", 1: "duplicate"})
+    model.classifier.bias[label] = 1000
+    text, text_pair = bundled_parser.parse(["She paid 20 euros.", "She paid 40 euros."])
+    match = FMSRPipeline(model=model, processor=tiny.processor(), device="cpu")
+    found = match({"text": text, "text_pair": text_pair}, explain=True)["explanation"]["differences"]
+    assert [difference["kind"] for difference in found] == kinds
