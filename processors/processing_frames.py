@@ -152,7 +152,7 @@ class FrameProcessor(ProcessorMixin):
 
     def __call__(
         self,
-        text: Text | Iterable[Text],
+        text: Text | Iterable[Text] | Iterable[Iterable[Text]],
         text_pair: Text | Iterable[Text] | None = None,
         *,
         question: Text | Iterable[Text] | None = None,

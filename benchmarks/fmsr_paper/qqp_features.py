@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
+from datasets import Dataset
 from pyarrow import parquet
 from transformers import TrainingArguments
 
@@ -43,8 +44,9 @@ def write_features(arguments: Namespace) -> None:
         with TemporaryDirectory(dir=arguments.features) as folder:
             run = TrainingArguments(folder, bf16=arguments.bf16, use_cpu=not torch.cuda.is_available())
             flags = training.ModelArguments(name), data, run
-            features = training.featurize(training.Task("qqp", {"train": rows}, labels), model, processor, flags)
-            kept = features["train"].skip(len(rows)) if data.made_pairs else features["train"]
+            task = training.Task("qqp", {"train": rows}, labels)
+            features: Dataset = training.featurize(task, model, processor, flags)["train"]
+            kept = features.skip(len(rows)) if data.made_pairs else features
             parquet.write_table(kept.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd")
             partial.replace(arguments.features / f"{wanted}.parquet")
 

@@ -75,8 +75,8 @@ def main() -> None:
     print(f"Threads: {torch.get_num_threads()}; pairs: {sum(map(len, parts))}\n")
     # The command loads its model once, and not in each round.
     with served(others) as (server, port), patch.object(match, "load", cache(match.load)):
-        ways = {"--file": (psutil.Process(), partial(by_file, others)), "serve": (server, Clients(port, CLIENTS))}
-        throughput(ways, warm_up, parts)
+        from_file = psutil.Process(), partial(by_file, others)
+        throughput({"--file": from_file, "serve": (server, Clients(port, CLIENTS))}, warm_up, parts)
         overload(server, port, parts[0], arguments.waves)
 
 

@@ -52,7 +52,8 @@ class Batcher:
                 await self._settle(batch)
 
     def _next_batch(self) -> list[_Waiting]:
-        batch, count, size = [], 0, 0
+        batch: list[_Waiting] = []
+        count = size = 0
         for request in [one for one in self._waiting if one.parameters == self._waiting[0].parameters]:
             count, size = count + len(request.inputs), size + request.size
             if batch and (count > _INPUTS_AT_ONCE or size > _BYTES_AT_ONCE):

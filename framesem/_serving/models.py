@@ -72,8 +72,9 @@ class Models:
 
 def choose_models(choices: Iterable[str | os.PathLike[str]]) -> dict[str, str]:
     """A choice is `JOB=MODEL`, or else a model for every job of its kind that it can do."""
-    by_kind, by_job = {}, {}
-    for choice in map(os.fspath, choices):
+    by_kind: dict[str, str] = {}
+    by_job = {}
+    for choice in map(os.fsdecode, choices):
         job, _, name = choice.partition("=")
         if job in _jobs() and name:
             check_model_name(name)

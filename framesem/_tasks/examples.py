@@ -15,7 +15,7 @@ PAIRS = [
     {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."},
     {"text": "The dog chased the man.", "text_pair": "The man chased the dog."},
 ]
-QUESTIONS = [
+QUESTIONS: list[dict[str, Any]] = [
     {
         "passage": "Ann baked a cake for her brother. While it cooled, Tom washed the car.",
         "question": "What did Ann make?",

@@ -90,7 +90,7 @@ def _of_parts(cast: Cast, other: Cast, view: str) -> Iterator[Finding]:
 
 def _beyond(players: dict[Part, set[str]], others: dict[Part, set[str]]) -> dict[str, set[str]]:
     """For each scene, the lemmas that play some part in `players` that they do not play in `others`."""
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for part, lemmas in players.items():
         found[part.scene] |= lemmas - others.get(part, set())
     return found
