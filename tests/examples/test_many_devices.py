@@ -43,7 +43,7 @@ runpy.run_path({script!r}, run_name="__main__")
 
 
 def launch(config, machines, script, *flags):
-    """Start a launcher for each machine, which is a list of further flags for the script."""
+    """Start a launcher for each machine, which is a list of further flags for the script. Gives what each printed."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = ["--main_process_ip", "127.0.0.1", "--main_process_port", probe.getsockname()[1]]
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--config_file", EXAMPLES / "accelerate" / config]
@@ -54,9 +54,11 @@ def launch(config, machines, script, *flags):
         arguments = list(map(str, [*command, *flags, *own]))
         started.append(subprocess.Popen(arguments, env=environment, stdout=-1, stderr=subprocess.STDOUT, text=True))
     try:
+        outputs = []
         for process in started:
-            output, _ = process.communicate(timeout=300)
-            assert process.returncode == 0, output[-4000:]
+            outputs.append(process.communicate(timeout=300)[0])
+            assert process.returncode == 0, outputs[-1][-4000:]
+        return outputs
     finally:
         for process in started:
             process.terminate()
@@ -123,6 +125,18 @@ def test_two_processes_train_a_parser_as_one_does_and_resume(tmp_path, monkeypat
     launch("several_gpus.yaml", [["--output_dir", "rest", "--resume_from_checkpoint", "two/checkpoint-4"]], *command)
     assert [path.name for path in Path("rest").glob("checkpoint-*")] == ["checkpoint-5"]
     assert distance(weights("rest"), two) == 0
+
+
+def test_two_processes_parse_a_corpus_as_one_does(tiny_parser_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_rows(Path("corpus.jsonl"), PAIRS)
+    flags = f"--model {tiny_parser_folder} --shard_rows 7 parse corpus.jsonl".split()
+    (output,) = launch("several_gpus.yaml", [["two"]], "run_corpus.py", *flags)
+    assert "Process 2 of 2 wrote two/part-00001.parquet" in output
+    monkeypatch.setattr(sys, "argv", ["", *flags, "one"])
+    runpy.run_path(str(EXAMPLES / "run_corpus.py"), run_name="__main__")
+    one, two = ({part.name: part.read_bytes() for part in Path(name).glob("*.parquet")} for name in ("one", "two"))
+    assert len(one) == 3 and two == one
 
 
 def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
