@@ -48,5 +48,5 @@ def write_space(model: str, folder: Path, repo_id: str) -> None:
     data = SpaceCardData(
         title=repo_id.rpartition("/")[2], sdk="gradio", sdk_version=_GRADIO, python_version="3.12", app_file="app.py"
     )
-    about = "The demo of framesem: parse, match, check and answer. NOTICE has the terms of the bundled models."
+    about = "The demo of framesem: who did what to whom. NOTICE has the terms of the bundled models."
     SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{about}\n").save(folder / "README.md")
