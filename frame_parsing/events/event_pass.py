@@ -87,7 +87,7 @@ def _argument(
     spans = [_span(window, piece) for piece in filler.pieces]
     label = filler.label.removeprefix("R-")
     roles = {role.label: role for role in proposition.roleset.roles} if proposition.roleset else {}
-    linked = {role.label: role.elements[frame] for role in roles.values() if frame in role.elements}
+    linked = {role.label: role.elements[frame] for role in roles.values() if frame and frame in role.elements}
     element = linked.get(label) or _element_on(spans[0], evoked, but=linked.values())
     name = roles[label].description if label in roles else MODIFIERS.get(label)
     return make_argument(window.text, filler.label, spans, name=name or None, role=element, score=filler.score)

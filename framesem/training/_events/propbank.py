@@ -34,7 +34,8 @@ def read_frame_files(folder: str | Path, lexicon: Lexicon) -> tuple[list[Roleset
     """The rolesets, linked to those frames and elements that `lexicon` has, and their examples."""
     if not (files := sorted(Path(folder).glob("*.xml"))):
         raise InputError(f"{folder} holds no XML files. Give the folder `frames` of propbank-frames.")
-    rolesets, examples = {}, []
+    rolesets = {}
+    examples: list[Annotation] = []
     for element in (roleset for file in files for roleset in _parse(file).iter("roleset")):
         roleset = with_better_links(_read_roleset(element, lexicon), lexicon)
         rolesets[roleset.name] = roleset

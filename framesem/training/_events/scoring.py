@@ -59,7 +59,7 @@ def compare_events(
         of_kind = ((place, event) for place, event in _placed(side) if tags.get(place) in KINDS[kind])
         return {(place, item) for place, event in of_kind for item in of_event(event)}
 
-    scores = {}
+    scores: dict[str, float] = {}
     for kind in KINDS:
         rolesets, chosen = (items(side, kind, lambda event: [event.roleset]) for side in (gold, on_given))
         scores |= {
