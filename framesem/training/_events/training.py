@@ -50,7 +50,6 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     sentences, dev = read_events(events.event_files), read_events(events.event_validation_files)
     if not any(annotation.events for annotation in sentences):
         raise InputError("There is nothing to learn from. Give event_files that hold events.")
-    check_batch_flags(arguments)
     repository = reserve_repository(arguments)
     use_one_device(arguments)
     set_seed(arguments.seed)
