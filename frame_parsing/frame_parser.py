@@ -14,11 +14,10 @@ from transformers.utils import PushToHubMixin
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
-from frame_parsing.decoding.parser_pass import ParserPass
-from frame_parsing.decoding.parser_text import ParsedText, Window
+from frame_parsing.decoding.parser_text import ParsedText
+from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.events.event_pass import write_events
-from frame_parsing.lexicon.lemmas import Lemmatizer
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
@@ -31,8 +30,7 @@ from modeling_frames.errors import InputError, located
 GivenTargets = Sequence[Mapping[str, Any]]
 Layers = str | Iterable[str] | None
 
-# Words in a batch, padding included, and the number of batches whose windows are sorted by length together.
-_BATCH_WORDS = {"cpu": 1024, "cuda": 16_384}
+# The number of batches whose windows are sorted by length together.
 _SORTED_BATCHES = 32
 _SORTED_TEXTS = 16_384
 
@@ -51,7 +49,7 @@ class FrameParser(PushToHubMixin):
         self.inputs = ParserInputs(
             tokenizer, lexicon, pad_id=encoder.pad_token_id or 0, longest_input=longest_input(encoder)
         )
-        self._lemmatizer = Lemmatizer(network.config.lemma_rules, lexicon)
+        self._encoder = WindowEncoder(network, self.inputs)
 
     @classmethod
     def from_pretrained(
@@ -152,18 +150,6 @@ class FrameParser(PushToHubMixin):
             zip([texts] if isinstance(texts, str) else texts, repeat(None)), layers, min_score, sentence_per_line
         )
 
-    def _encode(self, windows: Iterable[Window]) -> Iterator[ParserPass]:
-        """The windows through the encoder, in batches of like length."""
-        longest_first = sorted(windows, key=lambda window: -len(window.words))
-        for is_given in (False, True):
-            alike = [window for window in longest_first if (window.given is not None) == is_given]
-            for batch in _batches(alike, self._batch_words):
-                yield ParserPass(self.network, self.inputs, self._lemmatizer, batch)
-
-    @property
-    def _batch_words(self) -> int:
-        return _BATCH_WORDS.get(self.network.device.type, _BATCH_WORDS["cpu"])
-
     def _parse(
         self,
         texts: Iterable[tuple[Any, GivenTargets | None]],
@@ -175,7 +161,7 @@ class FrameParser(PushToHubMixin):
             raise InputError(f"The minimum score must be from 0 to 1, not {min_score}.")
         layers = self.layers if layers is None else read_layers(layers)
         if not set(layers) <= set(self.layers):
-            raise InputError("This parser has no events layer. The bundled one has, and docs/parser.md trains one.")
+            raise InputError("This parser has no events layer. The bundled one has, and docs/events.md trains one.")
         waiting: list[ParsedText] = []
         word_count = 0
         for number, (given, targets) in enumerate(texts, 1):
@@ -184,14 +170,14 @@ class FrameParser(PushToHubMixin):
             with located(f"Text {number}"):
                 waiting.append(ParsedText(text, self.inputs, targets=targets, sentence_per_line=sentence_per_line))
             word_count += sum(len(window.words) for window in waiting[-1].windows)
-            if word_count >= _SORTED_BATCHES * self._batch_words or len(waiting) >= _SORTED_TEXTS:
+            if word_count >= _SORTED_BATCHES * self._encoder.batch_words or len(waiting) >= _SORTED_TEXTS:
                 yield from self._finish(waiting, layers, min_score)
                 waiting, word_count = [], 0
         yield from self._finish(waiting, layers, min_score)
 
     @torch.inference_mode()
     def _finish(self, texts: list[ParsedText], layers: tuple[str, ...], min_score: float) -> list[Annotation]:
-        for encoded in self._encode([window for text in texts for window in text.windows]):
+        for encoded in self._encoder.encode(window for text in texts for window in text.windows):
             if "frames" in layers:
                 encoded.write_frames(min_score, with_heads="syntax" in layers)
             if "events" in layers and self.events:
@@ -202,11 +188,3 @@ class FrameParser(PushToHubMixin):
 def _is_empty_cell(text: object) -> bool:
     """None, NaN or pandas' NA, which is known by name since pandas may not be installed."""
     return text is None or (isinstance(text, Real) and math.isnan(text)) or type(text).__name__ == "NAType"
-
-
-def _batches(longest_first: list[Window], words: int) -> Iterator[list[Window]]:
-    start = 0
-    while start < len(longest_first):
-        size = max(words // len(longest_first[start].words), 1)
-        yield longest_first[start : start + size]
-        start += size

@@ -11,6 +11,7 @@ from tqdm.auto import tqdm
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.decoding.parser_text import ParsedText, Window
+from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_inputs import LABELS, NO_ROLESET, EventInputs, Sense, sense_batch
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.frame_parser import FrameParser
@@ -49,7 +50,7 @@ def make_lessons(
         for window in ParsedText(annotation.text, parser.inputs, targets=None, sentence_per_line=is_sentence).windows:
             events_of[id(window)] = window, annotation.events
     lessons = []
-    encoded = word_states(parser, [window for window, _ in events_of.values()])
+    encoded = _word_states(parser, [window for window, _ in events_of.values()])
     for window, states in tqdm(encoded, "Encoding", len(events_of), disable=None):
         tree = Tree.of(window)
         answers = list(_answers(window, events_of[id(window)][1], inputs))
@@ -58,11 +59,11 @@ def make_lessons(
     return lessons
 
 
-def word_states(parser: FrameParser, windows: Sequence[Window]) -> Iterator[tuple[Window, Tensor]]:
-    with torch.no_grad():
-        for encoded in parser._encode(windows):
-            for window, states in zip(encoded.windows, encoded.states.half().cpu(), strict=True):
-                yield window, states[: len(window.words)]
+@torch.no_grad()
+def _word_states(parser: FrameParser, windows: Sequence[Window]) -> Iterator[tuple[Window, Tensor]]:
+    for encoded in WindowEncoder(parser.network, parser.inputs).encode(windows):
+        for window, states in zip(encoded.windows, encoded.states.half().cpu(), strict=True):
+            yield window, states[: len(window.words)]
 
 
 def _answers(window: Window, events: Sequence[Event], inputs: EventInputs) -> Iterator[Answer]:

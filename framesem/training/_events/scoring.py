@@ -9,6 +9,7 @@ import torch
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.decoding.parser_text import ParsedText
+from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_pass import write_events
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.records import Event, words_in
@@ -33,7 +34,8 @@ def parse_events(
     texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
     rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
     found: dict[tuple[Callable[..., None], bool, int], list[Event]] = defaultdict(list)
-    for encoded in parser._encode(window for text in texts for window in text.windows):
+    encoder = WindowEncoder(parser.network, parser.inputs)
+    for encoded in encoder.encode(window for text in texts for window in text.windows):
         predicates = [
             {word for event in gold[rows[id(window)]].events for word in words_in(event.target[0], window.spans)[:1]}
             for window in encoded.windows
