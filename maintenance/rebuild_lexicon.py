@@ -5,11 +5,10 @@ Every bundled model is trained on these two files, so all must be retrained if e
 
 from safetensors.torch import save_file
 
-from frame_parsing.lexicon.definitions import DEFINITIONS_NAME
+from frame_parsing.lexicon.definitions import DEFINITIONS_NAME, encode_definitions, reduce_width
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME
 from framesem.scripts import clear_errors
 from framesem.training._parsing.nltk_lexicon import compile_lexicon
-from modeling_frames.definition_vectors import encode_definitions, reduce_width
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 128

@@ -13,14 +13,13 @@ from transformers import AutoModelForSequenceClassification
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
-from frame_parsing.lexicon.definitions import definition_table
 from modeling_fmsr.both_orders import encode_both_orders
 from modeling_fmsr.configuration_fmsr import FMSRConfig
 from modeling_fmsr.event_comparison import EventComparison
 from modeling_fmsr.frame_branch import FrameBranch, span_means
 from modeling_frames.backbones import remove_output_layer
-from modeling_frames.classifiers import Classifier, load_classifier
-from modeling_frames.encoder_code import config_to_store, new_encoder
+from modeling_frames.encoder_code import new_encoder
+from modeling_frames.errors import InputError
 from modeling_frames.pretrained import FramePreTrainedModel
 
 
@@ -63,26 +62,11 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
                 minutes the first time. "bundled" is the ready table of 128 dimensions.
             options: Fields of `FMSRConfig`, and Hub options such as `revision` and `token`.
         """
-        backbone, hub_options, settings = load_classifier(name_or_path, FMSRConfig, options)
-        config = FMSRConfig(encoder_config=config_to_store(backbone.encoder), **settings)
-        definitions = None
-        if config.max_structures != 0 and config.use_definitions and (config.use_frames or config.use_elements):
-            hub_options = {} if definition_encoder else hub_options
-            definitions = definition_table(definition_encoder or os.fspath(name_or_path), **hub_options)
-            config.definition_count, config.definition_size = definitions.shape
-        elif "definition_size" not in settings and definition_encoder != "bundled":
-            config.definition_size = config.encoder_config.hidden_size
-        model = cls(config)
-        with torch.no_grad():
-            model._start_from(backbone)
-            if definitions is not None:
-                model.base_model.frame_branch.definitions.weight.copy_(definitions)
-        return model.eval()
-
-    def _start_from(self, backbone: Classifier) -> None:
-        if self.config.use_context:
-            self.base_model.encoder.load_state_dict(backbone.encoder.state_dict())
-            self.base_model.encoder.new_weights = backbone.encoder.new_weights
+        try:
+            from modeling_fmsr.starting_fmsr import on_backbone
+        except ModuleNotFoundError:
+            raise InputError("To build a new model, install framesem.") from None
+        return on_backbone(cls, os.fspath(name_or_path), definition_encoder, options)
 
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_fmsr.pipeline_fmsr import FMSRPipeline
@@ -231,10 +215,3 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
             labels = labels.float() if self.config.problem_type == "regression" else labels
             loss = self.loss_function(labels=labels, pooled_logits=logits.float(), config=self.config)
         return SequenceClassifierOutput(loss, logits, encoded.hidden_states, encoded.attentions)
-
-    def _start_from(self, backbone: Classifier) -> None:
-        super()._start_from(backbone)
-        if backbone.output_layer is not None and self.config.use_context:
-            self.classifier.weight.zero_()
-            self.classifier.weight[:, : backbone.output_layer.in_features] = backbone.output_layer.weight
-            self.classifier.bias.copy_(backbone.output_layer.bias)

@@ -37,7 +37,7 @@ def load_classifier(
     wanted = _wanted_labels(settings)
     order = label_order(own, wanted or own) if is_trained else None
     if is_trained and order is None:
-        warnings.warn(f"{source} has the labels {own}, not {wanted}, so the output layer is new.", stacklevel=3)
+        warnings.warn(f"{source} has the labels {own}, not {wanted}, so the output layer is new.", stacklevel=5)
     if order is not None:
         bias = torch.zeros(len(own)) if layer.bias is None else layer.bias
         layer.weight, layer.bias = nn.Parameter(layer.weight[order]), nn.Parameter(bias[order])

@@ -13,14 +13,11 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
-from frame_parsing.lexicon.definitions import definition_table
-from modeling_frames.classifiers import split_options
-from modeling_frames.encoder_code import config_to_store
+from modeling_frames.errors import InputError
 from modeling_frames.pretrained import FramePreTrainedModel
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.context_ssmrc import new_backbone, read_options
 from modeling_ssmrc.fusion_ssmrc import FusionBranch
-from modeling_ssmrc.readers_ssmrc import Reader, load_reader
 
 # The logit of an option that does not exist. It fits in half precision.
 ABSENT = -1e4
@@ -58,24 +55,11 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
                 first time. "bundled" is the ready table of 128 dimensions.
             options: Fields of `SSMRCConfig`, and Hub options such as `revision` and `token`.
         """
-        hub_options, settings = split_options(options, SSMRCConfig)
-        reader = load_reader(name_or_path, hub_options)
-        config = SSMRCConfig(encoder_config=config_to_store(reader.backbone), **settings)
-        if config.use_frames:
-            hub_options = {} if definition_encoder else hub_options
-            definitions = definition_table(definition_encoder or os.fspath(name_or_path), **hub_options)
-            config.definition_count, config.definition_size = definitions.shape
-        model = cls(config)
-        with torch.no_grad():
-            if config.use_context:
-                model._start_from(reader)
-            if config.use_frames:
-                model.base_model.fusion_branch.words.definitions.weight.copy_(definitions)
-        return model.eval()
-
-    def _start_from(self, reader: Reader) -> None:
-        # Copying weights would go wrong: a new T5 ties its output layer to its embeddings, and Flan-T5 does not.
-        self.base_model.backbone = reader.backbone
+        try:
+            from modeling_ssmrc.starting_ssmrc import on_backbone
+        except ModuleNotFoundError:
+            raise InputError("To build a new model, install framesem.") from None
+        return on_backbone(cls, os.fspath(name_or_path), definition_encoder, options)
 
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_ssmrc.pipeline_ssmrc import SSMRCPipeline
@@ -188,12 +172,6 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
             scores = scores + read.log_likelihoods
         logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=ABSENT)
         return MultipleChoiceModelOutput(None if labels is None else nn.functional.nll_loss(logits, labels), logits)
-
-    def _start_from(self, reader: Reader) -> None:
-        super()._start_from(reader)
-        if reader.weights is not None:
-            self.classifier.weight.zero_()
-            self.classifier.weight[0, : len(reader.weights)] = reader.weights
 
 
 def _by_question(rows: Tensor, exists: Tensor) -> Tensor:

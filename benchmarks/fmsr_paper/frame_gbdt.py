@@ -11,8 +11,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from transformers import AutoModel
 
 from benchmarks.fmsr_paper.qqp_features import Row, token_ranges
+from frame_parsing.lexicon.definitions import reduce_width
 from frame_parsing.lexicon.lexicon import Lexicon
-from modeling_frames.definition_vectors import reduce_width
 
 _WIDTH = 50
 

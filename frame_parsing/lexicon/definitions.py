@@ -1,15 +1,28 @@
 """The vectors of FrameNet's definitions, in the order of the lexicon's labels."""
 
+import hashlib
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from safetensors.torch import load_file
+import torch
+from huggingface_hub import cached_assets_path
+from safetensors.torch import load_file, save_file
 from torch import Tensor
+from tqdm.auto import tqdm
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 
 from frame_parsing.lexicon.lexicon import BUNDLED, Lexicon
-from modeling_frames.definition_vectors import encode_definitions
+from modeling_frames.backbones import longest_input
 from modeling_frames.digests import check_digest
+from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
+from modeling_frames.weight_updates import checksum
 
 DEFINITIONS_NAME = "definitions.safetensors"
+_BATCH_SIZE = 64
+_LONGEST_DEFINITION = 256
 
 
 def definition_table(encoder: str = "bundled", **hub_options: Any) -> Tensor:
@@ -18,3 +31,43 @@ def definition_table(encoder: str = "bundled", **hub_options: Any) -> Tensor:
         check_digest(BUNDLED / DEFINITIONS_NAME)
         return load_file(BUNDLED / DEFINITIONS_NAME)["vectors"].float()
     return encode_definitions(Lexicon.load().definitions, encoder, **hub_options)
+
+
+def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_options: Any) -> Tensor:
+    """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
+    with quiet_loading(encoder_name):
+        encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **for_auto_model(hub_options))
+        tokenizer = load_tokenizer(encoder_name, **hub_options)
+    encoder = encoder.get_encoder() if encoder.config.is_encoder_decoder else encoder
+    # A pooler that the checkpoint lacks is random, and unused here.
+    weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}
+    makers = checksum(weights), repr(encoder), tokenizer.backend_tokenizer.to_str(), Path(__file__).read_text("utf-8")
+    key = hashlib.sha256(json.dumps([*makers, *definitions]).encode()).hexdigest()
+    cached = cached_assets_path("framesem", "definitions") / f"{key}.safetensors"
+    if not cached.exists():
+        vectors = _mean_states(definitions, encoder, tokenizer)
+        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+            save_file({"vectors": vectors}, partial := Path(folder, cached.name))
+            partial.replace(cached)
+    return load_file(cached)["vectors"]
+
+
+def reduce_width(vectors: Tensor, width: int) -> Tensor:
+    """The first `width` principal components, scaled so that the entries have variance one."""
+    centred = (vectors - vectors.mean(0)).double()
+    reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:width].T
+    return (reduced / reduced.std()).to(vectors.dtype)
+
+
+@torch.no_grad()
+def _mean_states(texts: Sequence[str], encoder: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> Tensor:
+    encoder.to("cuda" if torch.cuda.is_available() else "cpu")
+    limit = min(_LONGEST_DEFINITION, longest_input(encoder.config))
+    vectors = torch.empty(len(texts), encoder.config.hidden_size)
+    by_length = torch.tensor([len(text) for text in texts]).argsort()
+    for rows in tqdm(by_length.split(_BATCH_SIZE), desc="Encoding definitions"):
+        batch = tokenizer([texts[row] for row in rows], padding=True, truncation=True, max_length=limit)
+        ids, mask = (torch.tensor(batch[name], device=encoder.device) for name in ("input_ids", "attention_mask"))
+        states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        vectors[rows] = ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu()
+    return vectors

@@ -3,7 +3,7 @@ from huggingface_hub import cached_assets_path
 from tokenizers import normalizers
 
 import tiny
-from modeling_frames.definition_vectors import encode_definitions, reduce_width
+from frame_parsing.lexicon.definitions import encode_definitions, reduce_width
 
 DEFINITIONS = ["the man sold the dog a car", "a cat", "they ran home"]
 
