@@ -17,7 +17,7 @@ def on_backbone(model_class: Any, name: str, definition_encoder: str | None, opt
     config = model_class.config_class(encoder_config=config_to_store(encoder), **settings)
     definitions = None
     if config.max_structures != 0 and config.use_definitions and (config.use_frames or config.use_elements):
-        definitions = definition_table(definition_encoder or name, **{} if definition_encoder else hub_options)
+        definitions = definition_table(definition_encoder or name, **({} if definition_encoder else hub_options))
         config.definition_count, config.definition_size = definitions.shape
     elif "definition_size" not in settings and definition_encoder != "bundled":
         config.definition_size = config.encoder_config.hidden_size

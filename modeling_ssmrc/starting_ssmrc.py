@@ -34,7 +34,7 @@ def on_backbone(model_class: Any, name: str, definition_encoder: str | None, opt
     backbone, weights = _load_reader(name, hub_options)
     config = model_class.config_class(encoder_config=config_to_store(backbone), **settings)
     if config.use_frames:
-        definitions = definition_table(definition_encoder or name, **{} if definition_encoder else hub_options)
+        definitions = definition_table(definition_encoder or name, **({} if definition_encoder else hub_options))
         config.definition_count, config.definition_size = definitions.shape
     model = model_class(config)
     if config.use_frames:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 
 import torch
-from transformers import TrainingArguments
 
 from frame_parsing import Annotation, FrameParser
 from frame_parsing.formats.annotation_index import AnnotationIndex
@@ -16,9 +15,9 @@ from framesem._caching.stored_results import digest
 from framesem.training._common.disk_cache import DiskCache
 
 
-def parser_for(training: TrainingArguments, parser: FrameParser) -> FrameParser:
-    """A copy on the run's device, in bf16 if the run is. The original leaves that device's memory to training."""
-    return deepcopy(parser.to("cpu")).to(training.device, torch.bfloat16 if training.bf16 else None)
+def parser_on(parser: FrameParser, device: torch.device, *, bf16: bool) -> FrameParser:
+    """A copy on the device. The original leaves that device's memory to training."""
+    return deepcopy(parser.to("cpu")).to(device, torch.bfloat16 if bf16 else None)
 
 
 def annotator(

@@ -11,7 +11,9 @@ from modeling_frames.errors import InputError
 
 
 @dataclass
-class BackboneArguments:
+class StartArguments:
+    """Where a run's model, tokenizer and parser come from."""
+
     model_name_or_path: str = flag(..., "A pretrained or fine-tuned model to build on, or one of ours to go on with.")
     config_name: str | None = flag(None, "A config of ours (a file, folder or Hub id) whose variant to train.")
     tokenizer_name: str | None = flag(None, "A tokenizer other than the model's.")
@@ -22,6 +24,14 @@ class BackboneArguments:
     trust_remote_code: bool = flag(False, "Run code that comes with the encoder.")
 
     parser: str | None = flag(None, "A frame parser other than the bundled one, or than a saved model's own.")
+
+    @property
+    def hub_options(self) -> dict[str, Any]:
+        return {"cache_dir": self.cache_dir, "revision": self.model_revision, "token": self.token}
+
+
+@dataclass
+class BackboneArguments(StartArguments):
     freeze_encoder: bool = flag(False, "Train the rest alone, on the encoder's cached outputs.")
     lora_rank: int = flag(0, "Train the backbone through LoRA adapters of this rank, which are merged at the end.")
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")
@@ -37,10 +47,6 @@ class BackboneArguments:
         self.license = checked_license(self.license)
         if self.baseline_dir and not Path(self.baseline_dir, "eval_results.json").is_file():
             raise InputError(f"--baseline_dir {self.baseline_dir} is not a finished run: it has no eval_results.json.")
-
-    @property
-    def hub_options(self) -> dict[str, Any]:
-        return {"cache_dir": self.cache_dir, "revision": self.model_revision, "token": self.token}
 
 
 @dataclass

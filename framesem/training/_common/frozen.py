@@ -7,7 +7,7 @@ import torch
 from datasets import Dataset
 from safetensors.numpy import load, save
 from torch import Tensor
-from transformers import PreTrainedModel, TrainingArguments
+from transformers import PreTrainedModel
 
 from framesem._caching.fingerprints import code_fingerprint
 from framesem._caching.stored_results import digest
@@ -41,19 +41,21 @@ def frozen_outputs(
     run: RunFrozen,
     collate: Callable[[list[dict[str, Any]]], Mapping[str, Tensor]],
     cache: DiskCache,
-    training: TrainingArguments,
+    *,
+    device: torch.device,
+    mixed_precision: str,
     batch_size: int,
 ) -> list[bytes]:
-    """Each row's outputs as safetensors, computed on the run's device and in its precision."""
-    module.to(training.device).eval()
-    precision = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(training.mixed_precision)
+    """Each row's outputs as safetensors. `mixed_precision` is "no", "bf16" or "fp16"."""
+    module.to(device).eval()
+    precision = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(mixed_precision)
 
     @torch.no_grad()
     def compute(missing: list[dict[str, Any]]) -> Iterator[bytes]:
         for start in range(0, len(missing), batch_size):
             batch = collate(missing[start : start + batch_size])
-            with torch.autocast(training.device.type, precision, enabled=precision is not None):
-                outputs = run({name: tensor.to(training.device) for name, tensor in batch.items()})
+            with torch.autocast(device.type, precision, enabled=precision is not None):
+                outputs = run({name: tensor.to(device) for name, tensor in batch.items()})
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
     settings = module.config.to_json_string(), run.__name__, str(precision)

@@ -6,9 +6,8 @@ from typing import Any
 from transformers import PreTrainedConfig, PreTrainedModel
 
 from frame_parsing import FrameParser
-from framesem._hub.licenses import derived_license
 from framesem._tasks.loading import is_ours, load_model
-from framesem.training._common.arguments import BackboneArguments
+from framesem.training._common.arguments import StartArguments
 from modeling_frames.backbones import longest_input
 from modeling_frames.classifiers import split_options
 from modeling_frames.errors import InputError
@@ -23,47 +22,42 @@ _FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "de
 
 def start_model(
     model_class: type[FramePreTrainedModel],
-    arguments: BackboneArguments,
+    start: StartArguments,
     variant: dict[str, Any],
     max_length: int | None,
     usual_length: int | None = None,
-    **labels: dict[int, str],
+    **if_new: Any,
 ) -> tuple[PreTrainedModel, FrameProcessor, bool]:
-    """One of our models as it is, or else a new one on the named backbone; and whether it is new."""
-    if not arguments.use_fast_tokenizer:
+    """One of our models as it is, or else a new one, whose `from_backbone` also gets `if_new`; and whether it is."""
+    if not start.use_fast_tokenizer:
         raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
-    name = arguments.model_name_or_path
-    parser = FrameParser.from_pretrained(arguments.parser, device="cpu") if arguments.parser else None
-    options: dict[str, Any] = arguments.hub_options | {"trust_remote_code": arguments.trust_remote_code}
-    if is_new := not is_ours(name, **arguments.hub_options):
-        model = model_class.from_backbone(
-            name, definition_encoder=arguments.definition_encoder, **labels, **variant, **options
-        )
+    name, options = start.model_name_or_path, start.hub_options | {"trust_remote_code": start.trust_remote_code}
+    parser = FrameParser.from_pretrained(start.parser, device="cpu") if start.parser else None
+    if is_new := not is_ours(name, **start.hub_options):
+        model = model_class.from_backbone(name, **if_new, **variant, **options)
         processor = FrameProcessor.from_backbone(name, parser=parser, max_length=usual_length, **options)
     else:
         model, processor = load_model(name, kind=model_class.config_class.model_type, **options)
         processor.parser = parser or processor.parser
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
-    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
-    if arguments.tokenizer_name:
-        where = {"cache_dir": arguments.cache_dir, "token": arguments.token}
-        processor.tokenizer = load_tokenizer(arguments.tokenizer_name, **where)
+    if start.tokenizer_name:
+        processor.tokenizer = load_tokenizer(start.tokenizer_name, cache_dir=start.cache_dir, token=start.token)
     processor.max_length = min(max_length or processor.max_length, longest_input(model.config.encoder_config))
     if processor.max_length < (max_length or 0):
         logger.warning("The encoder takes %d tokens, so that is the most in a row.", processor.max_length)
     return model, processor, is_new
 
 
-def stored_variant(arguments: BackboneArguments, config_class: type) -> dict[str, Any]:
-    """The config fields that --config_name and --train_definitions set."""
-    variant: dict[str, Any] = {}
-    if arguments.config_name:
-        with quiet_loading(arguments.config_name):
-            stored, _ = PreTrainedConfig.get_config_dict(arguments.config_name, token=arguments.token)
-        variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _FROM_THE_ENCODER}
-        if "model_type" not in stored:
-            split_options({key: value for key, value in stored.items() if not key.startswith("_")}, config_class)
-        if not variant:
-            raise InputError(f"{arguments.config_name} sets none of the fields of {config_class.__name__}.")
-    return variant | ({"train_definitions": True} if arguments.train_definitions else {})
+def stored_variant(name: str | None, config_class: type, token: str | None) -> dict[str, Any]:
+    """The fields that the config of this name sets."""
+    if not name:
+        return {}
+    with quiet_loading(name):
+        stored, _ = PreTrainedConfig.get_config_dict(name, token=token)
+    variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _FROM_THE_ENCODER}
+    if "model_type" not in stored:
+        split_options({key: value for key, value in stored.items() if not key.startswith("_")}, config_class)
+    if not variant:
+        raise InputError(f"{name} sets none of the fields of {config_class.__name__}.")
+    return variant

@@ -12,9 +12,9 @@ from frame_parsing import Annotation
 from frame_parsing.text.limits import check_text
 from framesem._tables.examples import Example
 from framesem._tables.labels import LabelSet
-from framesem.training._common.annotations import annotator, parser_for
+from framesem.training._common.annotations import annotator, parser_on
 from framesem.training._common.disk_cache import DiskCache
-from framesem.training._common.frozen import WithOutputs, frozen_outputs
+from framesem.training._common.frozen import RunFrozen, WithOutputs, frozen_outputs
 from framesem.training._common.splits import as_dataset
 from framesem.training._matching.arguments import DataArguments, ModelArguments
 from framesem.training._matching.made_pairs import made_pairs
@@ -43,7 +43,7 @@ def featurize(
     if training.label_smoothing_factor and model.config.num_labels == 1:
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
     cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
-    parser, splits = parser_for(training, processor.parser), dict(task.splits)
+    parser, splits = parser_on(processor.parser, training.device, bf16=training.bf16), dict(task.splits)
     if data.made_pairs and "train" in splits:
         if data.annotations:
             raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
@@ -62,20 +62,17 @@ def featurize(
         return processor(*columns, padding=data.padding, return_truncated=True)
 
     datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
-    if not (model_arguments.freeze_encoder and model.config.use_context) or new_weights(model.fmsr.encoder):
-        return datasets
-    return {split: with_encoded(rows, model, processor, cache, training) for split, rows in datasets.items()}
+    if model_arguments.freeze_encoder and model.config.use_context and not new_weights(model.fmsr.encoder):
+        names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if model.config.both_orders else [])], _frozen_part(model)
+        how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
+        for split, dataset in datasets.items():
+            tokens = dataset.select_columns([name for name in dataset.column_names if name in names])
+            outputs = frozen_outputs(tokens, model.fmsr.encoder, run, processor.collate, cache, **how)
+            datasets[split] = WithOutputs(dataset, outputs)
+    return datasets
 
 
-def with_encoded(
-    rows: Dataset,
-    model: FMSRForSequenceClassification,
-    processor: FrameProcessor,
-    cache: DiskCache,
-    training: TrainingArguments,
-) -> WithOutputs:
-    """Each row with what the frozen encoder gives for it."""
-
+def _frozen_part(model: FMSRForSequenceClassification) -> RunFrozen:
     def contexts(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
         return [{"context": context} for context in model.fmsr.encode(**batch).context]
 
@@ -84,12 +81,7 @@ def with_encoded(
         found = zip(encoded.context, encoded.token_states, lengths, strict=True)
         return [{"context": context, "token_states": states[:length]} for context, states, length in found]
 
-    names = [*_ENCODER_INPUTS, *(["text_tokens"] if model.config.both_orders else [])]
-    tokens = rows.select_columns([name for name in rows.column_names if name in names])
-    encode = contexts_and_states if model.config.reads_states else contexts
-    return WithOutputs(
-        rows, frozen_outputs(tokens, model.fmsr.encoder, encode, processor.collate, cache, training, _BATCH)
-    )
+    return contexts_and_states if model.config.reads_states else contexts
 
 
 def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable[[Example], float | None]:

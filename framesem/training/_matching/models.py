@@ -6,6 +6,7 @@ import torch
 from torch import nn
 from transformers import PreTrainedModel
 
+from framesem._hub.licenses import derived_license
 from framesem._tables.labels import LabelSet
 from framesem.training._common.models import start_model, stored_variant
 from framesem.training._matching.arguments import DataArguments, ModelArguments
@@ -17,20 +18,24 @@ from modeling_frames.label_names import are_unnamed, label_order, positive_class
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
+_SWITCHES = ("train_definitions", "grounded", "compare_events", "both_orders")
 
 
 def load_fmsr(
     task: Task, arguments: ModelArguments, data: DataArguments
 ) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
     """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
-    labels = {"id2label": dict(enumerate(task.labels.names))} if task.labels and not arguments.start_label else {}
+    name, if_new = arguments.model_name_or_path, dict[str, Any](definition_encoder=arguments.definition_encoder)
+    if task.labels and not arguments.start_label:
+        if_new["id2label"] = dict(enumerate(task.labels.names))
     model, processor, is_new = start_model(
-        FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **labels
+        FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **if_new
     )
+    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
     if task.labels and arguments.start_label:
         narrow_labels(model, task.labels.names, arguments.start_label)
     elif task.labels and not is_new:
-        _fit_labels(model, task.labels, arguments.model_name_or_path, arguments.ignore_mismatched_sizes)
+        _fit_labels(model, task.labels, name, arguments.ignore_mismatched_sizes)
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
     processor.symmetric |= arguments.symmetric or model.config.both_orders
@@ -62,12 +67,12 @@ def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start
 
 
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
-    variant = stored_variant(arguments, FMSRConfig)
+    variant = stored_variant(arguments.config_name, FMSRConfig, arguments.token)
     if (count := arguments.max_structures) is not None:
         if not count.isdecimal() and count.lower() != "all":
             raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
         variant["max_structures"] = int(count) if count.isdecimal() else None
-    variant |= {name: True for name in ("grounded", "compare_events", "both_orders") if getattr(arguments, name)}
+    variant |= {name: True for name in _SWITCHES if getattr(arguments, name)}
     return variant | {f"use_{part}": False for part in arguments.without}
 
 

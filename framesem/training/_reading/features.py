@@ -9,7 +9,7 @@ from transformers import BatchFeature, PreTrainedModel, TrainingArguments
 
 from frame_parsing import Annotation
 from framesem._tables.questions import QuestionRow
-from framesem.training._common.annotations import annotator, parser_for
+from framesem.training._common.annotations import annotator, parser_on
 from framesem.training._common.disk_cache import DiskCache
 from framesem.training._common.frozen import RunFrozen, WithOutputs, frozen_outputs
 from framesem.training._common.splits import as_dataset
@@ -41,7 +41,9 @@ def featurize_questions(
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     disk = DiskCache(reader.cache_dir, data.overwrite_cache)
     texts = (text for rows in splits.values() for row in rows for text in row.texts)
-    annotate = annotator(texts, parser_for(training, processor.parser), disk, data.annotations)
+    annotate = annotator(
+        texts, parser_on(processor.parser, training.device, bf16=training.bf16), disk, data.annotations
+    )
 
     def features(rows: list[QuestionRow]) -> BatchFeature:
         # A passage has several questions.
@@ -52,9 +54,10 @@ def featurize_questions(
     datasets = {split: as_dataset(rows, features, [row.label for row in rows]) for split, rows in splits.items()}
     if reader.freeze_encoder and model.config.use_context and not new_weights(model.ssmrc.backbone):
         module, run = _frozen_part(model.ssmrc.backbone, reader.freeze_decoder or not processor.encoder_decoder)
+        how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
         for split, dataset in datasets.items():
             tokens = dataset.select_columns([name for name in dataset.column_names if name not in _NOT_FOR_BACKBONE])
-            outputs = frozen_outputs(tokens, module, run, processor.collate, disk, training, _BATCH)
+            outputs = frozen_outputs(tokens, module, run, processor.collate, disk, **how)
             datasets[split] = WithOutputs(dataset, outputs)
     return datasets
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from datasets import Dataset
-from transformers import TrainingArguments, default_data_collator
+from transformers import default_data_collator
 
 import tiny
 from framesem import load_pipeline
@@ -33,8 +33,8 @@ def test_frozen_outputs_are_redone_for_other_settings_and_other_code(tmp_path, m
         return [{"context": context} for context in encoder(**batch).logits]
 
     def count():
-        cache, training = DiskCache(str(tmp_path), False), TrainingArguments(tmp_path, use_cpu=True)
-        frozen_outputs(rows, encoder, run, default_data_collator, cache, training, 1)
+        how = {"device": encoder.device, "mixed_precision": "no", "batch_size": 1}
+        frozen_outputs(rows, encoder, run, default_data_collator, DiskCache(str(tmp_path)), **how)
         return len(runs)
 
     assert (count(), count()) == (1, 1)
