@@ -14,7 +14,7 @@ Items = Callable[[Annotation], Iterator[Hashable]]
 def score_frames(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
     """Percentages on sentences whose targets are all marked."""
     found = parse_gold(parser, gold)
-    with_elements = [replace(a, frames=tuple(frame for frame in a.frames if frame.elements_known)) for a in gold]
+    with_elements = with_known_elements(gold)
     return {
         "target_f1": f1(gold, found, targets),
         "target_f1_by_first_word": f1(gold, found, lambda a: (frame.target[0][0] for frame in a.frames)),
@@ -50,6 +50,10 @@ def parse_gold(parser: FrameParser, gold: Sequence[Annotation], *given: str) -> 
     are_sentences = all(len(annotation.sentences) == 1 for annotation in gold)
     texts = [annotation.text for annotation in gold]
     return parser.parse(texts, targets=told, layers=FRAMES_AND_SYNTAX, sentence_per_line=are_sentences)
+
+
+def with_known_elements(gold: Sequence[Annotation]) -> list[Annotation]:
+    return [replace(a, frames=tuple(frame for frame in a.frames if frame.elements_known)) for a in gold]
 
 
 def f1(gold: Sequence[Annotation], found: Sequence[Annotation], items: Items) -> float:

@@ -170,11 +170,10 @@ def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | N
     """Returns the encoder that the result can be stored as an update over, if there is one, and its weights."""
     if not recipe.lora_rank:
         return None, {}
-    if recipe.encoder:
-        base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()}
-        add_adapters(network.encoder, recipe.lora_rank)
-        return recipe.encoder, base
+    base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()} if recipe.encoder else {}
     add_adapters(network.encoder, recipe.lora_rank)
+    if recipe.encoder:
+        return recipe.encoder, base
     if not (stored := find_parser(recipe.parser) / UPDATE_NAME).exists():
         return None, {}
     update = Update(stored)

@@ -1,7 +1,6 @@
 """A trained parser's thresholds and calibrations, chosen on dev data."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import logit
@@ -19,26 +18,18 @@ _AS_IT_IS, _CERTAIN = [1.0, 0.0], [0.0, 100.0]
 
 def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
     """Set the thresholds for the best F1, then fit each score to how often it is right."""
-    config = parser.network.config
-    with_elements = [replace(a, frames=tuple(frame for frame in a.frames if frame.elements_known)) for a in dev]
+    config, with_elements = parser.network.config, scoring.with_known_elements(dev)
 
-    def best_threshold(name: str, score: Callable[[], float]) -> float:
+    def set_threshold(name: str, gold: Sequence[Annotation], items: scoring.Items, *given: str) -> None:
         scores = []
         for threshold in _THRESHOLDS:
             setattr(config, name, threshold)
-            scores.append(score())
+            scores.append(scoring.f1(gold, scoring.parse_gold(parser, gold, *given), items))
         # The curve is flat and dev is small, so neighbours have a say.
-        return _THRESHOLDS[int(np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid").argmax())]
+        setattr(config, name, _THRESHOLDS[int(np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid").argmax())])
 
-    config.target_threshold = best_threshold(
-        "target_threshold", lambda: scoring.f1(dev, scoring.parse_gold(parser, dev), scoring.targets)
-    )
-    config.element_threshold = best_threshold(
-        "element_threshold",
-        lambda: scoring.f1(
-            with_elements, scoring.parse_gold(parser, with_elements, "target", "frame"), scoring.elements
-        ),
-    )
+    set_threshold("target_threshold", dev, scoring.targets)
+    set_threshold("element_threshold", with_elements, scoring.elements, "target", "frame")
 
     before = {name: getattr(config, f"{name}_calibration") for name in ("target", "frame", "element")}
     # With these, a score is one uncalibrated probability.
