@@ -10,11 +10,11 @@ from modeling_frames.remote_code import source_closure
 from modeling_frames.weight_updates import checksum
 
 _ROOT = Path(__file__).parents[2]
-_PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
+PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "modeling_ssmrc", "processors")
 
 
 def code_fingerprint() -> str:
-    return digest([file.read_bytes() for package in _PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))])
+    return digest([file.read_bytes() for package in PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))])
 
 
 def parser_fingerprint(parser: FrameParser) -> str:

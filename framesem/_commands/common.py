@@ -30,10 +30,12 @@ def chosen_models(choices: Iterable[str], trust_remote_code: bool) -> dict[str, 
     return chosen
 
 
-def fingerprint(pipeline: "Pipeline", *settings: object) -> tuple[object, ...]:
-    from framesem._caching.fingerprints import pipeline_fingerprint
+def fingerprint(model: object, *settings: object) -> tuple[object, ...]:
+    """Of a parser or a pipeline, and the flags that bear on its answers."""
+    from frame_parsing import FrameParser
+    from framesem._caching.fingerprints import parser_fingerprint, pipeline_fingerprint
 
-    return pipeline_fingerprint(pipeline), *settings
+    return parser_fingerprint(model) if isinstance(model, FrameParser) else pipeline_fingerprint(model), *settings
 
 
 def checked_device(name: str | None) -> str | None:

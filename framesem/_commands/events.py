@@ -11,7 +11,7 @@ from itertools import chain, groupby, islice
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_text import MIN_WIDTH, table_lines, wrap
 from frame_parsing.text.limits import check_text
-from framesem._commands.common import load
+from framesem._commands.common import fingerprint, load
 from framesem._commands.flags import TEXTS_HELP, add_input, add_output, share
 from framesem._commands.job import Job, Result, Show
 from framesem._findings.event_table import EVENT_COLUMNS, EVENT_LAYERS, EventFilter, event_rows, shown_cell
@@ -52,17 +52,13 @@ def run(arguments: Namespace) -> None:
         annotations = parser.parse([text for (text,) in texts], **options)
         return ({"events": event_rows(annotation, wanted)} for annotation in annotations)
 
-    def fingerprint() -> object:
-        from framesem._caching.fingerprints import parser_fingerprint
-
-        return parser_fingerprint(parser), options, wanted
-
+    made_by = partial(fingerprint, parser, options, wanted)
     opening = list(islice(rows, 1))
     header = [*(name for row in opening for name in job.own_columns(row.row)), *EVENT_COLUMNS]
     is_for_people = not (arguments.output or arguments.json or arguments.csv)
     show = _csv_printer(job, header) if arguments.csv else _table_printer(shows_ids=bool(arguments.file))
     text_count = event_count = 0
-    with job.resumable(ask, fingerprint) as ask_once, job.writer(show, header) as write:
+    with job.resumable(ask, made_by) as ask_once, job.writer(show, header) as write:
         for row, result in job.answers(chain(opening, rows), ask_once, _TEXTS_AT_ONCE):
             for part in [result] if result is None or is_for_people else result["events"]:
                 write(row, part)

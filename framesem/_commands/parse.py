@@ -18,7 +18,7 @@ from frame_parsing.formats.conll05 import to_conll05
 from frame_parsing.formats.conllu import to_conllu
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from frame_parsing.text.limits import check_text
-from framesem._commands.common import load
+from framesem._commands.common import fingerprint, load
 from framesem._commands.flags import TEXTS_HELP, add_input, add_output
 from framesem._commands.job import Job, Result
 from framesem._tables.bad_rows import BadRow
@@ -30,6 +30,7 @@ from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
 _TEXTS_AT_ONCE = 2048
+_FORMATS = ("csv", "conllu", "conll05")
 _LAYER_OF_FLAG = {"targets": "frames", "csv": "frames", "conllu": "syntax", "conll05": "events", "syntax": "syntax"}
 
 
@@ -71,19 +72,13 @@ def run(arguments: Namespace) -> None:
         targets = [row[1] for row in rows] if arguments.targets else None
         return map(Annotation.to_dict, parser.parse([row[0] for row in rows], targets=targets, **options))
 
-    def fingerprint() -> object:
-        from framesem._caching.fingerprints import parser_fingerprint
-
-        return parser_fingerprint(parser), options
-
     def check(row: Any) -> None:
         if isinstance(row, Example):
             check_text(row.text, row.where)
 
-    show = _printer(
-        as_csv=arguments.csv, as_conllu=arguments.conllu, as_conll05=arguments.conll05, syntax=arguments.syntax
-    )
-    answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=fingerprint, show=show)
+    show = _printer(next((flag for flag in (*_FORMATS, "syntax") if getattr(arguments, flag)), None))
+    made_by = partial(fingerprint, parser, options)
+    answers = job.run(ask, at_once=_TEXTS_AT_ONCE, check=check, fingerprint=made_by, show=show)
     if arguments.html:
         html = Path(arguments.html)
         with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
@@ -143,11 +138,11 @@ def _given_rows(file: str, parser: Any) -> Iterator[_Given]:
     return read_records(file, text_and_targets)
 
 
-def _printer(*, as_csv: bool, as_conllu: bool, as_conll05: bool, syntax: bool) -> Callable[[Any, Result], None]:
+def _printer(form: str | None) -> Callable[[Any, Result], None]:
     width, index = shutil.get_terminal_size().columns, -1
-    if as_csv or as_conllu or as_conll05:
+    if form in _FORMATS:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-    write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if as_csv else None
+    write_row = csv_writer(("text_index", *RECORD_COLUMNS), sys.stdout) if form == "csv" else None
 
     def show(_: Any, result: Result) -> None:
         nonlocal index
@@ -155,11 +150,11 @@ def _printer(*, as_csv: bool, as_conllu: bool, as_conll05: bool, syntax: bool) -
         if write_row:
             for record in annotation.to_records():
                 write_row({"text_index": index, **record})
-        elif as_conllu:
+        elif form == "conllu":
             print(to_conllu(annotation, index + 1), end="")
-        elif as_conll05:
+        elif form == "conll05":
             print(to_conll05(annotation), end="")
         else:
-            print("\n" * bool(index) + draw_text(annotation, width, syntax=syntax))
+            print("\n" * bool(index) + draw_text(annotation, width, syntax=form == "syntax"))
 
     return show

@@ -6,21 +6,13 @@ from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
+from framesem._caching.fingerprints import PACKAGES
 from framesem._hub.folders import write_repository
 from framesem._hub.terms import package_files
 from framesem._tasks.bundled import is_bundled
 from framesem._tasks.loading import task_of
 from framesem._tasks.table import CARDS
 
-_PACKAGES = (
-    "frame_parsing",
-    "framesem",
-    "model_cards",
-    "modeling_fmsr",
-    "modeling_frames",
-    "modeling_ssmrc",
-    "processors",
-)
 _GRADIO = "6.34.0"
 _APP = """import os
 
@@ -38,7 +30,7 @@ def write_space(model: str, folder: Path, repo_id: str) -> None:
     if Path(model).is_dir() and not is_bundled(model):
         write_repository(model, folder / "model", "model")
         model = "model"
-    for package in _PACKAGES:
+    for package in (*PACKAGES, CARDS.name):
         shutil.copytree(CARDS.parent / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     needed = (line for line in requires("framesem") or () if "extra ==" not in line)
     (folder / "requirements.txt").write_text("".join(f"{line}\n" for line in needed))
