@@ -14,7 +14,7 @@ from typing import Any
 
 from torch import Tensor
 
-from benchmarks.measuring import print_table
+from benchmarks.measuring import least_seconds, print_table
 from benchmarks.parsing.dependency_roles import propositions
 from frame_parsing.decoding.parser_text import Window
 from frame_parsing.events.event_layer import EventLayer
@@ -89,9 +89,8 @@ def print_cost(parser: FrameParser, texts: list[str]) -> None:
     without = FrameParser(parser.network, parser.tokenizer, parser.lexicon)
     pairs = zip(parser.parse(texts), without.parse(texts), strict=True)
     equal = sum(replace(with_events, events=()) == plain for with_events, plain in pairs)
-    # They take turns, so that a busy spell of the machine falls on both.
     runs = partial(parser.parse, texts, layers=FRAMES_AND_SYNTAX), partial(parser.parse, texts)
-    two, three = map(min, zip(*([processor_seconds(run) for run in runs] for _ in range(2)), strict=True))
+    two, three = least_seconds(*runs, clock=time.process_time)
     rows = [
         ("With the same frames and words as a parser without events", equal),
         ("CPU seconds for frames and syntax", two),
@@ -99,12 +98,6 @@ def print_cost(parser: FrameParser, texts: list[str]) -> None:
         ("Ratio", three / two),
     ]
     print_table([f"{len(texts)} sentences", ""], rows, digits=2)
-
-
-def processor_seconds(run: partial[Any]) -> float:
-    start = time.process_time()
-    run()
-    return time.process_time() - start
 
 
 if __name__ == "__main__":

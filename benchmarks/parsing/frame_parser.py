@@ -6,22 +6,20 @@ python -m benchmarks.parsing.frame_parser --framenet runs/framenet --treebank en
 import argparse
 import re
 import tempfile
-import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from benchmarks.measuring import print_table, run_command
+from benchmarks.measuring import least_seconds, print_table, run_command
 from frame_parsing.annotation.annotation_parts import join_parts
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser, read_annotations
 from framesem.parser_training import framenet_files, score_frames, score_syntax
-from framesem.training._parsing.scoring import parse_gold
+from framesem.training._parsing.scoring import parse_gold, with_known_elements
 from framesem.training._parsing.tuning import judge_elements, judge_frames
 
 YARDSTICK = "sentence-transformers/all-MiniLM-L6-v2"
@@ -82,7 +80,7 @@ def commonest_frame_accuracy(train: Sequence[Annotation], gold: Sequence[Annotat
 
 
 def print_calibration(parser: FrameParser, gold: Sequence[Annotation]) -> None:
-    known = [replace(a, frames=tuple(frame for frame in a.frames if frame.elements_known)) for a in gold]
+    known = with_known_elements(gold)
     kinds = {
         "Frames from text": judge_frames(gold, parse_gold(parser, gold)),
         "Frames of given targets": judge_frames(gold, parse_gold(parser, gold, "target")),
@@ -93,15 +91,8 @@ def print_calibration(parser: FrameParser, gold: Sequence[Annotation]) -> None:
         near = defaultdict(list)
         for score, is_right in judged:
             near[round(score * 10)].append(is_right)
-        rows.append(
-            [
-                kind,
-                *(
-                    f"{100 * sum(near[t]) / len(near[t]):.0f}% of {len(near[t])}" if near[t] else ""
-                    for t in range(4, 11)
-                ),
-            ]
-        )
+        shares = {tenth: f"{100 * sum(right) / len(right):.0f}% of {len(right)}" for tenth, right in near.items()}
+        rows.append([kind, *(shares.get(tenth, "") for tenth in range(4, 11))])
     print_table(["Right, of those scored near", *(f"{tenth / 10}" for tenth in range(4, 11))], rows)
 
 
@@ -116,42 +107,21 @@ def print_speed(parser: FrameParser, sentences: list[str]) -> None:
             batch = tokenizer(by_length[start : start + 32], padding=True, truncation=True, return_tensors="pt")
             encoder(**batch.to(device)).last_hidden_state.cpu()
 
-    # They take turns, so that a busy spell of the machine falls on both.
-    rounds = [
-        (seconds(bare_pass), seconds(lambda: parser.parse(sentences, layers=FRAMES_AND_SYNTAX))) for _ in range(2)
-    ]
-    bare, ours = (len(sentences) / min(times) for times in zip(*rounds, strict=True))
+    times = least_seconds(bare_pass, lambda: parser.parse(sentences, layers=FRAMES_AND_SYNTAX))
+    bare, ours = (len(sentences) / seconds for seconds in times)
     print_table(
         [f"On {device.type}", "Sentences a second", "Ratio"],
         [(YARDSTICK, bare, ""), ("parser", ours, f"{ours / bare:.2f}")],
     )
 
 
-def seconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start
-
-
 def print_scaling(sentences: list[str], parser: str | None) -> None:
     """The whole command. Loading is timed on one sentence, and taken off."""
-    rows = []
+    command, rows = ["parse", "--json", "--layers=frames,syntax", f"--model={parser or 'parser'}", "--file"], []
     with tempfile.TemporaryDirectory() as folder:
         for lines in (sentences[:1], sentences, sentences * 10):
             (file := Path(folder, "input.txt")).write_text("\n".join(lines), encoding="utf-8")
-            rows.append(
-                (
-                    len(lines),
-                    *run_command(
-                        "parse",
-                        "--json",
-                        "--layers=frames,syntax",
-                        "--file",
-                        str(file),
-                        *(["--model", parser] if parser else []),
-                    ),
-                )
-            )
+            rows.append((len(lines), *run_command(*command, str(file))))
     loading = rows[0][1]
     print_table(
         ["Sentences", "Seconds after loading", "Peak MB"],

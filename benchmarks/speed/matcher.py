@@ -4,9 +4,7 @@ python -m benchmarks.speed.matcher snli/validation.jsonl
 """
 
 import argparse
-import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from statistics import median
@@ -15,7 +13,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSequenceClassification, pipeline
 
-from benchmarks.measuring import print_table, run_command, run_python
+from benchmarks.measuring import in_turns, print_table, run_command, run_python
 from framesem import FMSRForSequenceClassification, FrameProcessor, load_pipeline
 from framesem._tables.examples import Example, read_examples
 
@@ -45,22 +43,6 @@ def without_repeats(rows: Iterator[Example]) -> Iterator[Example]:
         if seen.isdisjoint(row.texts) and row.text != row.text_pair:
             seen.update(row.texts)
             yield row
-
-
-def in_turns(
-    ways: Mapping[str, Callable[[Any], Any]], parts: Sequence[Any], warm_up: Any
-) -> tuple[dict[str, float], dict[str, list[Any]]]:
-    """The seconds that each way takes over all the parts, and what it gives for each."""
-    seconds: dict[str, float] = defaultdict(float)
-    results = defaultdict(list)
-    for way in ways.values():
-        way(warm_up)
-    for part in parts:
-        for name, way in ways.items():
-            start = time.perf_counter()
-            results[name].append(way(part))
-            seconds[name] += time.perf_counter() - start
-    return seconds, results
 
 
 @torch.inference_mode()

@@ -4,15 +4,13 @@ python -m benchmarks.speed.reader mc500.train.tsv
 """
 
 import argparse
-import time
-from collections import defaultdict
 from statistics import mean
 
 import torch
 from transformers import AutoModelForSeq2SeqLM
 from transformers.modeling_outputs import BaseModelOutput
 
-from benchmarks.measuring import print_table, run_command
+from benchmarks.measuring import in_turns, print_table, run_command
 from framesem import Annotation, load_pipeline
 from framesem._tables.question_files import read_questions
 from framesem._tables.questions import QuestionRow
@@ -51,13 +49,7 @@ def main() -> None:
 
     ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it}
     ways["SS-MRC"] = end_to_end
-    seconds = defaultdict(list)
-    for row in (warm_up, *timed):
-        for name, way in ways.items():
-            start = time.perf_counter()
-            way(row)
-            seconds[name].append(time.perf_counter() - start)
-    means = {name: mean(times[1:]) for name, times in seconds.items()}
+    means = {name: seconds / len(timed) for name, seconds in in_turns(ways, timed, warm_up)[0].items()}
     title = f"{mean(len(row.passage.split()) for row in timed):.0f} words"
     print_table([title, "Seconds", "SS-MRC's ratio"], [(n, t, means["SS-MRC"] / t) for n, t in means.items()], 2)
     asked = ["--passage", warm_up.passage, "--question", warm_up.question, *(f"--choice={c}" for c in warm_up.choices)]
