@@ -46,12 +46,13 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
     assert best == pytest.approx(logits.softmax(-1).amax(-1).tolist(), abs=1e-4)
     assert found["drawing"] == repr(processor.annotate([next(iter(rows[0].values()))])[0])
     assert found["other task"].endswith("install framesem.")
+    assert found["new model"].endswith("install framesem.")
 
 
 def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
     tiny.processor().save_pretrained(tmp_path)
     optional = {"pair_features", "reading_features", "reading_window", "evidence", "drawing_text", "drawing_svg"}
-    optional |= {"hub_parser", "conllu", "annotation_files"}
+    optional |= {"hub_parser", "conllu", "annotation_files", "classifiers", "starting_fmsr", "starting_ssmrc"}
     reading = {"reading_features", "reading_window", "evidence"}
     folders = tiny_folders | {"alone": tmp_path}
     assert {task: optional & {file.stem for file in folder.glob("*.py")} for task, folder in folders.items()} == {
@@ -69,6 +70,14 @@ def test_saved_code_finds_the_rest_in_an_installed_framesem(tiny_folders):
     assert type(saved) is not FrameProcessor
     assert str(saved.annotate(["They chose cake."])[0]) == str(ours.annotate(["They chose cake."])[0])
     assert tiny.ask(saved, return_tensors=None) == tiny.ask(ours, return_tensors=None)
+
+
+def test_a_saved_class_builds_a_new_model_through_an_installed_framesem(tiny_folders, tmp_path):
+    saved = get_class_from_dynamic_module("modeling_fmsr.FMSRModel", str(tiny_folders["text-classification"]))
+    encoder = tiny.save_classifier(tmp_path)
+    model = saved.from_backbone(tmp_path, definition_encoder="bundled", structure_size=8)
+    assert type(model) is saved
+    assert torch.equal(model.get_input_embeddings().weight, encoder.get_input_embeddings().weight)
 
 
 def test_the_parser_within_a_saved_model_can_be_saved_alone(tiny_folders, tmp_path):

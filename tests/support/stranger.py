@@ -56,8 +56,13 @@ def load_and_save_again(folder, task, rows):
         other_task = processor("a", **({} if task == "multiple-choice" else {"question": "b", "choices": ["c", "d"]}))
     except ValueError as error:
         other_task = str(error)
+    try:
+        new_model = model.from_backbone(folder)
+    except ValueError as error:
+        new_model = str(error)
     return {
         "other task": other_task,
+        "new model": new_model,
         "logits": outputs(model, processor, rows),
         "pooled": base(**featurize(processor, rows, return_tensors="pt")).pooler_output.tolist(),
         "answers": transformers.pipeline(task, model="again", **TRUST)(rows, batch_size=2),
