@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 Span = tuple[int, int]
+_START, _END = itemgetter(0), itemgetter(1)
 
 LAYERS = ("frames", "syntax", "events")
 FRAMES_AND_SYNTAX = ("frames", "syntax")
@@ -160,6 +162,4 @@ def sentence_finder(annotation: Findings) -> Callable[[int], tuple[int, Span]]:
 def words_in(span: Span, words: Sequence[Span]) -> range:
     """The indices of the words that share a character with `span`."""
     start, end = span
-    return range(
-        bisect_right(words, start, key=lambda word: word[1]), bisect_left(words, end, key=lambda word: word[0])
-    )
+    return range(bisect_right(words, start, key=_END), bisect_left(words, end, key=_START))

@@ -1,4 +1,4 @@
-"""One batch of windows through the network, with the results written back into the windows."""
+"""One batch of windows through the network's heads, with the results written back into the windows."""
 
 import math
 from collections import defaultdict
@@ -11,7 +11,7 @@ from torch import Tensor
 from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees, rows_at_once
 from frame_parsing.decoding.parser_text import Window, is_bare
 from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
-from frame_parsing.network.parser_inputs import ParserInputs, Targets, WordBatch, unit_rows
+from frame_parsing.network.parser_inputs import ParserInputs, Targets, unit_rows
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.network.parser_syntax import IMPOSSIBLE, Syntax
 from frame_parsing.records import Element, Span, make_element, make_frame
@@ -33,22 +33,26 @@ class _Evoked(NamedTuple):
 
 
 class ParserPass:
-    """Runs the encoder and writes the syntax, which the other layers build on.
+    """Writes the syntax, which the other layers build on. `states` are the encoder's, [windows, words, hidden].
 
     All the windows of a batch have given targets, or none has.
     """
 
     def __init__(
-        self, network: ParserNetwork, inputs: ParserInputs, lemmatizer: Lemmatizer, windows: Sequence[Window]
+        self,
+        network: ParserNetwork,
+        inputs: ParserInputs,
+        lemmatizer: Lemmatizer,
+        windows: Sequence[Window],
+        states: Tensor,
     ) -> None:
         self.network, self.config = network, network.config
         self.inputs, self.lexicon, self.lemmatizer = inputs, inputs.lexicon, lemmatizer
         self.windows = windows
         self.words = [window.words for window in windows]
         self.batch = inputs.words(self.words)
-        on_device = WordBatch(*(tensor.to(network.device) for tensor in self.batch))
-        self.mask = on_device.mask
-        self.states, self.syntax = network(on_device)
+        self.states, self.mask = states, self.batch.mask.to(states.device)
+        self.syntax = network.score_syntax(states, self.mask)
         if self.syntax is not None:
             self._write_syntax(self.syntax)
 

@@ -1,15 +1,22 @@
 """Windows through the encoder, in batches of like length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from frame_parsing.decoding.parser_pass import ParserPass
 from frame_parsing.decoding.parser_text import Window
 from frame_parsing.lexicon.lemmas import Lemmatizer
-from frame_parsing.network.parser_inputs import ParserInputs
+from frame_parsing.network.parser_inputs import ParserInputs, WordBatch
 from frame_parsing.network.parser_network import ParserNetwork
 
-# Words in a batch, padding included.
+# Words or tokens in a batch, padding included.
 _BATCH_WORDS = {"cpu": 1024, "cuda": 16_384}
+# A batch that is this full takes no window that is shorter than this share of its longest.
+_LEAST_FILLED, _LEAST_LENGTH = 0.25, 0.94
+# The words whose states wait for the heads at one time.
+_MOST_STATES = 65_536
 
 
 class WindowEncoder:
@@ -23,16 +30,44 @@ class WindowEncoder:
 
     def encode(self, windows: Iterable[Window]) -> Iterator[ParserPass]:
         """Each batch comes with its word states, and with its syntax written into its windows."""
-        longest_first = sorted(windows, key=lambda window: -len(window.words))
-        for is_given in (False, True):
-            alike = [window for window in longest_first if (window.given is not None) == is_given]
-            for batch in _batches(alike, self.batch_words):
-                yield ParserPass(self._network, self._inputs, self._lemmatizer, batch)
+        for some in _some_at_a_time(windows):
+            states = self._word_states(some)
+            for is_given in (False, True):
+                lengths = {row: len(one.words) for row, one in enumerate(some) if (one.given is not None) == is_given}
+                for rows in _batches(lengths, self.batch_words):
+                    padded = pad_sequence([states.pop(row) for row in rows], batch_first=True)
+                    yield ParserPass(self._network, self._inputs, self._lemmatizer, [some[row] for row in rows], padded)
+
+    def _word_states(self, windows: Sequence[Window]) -> dict[int, Tensor]:
+        """By each window's place, [words, hidden]. The encoder pads tokens, and so has other batches than the heads."""
+        lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
+        states = {}
+        for rows in _batches(lengths, self.batch_words):
+            words = self._inputs.words([windows[row].words for row in rows])
+            found = self._network.word_states(WordBatch(*(tensor.to(self._network.device) for tensor in words)))
+            states |= {row: own[: len(windows[row].words)] for row, own in zip(rows, found, strict=True)}
+        return states
 
 
-def _batches(longest_first: list[Window], words: int) -> Iterator[list[Window]]:
-    start = 0
-    while start < len(longest_first):
-        size = max(words // len(longest_first[start].words), 1)
-        yield longest_first[start : start + size]
-        start += size
+def _some_at_a_time(windows: Iterable[Window]) -> Iterator[list[Window]]:
+    some, words = [], 0
+    for window in windows:
+        some.append(window)
+        if (words := words + len(window.words)) >= _MOST_STATES:
+            yield some
+            some, words = [], 0
+    yield some
+
+
+def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
+    """The keys, longest first. A batch holds `size` places, or ends early to save padding."""
+    batch: list[int] = []
+    for row in sorted(lengths, key=lambda row: -lengths[row]):
+        width = lengths[batch[0]] if batch else 0
+        is_uneven = len(batch) * width >= _LEAST_FILLED * size and lengths[row] < _LEAST_LENGTH * width
+        if is_uneven or (len(batch) + 1) * width > size:
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch

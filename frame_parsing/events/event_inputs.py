@@ -22,6 +22,8 @@ TRAIT_COUNT = 4096
 _TRAITS_OF_A_ROLE = 8
 # The most words that may part a verb from its particle.
 LONGEST_GAP = 6
+_CACHED_WORDS = 30_000
+_USUAL_KINDS = {"NOUN": "n", "ADJ": "j"}
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ied", "y"), ("ies", "y"))
 
 
@@ -60,6 +62,7 @@ class EventInputs:
         self._label_ids = {label: i for i, label in enumerate(labels)}
         self._tag_ids = {tag: i for i, tag in enumerate(tags)}
         self._traits = lru_cache(None)(self._new_traits)
+        self._aliases = lru_cache(_CACHED_WORDS)(self._new_aliases)
 
     def senses(self, tree: Tree) -> list[list[Sense]]:
         """For each word, the rolesets that it may have."""
@@ -83,18 +86,24 @@ class EventInputs:
         return torch.stack([self._traits(roleset) for roleset in rolesets])
 
     def _senses_of(self, tree: Tree, word: int) -> list[Sense]:
-        form, lemma = (spelling[word].replace("-", "") for spelling in (tree.forms, tree.lemmas))
-        aliases = [found for key in dict.fromkeys((lemma, form)) for found in self.rolesets.starting_with(key)]
-        if tree.tags[word] == "VERB" and not any(alias.kind == "v" for _, alias in aliases):
-            aliases += (found for stem in _stems(form) for found in self.rolesets.starting_with(stem))
         senses: dict[int, Sense] = {}
-        usual_kind = {"NOUN": "n", "ADJ": "j"}.get(tree.tags[word], "v")
-        for roleset, alias in aliases:
-            if alias.kind in ALIAS_KINDS and (positions := _find_phrase(tree, word, alias.words[1:])):
-                sense = Sense(roleset, alias.kind, " ".join(alias.words), positions)
-                known = senses.get(roleset, sense)
-                senses[roleset] = max(known, sense, key=lambda one: (one.kind == usual_kind, len(one.positions)))
+        usual_kind = _USUAL_KINDS.get(tree.tags[word], "v")
+        for roleset, kind, lemma, rest in self._aliases(tree.forms[word], tree.lemmas[word], tree.tags[word] == "VERB"):
+            if (not rest or rest[0] in tree.forms) and (positions := _find_phrase(tree, word, rest)):
+                known = senses.get(roleset)
+                if not known or (kind == usual_kind, len(positions)) > (known.kind == usual_kind, len(known.positions)):
+                    senses[roleset] = Sense(roleset, kind, lemma, positions)
         return list(senses.values())
+
+    def _new_aliases(self, form: str, lemma: str, is_verb: bool) -> list[tuple[int, str, str, list[str]]]:
+        """Those that a word may open: each one's roleset, kind and lemma, and its words after the first."""
+        form, lemma = form.replace("-", ""), lemma.replace("-", "")
+        aliases = [found for key in dict.fromkeys((lemma, form)) for found in self.rolesets.starting_with(key)]
+        if is_verb and not any(alias.kind == "v" for _, alias in aliases):
+            aliases += (found for stem in _stems(form) for found in self.rolesets.starting_with(stem))
+        return [
+            (i, alias.kind, " ".join(alias.words), alias.words[1:]) for i, alias in aliases if alias.kind in ALIAS_KINDS
+        ]
 
     def _new_traits(self, roleset: int) -> Tensor:
         rows = []

@@ -133,7 +133,7 @@ class ElementHead(nn.Module):
         is_role = (roles >= 0)[:, None]
         distinct_roles, places = roles.clamp(min=0).unique(return_inverse=True)
         role_vectors = nn.functional.embedding(places, self.roles(distinct_roles, definitions[frame_count:]))
-        mean_role = (role_vectors * is_role.mT).sum(1) / is_role.sum(-1).clamp(min=1)
+        mean_role = (is_role.to(role_vectors.dtype) @ role_vectors).squeeze(1) / is_role.sum(-1).clamp(min=1)
         frame_details = torch.cat([4 * self.frame(frames), definitions[frames] / 4, mean_role], -1)
         condition = self.target(target_vectors(states, targets)) + self.frame_details(frame_details)
 

@@ -72,6 +72,9 @@ class ParserInputs:
             start = windows[-1].stop
         return [*windows, range(start, sentence.stop)]
 
+    def token_count(self, words: Sequence[str]) -> int:
+        return len(self._opening) + sum(self._read_word(word)[2] for word in words) + len(self._closing)
+
     def words(self, windows: Sequence[Sequence[str]]) -> WordBatch:
         lengths = np.array([len(window) for window in windows])
         mask = np.arange(lengths.max()) < lengths[:, None]
@@ -116,12 +119,13 @@ class ParserInputs:
         """The words as the lexicon spells them."""
         return [self._read_word(word)[0] for word in words]
 
-    def _read_new_word(self, word: str) -> tuple[str, bytes]:
+    def _read_new_word(self, word: str) -> tuple[str, bytes, int]:
         plain = plain_spelling(word[:_LONGEST_WORD])
         ids = self._token_ids(plain) or self._token_ids("*")
         ids = ids[:-1][: PARTS - 1] + ids[-1:]
         spelling = self._spelling_ids.get((plain.lower(),), 0)
-        return plain.lower(), array("i", [*ids, *[-1] * (PARTS - len(ids)), _shape(plain), spelling]).tobytes()
+        record = array("i", [*ids, *[-1] * (PARTS - len(ids)), _shape(plain), spelling])
+        return plain.lower(), record.tobytes(), len(ids)
 
     def _token_ids(self, word: str) -> list[int]:
         return self.tokenizer.encode(f" {word}", add_special_tokens=False).ids

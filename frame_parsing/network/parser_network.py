@@ -74,12 +74,18 @@ class ParserNetwork(CheckedModel):
 
     def forward(self, words: WordBatch) -> tuple[Tensor, Syntax | None]:
         """A state for each word, [windows, words, hidden], and the syntax."""
+        states = self.word_states(words)
+        return states, self.score_syntax(states, words.mask)
+
+    def word_states(self, words: WordBatch) -> Tensor:
         rows = torch.arange(len(words.mask), device=words.mask.device)[:, None]
         shapes = torch.zeros_like(words.input_ids).scatter_add(1, words.first_tokens, words.shapes)
         embeddings = self.encoder.get_input_embeddings()(words.input_ids) + self.shape(shapes)
         tokens = self.encoder(inputs_embeds=embeddings, attention_mask=words.attention_mask).last_hidden_state
-        states = self.dropout(self.norm(tokens[rows, words.first_tokens] + tokens[rows, words.last_tokens]))
-        return states, self.syntax_head(states, words.mask) if self.syntax_head else None
+        return self.dropout(self.norm(tokens[rows, words.first_tokens] + tokens[rows, words.last_tokens]))
+
+    def score_syntax(self, states: Tensor, mask: Tensor) -> Syntax | None:
+        return self.syntax_head(states, mask) if self.syntax_head else None
 
     def score_targets(self, states: Tensor, candidates: Targets) -> Tensor:
         kinds = self.kind_of_unit[candidates.units].long()

@@ -12,6 +12,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import tiny
+from frame_parsing.decoding import window_encoder
 from frame_parsing.text.spacing import plain_spacing
 from framesem import Annotation, FrameParser, InputError
 
@@ -73,6 +74,14 @@ def test_a_text_does_not_depend_on_its_batch(architecture):
     together = parser.parse(TEXTS)
     assert any(frame.elements for annotation in together for frame in annotation.frames)
     assert [without_scores(a) for a in together] == [without_scores(parser.parse(text)) for text in TEXTS]
+
+
+def test_texts_of_many_lengths_come_back_whole_from_small_batches(tiny_parser, monkeypatch):
+    texts = [" ".join((TEXTS[row % 2] + " gave it up").split()[row % 3 :] * (1 + row % 4)) for row in range(14)]
+    expected = [without_scores(tiny_parser.parse(text)) for text in texts]
+    monkeypatch.setitem(window_encoder._BATCH_WORDS, tiny_parser.network.device.type, 48)
+    monkeypatch.setattr(window_encoder, "_MOST_STATES", 100)
+    assert list(map(without_scores, tiny_parser.parse(texts))) == expected
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
