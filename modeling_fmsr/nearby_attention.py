@@ -24,7 +24,9 @@ class NearbyAttention(DisentangledSelfAttention):
             is_exporting = torch.compiler.is_exporting()
             table = projection(rel_embeddings if is_exporting else rel_embeddings[nearby])
             table = table.T.unflatten(0, (-1, size)) / math.sqrt(size * scale_factor)
-            found = layer.unflatten(0, (-1, len(table))) @ (table[..., nearby] if is_exporting else table)
+            by_head = layer.unflatten(0, (-1, len(table)))
+            # In torch, a plain product would copy the table for each row of the batch.
+            found = by_head @ table[..., nearby] if is_exporting else torch.einsum("bhts,hsd->bhtd", by_head, table)
             return found.flatten(0, 1).gather(-1, places.expand(layer.shape[0], -1, -1))
 
         return scores(query_layer, self.key_proj, places) + scores(key_layer, self.query_proj, places.mT).mT

@@ -12,6 +12,7 @@ from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
 from modeling_frames.label_names import agreeing_class
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
 from processors.comparison.cast import Cast
+from processors.tokenizing import token_counts
 from processors.unknown_tokens import is_unreadable
 
 _ABLATIONS_AT_ONCE = 16
@@ -36,9 +37,11 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             return super().__call__(inputs, *arguments, **options)
         results, rest = [], iter(inputs)
         while group := list(islice(rest, _SORTED_AT_ONCE)):
-            rows = [[text for text in self._texts(item) if isinstance(text, str)] for item in group]
-            self.processor.annotate(text for row in rows for text in row)
-            order = sorted(range(len(rows)), key=lambda index: sum(map(len, rows[index])))
+            rows = [[text for text in self._texts(item) if text is not None] for item in group]
+            annotations = self.processor.annotate(text for row in rows for text in row)
+            counts = iter(token_counts([one.text for one in annotations], self.tokenizer, self.processor.max_length))
+            lengths = [sum(islice(counts, len(row))) for row in rows]
+            order = sorted(range(len(rows)), key=lengths.__getitem__)
             answers = dict(zip(order, super().__call__([group[index] for index in order], **options), strict=True))
             results += [answers[index] for index in range(len(rows))]
         return results
