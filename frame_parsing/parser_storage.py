@@ -3,6 +3,7 @@
 import json
 import os
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,18 +81,25 @@ def load_parser(
         # The revision is the parser's, and means nothing for its encoder.
         hub_options.pop("revision", None)
         hub_options = cached_first(update.base_name, hub_options)
-        encoder, tokenizer = load_encoder(update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
-        network = update.apply(ParserNetwork, config, base_weights(encoder))
-        return network, tokenizer, Lexicon.load(), _read_events(folder)
+        base = partial(_load_weights, update.base_name, config.encoder_config.num_hidden_layers, hub_options)
+        network = update.load(ParserNetwork, config, lambda: base_weights(base()), hub_options)
+        return network, _load_tokenizer(update.base_name, hub_options), Lexicon.load(), _read_events(folder)
 
 
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
     """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
-    hub_options["trust_remote_code"] = False
+    return _load_weights(name, layers, hub_options), _load_tokenizer(name, hub_options)
+
+
+def _load_weights(name: str, layers: int | None, hub_options: dict[str, Any]) -> PreTrainedModel:
+    options = for_auto_model(hub_options | {"trust_remote_code": False})
     with quiet_loading(name):
-        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, **for_auto_model(hub_options))
-        tokenizer = load_tokenizer(name, **hub_options)
-    return without_pooler(keep_layers(encoder, layers)), Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+        return without_pooler(keep_layers(AutoModel.from_pretrained(name, dtype=torch.float32, **options), layers))
+
+
+def _load_tokenizer(name: str, hub_options: dict[str, Any]) -> Tokenizer:
+    tokenizer = load_tokenizer(name, **hub_options | {"trust_remote_code": False})
+    return Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
 
 
 def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:

@@ -5,23 +5,30 @@ Everything else is the *base*, which comes from the Hub. docs/formats.md describ
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 from transformers import PreTrainedConfig, PreTrainedModel
 
-from modeling_frames.digests import check_digest
+from modeling_frames.digests import check_digest, seal
 from modeling_frames.errors import InputError, check_version
+from modeling_frames.hub_files import on_disk
+from modeling_frames.writing import writing_atomically
 
 UPDATE_VERSION = 2
 UPDATE_NAME = "update.safetensors"
 # The share of a change that may be noise from merging it in single precision.
 _ROUNDING = 1e-2
+_CACHE_ERRORS = OSError, SafetensorError, ValueError
 
 
 def checksum(weights: Mapping[str, Tensor], version: int = UPDATE_VERSION) -> str:
@@ -83,12 +90,68 @@ class Update:
         self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor], dtype: Any = "auto"
     ) -> PreTrainedModel:
         """The whole model, by default in single precision, with the low-rank factors merged."""
+        return _model(model_class, config, self._merged(base), dtype)
+
+    def load(
+        self,
+        model_class: Any,
+        config: PreTrainedConfig,
+        read_base: Callable[[], Mapping[str, Tensor]],
+        hub_options: Mapping[str, Any],
+        dtype: Any = "auto",
+    ) -> PreTrainedModel:
+        """Like `apply`, but the merged weights are cached. The base is read and checked again if its file changes."""
+        weights = None
+        # A cache that is missing, damaged, full or read-only only makes the start slower.
+        with suppress(*_CACHE_ERRORS):
+            if not hub_options.get("force_download") and (stamp := self._base_stamp(hub_options)):
+                weights = _read_merged(self._cache_file(), stamp)
+        if weights is None:
+            weights = self._merged(read_base())
+            with suppress(*_CACHE_ERRORS):
+                if stamp := self._base_stamp(hub_options):
+                    _write_merged(weights, self._cache_file(), stamp)
+        return _model(model_class, config, weights, dtype)
+
+    def _merged(self, base: Mapping[str, Tensor]) -> dict[str, Tensor]:
         if checksum(base, self._version) != self._base_checksum:
             raise InputError(f"{self._path} was trained on other weights than those now found at {self.base_name}.")
         weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
-        weights |= {name: torch.addmm(base[name].float(), up, down) for name, (up, down) in self.factors().items()}
-        dtype = torch.float32 if dtype == "auto" else dtype
-        return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
+        return weights | {name: torch.addmm(base[name].float(), *pair) for name, pair in self.factors().items()}
+
+    def _cache_file(self) -> Path:
+        name = hashlib.sha256(self._path.read_bytes()).hexdigest()
+        return cached_assets_path("framesem", "merged") / f"{name}.safetensors"
+
+    def _base_stamp(self, hub_options: Mapping[str, Any]) -> str | None:
+        """What changes with the base's file, or with the names that transformers gives its weights."""
+        file = on_disk(self.base_name, "model.safetensors", **hub_options)
+        return file and f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {transformers.__version__}"
+
+
+def _model(model_class: Any, config: PreTrainedConfig, weights: dict[str, Tensor], dtype: Any) -> PreTrainedModel:
+    dtype = torch.float32 if dtype == "auto" else dtype
+    return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
+
+
+def _write_merged(weights: Mapping[str, Tensor], path: Path, stamp: str) -> None:
+    """A tied weight is stored once, under the first of its names."""
+    firsts: dict[object, str] = {}
+    stored_as = {name: firsts.setdefault((t.data_ptr(), t.shape), name) for name, t in weights.items()}
+    tensors = {name: weights[name].contiguous() for name in firsts.values()}
+    # If another process is writing it, the lock fails at once.
+    with FileLock(path.with_suffix(".lock"), blocking=False), writing_atomically(path) as partial:
+        save_file(tensors, partial, {"base": stamp, "stored_as": json.dumps(stored_as)})
+        seal(partial)
+
+
+def _read_merged(path: Path, stamp: str) -> dict[str, Tensor] | None:
+    check_digest(path)
+    with safe_open(path, "pt") as file:
+        if (metadata := file.metadata() or {}).get("base") != stamp:
+            return None
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    return {name: tensors[stored] for name, stored in json.loads(metadata["stored_as"]).items()}
 
 
 def _factors(change: Tensor, rank: int) -> tuple[Tensor, Tensor] | None:

@@ -1,6 +1,7 @@
 """A model by any of its names: bundled, a folder or a Hub id."""
 
 import os
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -77,7 +78,8 @@ def load_model(
             config.derived_from = name
         parser = FrameParser.from_pretrained(device="cpu", **hub_options)
         hub_options = cached_first(update.base_name, hub_options)
-        model = update.apply(model_class, config, resolve_name(task.base_weights)(update.base_name, hub_options), dtype)
+        read_base = partial(resolve_name(task.base_weights), update.base_name, hub_options)
+        model = update.load(model_class, config, read_base, hub_options, dtype)
         return model, processor_class.from_backbone(update.base_name, parser=parser, **settings, **hub_options)
 
 

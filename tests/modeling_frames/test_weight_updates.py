@@ -1,5 +1,8 @@
+import os
+
 import pytest
 import torch
+from huggingface_hub.utils import _cache_assets
 from safetensors.torch import load_file, save_file
 
 import tiny
@@ -69,3 +72,53 @@ def test_damaged_newer_and_incomplete_files_are_refused(trained, tmp_path):
     save_file(weights, folder / "model.safetensors")
     with pytest.raises(InputError, match=r"classifier\.bias"):
         FMSRForSequenceClassification.from_pretrained(folder)
+
+
+@pytest.fixture
+def cached(trained, tmp_path, monkeypatch):
+    """Loads the update over an encoder on the disk, and says whether that was read."""
+    model, base, path = trained
+    monkeypatch.setattr(_cache_assets, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "someone/encoder").mkdir(parents=True)
+    save_file(base, "someone/encoder/model.safetensors")
+    expected = Update(path).apply(FMSRForSequenceClassification, model.config, base).state_dict()
+
+    def reads_the_encoder(**hub_options):
+        reads = []
+
+        def read_base():
+            reads.append(load_file("someone/encoder/model.safetensors"))
+            return reads[0]
+
+        loaded = Update(path).load(FMSRForSequenceClassification, model.config, read_base, hub_options)
+        torch.testing.assert_close(loaded.state_dict(), expected, atol=0, rtol=0)
+        # As training would. It must not reach the cache's file.
+        for weight in loaded.parameters():
+            weight.data += 1
+        return bool(reads)
+
+    return reads_the_encoder
+
+
+def test_merged_weights_are_cached_until_the_encoder_changes(cached, trained, tmp_path):
+    assert [cached(), cached(), cached(), cached(force_download=True)] == [True, False, False, True]
+    os.utime("someone/encoder/model.safetensors", (1, 1))
+    assert [cached(), cached()] == [True, False]
+    assert len(list(tmp_path.glob("assets/**/*.safetensors"))) == 1
+    save_file({name: weight + 1 for name, weight in trained[1].items()}, "someone/encoder/model.safetensors")
+    with pytest.raises(InputError, match="other weights"):
+        cached()
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-1] + bytes([data[-1] ^ 1]), lambda data: data[:40]])
+def test_a_damaged_cache_is_written_again(cached, tmp_path, damage):
+    cached()
+    (file,) = tmp_path.glob("assets/**/*.safetensors")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [cached(), cached()] == [True, False]
+
+
+def test_an_update_loads_where_no_cache_can_be_written(cached, tmp_path):
+    (tmp_path / "assets").touch()
+    assert [cached(), cached()] == [True, True]
