@@ -1,6 +1,8 @@
 """The `framesem` command. A subcommand is a module with `add_flags` and `run`, whose docstring is its help."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -14,10 +16,13 @@ from framesem._tasks.table import TASKS
 from framesem.scripts import clear_errors
 
 _OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo", "serve")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+        _collect_seldom()
     arguments = _argument_parser(argv[:1]).parse_args(argv)
     _tidy_output()
     with clear_errors():
@@ -49,6 +54,12 @@ def _argument_parser(first: Sequence[str]) -> argparse.ArgumentParser:
         module.add_flags(command)
         command.add_argument("--trust-remote-code", action="store_true", help="run the code of the model's encoder")
     return parser
+
+
+def _collect_seldom() -> None:
+    """Imports and lexicons make a million objects that last. Python would search them again and again, and at exit."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _tidy_output() -> None:
