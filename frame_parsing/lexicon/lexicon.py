@@ -5,7 +5,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -69,7 +69,7 @@ class Lexicon:
         if path is None:
             return _bundled_lexicon()
         try:
-            return cls(json.loads(gzip.decompress(Path(path).read_bytes())))
+            return _unpacked(Path(path).read_bytes())
         except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
             raise InputError(f"Cannot read the lexicon {path}: {error}") from None
 
@@ -83,6 +83,9 @@ class Lexicon:
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         # Without the indexes, which fill with use and would change the fingerprint that `datasets` caches by.
         return type(self), (self._stored,)
+
+    def __deepcopy__(self, _: object) -> "Lexicon":
+        return self  # It never changes.
 
     @property
     def label_count(self) -> int:
@@ -160,6 +163,14 @@ class Lexicon:
                 is_verb = any(self.units[i].part_of_speech == "v" for i in units)
                 phrases.setdefault(spelling[0], {}).setdefault(spelling[1], {})[spelling[1:]] = is_verb
         return phrases
+
+
+@lru_cache(2)
+def _unpacked(compressed: bytes) -> Lexicon:
+    """Nearly every saved model carries the same file, which is slow to read and slower to compress again."""
+    lexicon = Lexicon(json.loads(gzip.decompress(compressed)))
+    lexicon.compressed = compressed
+    return lexicon
 
 
 @cache

@@ -22,6 +22,13 @@ def test_it_holds_all_of_framenet_1_7():
     assert not [text for text in LEXICON.definitions if not text or re.search(r"</?\w+[ >]", text)]
 
 
+def test_copies_of_one_file_are_read_once_and_another_file_is_not_mistaken_for_them(tmp_path):
+    LEXICON.save(file := tmp_path / "lexicon.json.gz")
+    assert Lexicon.load(file) is Lexicon.load(file)
+    Lexicon({"version": 1, "frames": [{"name": "Own", "roles": [], "units": []}]}).save(file)
+    assert Lexicon.load(file).frames == ["Own"]
+
+
 def test_roles_and_relations():
     buy, getting = LEXICON.frame_id("Commerce_buy"), LEXICON.frame_id("Getting")
     assert LEXICON.roles[LEXICON.role_id(buy, "Buyer")].core_type == "Core"
