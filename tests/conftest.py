@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 from types import SimpleNamespace
@@ -15,6 +16,15 @@ torch.set_num_threads(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# Imports and models make millions of objects that stay, and Python would look through them all, time and again.
+gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_collections():
+    """Each run of Trainer starts a full collection, which need not look at what earlier modules have left."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
