@@ -27,6 +27,13 @@ def quick_collections():
     gc.freeze()
 
 
+@pytest.fixture(autouse=True)
+def real_models_freed(request):
+    yield
+    if request.node.get_closest_marker("download"):
+        gc.collect()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_asset_cache(tmp_path_factory):
     """Annotations and definition vectors of tiny models stay out of the user's cache."""
