@@ -1,27 +1,26 @@
-"""A parser's files: whole, or as an update over a Hub encoder, which is how the bundled one is kept."""
+"""A parser's files: finding, reading and writing them."""
 
 import json
 import os
 import warnings
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor
-from transformers import AutoModel, PreTrainedModel
 
 from frame_parsing.events.event_layer import EVENT_FILES, EventLayer
-from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
 from frame_parsing.network.parser_config import FrameParserConfig
-from frame_parsing.network.parser_network import ParserNetwork, without_pooler
-from modeling_frames.backbones import keep_layers
+from frame_parsing.network.parser_network import ParserNetwork
 from modeling_frames.errors import InputError, located
-from modeling_frames.hub_files import cached_first, fetch, for_auto_model, load_tokenizer, on_disk, quiet_loading
+from modeling_frames.hub_files import (
+    UPDATE_NAME,
+    fetch,
+    on_disk,
+    quiet_loading,
+)
 from modeling_frames.remote_code import save_code
-from modeling_frames.weight_updates import UPDATE_NAME, Update
 
 # Where a processor keeps its parser.
 PARSER_FOLDER = "frame_parser"
@@ -77,35 +76,11 @@ def load_parser(
         if (folder / "model.safetensors").exists():
             network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)
             return network, *read_companions(folder)
-        update = Update(folder / UPDATE_NAME)
-        # The revision is the parser's, and means nothing for its encoder.
-        hub_options.pop("revision", None)
-        hub_options = cached_first(update.base_name, hub_options)
-        base = partial(_load_weights, update.base_name, config.encoder_config.num_hidden_layers, hub_options)
-        network = update.load(ParserNetwork, config, lambda: base_weights(base()), hub_options)
-        return network, _load_tokenizer(update.base_name, hub_options), Lexicon.load(), _read_events(folder)
-
-
-def load_encoder(name: str, layers: int | None, **hub_options: Any) -> tuple[PreTrainedModel, Tokenizer]:
-    """A pretrained encoder, cut to its first `layers` if that is given, and its tokenizer."""
-    return _load_weights(name, layers, hub_options), _load_tokenizer(name, hub_options)
-
-
-def _load_weights(name: str, layers: int | None, hub_options: dict[str, Any]) -> PreTrainedModel:
-    options = for_auto_model(hub_options | {"trust_remote_code": False})
-    with quiet_loading(name):
-        return without_pooler(keep_layers(AutoModel.from_pretrained(name, dtype=torch.float32, **options), layers))
-
-
-def _load_tokenizer(name: str, hub_options: dict[str, Any]) -> Tokenizer:
-    tokenizer = load_tokenizer(name, **hub_options | {"trust_remote_code": False})
-    return Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-
-
-def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
-    """What a parser's update leaves out."""
-    weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
-    return weights | {"definitions": definition_table()}
+        try:
+            from frame_parsing.parser_updates import load_updated
+        except ModuleNotFoundError:
+            raise InputError(f"{folder} holds no whole parser. To open an update, install framesem.") from None
+        return *load_updated(folder / UPDATE_NAME, config, **hub_options), Lexicon.load(), _read_events(folder)
 
 
 def read_companions(folder: Path) -> tuple[Tokenizer, Lexicon, EventLayer | None]:

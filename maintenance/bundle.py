@@ -10,7 +10,7 @@ from pathlib import Path
 from framesem._tasks.bundled import bundled_folder
 from framesem._tasks.loading import load_model, save_as_update
 from modeling_frames.digests import write_digest
-from modeling_frames.weight_updates import UPDATE_NAME
+from modeling_frames.hub_files import UPDATE_NAME
 
 RECIPES = Path(__file__).parents[1] / "examples/recipes"
 

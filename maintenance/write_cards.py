@@ -15,7 +15,8 @@ from framesem._hub.cards import Facts, Result, make_card
 from framesem._hub.terms import hub_license
 from framesem._tasks.bundled import bundled_card, bundled_folder, bundled_names
 from modeling_frames.errors import InputError
-from modeling_frames.weight_updates import UPDATE_NAME, Update
+from modeling_frames.hub_files import UPDATE_NAME
+from modeling_frames.weight_updates import Update
 
 ROOT = Path(__file__).parents[1]
 _NOT_OF_THE_MODEL = ("do_", "output_dir", "framenet_dir", "save_", "per_device_eval")

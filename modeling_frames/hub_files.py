@@ -20,6 +20,7 @@ from transformers.utils import logging
 
 from modeling_frames.errors import InputError
 
+UPDATE_NAME = "update.safetensors"
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "token")
 # The settings are the whole process's. In whatever order threads finish, the last one takes the first that were saved.
 _QUIET_LOCK, _SAVED_SETTINGS = threading.Lock(), list[tuple[int, Any]]()

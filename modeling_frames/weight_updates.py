@@ -21,11 +21,10 @@ from transformers import PreTrainedConfig, PreTrainedModel
 
 from modeling_frames.digests import check_digest, seal
 from modeling_frames.errors import InputError, check_version
-from modeling_frames.hub_files import on_disk
+from modeling_frames.hub_files import UPDATE_NAME, on_disk
 from modeling_frames.writing import writing_atomically
 
 UPDATE_VERSION = 2
-UPDATE_NAME = "update.safetensors"
 # The share of a change that may be noise from merging it in single precision.
 _ROUNDING = 1e-2
 _CACHE_ERRORS = OSError, SafetensorError, ValueError

@@ -15,8 +15,8 @@ from framesem._fast.onnx_encoder import check_fast, make_fast
 from framesem._tasks.bundled import bundled_folder, check_model_name, is_bundled
 from framesem._tasks.table import PARSING, TASKS, Task
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import cached_first, quiet_loading
-from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
+from modeling_frames.hub_files import UPDATE_NAME, cached_first, quiet_loading
+from modeling_frames.weight_updates import Update, save_update
 
 if TYPE_CHECKING:
     from processors import FrameProcessor

@@ -14,7 +14,8 @@ import tiny
 from frame_parsing.lexicon import definitions
 from framesem import InputError, load_pipeline
 from modeling_frames.digests import check_digest, seal
-from modeling_frames.weight_updates import UPDATE_NAME, Update
+from modeling_frames.hub_files import UPDATE_NAME
+from modeling_frames.weight_updates import Update
 
 ROOT = Path(__file__).parents[2]
 SEALED = ROOT / "tests/samples/sealed-v1.safetensors"

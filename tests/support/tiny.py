@@ -11,7 +11,7 @@ from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.events.event_network import EventConfig, EventNetwork
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Alias, NumberedRole, Roleset, Rolesets
-from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.network.parser_untrained import untrained_network
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
 from processors import FrameProcessor
@@ -116,7 +116,7 @@ def parser(architecture="bert", lexicon=None):
     """Its weights are large enough, and its thresholds low enough, that it finds frames and elements everywhere."""
     torch.manual_seed(0)
     lexicon = lexicon or Lexicon.load()
-    network = ParserNetwork.untrained(
+    network = untrained_network(
         encoder_config(architecture),
         lexicon,
         torch.randn(lexicon.label_count, 4),

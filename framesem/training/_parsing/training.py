@@ -21,7 +21,9 @@ from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lemmas import lemma_rule
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_network import ParserNetwork
-from frame_parsing.parser_storage import base_weights, find_parser, load_encoder
+from frame_parsing.network.parser_untrained import untrained_network
+from frame_parsing.parser_storage import find_parser
+from frame_parsing.parser_updates import base_weights, encoder_tokenizer, load_encoder
 from framesem._hub.cards import Result
 from framesem._hub.licenses import checked_license, derived_license
 from framesem.scripts import flag
@@ -36,7 +38,8 @@ from framesem.training._parsing.nltk_corpus import framenet_files
 from framesem.training._parsing.scoring import score_frames, score_syntax
 from framesem.training._parsing.tuning import tune
 from modeling_frames.errors import InputError
-from modeling_frames.weight_updates import UPDATE_NAME, Update, save_update
+from modeling_frames.hub_files import UPDATE_NAME
+from modeling_frames.weight_updates import Update, save_update
 from modeling_frames.writing import writing_model
 
 logger = logging.getLogger(__name__)
@@ -157,13 +160,13 @@ def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> 
 
 
 def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Example]) -> FrameParser:
-    encoder, tokenizer = load_encoder(str(recipe.encoder), recipe.encoder_layers)
+    encoder = load_encoder(str(recipe.encoder), recipe.encoder_layers)
     settings = _syntax_labels({id(example.annotation): example.annotation for example in examples}.values())
     if recipe.dropout is not None:
         settings["dropout"] = recipe.dropout
-    network = ParserNetwork.untrained(encoder.config, lexicon, definition_table(), **settings)
+    network = untrained_network(encoder.config, lexicon, definition_table(), **settings)
     network.encoder.load_state_dict(encoder.state_dict())
-    return FrameParser(network, tokenizer, lexicon)
+    return FrameParser(network, encoder_tokenizer(str(recipe.encoder)), lexicon)
 
 
 def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | None, dict[str, Tensor]]:
@@ -179,7 +182,7 @@ def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | N
     update = Update(stored)
     if {len(down) for _, down in update.factors().values()} != {recipe.lora_rank}:
         return None, {}
-    base = base_weights(load_encoder(update.base_name, network.config.encoder_config.num_hidden_layers)[0])
+    base = base_weights(load_encoder(update.base_name, network.config.encoder_config.num_hidden_layers))
     unmerge_factors(network, update.factors(), base)
     return update.base_name, base
 

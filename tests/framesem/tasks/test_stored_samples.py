@@ -19,7 +19,8 @@ from framesem import (
     SSMRCForMultipleChoice,
     load_pipeline,
 )
-from modeling_frames.weight_updates import UPDATE_NAME, Update
+from modeling_frames.hub_files import UPDATE_NAME
+from modeling_frames.weight_updates import Update
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 EXPECTED = json.loads((SAMPLES / "answers-v1.json").read_text())

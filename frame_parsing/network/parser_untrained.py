@@ -1,0 +1,62 @@
+"""A new parser's network, with the tables that it takes from its lexicon."""
+
+from collections import defaultdict
+
+import torch
+from torch import Tensor, nn
+from transformers import PreTrainedConfig
+
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.network.parser_config import FrameParserConfig
+from frame_parsing.network.parser_elements import ANCESTOR_COUNT, CORE_TYPES
+from frame_parsing.network.parser_frames import UNIT_KINDS
+from frame_parsing.network.parser_inputs import unit_rows
+from frame_parsing.network.parser_network import ParserNetwork
+
+_SHARES_ROLES = ("Inheritance", "Perspective_on", "Using", "Causative_of", "Inchoative_of")
+
+
+def untrained_network(
+    encoder_config: PreTrainedConfig, lexicon: Lexicon, definitions: Tensor, **settings: object
+) -> ParserNetwork:
+    """A network that fits `lexicon`. `definitions` has a row for each of its labels."""
+    names = {name: i for i, name in enumerate(sorted({role.name for role in lexicon.roles}))}
+    roles_of_frame = unit_rows(lexicon.roles_of_frame)
+    config = FrameParserConfig(
+        encoder_config=encoder_config,
+        frame_count=len(lexicon.frames),
+        role_count=len(lexicon.roles),
+        role_name_count=len(names),
+        most_roles=roles_of_frame.shape[1],
+        unit_count=len(lexicon.units),
+        definition_size=definitions.shape[1],
+        **settings,
+    )
+    network = ParserNetwork(config)
+    kinds = defaultdict(lambda: len(UNIT_KINDS), {kind: i for i, kind in enumerate(UNIT_KINDS)})
+    network.definitions.copy_(definitions)
+    network.roles_of_frame.copy_(roles_of_frame)
+    network.frame_of_unit.copy_(torch.tensor([unit.frame for unit in lexicon.units]))
+    network.kind_of_unit.copy_(torch.tensor([kinds[unit.part_of_speech] for unit in lexicon.units]))
+    roles = network.element_head.roles
+    roles.names.copy_(torch.tensor([names[role.name] for role in lexicon.roles]))
+    roles.core_types.copy_(torch.tensor([CORE_TYPES.index(role.core_type) for role in lexicon.roles]))
+    roles.ancestors.copy_(torch.tensor(_ancestors(lexicon)))
+    nn.init.zeros_(network.shape.weight)
+    return network
+
+
+def _ancestors(lexicon: Lexicon) -> list[list[int]]:
+    """For each role, the nearest roles that it is bound to from above, filled up with itself."""
+    parents = defaultdict(list)
+    for kind in _SHARES_ROLES:
+        for relation in lexicon.relations:
+            for parent, child in relation.roles if relation.kind == kind else ():
+                parents[child].append(parent)
+    ancestors = []
+    for role in range(len(lexicon.roles)):
+        line = [role]
+        for member in line:
+            line += [parent for parent in parents[member] if parent not in line]
+        ancestors.append((line[1:] + [role] * ANCESTOR_COUNT)[:ANCESTOR_COUNT])
+    return ancestors
