@@ -100,9 +100,6 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             logits[unreadable, match] = _RULED_OUT
         return {"logits": logits, "truncated": truncated, "unreadable": unreadable}
 
-    def _logits(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> torch.Tensor:
-        return self._scored(columns, options)["logits"]
-
     def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor, list[Any]]:
         """The texts as the model reads them; and the logits for them, then for them without each frame in turn; and
         their differences, of which a pair that matches has none.
@@ -111,7 +108,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         texts = [as_read(one, self.processor.parser.lexicon, self.model.config.max_structures) for one in annotations]
         rows = [texts, *without_each_frame(texts)]
         batches = (rows[start : start + _ABLATIONS_AT_ONCE] for start in range(0, len(rows), _ABLATIONS_AT_ONCE))
-        logits = torch.cat([self._logits(list(zip(*batch, strict=True)), options) for batch in batches]).cpu()
+        logits = torch.cat([self._scored(list(zip(*batch, strict=True)), options)["logits"] for batch in batches])
         labels = [self.model.config.id2label[index] for index in range(logits.shape[1])]
         if len(annotations) < 2 or int(logits[0].argmax()) == agreeing_class(labels):
             return texts, logits, []
