@@ -15,16 +15,7 @@ from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice
 from stranger import featurize
 
 ROOT = Path(__file__).parents[2]
-COMES_WITH_TRANSFORMERS = {
-    "filelock",
-    "huggingface_hub",
-    "numpy",
-    "safetensors",
-    "tokenizers",
-    "torch",
-    "tqdm",
-    "transformers",
-}
+COMES_WITH_TRANSFORMERS = {"huggingface_hub", "numpy", "safetensors", "tokenizers", "torch", "transformers"}
 
 
 @pytest.fixture(scope="module", params=["text-classification", "multiple-choice"])
