@@ -64,7 +64,7 @@ def save_update(
 
 
 class Update:
-    """A stored update. Fetch `base_name`, then `apply` the update to it."""
+    """A stored update. `load` adds it to the weights of `base_name`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -85,12 +85,6 @@ class Update:
         names = [name.removesuffix(".up") for name in self._tensors if name.endswith(".up")]
         return {name: (self._tensors[f"{name}.up"].float(), self._tensors[f"{name}.down"].float()) for name in names}
 
-    def apply(
-        self, model_class: Any, config: PreTrainedConfig, base: Mapping[str, Tensor], dtype: Any = "auto"
-    ) -> PreTrainedModel:
-        """The whole model, by default in single precision, with the low-rank factors merged."""
-        return _model(model_class, config, self._merged(base), dtype)
-
     def load(
         self,
         model_class: Any,
@@ -99,7 +93,10 @@ class Update:
         hub_options: Mapping[str, Any],
         dtype: Any = "auto",
     ) -> PreTrainedModel:
-        """Like `apply`, but the merged weights are cached. The base is read and checked again if its file changes."""
+        """The whole model, by default in single precision, with the low-rank factors merged.
+
+        The merged weights are cached. The base is read and checked again if its file changes.
+        """
         weights = None
         # A cache that is missing, damaged, full or read-only only makes the start slower.
         with suppress(*_CACHE_ERRORS):
@@ -110,7 +107,8 @@ class Update:
             with suppress(*_CACHE_ERRORS):
                 if stamp := self._base_stamp(hub_options):
                     _write_merged(weights, self._cache_file(), stamp)
-        return _model(model_class, config, weights, dtype)
+        dtype = torch.float32 if dtype == "auto" else dtype
+        return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
 
     def _merged(self, base: Mapping[str, Tensor]) -> dict[str, Tensor]:
         if checksum(base, self._version) != self._base_checksum:
@@ -126,11 +124,6 @@ class Update:
         """What changes with the base's file, or with the names that transformers gives its weights."""
         file = on_disk(self.base_name, "model.safetensors", **hub_options)
         return file and f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {transformers.__version__}"
-
-
-def _model(model_class: Any, config: PreTrainedConfig, weights: dict[str, Tensor], dtype: Any) -> PreTrainedModel:
-    dtype = torch.float32 if dtype == "auto" else dtype
-    return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
 
 
 def _write_merged(weights: Mapping[str, Tensor], path: Path, stamp: str) -> None:

@@ -26,20 +26,24 @@ def trained(tmp_path):
     return model, base, tmp_path / UPDATE_NAME
 
 
+def updated(path, config, base):
+    return Update(path).load(FMSRForSequenceClassification, config, lambda: base, {})
+
+
 @torch.no_grad()
 def test_an_update_holds_only_the_changes_and_restores_the_model(trained):
     model, base, path = trained
     assert not [name for name, weight in load_file(path).items() if name in base and weight.ndim > 1]
     inputs = tiny.processor()(*tiny.PAIRS[0], return_tensors="pt")
     expected = model(**inputs).logits
-    restored = Update(path).apply(FMSRForSequenceClassification, model.config, base)
+    restored = updated(path, model.config, base)
     torch.testing.assert_close(restored(**inputs).logits, expected, atol=5e-3, rtol=0)
 
 
 def test_a_change_of_higher_rank_is_stored_whole(trained, tmp_path):
     model, base, path = trained
     save_update(model, tmp_path, base=base, base_name="someone/encoder", rank=1)
-    restored = Update(path).apply(FMSRForSequenceClassification, model.config, base)
+    restored = updated(path, model.config, base)
     torch.testing.assert_close(restored.state_dict(), model.state_dict(), atol=2e-3, rtol=0)
 
 
@@ -47,7 +51,7 @@ def test_another_encoder_is_refused(trained):
     model, base, path = trained
     next(iter(base.values()))[5, 0] += 0.01
     with pytest.raises(InputError, match="other weights than those now found at someone/encoder"):
-        Update(path).apply(FMSRForSequenceClassification, model.config, base)
+        updated(path, model.config, base)
 
 
 def test_an_encoder_with_the_same_values_in_other_places_is_refused(trained):
@@ -55,7 +59,7 @@ def test_an_encoder_with_the_same_values_in_other_places_is_refused(trained):
     query, key = (next(name for name in base if name.endswith(f"{part}.weight")) for part in ("query", "key"))
     for other in {query: base[key], key: base[query]}, {query: base[query].flatten()}:
         with pytest.raises(InputError, match="other weights"):
-            Update(path).apply(FMSRForSequenceClassification, model.config, base | other)
+            updated(path, model.config, base | other)
 
 
 def test_damaged_newer_and_incomplete_files_are_refused(trained, tmp_path):
@@ -81,9 +85,9 @@ def cached(trained, tmp_path, monkeypatch):
     model, base, path = trained
     monkeypatch.setattr(_cache_assets, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
     monkeypatch.chdir(tmp_path)
+    expected = updated(path, model.config, base).state_dict()
     (tmp_path / "someone/encoder").mkdir(parents=True)
     save_file(base, "someone/encoder/model.safetensors")
-    expected = Update(path).apply(FMSRForSequenceClassification, model.config, base).state_dict()
 
     def reads_the_encoder(**hub_options):
         reads = []

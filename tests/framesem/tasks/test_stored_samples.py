@@ -62,7 +62,7 @@ def test_a_model_its_processor_and_an_update(update):
 
     base = load_file(SAMPLES / "fmsr-v1/model.safetensors")
     config = FMSRConfig.from_pretrained(SAMPLES / update)
-    updated = Update(SAMPLES / update / UPDATE_NAME).apply(FMSRForSequenceClassification, config, base)
+    updated = Update(SAMPLES / update / UPDATE_NAME).load(FMSRForSequenceClassification, config, lambda: base, {})
     assert updated(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["updated_logits"], abs=1e-2)
 
 
