@@ -61,7 +61,7 @@ def main() -> None:
 
 def _inferences(file: Path, count: int) -> list[Row]:
     rows = random.Random(0).sample(list(read_examples(file, pairs=True)), count)
-    return [_row(*row.texts, row.label, file.parent.name, group=row.text) for row in rows]
+    return [_row(row.text, str(row.text_pair), str(row.label), file.parent.name, group=row.text) for row in rows]
 
 
 def _as_inference(made: Row) -> Row:

@@ -38,6 +38,10 @@ def _candidates(first: Cast, second: Cast) -> Iterator[tuple[str, Sides]]:
     swapped = tuple({index for index, found in enumerate(side) if _is_swapped(found, side)} for side in findings)
     if all(swapped):
         yield "swapped_roles", (swapped[0], swapped[1])
+        # "Sold" for "bought" is part of that swap, and no word added.
+        one, other = (
+            {i for i in words if "converse" not in side[i]} for words, side in zip((one, other), findings, strict=True)
+        )
     yield "negation", _negation(first, second)
     opposed = [(i, j) for i, j in product(one, other) if _are_opposed(first.lemmas[i], second.lemmas[j])]
     yield "opposite", ({i for i, _ in opposed}, {j for _, j in opposed})

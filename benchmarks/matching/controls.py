@@ -1,6 +1,6 @@
 """What frames and events give: fmsr-same's recipe with each part in turn left out or spoiled, over several seeds.
 
-python -m benchmarks.matching.controls DATA_FOLDER runs/pairs runs/word-pairs --half report --bf16
+python -m benchmarks.matching.controls DATA_FOLDER runs/pairs runs/word-pairs --half report
 """
 
 import argparse
@@ -76,10 +76,10 @@ def main() -> None:
     arguments = flags.parse_args()
     whole, processor = built(_WORDS | _GROUNDED), FrameProcessor.from_backbone(BACKBONE, symmetric=True, events=True)
     files = (folder / "same-train.jsonl" for folder in (arguments.pairs, arguments.word_pairs))
-    trains = [random.Random(0).sample(list(read_examples(file, pairs=True)), arguments.rows) for file in files]
+    samples = [random.Random(0).sample(list(read_examples(file, pairs=True)), arguments.rows) for file in files]
     sets = duplicate_sets(arguments.data, arguments.half) | {"Probe": probe(arguments.half, *LABELS[::-1])}
     trains, tests = (
-        [encoded_rows(whole, processor, rows, arguments.bf16) for rows in of] for of in (trains, sets.values())
+        [encoded_rows(whole, processor, rows, arguments.bf16) for rows in of] for of in (samples, sets.values())
     )
 
     def scores(variant: Variant, seed: int) -> list[float]:
@@ -93,7 +93,7 @@ def main() -> None:
         fit(model, batches(trains[variant.has_word_pairs]), chance)
         return [100 * roc_auc_score(labels_of(rows), probabilities(model, batches(rows))[:, 1]) for rows in tests]
 
-    untrained = (100 * roc_auc_score(labels_of(rows), untrained_probabilities(rows)[:, 1]) for rows in tests)
+    untrained = (100 * roc_auc_score(labels_of(rows), untrained_probabilities(rows, LABELS)[:, 1]) for rows in tests)
     table: list[tuple[Any, ...]] = [("The untrained DeBERTa", *untrained)]
     for variant in VARIANTS:
         runs = np.array([scores(variant, seed) for seed in range(arguments.seeds)])

@@ -1,6 +1,6 @@
 """fmsr-nli beside its rivals: the figures of its card.
 
-python -m benchmarks.matching.fmsr_nli DATA_FOLDER --half report --bf16
+python -m benchmarks.matching.fmsr_nli DATA_FOLDER --half report
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from benchmarks.matching.pair_sets import inference_sets, probe
 from benchmarks.matching.rivals import Rivals, best_guesses, parse_flags
 from benchmarks.measuring import print_table
 
-_ENTAILMENT = 1
+_ENTAILMENT = 0
 # The made pairs have these converses. Every other verb of the probe's three kinds is left out of them.
 _TRAINED_VERBS = {"buy", "sell", "give", "get", "receive", "teach", "learn"}
 _OF_DIRECTION = ("converse", "from_to", "passive")

@@ -1,6 +1,6 @@
 """fmsr-same beside its rivals: the figures of its card.
 
-python -m benchmarks.matching.fmsr_same DATA_FOLDER --half report --bf16
+python -m benchmarks.matching.fmsr_same DATA_FOLDER --half report
 """
 
 from sklearn.metrics import roc_auc_score

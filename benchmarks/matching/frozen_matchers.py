@@ -46,9 +46,12 @@ def probabilities(model: nn.Module, batches: Sequence[Batch]) -> np.ndarray:
 
 
 @torch.inference_mode()
-def untrained_probabilities(rows: Sequence[Row]) -> np.ndarray:
-    """The backbone's own, of contradiction, entailment and neutral. Two orders' logits are averaged."""
-    return _output_layer()(torch.tensor(np.stack([row["context"] for row in rows]))).softmax(-1).numpy()
+def untrained_probabilities(rows: Sequence[Row], labels: Sequence[str]) -> np.ndarray:
+    """The backbone's own. Two orders' logits are averaged, and of two labels the second stands for entailment."""
+    backbone = _backbone()
+    found = backbone.classifier(torch.tensor(np.stack([row["context"] for row in rows]))).softmax(-1).numpy()
+    of = {label: found[:, index] for label, index in backbone.config.label2id.items()}
+    return np.stack([1 - of["entailment"], of["entailment"]] if len(labels) == 2 else [of[name] for name in labels], 1)
 
 
 def labels_of(rows: Sequence[Row]) -> np.ndarray:
@@ -56,5 +59,5 @@ def labels_of(rows: Sequence[Row]) -> np.ndarray:
 
 
 @cache
-def _output_layer() -> nn.Module:
-    return AutoModelForSequenceClassification.from_pretrained(BACKBONE).classifier
+def _backbone() -> Any:
+    return AutoModelForSequenceClassification.from_pretrained(BACKBONE)

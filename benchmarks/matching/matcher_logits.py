@@ -28,7 +28,7 @@ def logits_and_labels(
         run = TrainingArguments(folder, bf16=bf16, use_cpu=not torch.cuda.is_available())
         flags = training.ModelArguments(""), training.DataArguments(), run
         datasets = training.featurize(training.Task(None, {"validation": rows}, None), model, processor, flags)
-    features = datasets["validation"].to_list()
+    features = [datasets["validation"][index] for index in range(len(rows))]
     labels = np.array([row.pop("label") for row in features])
     logits = torch.empty(2, len(features), model.config.num_labels)
     model.to(run.device)

@@ -19,6 +19,7 @@ from benchmarks.matching.frozen_matchers import (
 from benchmarks.matching.matcher_logits import logits_and_labels
 from framesem._tables.examples import Example
 from framesem._tasks.loading import load_model
+from framesem.training._matching.models import label_names
 
 _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -41,10 +42,8 @@ class Rivals:
     def answer(self, rows: list[Example]) -> Answers:
         (model, processor), old = self._new, self._old[0].config
         encoded = encoded_rows(model, processor, rows, self._bf16)
-        untrained = untrained_probabilities(encoded)
-        if model.config.num_labels == 2:
-            untrained = np.stack([1 - untrained[:, 1], untrained[:, 1]], axis=1)
-        order = [old.label2id[model.config.id2label[index]] for index in range(model.config.num_labels)]
+        untrained = untrained_probabilities(encoded, label_names(model))
+        order = [old.label2id[label] for label in label_names(model)]
         earlier = softmax(logits_and_labels(*self._old, rows, self._bf16)[0][0], axis=1)[:, order]
         sides = (self._embedder.encode(list(side)) for side in zip(*(row.texts for row in rows), strict=True))
         found = [probabilities(model, by_length(encoded, processor.collate)), untrained, earlier]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def load_pipeline(
-    model: str | os.PathLike[str] = "fmsr-snli",
+    model: str | os.PathLike[str] = "fmsr-nli",
     *,
     kind: str | None = None,
     device: str | int | torch.device | None = None,

@@ -68,10 +68,10 @@ MATCHING = Task(
     batch_size=32,
     base_weights="modeling_fmsr.starting_fmsr:base_weights",
     encoder="fmsr.encoder",
-    bundled=["fmsr-snli", "fmsr-qqp"],
+    bundled=["fmsr-nli", "fmsr-snli", "fmsr-qqp"],
     commands={
-        "framesem._commands.match": "fmsr-snli",
-        "framesem._commands.check": "fmsr-snli",
+        "framesem._commands.match": "fmsr-nli",
+        "framesem._commands.check": "fmsr-nli",
         "framesem._commands.dedupe": "fmsr-qqp",
     },
     columns=["label", "score", "scores", "truncated", "unreadable", "explanation"],

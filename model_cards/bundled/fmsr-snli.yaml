@@ -6,8 +6,8 @@ results:
 sections:
   summary: |
     Given two English sentences, it says whether the first entails the second, contradicts it, or does neither. It is a
-    grounded FMSR on nli-MiniLM2-L6-H768, with frames from the framesem parser. It is the default of `framesem match`, and
-    `framesem export fmsr-snli FOLDER` writes it out.
+    grounded FMSR on nli-MiniLM2-L6-H768, with frames from the framesem parser. `framesem export fmsr-snli FOLDER` writes
+    it out. For new work, use `fmsr-nli`.
   results: |
     **It has learned two kinds of role swap that its encoder misses, and pays for that with 0.4 points on SNLI.** The frames
     help through the training pairs that were made from them. The frame branch itself adds nothing. From
@@ -30,7 +30,7 @@ sections:
     text of SNLI or UD English EWT beside a rewrite of it that rules made from its frames. No revised pair is among them.
     The encoder was trained on SNLI and MultiNLI, so it had already seen the first kind.
   limits: |
-    - The order of the sentences matters. Entailment is not paraphrase: for duplicates, use `fmsr-qqp`.
+    - The order of the sentences matters. Entailment is not paraphrase: for duplicates, use `fmsr-same`.
     - SNLI is made from captions of photographs. It calls two unrelated scenes a contradiction, and so does this model.
       It also holds social stereotypes.
     - It calls "Ann sold Bo a car" and "Bo bought a car from Ann" no entailment, as its encoder does.

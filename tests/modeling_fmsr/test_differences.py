@@ -52,6 +52,10 @@ def test_another_wording_is_no_swap_and_no_negation(bundled_parser, first, secon
     assert {kind for kind, *_ in named(bundled_parser, first, second)} <= {"added", "dropped"}
 
 
+def test_a_converse_verb_is_part_of_its_swap(bundled_parser):
+    assert len(named(bundled_parser, "Ann sold Bo a car.", "Ann bought a car from Bo.")) == 1
+
+
 @pytest.mark.parametrize(("label", "kinds"), [(0, ["number"]), (1, [])])
 @torch.no_grad()
 def test_only_a_rejected_pair_is_given_differences(bundled_parser, label, kinds):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from datasets import Dataset
 from torch import Tensor
@@ -73,11 +74,13 @@ def featurize(
 
 
 def _frozen_part(model: FMSRForSequenceClassification) -> RunFrozen:
+    encode: Callable[..., Any] = model.fmsr.encode
+
     def contexts(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        return [{"context": context} for context in model.fmsr.encode(**batch).context]
+        return [{"context": context} for context in encode(**batch).context]
 
     def contexts_and_states(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        encoded, lengths = model.fmsr.encode(**batch), batch["attention_mask"].sum(1)
+        encoded, lengths = encode(**batch), batch["attention_mask"].sum(1)
         found = zip(encoded.context, encoded.token_states, lengths, strict=True)
         return [{"context": context, "token_states": states[:length]} for context, states, length in found]
 

@@ -54,9 +54,9 @@ def test_the_readmes_match_and_its_export(capsys, tmp_path):
     answer = json.loads(capsys.readouterr().out)
     assert answer["label"] == "entailment"
 
-    main(["export", "fmsr-snli", str(tmp_path / "copy")])
-    card = (ROOT / "model_cards/fmsr-snli.md").read_text()
-    assert (tmp_path / "copy/README.md").read_text() == card.replace('repo = "fmsr-snli"', 'repo = "copy"')
+    main(["export", "fmsr-nli", str(tmp_path / "copy")])
+    card = (ROOT / "model_cards/fmsr-nli.md").read_text()
+    assert (tmp_path / "copy/README.md").read_text() == card.replace('repo = "fmsr-nli"', 'repo = "copy"')
     pairs = [pair, (pair[0], "Nobody is holding an instrument."), ("", "")]
     same, opposite, empty = load_pipeline(tmp_path / "copy")([{"text": a, "text_pair": b} for a, b in pairs])
     assert same["score"] == pytest.approx(answer["score"], abs=1e-4)
@@ -89,5 +89,6 @@ def test_an_answer_at_the_end_of_a_long_passage(capsys):
 
 def test_the_weights_stay_within_their_budget():
     budgets = {ROOT / "frame_parsing/bundled": 32} | dict.fromkeys((ROOT / "framesem/bundled").iterdir(), 10)
+    budgets[ROOT / "framesem/bundled/fmsr-nli"] = 4
     for folder, megabytes in budgets.items():
-        assert 10**6 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder
+        assert 10**5 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder
