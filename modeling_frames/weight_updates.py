@@ -122,8 +122,9 @@ class Update:
 
     def _base_stamp(self, hub_options: Mapping[str, Any]) -> str | None:
         """What changes with the base's file, or with the names that transformers gives its weights."""
-        file = on_disk(self.base_name, "model.safetensors", **hub_options)
-        return file and f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {transformers.__version__}"
+        if not (file := on_disk(self.base_name, "model.safetensors", **hub_options)):
+            return None
+        return f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {transformers.__version__}"
 
 
 def _write_merged(weights: Mapping[str, Tensor], path: Path, stamp: str) -> None:

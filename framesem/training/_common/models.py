@@ -31,7 +31,8 @@ def start_model(
     """One of our models as it is, or else a new one, whose `from_backbone` also gets `if_new`; and whether it is."""
     if not start.use_fast_tokenizer:
         raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
-    name, options = start.model_name_or_path, start.hub_options | {"trust_remote_code": start.trust_remote_code}
+    name = start.model_name_or_path
+    options: dict[str, Any] = start.hub_options | {"trust_remote_code": start.trust_remote_code}
     parser = FrameParser.from_pretrained(start.parser, device="cpu") if start.parser else None
     if is_new := not is_ours(name, **start.hub_options):
         model = model_class.from_backbone(name, **if_new, **variant, **options)
