@@ -9,6 +9,7 @@ import tiny
 from framesem import FrameProcessor, InputError, load_pipeline
 from framesem._caching.fingerprints import pipeline_fingerprint
 from framesem._fast.onnx_encoder import OnnxEncoder, make_fast
+from maintenance.compare_checkouts import TOLERANCE, changes
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "distilbert"])
@@ -62,6 +63,22 @@ def test_a_pair_has_the_same_scores_alone_and_among_others(deberta_folder):
     together, alone = (load_pipeline(deberta_folder, fast=True) for _ in range(2))
     for pair, answer in zip(pairs, together(pairs, function_to_apply="none"), strict=True):
         assert alone(pair, function_to_apply="none") == answer | {"score": pytest.approx(answer["score"], rel=1e-5)}
+
+
+def test_a_question_has_the_same_scores_alone_and_among_others(tiny_folders):
+    together, alone = (load_pipeline(tiny_folders["multiple-choice"], fast=True) for _ in range(2))
+    questions = tiny.INPUTS["multiple-choice"]
+    for question, answer in zip(questions, together(questions), strict=True):
+        assert alone(question)["scores"] == pytest.approx(answer["scores"], rel=1e-5)
+
+
+def test_events_are_the_same_alone_and_among_others(deberta_folder):
+    parser = load_pipeline(deberta_folder, kind="frame_parser", fast=True).model.parser
+    texts = [text for pair in tiny.PAIRS for text in pair]
+    together = parser.parse(texts)
+    assert any(event.arguments for annotation in together for event in annotation.events)
+    for text, annotation in zip(texts, together, strict=True):
+        assert max(changes(parser.parse(text).to_dict(), annotation.to_dict()), default=0) < TOLERANCE
 
 
 def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
