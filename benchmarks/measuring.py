@@ -5,15 +5,14 @@ import os
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from timeit import timeit
 from typing import Any
 
 # A child's peak starts from its parent's size, so a small process stands between the benchmark and the command.
-_REPORT_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+_REPORT_USE = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    "use = resource.getrusage(resource.RUSAGE_CHILDREN); print(use.ru_utime + use.ru_stime, use.ru_maxrss)"
 )
 
 
@@ -22,31 +21,34 @@ def run_command(*arguments: str) -> tuple[float, int]:
 
 
 def run_python(*arguments: str) -> tuple[float, int]:
-    """The seconds and the peak megabytes, on Linux."""
-    start = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", _REPORT_PEAK, sys.executable, *arguments])
-    return time.perf_counter() - start, int(peak) * 1024 // 10**6
+    """The CPU seconds and the peak megabytes, on Linux."""
+    return run_printing(*arguments)[0]
 
 
-def in_turns(
-    ways: Mapping[str, Callable[[Any], Any]], parts: Sequence[Any], warm_up: Any
-) -> tuple[dict[str, float], dict[str, list[Any]]]:
-    """The seconds that each way takes over all the parts, and what it gives for each."""
-    seconds: dict[str, float] = defaultdict(float)
-    results = defaultdict(list)
+def run_printing(*arguments: str) -> tuple[tuple[float, int], list[bytes]]:
+    """Those, and the lines that it prints."""
+    command = [sys.executable, "-c", _REPORT_USE, sys.executable, *arguments]
+    *printed, use = subprocess.check_output(command).splitlines()
+    seconds, peak = use.split()
+    return (float(seconds), int(peak) * 1024 // 10**6), printed
+
+
+def in_turns(ways: Mapping[str, Callable[[Any], object]], parts: Sequence[Any], warm_up: Any) -> dict[str, float]:
+    """The CPU seconds of each way over all the parts. They take turns, so that a busy spell falls on them all."""
+    seconds = dict.fromkeys(ways, 0.0)
     for way in ways.values():
         way(warm_up)
     for part in parts:
         for name, way in ways.items():
-            start = time.perf_counter()
-            results[name].append(way(part))
-            seconds[name] += time.perf_counter() - start
-    return seconds, results
+            start = time.process_time()
+            way(part)
+            seconds[name] += time.process_time() - start
+    return seconds
 
 
-def least_seconds(*runs: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> list[float]:
-    """Of two tries each. They take turns, so that a busy spell of the machine falls on all."""
-    tries = [[timeit(run, gc.enable, timer=clock, number=1) for run in runs] for _ in range(2)]
+def least_seconds(*runs: Callable[[], object]) -> list[float]:
+    """CPU seconds, of two tries each. They take turns too."""
+    tries = [[timeit(run, gc.enable, timer=time.process_time, number=1) for run in runs] for _ in range(2)]
     return list(map(min, *tries))
 
 

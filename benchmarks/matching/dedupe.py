@@ -54,7 +54,7 @@ def main() -> None:
         for name, found in answers.items()
     ]
     print_table([f"{len(rows):,} labelled pairs", "Precision", "Recall", "F1"], table)
-    print_table(["Questions", "Candidates", "Seconds", "Peak MB"], [(len(texts), len(proposed), seconds, peak)])
+    print_table(["Questions", "Candidates", "CPU seconds", "Peak MB"], [(len(texts), len(proposed), seconds, peak)])
 
 
 def grouped(texts: list[str], flags: list[str]) -> tuple[list[int], float, int]:

@@ -5,7 +5,6 @@ python -m benchmarks.parsing.events --propbank propbank/ewt-test.jsonl --half re
 
 import argparse
 import json
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -90,7 +89,7 @@ def print_cost(parser: FrameParser, texts: list[str]) -> None:
     pairs = zip(parser.parse(texts), without.parse(texts), strict=True)
     equal = sum(replace(with_events, events=()) == plain for with_events, plain in pairs)
     runs = partial(parser.parse, texts, layers=FRAMES_AND_SYNTAX), partial(parser.parse, texts)
-    two, three = least_seconds(*runs, clock=time.process_time)
+    two, three = least_seconds(*runs)
     rows = [
         ("With the same frames and words as a parser without events", equal),
         ("CPU seconds for frames and syntax", two),

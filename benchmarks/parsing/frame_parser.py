@@ -1,4 +1,4 @@
-"""The parser's accuracy, calibration, speed and memory: the tables of model_cards/frame-parser.md.
+"""The parser's accuracy, calibration and memory: the tables of model_cards/frame-parser.md.
 
 python -m benchmarks.parsing.frame_parser --framenet runs/framenet --treebank en_ewt-ud-test.conllu --split test
 """
@@ -11,18 +11,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
-import torch
-from transformers import AutoModel, AutoTokenizer
-
-from benchmarks.measuring import least_seconds, print_table, run_command
+from benchmarks.measuring import print_table, run_command
 from frame_parsing.annotation.annotation_parts import join_parts
-from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser, read_annotations
 from framesem.parser_training import framenet_files, score_frames, score_syntax
 from framesem.training._parsing.scoring import parse_gold, with_known_elements
 from framesem.training._parsing.tuning import judge_elements, judge_frames
 
-YARDSTICK = "sentence-transformers/all-MiniLM-L6-v2"
 # The spaces that a person would not type.
 TOKENISERS_SPACES = re.compile(
     r" +(?=[.,;:!?%)\]](?: |$)|''|n't\b|'(?:s|m|d|re|ve|ll)\b)|(?<=s) (?=' )|(?<=[(\[$]) +|(?<=``) +| +$", re.IGNORECASE
@@ -35,9 +30,7 @@ def main() -> None:
     flags.add_argument("--treebank", required=True, help="the same split of UD English EWT")
     flags.add_argument("--split", choices=["dev", "test"], default="dev")
     flags.add_argument("--parser", help="default: the bundled one")
-    flags.add_argument(
-        "--parts", nargs="+", choices=["accuracy", "speed", "scaling"], default=["accuracy", "speed", "scaling"]
-    )
+    flags.add_argument("--parts", nargs="+", choices=["accuracy", "scaling"], default=["accuracy", "scaling"])
     arguments = flags.parse_args()
 
     files = framenet_files(arguments.framenet)
@@ -52,8 +45,6 @@ def main() -> None:
         )
         print_table(["EWT", "F1"], score_syntax(parser, list(read_annotations(arguments.treebank))).items())
         print_calibration(parser, gold)
-    if "speed" in arguments.parts:
-        print_speed(parser, [detokenised(annotation).text for annotation in gold])
     if "scaling" in arguments.parts:
         print_scaling([detokenised(annotation).text for annotation in gold[:500]], arguments.parser)
 
@@ -96,25 +87,6 @@ def print_calibration(parser: FrameParser, gold: Sequence[Annotation]) -> None:
     print_table(["Right, of those scored near", *(f"{tenth / 10}" for tenth in range(4, 11))], rows)
 
 
-def print_speed(parser: FrameParser, sentences: list[str]) -> None:
-    device = parser.network.device
-    encoder, tokenizer = AutoModel.from_pretrained(YARDSTICK).to(device), AutoTokenizer.from_pretrained(YARDSTICK)
-
-    @torch.inference_mode()
-    def bare_pass() -> None:
-        by_length = sorted(sentences, key=len)
-        for start in range(0, len(by_length), 32):
-            batch = tokenizer(by_length[start : start + 32], padding=True, truncation=True, return_tensors="pt")
-            encoder(**batch.to(device)).last_hidden_state.cpu()
-
-    times = least_seconds(bare_pass, lambda: parser.parse(sentences, layers=FRAMES_AND_SYNTAX))
-    bare, ours = (len(sentences) / seconds for seconds in times)
-    print_table(
-        [f"On {device.type}", "Sentences a second", "Ratio"],
-        [(YARDSTICK, bare, ""), ("parser", ours, f"{ours / bare:.2f}")],
-    )
-
-
 def print_scaling(sentences: list[str], parser: str | None) -> None:
     """The whole command. Loading is timed on one sentence, and taken off."""
     command, rows = ["parse", "--json", "--layers=frames,syntax", f"--model={parser or 'parser'}", "--file"], []
@@ -124,7 +96,7 @@ def print_scaling(sentences: list[str], parser: str | None) -> None:
             rows.append((len(lines), *run_command(*command, str(file))))
     loading = rows[0][1]
     print_table(
-        ["Sentences", "Seconds after loading", "Peak MB"],
+        ["Sentences", "CPU seconds after loading", "Peak MB"],
         [(n, total - loading, peak) for n, total, peak in rows[1:]],
     )
 

@@ -1,39 +1,51 @@
-"""FMSR's time over that of its bare encoder: the forward pass, from raw text, with --fast, and from a cold start.
+"""A matcher's CPU time beside its peers': on a file, on one pair, and in the forward pass alone.
 
 python -m benchmarks.speed.matcher snli/validation.jsonl
 """
 
 import argparse
+import json
+import tempfile
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
+from operator import eq
+from pathlib import Path
 from statistics import median
-from typing import Any
 
 import torch
-from transformers import AutoModelForSequenceClassification, pipeline
+from transformers import AutoModelForSequenceClassification
 
-from benchmarks.measuring import in_turns, print_table, run_command, run_python
-from framesem import FMSRForSequenceClassification, FrameProcessor, load_pipeline
+from benchmarks.measuring import in_turns, print_table, run_command, run_printing, run_python
+from benchmarks.speed.peers import BATCH
+from framesem import FMSRForSequenceClassification, FrameProcessor
 from framesem._tables.examples import Example, read_examples
+from framesem._tasks.bundled import bundled_folder, is_bundled
+from framesem._tasks.table import MATCHING
+from modeling_frames.weight_updates import UPDATE_NAME, Update
 
-BATCH = 32
-ENCODER, BERT = "cross-encoder/nli-MiniLM2-L6-H768", "google-bert/bert-base-uncased"
+DEFAULT_MATCHER = MATCHING.commands["framesem._commands.match"]
+STOCK, BERT = "cross-encoder/nli-MiniLM2-L6-H768", "google-bert/bert-base-uncased"
 PAIR = {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."}
-STOCK_SCRIPT = f"from transformers import pipeline; print(pipeline('text-classification', {ENCODER!r})({PAIR!r}))"
+STOCK_SCRIPT = f"from transformers import pipeline; print(pipeline('text-classification', {STOCK!r})({PAIR!r}))"
+PARTS = ["file", "start", "forward"]
 
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("snli")
-    flags.add_argument("--pairs", type=int, default=2000)
-    flags.add_argument("--rounds", type=int, default=5, help="the ways take turns, so that a busy spell hits them all")
+    flags.add_argument("--model", default=DEFAULT_MATCHER, help="a bundled NLI model, or the folder of an update")
+    flags.add_argument("--pairs", type=int, default=3000, help="in the file")
+    flags.add_argument("--rounds", type=int, default=5, help="of one pair, and of one batch in the forward pass")
+    flags.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = flags.parse_args()
     rows = list(islice(without_repeats(read_examples(arguments.snli, pairs=True)), arguments.pairs))
-    print(f"Threads: {torch.get_num_threads()}; pairs: {len(rows)}\n")
-    forward_pass(rows[: 2 * BATCH * arguments.rounds])
-    from_raw_text(rows, arguments.rounds)
-    cold_start(arguments.rounds)
+    print(f"Threads: {torch.get_num_threads()}\n")
+    if "file" in arguments.parts:
+        whole_file(arguments.model, rows)
+    if "start" in arguments.parts:
+        one_pair(arguments.model, arguments.rounds)
+    if "forward" in arguments.parts:
+        forward_pass(rows[: BATCH * arguments.rounds])
 
 
 def without_repeats(rows: Iterator[Example]) -> Iterator[Example]:
@@ -43,6 +55,46 @@ def without_repeats(rows: Iterator[Example]) -> Iterator[Example]:
         if seen.isdisjoint(row.texts) and row.text != row.text_pair:
             seen.update(row.texts)
             yield row
+
+
+def whole_file(model: str, rows: list[Example]) -> None:
+    """Each system is a process, from its start to its last answer. An untimed run on one pair fills its caches."""
+    encoder = Update((bundled_folder(model) if is_bundled(model) else Path(model)) / UPDATE_NAME).base_name
+    peer, ours = ["benchmarks.speed.peers"], ["framesem", "match", "--model", model, "--json"]
+    systems = {
+        "Stock": [*peer, "pipeline", STOCK],
+        model: [*ours, "--file"],
+        f"{model} --fast": [*ours, "--fast", "--file"],
+        "Its encoder, in the stock pipeline": [*peer, "pipeline", encoder],
+        "Its encoder, on ONNX Runtime in 8 bits": [*peer, "onnx", encoder],
+    }
+    costs, labels = {}, {}
+    with tempfile.TemporaryDirectory() as folder:
+        (one := Path(folder, "one.jsonl")).write_text(json.dumps(PAIR))
+        lines = (json.dumps({"text": row.text, "text_pair": row.text_pair}) for row in rows)
+        (many := Path(folder, "many.jsonl")).write_text("\n".join(lines))
+        for command in systems.values():
+            run_python("-m", *command, str(one))
+        for name, command in systems.items():
+            costs[name], printed = run_printing("-m", *command, str(many))
+            labels[name] = [json.loads(line)["label"] for line in printed]
+    truth = [row.label for row in rows]
+    table = [
+        (name, seconds, seconds / costs["Stock"][0], peak, 100 * sum(map(eq, labels[name], truth)) / len(rows))
+        for name, (seconds, peak) in costs.items()
+    ]
+    print_table([f"{len(rows):,} pairs", "CPU seconds", "Times stock", "Peak MB", "Accuracy"], table, digits=2)
+    print(f"Labels that --fast changes: {len(rows) - sum(map(eq, labels[model], labels[f'{model} --fast']))}\n")
+
+
+def one_pair(model: str, rounds: int) -> None:
+    """The median passes over a first run that fills the caches."""
+    runs = [
+        (run_python("-c", STOCK_SCRIPT), run_command("match", "--model", model, *PAIR.values())) for _ in range(rounds)
+    ]
+    stock, ours = ([median(column) for column in zip(*way, strict=True)] for way in zip(*runs, strict=True))
+    table = [("A script with the stock pipeline", *stock, 1.0), ("framesem match", *ours, ours[0] / stock[0])]
+    print_table([f"Start to answer, median of {rounds}", "CPU seconds", "Peak MB", "Ratio"], table, digits=2)
 
 
 @torch.inference_mode()
@@ -56,37 +108,9 @@ def forward_pass(rows: list[Example]) -> None:
         "BERT-base": lambda batch: bare(**{name: batch[name] for name in processor.tokenizer.model_input_names}),
         "FMSR on it": lambda batch: fmsr(**batch),
     }
-    seconds, _ = in_turns(ways, batches, batches[0])
+    seconds = in_turns(ways, batches, processor(pairs[:2], return_tensors="pt"))
     table = [(name, spent, spent / seconds["BERT-base"]) for name, spent in seconds.items()]
-    print_table([f"Forward pass, {len(rows)} pairs", "Seconds", "Ratio"], table, digits=2)
-
-
-def from_raw_text(rows: list[Example], rounds: int) -> None:
-    def by_length(part: list[Example]) -> list[Example]:
-        return sorted(part, key=lambda row: sum(map(len, row.texts)))
-
-    def right_answers(match: Any, part: list[Example]) -> int:
-        answers = match([{"text": row.text, "text_pair": row.text_pair} for row in part])
-        return sum(answer["label"] == row.label for answer, row in zip(answers, part, strict=True))
-
-    pipelines = {
-        "The stock pipeline": pipeline("text-classification", ENCODER, device="cpu", batch_size=BATCH),
-        "fmsr-snli": load_pipeline(device="cpu"),
-        "fmsr-snli, fast": load_pipeline(fast=True),
-    }
-    ways = {name: partial(right_answers, match) for name, match in pipelines.items()}
-    parts = [by_length(rows[start::rounds]) for start in range(rounds)]
-    seconds, right = in_turns(ways, parts, [Example(PAIR["text"], PAIR["text_pair"], None, {}, "")] * 2)
-    stock = seconds["The stock pipeline"]
-    table = [(name, spent, spent / stock, 100 * sum(right[name]) / len(rows)) for name, spent in seconds.items()]
-    print_table([f"From raw text, {len(rows)} pairs", "Seconds", "Ratio", "Accuracy"], table, digits=2)
-
-
-def cold_start(rounds: int) -> None:
-    runs = [(run_python("-c", STOCK_SCRIPT), run_command("match", *PAIR.values())) for _ in range(rounds)]
-    stock, ours = ([median(column) for column in zip(*way, strict=True)] for way in zip(*runs, strict=True))
-    table = [("A script with the stock pipeline", *stock, 1.0), ("framesem match", *ours, ours[0] / stock[0])]
-    print_table([f"Start to answer, median of {rounds}", "Seconds", "Peak MB", "Ratio"], table, digits=2)
+    print_table([f"Forward pass, {len(rows)} pairs", "CPU seconds", "Ratio"], table, digits=2)
 
 
 if __name__ == "__main__":

@@ -49,11 +49,11 @@ def main() -> None:
 
     ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it}
     ways["SS-MRC"] = end_to_end
-    means = {name: seconds / len(timed) for name, seconds in in_turns(ways, timed, warm_up)[0].items()}
+    means = {name: seconds / len(timed) for name, seconds in in_turns(ways, timed, warm_up).items()}
     title = f"{mean(len(row.passage.split()) for row in timed):.0f} words"
-    print_table([title, "Seconds", "SS-MRC's ratio"], [(n, t, means["SS-MRC"] / t) for n, t in means.items()], 2)
+    print_table([title, "CPU seconds", "SS-MRC's ratio"], [(n, t, means["SS-MRC"] / t) for n, t in means.items()], 2)
     asked = ["--passage", warm_up.passage, "--question", warm_up.question, *(f"--choice={c}" for c in warm_up.choices)]
-    print_table(["framesem answer: seconds", "Peak MB"], [run_command("answer", "--model", arguments.model, *asked)])
+    print_table(["The command: CPU seconds", "Peak MB"], [run_command("answer", "--model", arguments.model, *asked)])
 
 
 if __name__ == "__main__":

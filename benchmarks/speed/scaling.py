@@ -1,6 +1,6 @@
 """The time and memory of `framesem match` on a file, and on one ten times as long. Later flags go to the command.
 
-python -m benchmarks.speed.scaling qqp/train.jsonl --model fmsr-qqp --fast
+python -m benchmarks.speed.scaling qqp/train.jsonl --fast
 """
 
 import argparse
@@ -27,13 +27,13 @@ def main() -> None:
         for count in (arguments.rows, 10 * arguments.rows):
             with (file := Path(folder, "pairs.csv")).open("w", encoding="utf-8", newline="") as stream:
                 writer = csv.writer(stream)
-                writer.writerow(["id", "question1", "question2", "is_duplicate"])
+                writer.writerow(["id", "text", "text_pair"])
                 for number, row in zip(range(count), cycle(pairs)):
                     texts = (" ".join([*text.split()[: arguments.words], str(number)]) for text in row.texts)
-                    writer.writerow([number, *texts, row.label])
+                    writer.writerow([number, *texts])
             table.append((count, *run_command("match", "--file", str(file), "--output", f"{folder}/out.csv", *others)))
     ratios = (large / small for small, large in zip(*table, strict=True))
-    print_table(["Rows", "Seconds", "Peak MB"], [*table, [f"{ratio:.2f} times" for ratio in ratios]])
+    print_table(["Rows", "CPU seconds", "Peak MB"], [*table, [f"{ratio:.2f} times" for ratio in ratios]])
 
 
 if __name__ == "__main__":
