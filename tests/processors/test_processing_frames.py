@@ -49,7 +49,8 @@ def test_text_annotations_and_their_dicts_give_the_same_features(processor):
 
 def test_each_distinct_text_is_parsed_once():
     processor, words_read = tiny.processor(), []
-    processor.parser.network.register_forward_pre_hook(lambda _, batch: words_read.append(int(batch[0].mask.sum())))
+    network, word_states = processor.parser.network, processor.parser.network.word_states
+    network.word_states = lambda words: words_read.append(int(words.mask.sum())) or word_states(words)
     processor(["a dog", "a cat ran", "a dog"], ["a cat ran", "a dog", "a dog"])
     processor("a dog", "home")
     assert words_read == [5, 1]
