@@ -41,7 +41,7 @@ class WindowEncoder:
     def _word_states(self, windows: Sequence[Window]) -> dict[int, Tensor]:
         """By each window's place, [words, hidden]. The encoder pads tokens, and so has other batches than the heads."""
         lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
-        states = {}
+        states: dict[int, Tensor] = {}
         for rows in _batches(lengths, self.batch_words):
             words = self._inputs.words([windows[row].words for row in rows])
             found = self._network.word_states(WordBatch(*(tensor.to(self._network.device) for tensor in words)))
