@@ -9,14 +9,8 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from statistics import fmean
 
-from benchmarks.checking.systems import (
-    bump_pairs,
-    holds_deciding,
-    is_right,
-    labelled_claims,
-    parse_flags,
-    remembering_checker,
-)
+from benchmarks.checking.remembering import remembering_checker
+from benchmarks.checking.systems import bump_pairs, holds_deciding, is_right, labelled_claims, parse_flags
 from benchmarks.measuring import print_table
 
 _WORDS = 10_000
@@ -30,7 +24,7 @@ def main() -> None:
     articles = list(dict.fromkeys(pair["article"] for pair in bump_pairs(flags.bump, flags.half)))
     documents = list(filter(None, chain.from_iterable(zip_longest(sources, articles))))
     for model in flags.models:
-        checker, table = remembering_checker(model, flags.bf16), []
+        checker, table = remembering_checker(model, flags.readings), []
         for name, place in _PLACES.items():
             long = {source: source if place is None else _buried(source, documents, place) for source in sources}
             rows = [claim | {"source": long[claim["source"]]} for claim in claims]

@@ -2,16 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
-from framesem import load_checker
-from framesem._checking.judges import Judge, Question, Reading, question
-from framesem._checking.pipeline import DEFAULT_MODEL, CheckPipeline
+from benchmarks.checking.remembering import remembering_checker
+from framesem._checking.judges import Judge, question
+from framesem._checking.pipeline import DEFAULT_MODEL
 from framesem._checking.retrieval import Premise
 from framesem._checking.sentences import Sentence, sentences_of
 from framesem._checking.verdicts import claim_verdict
@@ -35,35 +34,17 @@ def parse_flags(about: str | None, *, bump: bool) -> argparse.Namespace:
     flags.add_argument(
         "--no-baseline", action="store_true", help="it reads the whole source, and takes most of the time"
     )
-    flags.add_argument("--bf16", action="store_true", help="the NLI models run in bfloat16")
+    flags.add_argument(
+        "--readings", type=Path, metavar="FILE", help="keeps the scores of pairs for a rerun of the same code"
+    )
     return flags.parse_args()
 
 
 def systems(flags: argparse.Namespace) -> Iterator[tuple[str, System]]:
     for model in flags.models:
-        yield f"The check, on `{model}`", remembering_checker(model, flags.bf16)
+        yield f"The check, on `{model}`", remembering_checker(model, flags.readings)
     if not flags.no_baseline:
-        yield "The untrained DeBERTa over windows", over_windows(remembering_checker(UNTRAINED, flags.bf16).judge)
-
-
-def remembering_checker(model: str, bf16: bool) -> CheckPipeline:
-    """The rows here share most of their sentences. It embeds each, and scores each pair, only once."""
-    checker: Any = load_checker(model, dtype=torch.bfloat16 if bf16 else torch.float32, batch_size=512)
-    read, embed = checker.judge.read, checker._embed
-    readings: dict[Question, Reading] = {}
-    vectors: dict[str, np.ndarray] = {}
-
-    def read_once(questions: Collection[Question]) -> dict[Question, Reading]:
-        readings.update(read(set(questions) - readings.keys()))
-        return readings
-
-    def embed_once(texts: Sequence[str]) -> np.ndarray:
-        new = sorted(set(texts) - vectors.keys())
-        vectors.update(zip(new, embed(new), strict=True))
-        return np.array([vectors[text] for text in texts])
-
-    checker.judge.read, checker._embed = read_once, embed_once
-    return checker
+        yield "The untrained DeBERTa over windows", over_windows(remembering_checker(UNTRAINED, flags.readings).judge)
 
 
 def over_windows(judge: Judge) -> System:

@@ -37,6 +37,10 @@ def question(premise: Premise, claim: Sentence) -> Question:
     return tuple(sentence.text for sentence in premise), claim.text
 
 
+def by_length(questions: Collection[Question]) -> list[Question]:
+    return sorted(questions, key=lambda asked: (sum(map(len, asked[0])) + len(asked[1]), asked))
+
+
 class Judge:
     """Asks a text-classification pipeline, whose labels it knows by their names."""
 
@@ -50,8 +54,8 @@ class Judge:
             raise InputError(f"Checking needs an NLI model, with a label named entailment. This one has {labels}.")
 
     def read(self, questions: Collection[Question]) -> dict[Question, Reading]:
-        by_length = sorted(questions, key=lambda asked: (sum(map(len, asked[0])) + len(asked[1]), asked))
-        return dict(zip(by_length, map(self._reading, self._answers(by_length)), strict=True)) if questions else {}
+        ordered = by_length(questions)
+        return dict(zip(ordered, map(self._reading, self._answers(ordered)), strict=True)) if questions else {}
 
     def differences(self, premise: Premise, claim: Sentence) -> list[dict[str, Any]]:
         """Only FMSR, which parses the texts, can name any."""
