@@ -24,7 +24,7 @@ def main() -> None:
     articles = list(dict.fromkeys(pair["article"] for pair in bump_pairs(flags.bump, flags.half)))
     documents = list(filter(None, chain.from_iterable(zip_longest(sources, articles))))
     for model in flags.models:
-        checker, table = remembering_checker(model, flags.readings), []
+        checker, table = remembering_checker(model, flags), []
         for name, place in _PLACES.items():
             long = {source: source if place is None else _buried(source, documents, place) for source in sources}
             rows = [claim | {"source": long[claim["source"]]} for claim in claims]

@@ -1,6 +1,7 @@
 """The benchmarks' rows share most of their sentences, so each is embedded once, and each pair is scored once."""
 
 import json
+from argparse import Namespace
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,10 @@ from modeling_frames.weight_updates import checksum
 _STORED_AT_ONCE = 1024
 
 
-def remembering_checker(model: str, readings: Path | None) -> Any:
-    checker: Any = load_checker(model, batch_size=1024)
+def remembering_checker(model: str, flags: Namespace) -> Any:
+    checker: Any = load_checker(model, batch_size=1024, fast=flags.fast)
     checker.embedder = RememberingEmbedder(checker.embedder)
-    checker.judge = RememberingJudge(checker.judge, readings)
+    checker.judge = RememberingJudge(checker.judge, flags.readings)
     return checker
 
 

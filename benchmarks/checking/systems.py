@@ -34,6 +34,7 @@ def parse_flags(about: str | None, *, bump: bool) -> argparse.Namespace:
     flags.add_argument(
         "--no-baseline", action="store_true", help="it reads the whole source, and takes most of the time"
     )
+    flags.add_argument("--fast", action="store_true", help="every NLI model takes the fast path")
     flags.add_argument(
         "--readings", type=Path, metavar="FILE", help="keeps the scores of pairs for a rerun of the same code"
     )
@@ -42,9 +43,9 @@ def parse_flags(about: str | None, *, bump: bool) -> argparse.Namespace:
 
 def systems(flags: argparse.Namespace) -> Iterator[tuple[str, System]]:
     for model in flags.models:
-        yield f"The check, on `{model}`", remembering_checker(model, flags.readings)
+        yield f"The check, on `{model}`", remembering_checker(model, flags)
     if not flags.no_baseline:
-        yield "The untrained DeBERTa over windows", over_windows(remembering_checker(UNTRAINED, flags.readings).judge)
+        yield "The untrained DeBERTa over windows", over_windows(remembering_checker(UNTRAINED, flags).judge)
 
 
 def over_windows(judge: Judge) -> System:

@@ -26,6 +26,7 @@ from framesem._checking.verdicts import (
     with_another_number,
 )
 from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem._fast.onnx_encoder import check_fast, make_classifier_fast
 from framesem._tasks.loading import is_ours, load_pipeline
 from framesem._tasks.table import MATCHING
 from modeling_fmsr.nearby_attention import attend_nearby
@@ -58,6 +59,8 @@ class CheckPipeline(Pipeline):
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
         """The check has no weights but its NLI model's."""
+        if getattr(self.model, "is_fast", False):
+            raise InputError("A fast model cannot be saved. Load it without fast=True.")
         self.judge.matcher.save_pretrained(save_directory, **options)
 
     def _sanitize_parameters(self, threshold: float | None = None) -> tuple[dict[str, Any], ...]:
@@ -142,18 +145,26 @@ def load_checker(
     """
     if is_ours(os.fspath(model), **hub_options):
         matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
-    elif fast:
-        raise InputError(f"The fast path is for framesem's own models, and {model} is not one.")
     else:
-        with quiet_loading(model):
-            tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False, **hub_options)
-            options = {"dtype": dtype, "trust_remote_code": False, **hub_options}
-            network = AutoModelForSequenceClassification.from_pretrained(model, **options)
-            attend_nearby(network)
-            matcher = TextClassificationPipeline(
-                model=network, tokenizer=tokenizer, device=device, batch_size=MATCHING.batch_size
-            )
+        matcher = _load_cross_encoder(model, device, dtype, fast, hub_options)
     return CheckPipeline(matcher, load_embedder(os.fspath(embedding_model), matcher.device), batch_size=batch_size)
+
+
+def _load_cross_encoder(
+    name: str | os.PathLike[str], device: Any, dtype: str | torch.dtype, fast: bool, hub_options: dict[str, Any]
+) -> Pipeline:
+    if fast:
+        check_fast(device, dtype)
+    options = {"trust_remote_code": False, **hub_options}
+    with quiet_loading(name):
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+        model = AutoModelForSequenceClassification.from_pretrained(name, dtype=dtype, **options)
+    attend_nearby(model)
+    if fast:
+        make_classifier_fast(model)
+    return TextClassificationPipeline(
+        model=model, tokenizer=tokenizer, device="cpu" if fast else device, batch_size=MATCHING.batch_size
+    )
 
 
 def check(

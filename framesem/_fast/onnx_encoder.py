@@ -51,6 +51,13 @@ def make_fast(model: CheckedModel, encoder_name: str) -> None:
     model.is_fast = True
 
 
+def make_classifier_fast(model: PreTrainedModel) -> None:
+    """One of transformers' own. Their heads differ in what they read, so the graph takes in the head too."""
+    whole = OnnxEncoder(model.float())
+    model.set_submodule(model.base_model_prefix, whole)
+    vars(model).update(forward=whole.forward, is_fast=True)
+
+
 class OnnxEncoder(nn.Module):
     """Stands for an encoder, with or without a classifier's pooling. It keeps the word vectors, which heads read."""
 
