@@ -1,6 +1,6 @@
 """What may be a source and a claim, in Python and in a file. This imports nothing slow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from frame_parsing.text.limits import check_text
@@ -31,7 +31,9 @@ _BETWEEN_PASSAGES = "\n\n"
 
 def source_text(source: object) -> str:
     """A list of passages is one source, with an empty line between them."""
-    if isinstance(source, list | tuple) and all(isinstance(passage, str) for passage in source):
+    if isinstance(source, Collection) and not isinstance(source, str | bytes | Mapping):
+        for number, passage in enumerate(source, 1):
+            check_text(passage, f"Passage {number} of the source")
         source = _BETWEEN_PASSAGES.join(source)
     check_text(source, "The source")
     return str(source)

@@ -5,12 +5,14 @@ import json
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from transformers import AutoModelForSequenceClassification
 
 import tiny
 from framesem import InputError, check, load_checker
+from framesem._caching.fingerprints import checker_fingerprint
 from framesem._checking.judges import Judge, Reading
 from framesem._serving.demo_page import build_page
 from framesem._serving.models import Models
@@ -68,6 +70,16 @@ def test_a_plain_models_labels_are_known_by_name(plain):
     assert verdict["evidence"] == [[0, 16]]
 
 
+def test_a_plain_model_takes_the_fast_path(plain, tmp_path):
+    exact, fast = (load_checker(plain, embedding_model=plain, fast=fast) for fast in (False, True))
+    rows = [{"source": SOURCE, "claim": claim} for claim in ("A dog ran.", "The man gave up a car.")]
+    for wanted, found in zip(exact(rows), fast(rows), strict=True):
+        assert 0 < abs(wanted["score"] - found["score"]) < 0.05
+    assert checker_fingerprint(fast) != checker_fingerprint(exact)
+    with pytest.raises(InputError, match="cannot be saved"):
+        fast.save_pretrained(tmp_path)
+
+
 def test_a_model_that_is_not_for_nli_is_refused(matcher, plain):
     with pytest.raises(InputError, match=r"needs an NLI model.*duplicate"):
         load_checker(matcher, embedding_model=plain)
@@ -101,7 +113,8 @@ def test_a_batch_a_stream_and_a_list_of_passages_answer_as_one_call_does(model, 
     assert (alone[1]["label"], alone[1]["score"], alone[1]["evidence"]) == ("not_found", 0, [])
     for together in (checker(rows), list(checker(row for row in rows))):
         assert [one["score"] for one in together] == pytest.approx([one["score"] for one in alone], abs=1e-5)
-    assert checker(rows[0] | {"source": SOURCE.split("\n\n")}) == alone[0] == json.loads(json.dumps(alone[0]))
+    for passages in (SOURCE.split("\n\n"), np.array(SOURCE.split("\n\n"))):
+        assert checker(rows[0] | {"source": passages}) == alone[0] == json.loads(json.dumps(alone[0]))
     assert checker(rows[0], threshold=0)["label"] == "supported" != checker(rows[0], threshold=1)["label"]
     assert checker({"source": SOURCE, "claim": "abc " * 60})["truncated"] and "truncated" not in alone[0]
     assert pickle.loads(pickle.dumps(alone[0])).to_html() == alone[0].to_html()
@@ -113,6 +126,7 @@ def test_a_batch_a_stream_and_a_list_of_passages_answer_as_one_call_does(model, 
         ("A claim.", "is a str"),
         ({"context": "a", "claim": "b"}, "has the keys"),
         ({"source": None, "claim": "b"}, "The source: A text must be a string"),
+        ({"source": ["a", {"text": "b"}], "claim": "b"}, "Passage 2 of the source: A text must be a string, not dict"),
         ({"source": "a", "claim": " - "}, "The claim has no words"),
         ({"source": "a" * 1_000_001, "claim": "b"}, "the limit is 1,000,000"),
     ],

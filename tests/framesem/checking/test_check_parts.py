@@ -75,6 +75,22 @@ def test_a_number_that_the_source_gives_otherwise(claim, is_another):
     assert source.gives_another_number(claim, source.sentences[:1]) == is_another
 
 
+@pytest.mark.parametrize(
+    ("stated", "claim", "is_another"),
+    [
+        ("£1,100,000", "£1.1 million", False),
+        ("£1.1m", "£1,100,000", False),
+        ("two hundred", "200", False),
+        ("the twenty-first", "the 21st", False),
+        ("£1,100,000", "£11 million", True),
+        ("1.1 miles", "1,100,000", True),
+    ],
+)
+def test_a_number_that_is_only_written_otherwise(stated, claim, is_another):
+    source = Source(f"In 2020 it was {stated}.", no_meaning)
+    assert source.gives_another_number(f"It was {claim}.", source.sentences) == is_another
+
+
 def test_support_is_the_best_entailment_and_a_share_for_no_contradiction():
     readings = [Reading(0.1, 0.3), Reading(0.6, 0.1), Reading(0.2, 0.2), Reading(0.8, 0.0)]
     assert support("Ann left.", readings) == pytest.approx(0.75 * 0.8 + 0.25 * (1 - 0.2))
