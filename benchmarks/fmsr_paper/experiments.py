@@ -14,7 +14,7 @@ import torch
 
 from benchmarks.fmsr_paper.qqp_features import read_features, write_features
 from benchmarks.fmsr_paper.qqp_run import Run, train_and_score
-from benchmarks.fmsr_paper.qqp_variants import ABLATIONS, MADE_PAIRS, MAIN, MAIN_SEEDS, PRESETS
+from benchmarks.fmsr_paper.qqp_variants import ABLATIONS, MAIN, MAIN_SEEDS, PRESETS
 from benchmarks.runs import Scores, remembered, run_flags
 
 _TUNED = ("bare", "paper", "grounded")
@@ -79,7 +79,6 @@ def main() -> None:
         }
         for variants, seeds, sets in (
             (MAIN, MAIN_SEEDS, Run.scored_on),
-            (MADE_PAIRS, arguments.ablation_seeds, Run.scored_on),
             (ABLATIONS, arguments.ablation_seeds, ("test",)),
         ):
             started += [

@@ -12,9 +12,8 @@ from datasets import Dataset
 from pyarrow import parquet
 from transformers import TrainingArguments
 
-from benchmarks.matching.role_probe import probes
 from framesem import FMSRForSequenceClassification, FrameProcessor, training
-from framesem._tables.examples import Example, read_examples
+from framesem._tables.examples import read_examples
 from framesem._tables.labels import LabelSet
 from framesem.training._matching.tasks import TASK_LABELS
 
@@ -26,7 +25,6 @@ def write_features(arguments: Namespace) -> None:
     """A Parquet file in `arguments.features` for each set that has none yet."""
     labels = LabelSet(TASK_LABELS["qqp"])
     files = {name: getattr(arguments, f"{name}_file") for name in ("train", "validation", "test", "paws")}
-    files |= {f"made-{kind}": arguments.train_file for kind in ("frames", "words")} | {"probe": None}
     if not (missing := [name for name in files if not (arguments.features / f"{name}.parquet").exists()]):
         return
     used = {"validation": slice(arguments.validation_rows), "test": slice(None)}
@@ -36,18 +34,15 @@ def write_features(arguments: Namespace) -> None:
     processor = FrameProcessor.from_backbone(name, max_length=MAX_LENGTH)
     arguments.features.mkdir(parents=True, exist_ok=True)
     for wanted in missing:
-        if wanted == "probe":
-            rows = [Example(one.text, one.text_pair, int(one.means_the_same), {}, one.kind) for one in probes()]
-        else:
-            rows = list(read_examples(files[wanted], pairs=True))[used.get(wanted, slice(arguments.train_rows))]
-        data = training.DataArguments(made_pairs=wanted.removeprefix("made-") if "made-" in wanted else None)
+        rows = list(read_examples(files[wanted], pairs=True))[used.get(wanted, slice(arguments.train_rows))]
         with TemporaryDirectory(dir=arguments.features) as folder:
             run = TrainingArguments(folder, bf16=arguments.bf16, use_cpu=not torch.cuda.is_available())
-            flags = training.ModelArguments(name), data, run
+            flags = training.ModelArguments(name), training.DataArguments(), run
             task = training.Task("qqp", {"train": rows}, labels)
             features: Dataset = training.featurize(task, model, processor, flags)["train"]
-            kept = features.skip(len(rows)) if data.made_pairs else features
-            parquet.write_table(kept.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd")
+            parquet.write_table(
+                features.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd"
+            )
             partial.replace(arguments.features / f"{wanted}.parquet")
 
 

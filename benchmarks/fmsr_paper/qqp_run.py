@@ -17,7 +17,6 @@ from transformers import AutoTokenizer, PrinterCallback, Trainer, TrainingArgume
 from benchmarks.fmsr_paper.frame_gbdt import train_frame_gbdt
 from benchmarks.fmsr_paper.lower_layers import UpperLayers, with_states
 from benchmarks.fmsr_paper.qqp_features import Row, random_spans, read_features, shuffled_labels
-from benchmarks.matching.role_probe import KINDS, probes
 from benchmarks.runs import Scores
 from framesem import FMSRForSequenceClassification
 from framesem.training._common.runs import best_threshold
@@ -34,7 +33,6 @@ class Variant:
     family: str
     config: Mapping[str, Any] = field(default_factory=dict)
     control: str | None = None
-    made_pairs: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Run:
     variant: Variant
     learning_rate: float
     seed: int
-    scored_on: tuple[str, ...] = ("test", "paws", "probe")
+    scored_on: tuple[str, ...] = ("test", "paws")
 
 
 def train_and_score(run: Run, arguments: Namespace) -> Scores:
@@ -60,7 +58,7 @@ def train_and_score(run: Run, arguments: Namespace) -> Scores:
             return random_spans(rows, chance, special_ids)
         return shuffled_labels(rows, chance) if run.variant.control == "shuffled labels" else rows
 
-    rows = features("train") + (features(f"made-{run.variant.made_pairs}") if run.variant.made_pairs else [])
+    rows = features("train")
     if run.variant.family == "gbdt":
         predict = train_frame_gbdt(rows, arguments.model_name_or_path, special_ids, run.seed)
     else:
@@ -79,8 +77,6 @@ def score(logits: Mapping[str, np.ndarray], labels: Mapping[str, np.ndarray]) ->
     if "paws" in right:
         halves = zip(*(np.array_split(column["paws"], 2) for column in (labels, margins)), strict=True)
         scores |= {f"paws_{half}": roc_auc_score(*pair) for half, pair in zip(("first", "second"), halves, strict=True)}
-        kinds = np.array([probe.kind for probe in probes()])
-        scores |= {"probe": right["probe"].mean()} | {kind: right["probe"][kinds == kind].mean() for kind in KINDS}
     return {name: round(float(value), 5) for name, value in scores.items()}
 
 

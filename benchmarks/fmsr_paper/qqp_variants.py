@@ -32,11 +32,6 @@ MAIN = {
     "random-spans": Variant("Control: grounded, random spans", "grounded", _GROUNDED, "random spans"),
     "gbdt": Variant("Frame-GBDT", "gbdt"),
 }
-MADE_PAIRS = {
-    "bare-words": Variant("The bare encoder, word swaps", "bare", _BARE, made_pairs="words"),
-    "bare-frames": Variant("The bare encoder, pairs from frames", "bare", _BARE, made_pairs="frames"),
-    "grounded-frames": Variant("Grounded, pairs from frames", "grounded", _GROUNDED, made_pairs="frames"),
-}
 ABLATIONS = {
     **{f"structures-{n}": Variant(f"{n} structures", "paper", {"max_structures": n}) for n in (1, 2, 4, 5)},
     "no-co-attention": Variant("-CoAttention", "paper", {"use_co_attention": False}),

@@ -14,8 +14,7 @@ from typing import Any
 
 from scipy.stats import ttest_ind
 
-from benchmarks.fmsr_paper.qqp_variants import ABLATIONS, MADE_PAIRS, MAIN, MAIN_SEEDS, PRESETS
-from benchmarks.matching.role_probe import KINDS
+from benchmarks.fmsr_paper.qqp_variants import ABLATIONS, MAIN, MAIN_SEEDS, PRESETS
 from benchmarks.measuring import print_table
 from benchmarks.runs import RESULTS, Scores, mean_and_deviation
 
@@ -28,7 +27,6 @@ _PAPER |= {"no-co-attention": 90.81, "no-self-attention": 91.17, "no-attention":
 _PAPER |= {"no-frames": 90.72, "no-elements": 91.05, "no-definitions": 89.98}
 _BY_STRUCTURES = ("bare", "structures-1", "structures-2", "paper", "structures-4", "structures-5")
 _MOST_FRAMES_SHOWN = 10
-_WITH_AND_WITHOUT_PAIRS = {name: MAIN[name] for name in ("bare", "grounded")} | MADE_PAIRS
 
 
 def read_results(folder: Path) -> Results:
@@ -84,20 +82,6 @@ def grounding(results: Results) -> Table:
     return ["Grounded, over", "Test (p)", "PAWS AUC (p)"], rows
 
 
-def made_pairs(results: Results) -> Table:
-    metrics = "validation", "test", "paws_first", "paws_second", "probe"
-    rows = [[variant.title, *figures(results[name], *metrics)] for name, variant in _WITH_AND_WITHOUT_PAIRS.items()]
-    return ["", "Dev", "Test", "PAWS AUC, first half", "PAWS AUC, second half", "Probe"], rows
-
-
-def probe_kinds(results: Results) -> Table:
-    rows = [
-        [variant.title, *(f"{100 * mean(run[kind] for run in results[name]):.0f}" for kind in KINDS)]
-        for name, variant in _WITH_AND_WITHOUT_PAIRS.items()
-    ]
-    return ["Probe", *KINDS], rows
-
-
 def plot(folder: Path, picture: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -126,7 +110,6 @@ def main() -> None:
     fewest_seeds = min(preset.ablation_seeds for preset in PRESETS.values())
     for needed, seeds, tables in (
         (MAIN, MAIN_SEEDS, [models, grounding]),
-        (MADE_PAIRS, fewest_seeds, [made_pairs, probe_kinds]),
         (ABLATIONS, fewest_seeds, [ablations]),
     ):
         if missing := [name for name in needed if len(results[name]) < seeds]:
