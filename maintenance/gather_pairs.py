@@ -43,9 +43,10 @@ def main() -> None:
     arguments = flags.parse_args()
     made = [json.loads(line) for line in arguments.made.read_bytes().splitlines()]
     wikipedia = _inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 5000)
+    tickets = list(_written("tickets"))  # They count twice, as the hardest kind and the one that `dedupe` meets.
     files = {
         "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, made)],
-        "same": [*_as_duplicates(wikipedia[:3000]), *_requests(arguments.data), *_written(), *made],
+        "same": [*_requests(arguments.data), *_written("questions"), *tickets, *tickets, *made],
     }
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name, rows in files.items():
@@ -66,16 +67,6 @@ def _inferences(file: Path, count: int) -> list[Row]:
 
 def _as_inference(made: Row) -> Row:
     return made | {"label": "entailment" if made["label"] == "duplicate" else "contradiction"}
-
-
-def _as_duplicates(inferences: list[Row]) -> Iterator[Row]:
-    """An entailed text of the same length says about the same. A much shorter one does not, and between is unclear."""
-    for row in inferences:
-        shorter, longer = sorted(len(row[side]) for side in ("text", "text_pair"))
-        if row["label"] == "entailment" and shorter > 0.85 * longer:
-            yield row | {"label": "duplicate"}
-        elif (row["label"] != "entailment") == (shorter > 0.6 * longer):
-            yield row | {"label": "not_duplicate"}
 
 
 def _requests(data: Path) -> Iterator[Row]:
@@ -101,16 +92,15 @@ def _requests(data: Path) -> Iterator[Row]:
                 yield _row(text, texts[others[int(chance.expovariate(0.1))]], "not_duplicate", kind, group=intent)
 
 
-def _written() -> Iterator[Row]:
+def _written(kind: str) -> Iterator[Row]:
     """A line is a family of groups: texts of one group mean the same, and those of two are near misses."""
-    for file in sorted(_WRITTEN.glob("*.jsonl")):
-        for line in file.read_text(encoding="utf-8").splitlines():
-            groups = json.loads(line)
-            same = [pair for group in groups for pair in combinations(group, 2)]
-            others = [pair for two in combinations(groups, 2) for pair in product(*two)]
-            yield from (_row(*pair, "duplicate", file.stem, group=line) for pair in same)
-            for pair in random.Random(line).sample(others, len(same)):
-                yield _row(*pair, "not_duplicate", file.stem, group=line)
+    for line in (_WRITTEN / f"{kind}.jsonl").read_text(encoding="utf-8").splitlines():
+        groups = json.loads(line)
+        same = [pair for group in groups for pair in combinations(group, 2)]
+        others = [pair for two in combinations(groups, 2) for pair in product(*two)]
+        yield from (_row(*pair, "duplicate", kind, group=line) for pair in same)
+        for pair in random.Random(line).sample(others, len(same)):
+            yield _row(*pair, "not_duplicate", kind, group=line)
 
 
 def _row(text: str, text_pair: str, label: str, kind: str, *, group: str) -> Row:

@@ -1,12 +1,13 @@
 """What frames and events give: fmsr-same's recipe with each part in turn left out or spoiled, over several seeds.
 
-python -m benchmarks.matching.controls DATA_FOLDER runs/pairs runs/word-pairs --half report
+python -m benchmarks.matching.controls DATA_FOLDER runs/pairs/same-train.jsonl words.jsonl --half report
 """
 
 import argparse
 import json
 import random
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,13 +40,16 @@ LABELS = ["not_duplicate", "duplicate"]
 _SIZES = json.loads((Path(__file__).parents[2] / RECIPE["config_name"]).read_bytes())
 _NO_FRAMES, _PAPER = {"max_structures": 0}, {"max_structures": 3}
 _GROUNDED, _WORDS = _PAPER | {"grounded": True}, _NO_FRAMES | {"compare_events": True}
+_NOT_MADE = ("banking77", "clinc", "questions", "tickets")
+
+Spoil = Callable[[list[Row], random.Random, list[int]], list[Row]]
 
 
 class Variant(NamedTuple):
     title: str
     settings: dict[str, Any]
     findings: Sequence[str] = FINDINGS
-    spoil: Callable[[list[Row], random.Random, list[int]], list[Row]] = lambda rows, *_: rows
+    spoil: Spoil | None = None
     has_word_pairs: bool = False
 
 
@@ -67,31 +71,41 @@ VARIANTS = [
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
-    flags.add_argument("pairs", type=Path, help="what gather_pairs.py wrote")
-    flags.add_argument("word_pairs", type=Path, help="what it wrote for pairs made by swapping words")
+    flags.add_argument("pairs", type=Path, help="the training file of fmsr-same, which gather_pairs.py wrote")
+    flags.add_argument("word_pairs", type=Path, help="what make_pairs.py wrote --without_parser")
     flags.add_argument("--half", choices=["dev", "report"], default="dev")
     flags.add_argument("--seeds", type=int, default=3)
-    flags.add_argument("--rows", type=int, default=6000, help="of each training file")
+    flags.add_argument("--rows", type=int, default=2000, help="made pairs to train on, and as many others")
     flags.add_argument("--bf16", action="store_true", help="for the parser and the encoder")
     arguments = flags.parse_args()
     whole, processor = built(_WORDS | _GROUNDED), FrameProcessor.from_backbone(BACKBONE, symmetric=True, events=True)
-    files = (folder / "same-train.jsonl" for folder in (arguments.pairs, arguments.word_pairs))
-    samples = [random.Random(0).sample(list(read_examples(file, pairs=True)), arguments.rows) for file in files]
     sets = duplicate_sets(arguments.data, arguments.half) | {"Probe": probe(arguments.half, *LABELS[::-1])}
-    trains, tests = (
-        [encoded_rows(whole, processor, rows, arguments.bf16) for rows in of] for of in (samples, sets.values())
+    given = list(read_examples(arguments.pairs, pairs=True))
+    sources = (
+        [row for row in given if row.row["kind"] in _NOT_MADE],
+        [row for row in given if row.row["kind"] not in _NOT_MADE],
+        [row for row in read_examples(arguments.word_pairs, pairs=True) if row.row["split"] == "train"],
     )
+    samples = (random.Random(0).sample(rows, arguments.rows) for rows in sources)
+    others, made, swapped, *tests = (
+        encoded_rows(whole, processor, rows, arguments.bf16) for rows in (*samples, *sets.values())
+    )
+    splits, special = [others + made, others + swapped, *tests], processor.tokenizer.all_special_ids
+
+    @lru_cache(len(splits))
+    def batches(split: int, spoil: Spoil | None) -> list[Batch]:
+        return by_length(spoil(splits[split], random.Random(0), special) if spoil else splits[split], processor.collate)
 
     def scores(variant: Variant, seed: int) -> list[float]:
         set_seed(seed)
-        model, chance, special = built(variant.settings), random.Random(seed), processor.tokenizer.all_special_ids
-
-        def batches(rows: list[Row]) -> list[Batch]:
-            found = by_length(variant.spoil(rows, chance, special), processor.collate)
-            return [with_findings(batch, variant.findings) for batch in found]
-
-        fit(model, batches(trains[variant.has_word_pairs]), chance)
-        return [100 * roc_auc_score(labels_of(rows), probabilities(model, batches(rows))[:, 1]) for rows in tests]
+        model = built(variant.settings)
+        train, *tested = (
+            [with_findings(batch, variant.findings) for batch in batches(split, variant.spoil)]
+            for split in (int(variant.has_word_pairs), *range(2, len(splits)))
+        )
+        fit(model, train, random.Random(seed))
+        found = zip(map(labels_of, tests), (probabilities(model, one)[:, 1] for one in tested), strict=True)
+        return [100 * roc_auc_score(*pair) for pair in found]
 
     untrained = (100 * roc_auc_score(labels_of(rows), untrained_probabilities(rows, LABELS)[:, 1]) for rows in tests)
     table: list[tuple[Any, ...]] = [("The untrained DeBERTa", *untrained)]
@@ -110,8 +124,9 @@ def built(settings: dict[str, Any]) -> FMSRForSequenceClassification:
 
 
 def with_findings(batch: Batch, kept: Sequence[str]) -> Batch:
-    batch["compared_words"][..., 2] &= sum(1 << FINDINGS.index(finding) for finding in kept)
-    return batch
+    words = batch["compared_words"].clone()
+    words[..., 2] &= sum(1 << FINDINGS.index(finding) for finding in kept)
+    return batch | {"compared_words": words}
 
 
 def fit(model: FMSRForSequenceClassification, batches: list[Batch], chance: random.Random) -> None:

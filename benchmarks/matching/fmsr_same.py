@@ -3,6 +3,7 @@
 python -m benchmarks.matching.fmsr_same DATA_FOLDER --half report
 """
 
+import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.matching.matcher_logits import probe_rows
@@ -21,15 +22,25 @@ def main() -> None:
         "Opposites and negation": [row for row in written if row.where in _OF_POLARITY],
         "Swaps from templates": probe_rows("1", "0"),
     }
-    areas, accuracies = [], []
+    areas, accuracies, calibration = [], [], []
     for name, rows in sets.items():
         labels, probabilities, cosines = rivals.answer(rows)
         scores = [*(found[:, 1] for found in probabilities), cosines]
         guesses = [*(found.argmax(1) for found in probabilities), best_guesses(cosines, labels)]
         areas.append((name, len(rows), *(100 * roc_auc_score(labels, score) for score in scores)))
         accuracies.append((name, len(rows), *(100 * (guess == labels).mean() for guess in guesses)))
+        ours, error = scores[0], calibration_error(scores[0], labels)
+        at_best = (best_guesses(ours, labels) == labels).mean()
+        calibration.append((name, 100 * labels.mean(), 100 * guesses[0].mean(), 100 * at_best, 100 * error))
     print_table(["AUC", "Pairs", *rivals.columns], areas)
     print_table(["Right at 0.5", "Pairs", *rivals.columns], accuracies)
+    columns = "Duplicates", "Called so", "Right at the set's own threshold", "Calibration error"
+    print_table([rivals.columns[0], *columns], calibration)
+
+
+def calibration_error(scores: np.ndarray, labels: np.ndarray) -> float:
+    """The mean gap between a score and the share of duplicates in its tenth of the scale."""
+    return np.abs(np.bincount((10 * scores).astype(int).clip(max=9), weights=scores - labels)).sum() / len(scores)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from modeling_frames.errors import InputError
 Texts = tuple[str, str]
 
 # Below this cosine, the log-odds of a match fall at this rate. Chosen on the dev tickets.
-NEAR, DOUBT = 0.55, 10.0
+NEAR, DOUBT = 0.6, 10.0
 _PAIRS_AT_ONCE = 1024
 # So many words in a row are copied, as a template or a signature is.
 _COPIED_WORDS = 16

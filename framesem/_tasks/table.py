@@ -68,11 +68,11 @@ MATCHING = Task(
     batch_size=32,
     base_weights="modeling_fmsr.starting_fmsr:base_weights",
     encoder="fmsr.encoder",
-    bundled=["fmsr-nli", "fmsr-snli", "fmsr-qqp"],
+    bundled=["fmsr-nli", "fmsr-same", "fmsr-snli", "fmsr-qqp"],
     commands={
         "framesem._commands.match": "fmsr-nli",
         "framesem._commands.check": "fmsr-nli",
-        "framesem._commands.dedupe": "fmsr-qqp",
+        "framesem._commands.dedupe": "fmsr-same",
     },
     columns=["label", "score", "scores", "truncated", "unreadable", "explanation"],
     examples=examples.pairs_or_texts,

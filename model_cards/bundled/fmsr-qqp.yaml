@@ -7,7 +7,7 @@ sections:
   summary: |
     Given two English questions or sentences, it says whether they are duplicates, and it minds who does what to whom. The
     score is the same whichever comes first. It is a grounded FMSR on nli-MiniLM2-L6-H768, with frames from the framesem
-    parser. It is the default of `framesem dedupe`, and `framesem export fmsr-qqp FOLDER` writes it out.
+    parser. `framesem export fmsr-qqp FOLDER` writes it out. For new work, use `fmsr-same`.
   results: |
     **On ordinary questions the frame branch adds nothing. It helps where the same words come in another order.** The
     baselines are `cross-encoder/ms-marco-MiniLM-L6-v2` trained on the same Quora pairs, plain and with random word swaps.

@@ -80,6 +80,24 @@ def test_a_match_depends_on_who_did_what(model, same):
             assert match({"text": second, "text_pair": first}) == answer
 
 
+@pytest.mark.parametrize(("model", "same"), [("fmsr-same", "duplicate"), ("fmsr-nli", "entailment")])
+def test_the_defaults_mind_converses_opposites_and_the_end_of_a_long_text(model, same):
+    match, opening = load_pipeline(model), "The weather was mild, and the roads were quiet that week. " * 12
+    for first, second, means_the_same in [
+        ("Ann sold Bo a car.", "Bo bought a car from Ann.", True),
+        ("Ann sold Bo a car.", "Ann bought a car from Bo.", False),
+        ("Ann lent Bo a bike.", "Bo borrowed a bike from Ann.", True),
+        ("How do I lock my card?", "How do I unlock my card?", False),
+        ("flights from Rome to Oslo", "flights from Oslo to Rome", False),
+        ("The dog chased the man.", "The man was chased by the dog.", True),
+        (f"{opening}The bank approved the loan.", f"{opening}The bank did not approve the loan.", False),
+    ]:
+        answer = match({"text": first, "text_pair": second})
+        assert (answer["label"] == same, "truncated" in answer) == (means_the_same, False), second
+        if model == "fmsr-same":
+            assert match({"text": second, "text_pair": first}) == answer
+
+
 def test_an_answer_at_the_end_of_a_long_passage(capsys):
     passage = "It rained all day, and nobody went out. " * 70 + "At last Mia lent Leo her bicycle. She took the bus."
     choices = [f"--choice={choice}" for choice in ("an umbrella", "her bicycle", "a bus ticket")]
@@ -89,6 +107,6 @@ def test_an_answer_at_the_end_of_a_long_passage(capsys):
 
 def test_the_weights_stay_within_their_budget():
     budgets = {ROOT / "frame_parsing/bundled": 32} | dict.fromkeys((ROOT / "framesem/bundled").iterdir(), 10)
-    budgets[ROOT / "framesem/bundled/fmsr-nli"] = 4
+    budgets |= {ROOT / "framesem/bundled" / name: 4 for name in ("fmsr-nli", "fmsr-same")}
     for folder, megabytes in budgets.items():
         assert 10**5 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder
