@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import __version__, constants
 
 from framesem import InputError, load_pipeline
 from mock_hub import Repository
@@ -25,9 +25,13 @@ def contents(folder):
 def test_a_failure_is_not_a_missing_file(hub, fault, cause):
     host(hub, {"README.md": b"Mine."})
     hub.faults["README"] = fault
-    with pytest.raises(InputError, match=f"^Cannot load me/model .* README.md is not in the cache, and .*{cause}"):
+    cause, is_tried_again = f"is not in the cache, and .*{cause}", fault != 403
+    if fault == "cut" and __version__.startswith("1."):
+        # That client, which the oldest transformers needs, gives up at once.
+        cause, is_tried_again = "failed .Server disconnected", False
+    with pytest.raises(InputError, match=f"^Cannot load me/model .* README.md {cause}"):
         fetch("me/model", "README.md")
-    assert (len(hub.requests) > 1) == (fault != 403), "what may pass is tried again"
+    assert (len(hub.requests) > 1) == is_tried_again, "what may pass is tried again"
     hub.faults.clear()
     assert fetch("me/model", "README.md").read_bytes() == b"Mine."
 
