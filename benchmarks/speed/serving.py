@@ -32,6 +32,7 @@ from benchmarks.speed.matcher import without_repeats
 from framesem import cli
 from framesem._commands import match
 from framesem._tables.examples import read_examples
+from framesem._tasks.table import MATCHING
 
 CLIENTS, QUEUE = 16, 64
 
@@ -74,7 +75,8 @@ def main() -> None:
     warm_up, *parts = (list(islice(pairs, size)) for size in [CLIENTS, *[arguments.pairs] * arguments.rounds])
     print(f"Threads: {torch.get_num_threads()}; pairs: {sum(map(len, parts))}\n")
     # The command loads its model once, and not in each round.
-    with served(others) as (server, port), patch.object(match, "load", cache(match.load)):
+    load_once = cache(partial(match.load, MATCHING))
+    with served(others) as (server, port), patch.object(match, "load", lambda _, *given: load_once(*given)):
         from_file = psutil.Process(), partial(by_file, others)
         throughput({"--file": from_file, "serve": (server, Clients(port, CLIENTS))}, warm_up, parts)
         overload(server, port, parts[0], arguments.waves)
