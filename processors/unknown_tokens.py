@@ -1,6 +1,7 @@
 """Pairs of texts whose difference an encoder cannot see, because its vocabulary lacks their characters."""
 
 from typing import NamedTuple
+from unicodedata import category
 
 from transformers import PreTrainedTokenizerBase
 
@@ -30,6 +31,8 @@ def _read(text: str, tokenizer: PreTrainedTokenizerBase, max_length: int) -> _Re
         # A vocabulary with no unknown token spells what it lacks in bytes, which are no characters by themselves.
         if token == unknown_id or (not text[start:end].isascii() and "\ufffd" in decode([token])):
             places.update(range(start, end))
+        # A large vocabulary lists some emoji, but a matcher has not learned what they mean.
+        places.update(place for place in range(start, end) if category(text[place]) == "So")
     unknown = "".join(text[place] for place in sorted(places))
     letters = sum(map(str.isalnum, text[: tokens.offsets[-1][1]])) if unknown else 0
     return _Reading(tokens.ids, unknown.casefold(), bool(unknown) and 2 * sum(map(str.isalnum, unknown)) >= letters)
