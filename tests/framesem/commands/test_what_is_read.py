@@ -118,7 +118,7 @@ def test_only_long_shared_stretches_are_left_out():
 @pytest.mark.download
 def test_dedupe_groups_neither_by_an_opening_nor_by_unknown_tokens(framesem):
     questions = ["How do I reset my PIN?", "Why was I charged twice?", "How can I reset my PIN?", ""]
-    counted = [" ".join(f"{step} {word}" for step in range(70)) for word in ("apples,", "apples;")]
+    counted = [" ".join(f"{step} {word}" for step in range(180)) for word in ("apples,", "apples;")]
     texts = [*(OPENING + question for question in questions), "😡", "😭", "😡", *counted]
     Path("list.txt").write_text("\n".join(texts))
     rows = records(framesem("dedupe", "list.txt", "--json"))
