@@ -1,10 +1,9 @@
 """What sets two texts apart, by name: swapped roles, a negation, opposites, a number, a name, or words added."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
 from typing import Any
 
-from frame_parsing.lexicon.opposites import are_opposites
+from frame_parsing.lexicon.opposites import every_opposite
 from processors.comparison.cast import NEGATORS, VIEWS, Cast
 from processors.comparison.word_findings import counterpart, word_findings
 
@@ -43,8 +42,7 @@ def _candidates(first: Cast, second: Cast) -> Iterator[tuple[str, Sides]]:
             {i for i in words if "converse" not in side[i]} for words, side in zip((one, other), findings, strict=True)
         )
     yield "negation", _negation(first, second)
-    opposed = [(i, j) for i, j in product(one, other) if _are_opposed(first.lemmas[i], second.lemmas[j])]
-    yield "opposite", ({i for i, _ in opposed}, {j for _, j in opposed})
+    yield "opposite", (_opposed(first, one, second, other), _opposed(second, other, first, one))
     for kind, tag in (("number", "NUM"), ("name", "PROPN")):
         if all(sides := (among(one, first, tag), among(other, second, tag))):
             yield kind, sides
@@ -72,10 +70,18 @@ def _negation(first: Cast, second: Cast) -> Sides:
     return one | {i for i, _ in flipped}, other | {j for _, j in flipped}
 
 
-def _are_opposed(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    is_reversed = len(shorter) > 3 and any(longer == prefix + shorter for prefix in _REVERSING_PREFIXES)
-    return is_reversed or are_opposites(one, other)
+def _opposed(cast: Cast, words: set[int], other: Cast, others: set[int]) -> set[int]:
+    """The `words` that have an opposite among the `others`."""
+    lemmas = {other.lemmas[index] for index in others}
+    opposites = {opposite for lemma in lemmas for opposite in every_opposite(lemma) | _reversed(lemma)}
+    return {index for index in words if cast.lemmas[index] in opposites}
+
+
+def _reversed(lemma: str) -> set[str]:
+    """With a reversing prefix, or without its own."""
+    stems = {lemma.removeprefix(prefix) for prefix in _REVERSING_PREFIXES} - {lemma}
+    prefixed = {prefix + lemma for prefix in _REVERSING_PREFIXES if len(lemma) > 3}
+    return prefixed | {stem for stem in stems if len(stem) > 3}
 
 
 def _phrases(cast: Cast, words: set[int]) -> list[dict[str, Any]]:

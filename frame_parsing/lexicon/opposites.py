@@ -92,6 +92,10 @@ def opposites_of(lemma: str, pos: str) -> tuple[str, ...]:
     return _BY_TAG.get(pos, {}).get(lemma.lower(), ())
 
 
+def every_opposite(lemma: str) -> set[str]:
+    """In any part of speech. The particles of "turn on" and "turn off" count too."""
+    return {opposite for pos in _BY_TAG for opposite in opposites_of(lemma, pos)}
+
+
 def are_opposites(lemma: str, other: str) -> bool:
-    """Whether two words are opposites in some part of speech. The particles of "turn on" and "turn off" count too."""
-    return any(other.lower() in opposites_of(lemma, pos) for pos in _BY_TAG)
+    return other.lower() in every_opposite(lemma)

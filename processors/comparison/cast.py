@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import words_in
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import scenes_of
-from frame_parsing.records import Event, Span, Word
+from frame_parsing.records import Event, Span, Word, words_in
 from frame_parsing.text.segmentation import split_words
 
 VIEWS = ("scene", "verb", "party", "preposition", "syntax")
@@ -42,6 +41,10 @@ class Cast:
         self.spans = [(word.start, word.end) for word in self.words]
         self.lemmas = [(word.lemma or self.text[word.start : word.end]).casefold() for word in self.words]
         self.events = {index: event for event in annotation.events for index in self.words_at(event.target)[:1]}
+        self.parties = {index: self._parties(event) for index, event in self.events.items()}
+        self.events_of_verb: dict[str, list[int]] = defaultdict(list)
+        for index, event in self.events.items():
+            self.events_of_verb[event.lemma].append(index)
         self.scenes: dict[int, set[str]] = defaultdict(set)
         self.players: dict[str, dict[Part, set[int]]] = {view: defaultdict(set) for view in VIEWS}
         for frame in annotation.frames:
@@ -55,6 +58,11 @@ class Cast:
 
     def is_content(self, index: int) -> bool:
         return self.words[index].pos not in _FUNCTION_WORDS and any(map(str.isalnum, self.lemmas[index]))
+
+    def _parties(self, event: Event) -> set[str]:
+        arguments = (argument for argument in event.arguments if argument.label[-1:].isdigit())
+        words = self.words_at(span for argument in arguments for span in argument.spans)
+        return {self.lemmas[word] for word in words if self.is_content(word)}
 
     def _add(self, view: str, part: Part, spans: Iterable[Span]) -> None:
         if words := set(filter(self.is_content, self.words_at(spans))):

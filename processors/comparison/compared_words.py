@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from frame_parsing.decoding.parser_text import words_in
-from frame_parsing.records import Span
+from frame_parsing.records import Span, words_in
 from processors.comparison.cast import Cast
 from processors.comparison.word_findings import FINDINGS, word_findings
 

@@ -1,7 +1,7 @@
 """What becomes of each word of one text in the other: does it keep its part, and does its event still happen?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from processors.comparison.cast import NEGATORS, VIEWS, Cast, Part
 
@@ -30,14 +30,17 @@ def word_findings(cast: Cast, other: Cast) -> list[set[str]]:
 
 def counterpart(index: int, cast: Cast, other: Cast) -> int | None:
     """The word of `other` whose event is most like this word's: by verb, then by scene, then by its parties."""
-    parties = _parties(index, cast)
+    event, scenes, parties = cast.events[index], cast.scenes[index], cast.parties[index]
 
     def likeness(there: int) -> tuple[bool, bool, int]:
-        is_same_verb = cast.events[index].lemma == other.events[there].lemma
-        return is_same_verb, bool(cast.scenes[index] & other.scenes[there]), len(parties & _parties(there, other))
+        is_same_verb = event.lemma == other.events[there].lemma
+        return is_same_verb, bool(scenes & other.scenes[there]), len(parties & other.parties[there])
 
-    is_auxiliary = cast.events[index].pos == "AUX"
-    best = max((i for i, e in other.events.items() if (e.pos == "AUX") == is_auxiliary), key=likeness, default=None)
+    def of_its_kind(indices: Iterable[int]) -> list[int]:
+        return [there for there in indices if (other.events[there].pos == "AUX") == (event.pos == "AUX")]
+
+    # The same verb always wins, which spares a long text most of the comparisons.
+    best = max(of_its_kind(other.events_of_verb[event.lemma]) or of_its_kind(other.events), key=likeness, default=None)
     return best if best is not None and any(likeness(best)) else None
 
 
@@ -64,7 +67,7 @@ def _of_events(cast: Cast, other: Cast) -> Iterator[Finding]:
                 "same verb": event.lemma == partner.lemma,
                 "same scene": shares_scene,
                 "converse": shares_scene and event.frame != partner.frame,
-                "same parties": bool(_parties(index, cast) & _parties(there, other)),
+                "same parties": bool(cast.parties[index] & other.parties[there]),
                 "other polarity": event.negated != partner.negated,
                 "other modal": event.modal != partner.modal,
             }
@@ -79,11 +82,12 @@ def _of_parts(cast: Cast, other: Cast, view: str) -> Iterator[Finding]:
     gained, lost = _beyond(there, here), _beyond(here, there)
     for part, words in cast.players[view].items():
         successors = there.get(part, set()) - here[part]
+        has_successor_moved = bool(successors & lost[part.scene])
         for index in words:
             lemma = cast.lemmas[index]
             is_kept = lemma in there.get(part, ())
             has_moved = not is_kept and lemma in gained[part.scene]
-            is_swapped = has_moved and bool(successors & lost[part.scene])
+            is_swapped = has_moved and has_successor_moved
             fates = True, is_kept, not is_kept and bool(successors), has_moved, is_swapped
             yield from ((index, f"{view} {fate}") for fate, holds in zip(_FATES, fates, strict=True) if holds)
 
@@ -94,12 +98,6 @@ def _beyond(players: dict[Part, set[str]], others: dict[Part, set[str]]) -> dict
     for part, lemmas in players.items():
         found[part.scene] |= lemmas - others.get(part, set())
     return found
-
-
-def _parties(index: int, cast: Cast) -> set[str]:
-    arguments = (argument for argument in cast.events[index].arguments if argument.label[-1].isdigit())
-    words = cast.words_at(span for argument in arguments for span in argument.spans)
-    return {cast.lemmas[word] for word in words if cast.is_content(word)}
 
 
 def _neighbours(cast: Cast) -> dict[int, tuple[str, str, str]]:
