@@ -8,8 +8,10 @@ from torch import Tensor, nn
 
 def encode_both_orders(
     encoder: nn.Module, inputs: dict[str, Tensor], text_tokens: Tensor, **options: Any
-) -> tuple[Tensor, Tensor]:
+) -> tuple[Tensor, Tensor, tuple[Tensor, ...], tuple[Tensor, ...] | None]:
     """c^r and the last states, each the mean of both orders. A token's state stays in the place that it was given in.
+
+    Then each layer's states and any attentions, of the order given.
 
     `inputs` are the tokenizer's, [batch, tokens]. `text_tokens`, [batch, 2, 2], is the range that each text takes.
     """
@@ -25,4 +27,6 @@ def encode_both_orders(
     encoded = encoder(**both, **options | {"output_hidden_states": True})
     given, other = encoded.hidden_states[-1].chunk(2)
     restored = other.gather(1, order.argsort()[..., None].expand_as(other))
-    return encoded.logits.unflatten(0, (2, -1)).mean(0), (given + restored) / 2
+    states = tuple(layer[: len(order)] for layer in encoded.hidden_states)
+    attentions = tuple(layer[: len(order)] for layer in encoded.get("attentions") or ())
+    return encoded.logits.unflatten(0, (2, -1)).mean(0), (given + restored) / 2, states, attentions or None

@@ -141,7 +141,9 @@ class FMSRModel(FMSRPreTrainedModel):
             branches.append(self.frame_branch(structures, structure_tokens, word_vectors, encoded.token_states))
         if self.event_comparison is not None:
             if compared_words is None or encoded.token_states is None:
-                raise ValueError("This FMSR needs `compared_words`. Make its inputs with a FrameProcessor with events.")
+                raise ValueError(
+                    "This FMSR needs `compared_words`. Give it every input of a FrameProcessor with events."
+                )
             word_states = span_means(encoded.token_states, compared_words[..., :2])
             branches.append(self.event_comparison(compared_words, word_states, encoded.context))
         frames = torch.cat(branches, dim=-1) if branches else None
@@ -160,14 +162,15 @@ class FMSRModel(FMSRPreTrainedModel):
         """Equation 1: c^r."""
         given = {"input_ids": input_ids, "attention_mask": attention_mask, "token_type_ids": token_type_ids}
         inputs = {name: tensor for name, tensor in given.items() if tensor is not None}
+        wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
         if self.config.both_orders:
             if text_tokens is None:
-                raise ValueError("This FMSR needs `text_tokens`. Make its inputs with a FrameProcessor with events.")
-            return Encoded(*encode_both_orders(self.encoder, inputs, text_tokens, **options))
-        wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
+                raise ValueError("This FMSR needs `text_tokens`. Give it every input of a FrameProcessor with events.")
+            context, last, states, attentions = encode_both_orders(self.encoder, inputs, text_tokens, **options)
+            return Encoded(context, last, states if wants_states else None, attentions)
         output = self.encoder(**inputs, output_hidden_states=wants_states or self.config.reads_states, **options)
-        last = output.hidden_states[-1] if self.config.reads_states else None
-        return Encoded(output.logits, last, output.hidden_states if wants_states else None, output.get("attentions"))
+        final = output.hidden_states[-1] if self.config.reads_states else None
+        return Encoded(output.logits, final, output.hidden_states if wants_states else None, output.get("attentions"))
 
 
 class FMSRForSequenceClassification(FMSRPreTrainedModel):

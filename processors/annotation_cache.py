@@ -58,7 +58,8 @@ def as_list(texts: Any) -> list[Any]:
 def _as_annotation(item: Any) -> Annotation:
     # Saved code has its own copy of the class, so an annotation is known by its shape.
     if hasattr(item, "frames"):
-        return item
+        # A copy that was saved before there were events lacks fields.
+        return item if hasattr(item, "layers") else Annotation.from_dict(item.to_dict())
     if not isinstance(item, Mapping):
         raise InputError(f"A text must be a string or an annotation, not {type(item).__name__}.")
     return Annotation.from_dict(item)

@@ -1,9 +1,8 @@
 """One or two texts as the inputs of FMSR."""
 
 import sys
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tokenizers import Encoding
@@ -74,10 +73,21 @@ class PairFeaturizer:
             bool(tokens.overflowing) or any(len(texts[side.text]) > cut for side in row)
             for row, tokens in zip(rows, encoded.encodings, strict=True)
         ]
-        own = list(map(self._frame_features, rows, map(_Tokens.of, rows, encoded.encodings)))
+        own = list(map(self._frame_features, rows, self.to_compare(rows), map(_Tokens.of, rows, encoded.encodings)))
         return {**encoded, **{name: [row[name] for row in own] for name in own[0]}, "truncated": truncated}
 
-    def _frame_features(self, row: Sequence[Annotation], encoding: _Tokens) -> dict[str, Any]:
+    def to_compare(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
+        """Where events are wanted and an annotation has none, the parser gives it all but its frames."""
+
+        def lacks_events(annotation: Annotation) -> bool:
+            return "events" in self.cache.layers and "events" not in annotation.layers
+
+        parsed = iter(self.cache.annotate(one.text for row in rows for one in row if lacks_events(one)))
+        return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
+
+    def _frame_features(
+        self, row: Sequence[Annotation], compared: Sequence[Annotation], encoding: _Tokens
+    ) -> dict[str, Any]:
         """What one row adds to its tokens. Each feature has an item for both texts."""
         lexicon, texts = self.cache.parser.lexicon, [*row, Annotation("")][:2]
         owners, offsets = encoding.sequence_ids, encoding.offsets
@@ -86,9 +96,7 @@ class PairFeaturizer:
         ids, ranges = zip(*map(structure_features, texts, [lexicon] * 2, tokens, firsts), strict=True)
         features = {"structures": list(ids), "structure_tokens": list(ranges)}
         if "events" in self.cache.layers:
-            if any("events" not in text.layers for text in row):
-                warnings.warn("This model compares events, and some of the annotations have none.", stacklevel=4)
-            casts = [Cast(text, lexicon) for text in texts]
+            casts = [Cast(text, lexicon) for text in [*compared, Annotation("")][:2]]
             features["compared_words"] = list(map(compared_words, casts, casts[::-1], tokens, firsts))
             # An empty text has no place to be moved to.
             features["text_tokens"] = [[side[0], side[-1] + 1] if all(places) else [0, 0] for side in places]

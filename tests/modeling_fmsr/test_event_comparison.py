@@ -1,11 +1,14 @@
 """The parts of FMSR that are ours: events, both orders, and DeBERTa's nearby attention."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 import torch
 from transformers import AutoModelForSequenceClassification
 
 import tiny
-from framesem import Annotation, FMSRForSequenceClassification
+from framesem import Annotation, FMSRForSequenceClassification, FrameProcessor
 from modeling_fmsr.nearby_attention import NearbyAttention
 
 TEXTS = [
@@ -57,6 +60,28 @@ def test_findings_move_the_logits_and_cached_states_do_not():
     )
     given["compared_words"][..., 2] = 1
     assert not torch.allclose(model(**given).logits, logits)
+
+
+def test_both_orders_give_the_states_and_attentions_of_the_order_given():
+    given, wanted = (
+        features(TEXTS[:2], TEXTS[1:3], "deberta-v2"),
+        {"output_hidden_states": True, "output_attentions": True},
+    )
+    both, plain = (tiny.fmsr("deberta-v2", both_orders=flag)(**given, **wanted) for flag in (True, False))
+    assert len(both.attentions) == 2
+    torch.testing.assert_close((both.hidden_states, both.attentions), (plain.hidden_states, plain.attentions))
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_annotation_without_events_gets_the_parsers_and_keeps_its_frames():
+    processor = FrameProcessor(tiny.tokenizer(), tiny.with_events(tiny.parser()), events=True)
+    texts = "They chose cake.", "We gave it up, and they chose it."
+    assert any(annotation.events for annotation in processor.annotate(texts))
+    stored = processor.parser.parse(texts, layers=("frames", "syntax"))
+    of_older_code = [SimpleNamespace(frames=one.frames, to_dict=one.to_dict) for one in stored]
+    for pair in (stored, [one.to_dict() for one in stored], of_older_code):
+        assert processor(*pair).data == processor(*texts).data
+    assert processor(replace(stored[0], frames=()), stored[1])["structures"][0] == [[0]]
 
 
 def test_inputs_from_a_processor_without_events_are_refused():

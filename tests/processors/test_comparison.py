@@ -78,8 +78,8 @@ def test_the_processor_gives_each_word_its_tokens_and_findings():
         assert [len(side) for side in processor(one, other, max_length=7)["compared_words"]] == [1, 2]
 
 
-def test_annotations_without_events_are_taken_with_a_warning():
+def test_annotations_without_events_need_a_parser_that_has_them():
     processor = tiny.processor()
     processor.events = True
-    with pytest.warns(UserWarning, match="compares events"):
+    with pytest.raises(ValueError, match="no events layer"):
         processor(tiny.annotation("a dog"), PINGED)
