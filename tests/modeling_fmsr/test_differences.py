@@ -5,6 +5,7 @@ import torch
 
 import tiny
 from framesem import FMSRPipeline
+from framesem._tasks.decisions import Decision
 from modeling_fmsr.differences_fmsr import differences
 from processors.comparison.cast import Cast
 
@@ -28,6 +29,7 @@ def named(parser, *texts):
         ("Ann sold Bo a car.", "Ann bought a car from Bo.", ("swapped_roles", "Ann Bo", "Ann Bo")),
         ("The bank approved it.", "The bank did not approve it.", ("negation", "approved", "not approve")),
         ("Please lock my card.", "Please unlock my card.", ("opposite", "lock", "unlock")),
+        ("Please unflag my card.", "Please flag my card.", ("opposite", "unflag", "flag")),
         ("She paid 20 euros.", "She paid 40 euros.", ("number", "20", "40")),
         ("He lives in Rome.", "He lives in Oslo.", ("name", "Rome", "Oslo")),
         ("She paid the bill.", "She paid the bill in cash.", ("added", "", "cash")),
@@ -56,12 +58,18 @@ def test_a_converse_verb_is_part_of_its_swap(bundled_parser):
     assert len(named(bundled_parser, "Ann sold Bo a car.", "Ann bought a car from Bo.")) == 1
 
 
-@pytest.mark.parametrize(("label", "kinds"), [(0, ["number"]), (1, [])])
+@pytest.mark.parametrize(
+    ("threshold", "label", "kinds"),
+    [(None, "duplicate", []), (0.001, "duplicate", []), (0.999, "not_duplicate", ["number"])],
+)
 @torch.no_grad()
-def test_only_a_rejected_pair_is_given_differences(bundled_parser, label, kinds):
+def test_only_a_rejected_pair_is_given_differences(bundled_parser, threshold, label, kinds):
     model = tiny.fmsr(num_labels=2, id2label={0: "not_duplicate", 1: "duplicate"})
-    model.classifier.bias[label] = 1000
+    model.classifier.weight.zero_()
+    model.classifier.bias[:] = torch.tensor([1.0, 0.0] if threshold == 0.001 else [0.0, 1.0])
     text, text_pair = bundled_parser.parse(["She paid 20 euros.", "She paid 40 euros."])
     match = FMSRPipeline(model=model, processor=tiny.processor(), device="cpu")
-    found = match({"text": text, "text_pair": text_pair}, explain=True)["explanation"]["differences"]
-    assert [difference["kind"] for difference in found] == kinds
+    ranked = match({"text": text, "text_pair": text_pair}, explain=True, top_k=None)
+    result = Decision.of(model.config, None, threshold).result(ranked)
+    assert result["label"] == label
+    assert [difference["kind"] for difference in result["explanation"]["differences"]] == kinds

@@ -57,3 +57,19 @@ def test_a_weight_is_what_the_score_loses_without_that_frame(device, symmetric, 
 def test_a_frame_that_the_model_does_not_read_is_not_shown():
     (result,) = pipeline(max_structures=1)([{"text": SOLD}], explain=True)
     assert [row["first"]["frame"] for row in result["explanation"]["frames"]] == ["Commerce_sell"]
+
+
+def test_weights_count_the_frames_that_only_the_comparison_of_events_reads():
+    roles = {"Seller": "Ann", "Buyer": "Bo"}
+    frames = ("Statement", "said", {"Speaker": "Cy", "Message": "Ann sold Bo a car"}), ("Commerce_sell", "sold", roles)
+    said, other = (
+        replace(one, layers=("frames", "events"))
+        for one in (tiny.annotation("Cy said Ann sold Bo a car", *frames), bought("Ann", "it", "Bo"))
+    )
+    match = pipeline(max_structures=1, compare_events=True, both_orders=True, event_size=4)
+    match.model.fmsr.event_comparison.findings.weight.data /= 10
+    ranked = match({"text": said, "text_pair": other}, explain=True, top_k=None, function_to_apply="none")
+    without = match({"text": said, "text_pair": replace(other, frames=())}, top_k=None, function_to_apply="none")
+    for result in ranked:
+        loss = result["score"] - next(row["score"] for row in without if row["label"] == result["label"])
+        assert result["explanation"]["frames"][1]["second"]["weight"] == pytest.approx(loss, abs=1e-3)

@@ -38,3 +38,12 @@ def test_a_score_is_not_squashed():
     pipeline = FMSRPipeline(model=tiny.fmsr(num_labels=1), processor=tiny.processor(), device="cpu")
     logit = pipeline.model(**pipeline.processor(*tiny.PAIRS[0], return_tensors="pt")).logits.item()
     assert pipeline(REQUESTS[0])["score"] == pytest.approx(logit)
+
+
+def test_a_cpu_takes_a_batch_of_long_rows_in_parts():
+    pipeline, shapes = FMSRPipeline(model=tiny.fmsr(), processor=tiny.processor(), device="cpu"), []
+    pipeline.model.fmsr.register_forward_pre_hook(lambda _, inputs: shapes.append(tuple(inputs[0].shape)))
+    requests = [{"text": tiny.annotation("a dog " * 50), "text_pair": tiny.annotation(f"cat {n}")} for n in range(50)]
+    answers = pipeline(requests, batch_size=50)
+    assert shapes == [(42, 96), (8, 96)]
+    assert answers[-1]["score"] == pytest.approx(pipeline(requests[-1])["score"], abs=1e-4)
