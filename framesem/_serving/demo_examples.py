@@ -17,6 +17,7 @@ MATCH = {
     "The same deal in other words": ["Ann sold Bo a car.", "Bo bought a car from Ann."],
     "The other way": ["We flew from Oslo to Rome.", "We flew from Rome to Oslo."],
     "A passive": ["The dog chased the man.", "The man was chased by the dog."],
+    "A refusal": ["The council approved the plan.", "The council refused to approve the plan."],
 }
 CHECK = {
     name: [example["source"], example["claim"]]
@@ -33,7 +34,8 @@ My refund still hasn't arrived.
 Please cancel order 4417.
 Please cancel order 4471."""
 DEDUPE = {"The same words, the other way": [_TRANSFERS], "A negation, and a number": [_ORDERS]}
+_BAKING = QUESTIONS[0]
 ANSWER = {
-    name: [example["passage"], example["question"], "\n".join(example["choices"])]
-    for name, example in zip(("Baking is making", "Who has the bicycle"), QUESTIONS, strict=False)
+    "Baking is making": [_BAKING["passage"], _BAKING["question"], "\n".join(_BAKING["choices"])],
+    "Who chased": ["The dog was chased by the cat. A bird watched.", "Who chased the dog?", "a bird\nthe cat\nnobody"],
 }

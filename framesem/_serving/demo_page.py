@@ -1,5 +1,6 @@
 """The demo's layout, in Gradio."""
 
+from functools import partial
 from html import escape
 from pkgutil import resolve_name
 from typing import Any
@@ -15,14 +16,21 @@ from modeling_frames.errors import InputError
 
 _WAITING_REQUESTS = 32
 _LARGEST_REQUEST = 2**20
+# Gradio's margins would leave a drawing three quarters of a phone's width.
+_STYLE = """
+.app { max-width: 1100px !important; padding: 1em min(3vw, 2em) !important }
+.html-container, [role=tabpanel] { padding-inline: 0 !important }
+[role=tab] { padding-inline: min(1.5vw, 1em) !important }
+"""
 
 
 def build_page(models: Models) -> gr.Blocks:
-    with gr.Blocks(title="framesem", analytics_enabled=False) as page:
+    with gr.Blocks(title="framesem", analytics_enabled=False, fill_width=True) as page:
         gr.Markdown("# framesem\nWho did what to whom, in English text. A model takes a moment to load at first.")
-        for task in TASKS.values():
-            for tab in resolve_name(task.demo_tabs):
-                _add_tab(tab, models)
+        with gr.Tabs(overflow_behavior="wrap"):
+            for task in TASKS.values():
+                for tab in resolve_name(task.demo_tabs):
+                    _add_tab(tab, models)
     return page.queue(max_size=_WAITING_REQUESTS)
 
 
@@ -30,7 +38,9 @@ def launch(page: gr.Blocks, **options: Any) -> None:
     # Gradio's own fonts would come from another host.
     theme = gr.themes.Default(font=[gr.themes.Font("system-ui")], font_mono=[gr.themes.Font("monospace")])
     limit = Middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_REQUEST)
-    page.launch(theme=theme, max_file_size=1, footer_links=[], app_kwargs={"middleware": [limit]}, **options)
+    page.launch(
+        theme=theme, css=_STYLE, max_file_size=1, footer_links=[], app_kwargs={"middleware": [limit]}, **options
+    )
 
 
 def _add_tab(tab: Tab, models: Models) -> None:
@@ -41,12 +51,11 @@ def _add_tab(tab: Tab, models: Models) -> None:
             return f'<p role="alert" style="color:#c2410c">{escape(str(error))}</p>'
 
     name = tab.answer.__name__
-    rows = [[gr.Textbox(label=label, lines=lines, render=False) for label, lines in row.items()] for row in tab.boxes]
+    new_box = partial(gr.Textbox, min_width=300, render=False)
+    rows = [[new_box(label=label, lines=lines) for label, lines in row.items()] for row in tab.boxes]
     boxes = [box for row in rows for box in row]
     with gr.Tab(name.title()):
-        gr.HTML(
-            f"{escape(tab.answer.__doc__ or '')} The model is <code>{escape(models.name(name))}</code>.", padding=False
-        )
+        gr.HTML(f"{escape(tab.answer.__doc__ or '')} The model is <code>{escape(models.name(name))}</code>.")
         # They come first, so that neither the spinner nor a long result gets in their way.
         examples = gr.Examples(list(tab.examples.values()), boxes, example_labels=list(tab.examples))
         for row in rows:

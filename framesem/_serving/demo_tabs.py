@@ -54,9 +54,11 @@ def match(pipeline: Pipeline, first: str, second: str) -> str:
     for name, text in zip(("The first text", "The second text"), texts, strict=False):
         _check(name, text, MOST_DRAWN_CHARACTERS)
     (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
+    kinds = dict.fromkeys(one["kind"].replace("_", " ") for one in ranked[0]["explanation"].get("differences", ()))
+    differences = f"<p>Differences: <strong>{', '.join(kinds)}</strong></p>" if kinds else ""
     # On a phone it scrolls, since it would shrink past reading.
     roles = f'<div style="overflow-x:auto"><div style="min-width:640px">{draw_match(ranked[0])}</div></div>'
-    return _bars(ranked, "label") + roles + _drawings(pipeline.processor.annotate(texts))
+    return _bars(ranked, "label") + differences + roles + _drawings(pipeline.processor.annotate(texts))
 
 
 def check(checker: Pipeline, source: str, claim: str) -> str:
@@ -114,14 +116,14 @@ def _bars(ranked: Sequence[dict[str, Any]], key: str) -> str:
         f'<meter value="{score:.3f}" style="width:100%"></meter><span>{score:.3f}</span><span>{escape(name)}</span>'
         for name, score in map(itemgetter(key, "score"), ranked)
     )
-    layout = "display:grid;grid-template-columns:10em max-content 1fr;gap:0.3em 1em;align-items:center"
+    layout = "display:grid;grid-template-columns:min(10em, 25%) max-content 1fr;gap:0.3em 1em;align-items:center"
     cautions = "".join(f"<p>{caution}</p>" for mark, caution in _CAUTIONS.items() if mark in ranked[0])
     return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
 
 
-def _event_table(rows: Iterable[dict[str, Any]]) -> str:
-    """Each sentence has a line of its own, above its events."""
-    names = EVENT_COLUMNS[1:]
+def _event_table(rows: Sequence[dict[str, Any]]) -> str:
+    """Each sentence has a line of its own, above its events. An empty column is left out."""
+    names = [name for name in EVENT_COLUMNS[1:] if any(shown_cell(row[name]) for row in rows)]
     lines = ["".join(f"<th>{name}</th>" for name in names)]
     for sentence, found in groupby(rows, key=lambda row: row["sentence"]):
         lines.append(f'<td colspan="{len(names)}" style="background:#8882">{escape(printable(sentence))}</td>')

@@ -82,10 +82,10 @@ def test_the_table_of_events_keeps_markup_as_text():
     marked = annotated(f"{MARKUP} left.", [("left", {}, {"lemma": "leave", "agent": MARKUP, "negated": True})])
     pipeline = SimpleNamespace(model=SimpleNamespace(parse=lambda *_, **__: marked))
     rows = ElementTree.fromstring(events(pipeline, marked.text, "")).iter("tr")
-    assert [[cell.text for cell in row][:4] for row in rows] == [
-        ["verb", "agent", "patient", "negated"],
+    assert [[cell.text for cell in row][:3] for row in rows] == [
+        ["verb", "agent", "negated"],
         [marked.text],
-        ["leave", MARKUP, None, "yes"],
+        ["leave", MARKUP, "yes"],
     ]
     assert "No events" in events(pipeline, marked.text, "Commerce_buy")
 
@@ -118,6 +118,15 @@ def test_bad_input_is_explained(page):
     expect(ask(page, "Events", {"Text": "We ran.", "Only this frame": "Chosing"})).to_contain_text("mean Choosing")
     boxes = {"Passage": "We ran.", "Question": "How?", "Options": "one"}
     expect(ask(page, "Answer", boxes)).to_contain_text("Give from 2 to 26 options")
+
+
+def test_a_phone_shows_every_tab_and_the_page_does_not_scroll_sideways(page):
+    desktop = page.viewport_size
+    page.set_viewport_size({"width": 360, "height": 740})
+    expect(ask(page, "Match", {"First text": "We ran.", "Second text": "We ran home."})).to_contain_text("home")
+    expect(page.get_by_role("tab")).to_have_text(["Parse", "Events", "Match", "Check", "Dedupe", "Answer"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.set_viewport_size(desktop)
 
 
 def test_a_large_request_is_refused(page):
