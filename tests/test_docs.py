@@ -31,6 +31,7 @@ def test_links(page):
         ("docs/api.md", "'answer': 'Ann'"),
         ("docs/check.md", "['supported', 'not_found']"),
         ("docs/dedupe.md", "['T1', 'T2', 'T1']"),
+        ("docs/match.md", "not_duplicate"),
         ("docs/parser.md", "Cognizer"),
         ("docs/events.md", "The bank the money True"),
         ("docs/ecosystem.md", "contradiction"),
