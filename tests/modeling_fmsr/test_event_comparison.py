@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from datasets import Dataset
 from transformers import AutoModelForSequenceClassification
 
 import tiny
-from framesem import Annotation, FMSRForSequenceClassification, FrameProcessor
+from framesem import Annotation, FMSRForSequenceClassification, FMSRPipeline, FrameProcessor
 from modeling_fmsr.nearby_attention import NearbyAttention
 
 TEXTS = [
@@ -82,6 +83,22 @@ def test_an_annotation_without_events_gets_the_parsers_and_keeps_its_frames():
     for pair in (stored, [one.to_dict() for one in stored], of_older_code):
         assert processor(*pair).data == processor(*texts).data
     assert processor(replace(stored[0], frames=()), stored[1])["structures"][0] == [[0]]
+
+
+@pytest.mark.parametrize("kind", [None, "numpy", "torch"])
+def test_the_features_come_whole_through_a_data_set(kind):
+    processor = tiny.processor()
+    processor.events = True
+    rows = Dataset.from_dict(processor(TEXTS[:3], TEXTS[1:]).data).with_format(kind)
+    torch.testing.assert_close(processor.collate(list(rows)), features(TEXTS[:3], TEXTS[1:]).data)
+
+
+def test_a_pipeline_asks_its_processor_for_the_events_that_the_model_needs():
+    model = tiny.fmsr(compare_events=True)
+    answer = FMSRPipeline(model=model, processor=tiny.processor(), device="cpu")(
+        {"text": TEXTS[0], "text_pair": TEXTS[1]}
+    )
+    assert answer["score"] == pytest.approx(model(**features(TEXTS[:1], TEXTS[1:2])).logits.softmax(-1).max().item())
 
 
 def test_inputs_from_a_processor_without_events_are_refused():
