@@ -57,20 +57,8 @@ sections:
 
     ### Speed and memory
 
-    On two cores of an AMD EPYC, in single precision, over the typed test sentences. Both rows start from text; the parser's
-    ends with finished annotations.
-
-    | | Sentences a second | Ratio |
-    |---|---|---|
-    | A bare pass of all-MiniLM-L6-v2 | 162 | 1 |
-    | The parser | 62 | 0.38 |
-
-    The parser's encoder is twice as deep as that one, which alone makes the ratio 0.5.
-
-    | `framesem parse --file` | Seconds after loading | Peak MB |
-    |---|---|---|
-    | 500 sentences | 10.3 | 982 |
-    | 5,000 sentences | 94.3 | 1,212 |
+    The manual's page on speed, `docs/speed.md`, times the parser beside a bare encoder, and scores it in 8 bits. The command
+    above also prints the time and memory of `framesem parse --file` on 500 and on 5,000 sentences.
 
     ### Events
 
