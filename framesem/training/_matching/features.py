@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from datasets import Dataset
+from safetensors.numpy import load
 from torch import Tensor
 from transformers import BatchFeature, TrainingArguments
 
@@ -39,7 +40,10 @@ def featurize(
     processor: FrameProcessor,
     arguments: tuple[ModelArguments, DataArguments, TrainingArguments],
 ) -> Mapping[str, Dataset | WithOutputs]:
-    """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order."""
+    """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order.
+
+    Each is a `datasets.Dataset`, but torch's for a frozen model with `compare_events`, whose rows carry every state.
+    """
     model_arguments, data, training = arguments
     if training.label_smoothing_factor and model.config.num_labels == 1:
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
@@ -63,13 +67,18 @@ def featurize(
         return processor(*columns, padding=data.padding, return_truncated=True)
 
     datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
-    if model_arguments.freeze_encoder and model.config.use_context and not new_weights(model.fmsr.encoder):
-        names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if model.config.both_orders else [])], _frozen_part(model)
+    config = model.config
+    is_frozen = model_arguments.freeze_encoder and config.use_context and not new_weights(model.fmsr.encoder)
+    if is_frozen and (config.compare_events or not config.grounded):
+        names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])], _frozen_part(model)
         how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
         for split, dataset in datasets.items():
             tokens = dataset.select_columns([name for name in dataset.column_names if name in names])
             outputs = frozen_outputs(tokens, model.fmsr.encoder, run, processor.collate, cache, **how)
-            datasets[split] = WithOutputs(dataset, outputs)
+            if config.compare_events:
+                datasets[split] = WithOutputs(dataset, outputs)
+            else:
+                datasets[split] = dataset.add_column("context", [load(output)["context"] for output in outputs])
     return datasets
 
 

@@ -1,0 +1,29 @@
+"""What `featurize` gives for a frozen encoder."""
+
+import pytest
+import torch
+from datasets import Dataset
+from transformers import TrainingArguments
+
+import tiny
+from framesem import FrameProcessor, training
+from framesem._tables.examples import Example
+
+
+@pytest.mark.parametrize(
+    ("settings", "stored"),
+    [({}, {"context"}), ({"grounded": True}, set()), ({"compare_events": True}, {"context", "token_states"})],
+)
+@torch.no_grad()
+def test_stored_outputs_give_the_encoders_logits_and_stay_a_dataset_where_they_were_one(tmp_path, settings, stored):
+    model, events = tiny.fmsr(**settings), "compare_events" in settings
+    processor = FrameProcessor(tiny.tokenizer(), tiny.with_events(tiny.parser()), events=events)
+    task = training.Task(None, {"test": [Example(*pair, None, {}, "a row") for pair in tiny.PAIRS]}, None)
+    frozen = training.ModelArguments("", freeze_encoder=True, cache_dir=str(tmp_path))
+    flags = frozen, training.DataArguments(), TrainingArguments(tmp_path, use_cpu=True)
+    rows = training.featurize(task, model, processor, flags)["test"]
+    assert events or isinstance(rows, Dataset)
+    batch = processor.collate([rows[index] for index in range(len(rows))])
+    assert batch.keys() & {"context", "token_states"} == stored
+    afresh = model(**processor(*zip(*tiny.PAIRS, strict=True), return_tensors="pt")).logits
+    torch.testing.assert_close(model(**batch).logits, afresh, atol=1e-4, rtol=1e-4)
