@@ -117,6 +117,9 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         logits, unreadable = torch.cat([self.model(**part).logits.cpu() for part in parts]), torch.zeros_like(truncated)
         for row, (first, second) in enumerate(zip(*annotated, strict=True) if len(columns) == 2 else ()):
             unreadable[row] = is_unreadable(first.text, second.text, processor.tokenizer, processor.max_length)
+            # With no words on one side, a comparison of words finds nothing amiss.
+            is_one_blank = bool(first.text.strip()) != bool(second.text.strip())
+            unreadable[row] |= is_one_blank and self.model.config.compare_events
         if (match := self._agreeing_class()) is not None:
             logits[unreadable, match] = _RULED_OUT
         return {"logits": logits, "truncated": truncated, "unreadable": unreadable}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def load_pipeline(
-    model: str | os.PathLike[str] = "fmsr-nli",
+    model: str | os.PathLike[str] = "fmsr-snli",
     *,
     kind: str | None = None,
     device: str | int | torch.device | None = None,
@@ -34,9 +34,10 @@ def load_pipeline(
 ) -> Pipeline:
     """A transformers pipeline that runs the installed code, and none from the Hub.
 
-    `model` is a bundled name, "parser", a folder or a Hub id. A `kind`, "fmsr" or "ssmrc", refuses any other model, and
-    "frame_parser" gives the parser that any model holds. `device` defaults to the GPU if there is one, and `dtype` to
-    the model's own. `fast` runs the encoders on the CPU in 8 bits, and needs the extra of that name.
+    `model` is a bundled name, "parser", a folder or a Hub id. Name one: "fmsr-nli" is better than the default, which
+    stays for the programs that rely on it. A `kind`, "fmsr" or "ssmrc", refuses any other model, and "frame_parser"
+    gives the parser that any model holds. `device` defaults to the GPU if there is one, and `dtype` to the model's own.
+    `fast` runs the encoders on the CPU in 8 bits, and needs the extra of that name.
     """
     if fast:
         check_fast(device, dtype)
