@@ -10,7 +10,7 @@ from framesem._checking.judges import MARKS, Reading
 SUPPORTED, CONTRADICTED, NOT_FOUND = ("supported", "contradicted", "not_found")
 
 # The score of a sentence that is neither entailed nor contradicted.
-_UNDENIED = 0.25
+_UNDENIED = 1 / 3
 # So many premises hold the closest sentence. Only they may contradict.
 _WITH_THE_CLOSEST = 3
 # Each sentence is judged alone, so who "he" is goes unchecked.
@@ -31,22 +31,22 @@ def with_another_number(reading: Reading) -> Reading:
 
 
 def support(sentence: str, readings: Sequence[Reading]) -> float:
-    """The best entailment of any premise, and a share for not being contradicted.
+    """The best entailment of any premise, and a share for the one that contradicts it least.
 
     An NLI model calls a premise neutral for the least detail that it lacks, so neutral is likelier true than denied.
     """
     if not readings:
         return 0.0
-    score, denial = max(reading.entailment for reading in readings), _denial(readings)
-    if denial is not None:
-        score = (1 - _UNDENIED) * score + _UNDENIED * (1 - denial)
+    score = max(reading.entailment for reading in readings)
+    if denials := _denials(readings):
+        score = (1 - _UNDENIED) * score + _UNDENIED * (1 - min(denials))
     return score * _NAMELESS_FACTOR if _NAMELESS.match(sentence) else score
 
 
 def label_of(score: float, readings: Sequence[Reading], similarity: float, threshold: float) -> str:
     if readings and score >= threshold:
         return SUPPORTED
-    is_denied = bool(readings) and similarity >= _SAME_TOPIC and (_denial(readings) or 0) >= _LIKELY
+    is_denied = similarity >= _SAME_TOPIC and fmean(_denials(readings) or [0]) >= _LIKELY
     return CONTRADICTED if is_denied and not any("unreadable" in reading.marks for reading in readings) else NOT_FOUND
 
 
@@ -82,6 +82,5 @@ def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _denial(readings: Sequence[Reading]) -> float | None:
-    known = [reading.contradiction for reading in readings[:_WITH_THE_CLOSEST] if reading.contradiction is not None]
-    return fmean(known) if known else None
+def _denials(readings: Sequence[Reading]) -> list[float]:
+    return [reading.contradiction for reading in readings[:_WITH_THE_CLOSEST] if reading.contradiction is not None]

@@ -66,7 +66,7 @@ def test_a_plain_models_labels_are_known_by_name(plain):
             AutoModelForSequenceClassification.from_pretrained(plain)(**inputs).logits[0].softmax(0).tolist()
         )
     verdict = load_checker(plain, embedding_model=plain)({"source": "Cats chose cake.", "claim": "A dog ran."})
-    assert verdict["score"] == pytest.approx(0.75 * entailed + 0.25 * (1 - against), abs=1e-5)
+    assert verdict["score"] == pytest.approx(2 / 3 * entailed + 1 / 3 * (1 - against), abs=1e-5)
     assert verdict["evidence"] == [[0, 16]]
 
 

@@ -93,10 +93,10 @@ def test_a_number_that_is_only_written_otherwise(stated, claim, is_another):
 
 def test_support_is_the_best_entailment_and_a_share_for_no_contradiction():
     readings = [Reading(0.1, 0.3), Reading(0.6, 0.1), Reading(0.2, 0.2), Reading(0.8, 0.0)]
-    assert support("Ann left.", readings) == pytest.approx(0.75 * 0.8 + 0.25 * (1 - 0.2))
-    assert support("She left.", readings) == pytest.approx(0.9 * 0.8)
+    assert support("Ann left.", readings) == pytest.approx(2 / 3 * 0.8 + 1 / 3 * (1 - 0.1))
+    assert support("She left.", readings) == pytest.approx(0.9 * support("Ann left.", readings))
     assert support("Sheep left.", [Reading(0.7, None)]) == 0.7
-    assert support("Ann left.", [Reading(0.0, 0.0)]) == 0.25, "a neutral premise is no support"
+    assert support("Ann left.", [Reading(0.0, 0.0)]) == 1 / 3, "a neutral premise is no support"
 
 
 @pytest.mark.parametrize(
