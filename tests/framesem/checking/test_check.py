@@ -247,3 +247,24 @@ def test_the_default_model_finds_a_wrong_number_deep_in_a_source():
         source.index("7 mil"),
         claim.index("5"),
     )
+
+
+@pytest.mark.download
+def test_the_default_model_names_a_wrong_doer_and_a_dropped_not_and_joins_two_passages():
+    source = [
+        "In March the bakery bought a flour mill. Its Carlisle site makes all the gluten-free bread.",
+        "The board will not pay a dividend this year.",
+        "Helen has run the finance team for years. The Carlisle site will close in August.",
+    ]
+    for claim, kind in (
+        ("A flour mill bought the bakery.", "swapped_roles"),
+        ("The board will pay a dividend.", "negation"),
+    ):
+        verdict = check(source, claim)
+        assert (verdict["label"], verdict["differences"][0]["kind"]) == ("contradicted", kind)
+    verdict = check(source, "The site that makes the gluten-free bread will shut in August.")
+    assert verdict["label"] == "supported"
+    assert [verdict.source[start:end] for start, end in verdict["evidence"]] == [
+        "Its Carlisle site makes all the gluten-free bread.",
+        "The Carlisle site will close in August.",
+    ]
