@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -19,6 +20,8 @@ _NAMELESS, _NAMELESS_FACTOR = re.compile(r"(?:he|she|they|his|her|their)\b", re.
 _SAME_TOPIC = 0.35
 _LIKELY = 0.5
 _WRONG_NUMBER = 0.9
+# The kinds of difference whose words in the claim are missing from the evidence.
+_NEW_WORDS = ("added", "name", "number")
 # The most that the doubts about its other sentences take off a claim's score, as a share. They only break ties.
 _TIE_BREAK = 0.001
 
@@ -63,7 +66,10 @@ def deciding(label: str, readings: Sequence[Reading]) -> int:
 def telling(differences: Sequence[dict[str, Any]], label: str) -> list[dict[str, Any]]:
     """Added words are all that can be said of a passage that is only the closest. Beside a conflict, they are noise."""
     conflicts = [found for found in differences if found["kind"] != "added" and label == CONTRADICTED]
-    return conflicts or [found for found in differences if found["kind"] == "added"]
+    added = [phrase for found in differences if found["kind"] in _NEW_WORDS for phrase in found["claim"]]
+    if conflicts or not added:
+        return conflicts
+    return [{"kind": "added", "source": [], "claim": sorted(added, key=itemgetter("start"))}]
 
 
 def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:

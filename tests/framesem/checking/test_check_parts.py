@@ -118,9 +118,13 @@ def test_the_evidence_is_the_first_premise_that_decides():
 
 
 def test_added_words_are_named_only_where_nothing_conflicts():
-    number, added = {"kind": "number"}, {"kind": "added"}
+    early, late = {"start": 0}, {"start": 9}
+    number = {"kind": "number", "source": [early], "claim": [late]}
+    added = {"kind": "added", "source": [], "claim": [early]}
     assert telling([number, added], "contradicted") == [number]
-    assert telling([number, added], "not_found") == telling([added], "contradicted") == [added]
+    assert telling([added], "contradicted") == [added]
+    assert telling([number, added], "not_found") == [added | {"claim": [early, late]}]
+    assert telling([number | {"kind": "negation"}], "not_found") == []
 
 
 def test_a_claim_is_as_good_as_its_weakest_sentence():
