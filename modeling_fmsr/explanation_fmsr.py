@@ -9,9 +9,8 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import are_related
 from frame_parsing.records import Element, Frame
+from processors.comparison.cast import FUNCTION_WORDS
 from processors.structure_features import widest_first
-
-_FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"})
 
 
 class _Role(NamedTuple):
@@ -71,7 +70,7 @@ def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lex
 
 def _lemmas(annotation: Annotation, element: Element) -> frozenset[str]:
     words = (word for word in annotation.words for start, end in element.spans if start <= word.start < end)
-    lemmas = (word.lemma or annotation.text[word.start : word.end] for word in words if word.pos not in _FUNCTION_WORDS)
+    lemmas = (word.lemma or annotation.text[word.start : word.end] for word in words if word.pos not in FUNCTION_WORDS)
     return frozenset(lemma.lower() for lemma in lemmas) or frozenset(element.text.lower().split())
 
 

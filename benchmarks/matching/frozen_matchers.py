@@ -18,11 +18,13 @@ Row = dict[str, Any]
 Batch = dict[str, Tensor]
 
 
-def encoded_rows(model: Any, processor: FrameProcessor, rows: list[Example], bf16: bool) -> list[Row]:
-    """The features of labelled pairs, with the encoder's outputs. Both those and the annotations are cached."""
+def encoded_rows(
+    model: Any, processor: FrameProcessor, rows: list[Example], bf16: bool, *, frozen: bool = True
+) -> list[Row]:
+    """The features of labelled pairs, with the encoder's outputs if it is `frozen`. Those and the parses are cached."""
     with tempfile.TemporaryDirectory() as folder:
         run = TrainingArguments(folder, bf16=bf16, use_cpu=not torch.cuda.is_available())
-        flags = training.ModelArguments("", freeze_encoder=True), training.DataArguments(), run
+        flags = training.ModelArguments("", freeze_encoder=frozen), training.DataArguments(), run
         found = training.featurize(training.Task(None, {"validation": rows}, None), model, processor, flags)
     model.cpu()
     return [found["validation"][index] for index in range(len(rows))]

@@ -1,14 +1,12 @@
 """A matcher's logits for labelled rows. Their annotations are cached, as in training."""
 
-import tempfile
-
 import numpy as np
 import torch
 from tqdm.auto import tqdm
-from transformers import TrainingArguments
 
+from benchmarks.matching.frozen_matchers import encoded_rows
 from benchmarks.matching.role_probe import probes
-from framesem import FMSRForSequenceClassification, FrameProcessor, training
+from framesem import FMSRForSequenceClassification, FrameProcessor
 from framesem._tables.examples import Example
 
 _BATCH = 64
@@ -24,18 +22,15 @@ def logits_and_labels(
     model: FMSRForSequenceClassification, processor: FrameProcessor, rows: list[Example], bf16: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """[1 or 2, rows, classes]: the logits; and then, if there is a frame branch, those with it zeroed."""
-    with tempfile.TemporaryDirectory() as folder:
-        run = TrainingArguments(folder, bf16=bf16, use_cpu=not torch.cuda.is_available())
-        flags = training.ModelArguments(""), training.DataArguments(), run
-        datasets = training.featurize(training.Task(None, {"validation": rows}, None), model, processor, flags)
-    features = [datasets["validation"][index] for index in range(len(rows))]
+    features = encoded_rows(model, processor, rows, bf16, frozen=False)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     labels = np.array([row.pop("label") for row in features])
     logits = torch.empty(2, len(features), model.config.num_labels)
-    model.to(run.device)
+    model.to(device)
     for places in tqdm(torch.tensor([len(row["input_ids"]) for row in features]).argsort().split(_BATCH)):
         batch = processor.collate([features[place] for place in places])
-        with torch.autocast(run.device.type, torch.bfloat16, enabled=bf16):
-            encoded = model.fmsr(**{name: tensor.to(run.device) for name, tensor in batch.items()})
+        with torch.autocast(device.type, torch.bfloat16, enabled=bf16):
+            encoded = model.fmsr(**{name: tensor.to(device) for name, tensor in batch.items()})
         frames_zeroed = encoded.pooler_output.clone()
         frames_zeroed[:, encoded.context.shape[1] :] = 0
         logits[:, places] = model.classifier(torch.stack([encoded.pooler_output, frames_zeroed])).cpu()

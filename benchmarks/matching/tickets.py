@@ -18,6 +18,7 @@ from typing import Any
 from sentence_transformers import CrossEncoder
 from sklearn.metrics.cluster import pair_confusion_matrix
 
+from benchmarks.matching.frozen_matchers import BACKBONE
 from benchmarks.measuring import print_table
 from framesem import load_pipeline
 from framesem._caching.fingerprints import pipeline_fingerprint
@@ -29,7 +30,6 @@ from framesem._duplicates.judge import Judge, Texts, discounted
 from framesem._tasks.table import MATCHING
 
 TICKETS = Path(__file__).parents[1] / "model_labelled/tickets.jsonl"
-NLI = "cross-encoder/nli-deberta-v3-xsmall"
 _THRESHOLDS = [0.001, 0.002, 0.005, 0.01, *(step / 50 for step in range(1, 50)), 0.99, 0.995]
 
 Ask = Callable[[list[Texts]], Iterable[dict[str, Any]]]
@@ -73,7 +73,7 @@ def main() -> None:
     with ExitStack() as stack:
         stored = stack.enter_context(stored_results(arguments.scores))
         judges = {name: matcher(name, stored) for name in dict.fromkeys([arguments.model, "fmsr-qqp"])}
-        ours, nli = Finder(embedder, judges[arguments.model]), remembered(nli_asker(), NLI, stored)
+        ours, nli = Finder(embedder, judges[arguments.model]), remembered(nli_asker(), BACKBONE, stored)
         always = Judge(lambda pairs: [{"scores": {"yes": 1.0}}] * len(pairs), "yes", is_symmetric=True)
         baselines = {
             "fmsr-qqp": Finder(embedder, judges["fmsr-qqp"]),
@@ -113,7 +113,7 @@ def matcher(name: str, stored: StoredResults) -> Judge:
 
 
 def nli_asker() -> Ask:
-    model = CrossEncoder(NLI, device="cpu")
+    model = CrossEncoder(BACKBONE, device="cpu")
     labels = model.model.config.label2id
 
     def ask(pairs: Sequence[Texts]) -> Iterator[dict[str, Any]]:

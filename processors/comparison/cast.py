@@ -12,7 +12,7 @@ from frame_parsing.text.segmentation import split_words
 
 VIEWS = ("scene", "verb", "party", "preposition", "syntax")
 NEGATORS = frozenset(["neither", "never", "no", "nobody", "none", "nor", "not", "nothing", "nowhere", "without"])
-_FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
+FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
 _WITHIN_A_PHRASE = frozenset(["amod", "appos", "compound", "conj", "flat", "nummod"])
 # So that the passive and the active give a word the same relation.
 _ACTIVE = {"nsubj:pass": "obj", "obl:agent": "nsubj", "iobj": "to"}
@@ -57,7 +57,7 @@ class Cast:
         return [index for span in spans for index in words_in(span, self.spans)]
 
     def is_content(self, index: int) -> bool:
-        return self.words[index].pos not in _FUNCTION_WORDS and any(map(str.isalnum, self.lemmas[index]))
+        return self.words[index].pos not in FUNCTION_WORDS and any(map(str.isalnum, self.lemmas[index]))
 
     def _parties(self, event: Event) -> set[str]:
         arguments = (argument for argument in event.arguments if argument.label[-1:].isdigit())
