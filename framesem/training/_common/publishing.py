@@ -1,14 +1,14 @@
 """What every training script does about the Hub: before the run, and after it."""
 
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import TrainingArguments
 
-from framesem._hub.cards import Facts, write_card, write_terms
+from framesem._hub.cards import Facts, Result, write_card, write_terms
 from framesem._hub.folders import publish, write_handler
 from framesem._hub.upload import Repository
 from framesem._tasks.bundled import is_bundled
@@ -56,6 +56,12 @@ def run_facts(start: str, arguments: TrainingArguments, *flags: Any) -> Facts:
     settings |= {name: getattr(arguments, name) for name in _TRAINING_FLAGS}
     del settings["num_train_epochs" if arguments.max_steps > 0 else "max_steps"]
     return _facts(_name(arguments), start, settings)
+
+
+def parser_facts(start: str, arguments: TrainingArguments, flags: Any, license: str, scores: dict[str, float]) -> Facts:
+    """`scores` are percentages, on the validation files."""
+    results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
+    return replace(run_facts(start, arguments, flags), license=license, results=results)
 
 
 def write_model_card(folder: str, start: str, **settings: Any) -> None:

@@ -14,12 +14,11 @@ from frame_parsing.events.event_network import EventConfig, EventNetwork
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.text.text_alignment import skeleton
-from framesem._hub.cards import Result
 from framesem._hub.licenses import derived_license
 from framesem.scripts import flag
 from framesem.training._common.checkpoints import train_or_resume
 from framesem.training._common.devices import use_one_device
-from framesem.training._common.publishing import finish_folder, reserve_repository, run_facts
+from framesem.training._common.publishing import finish_folder, parser_facts, reserve_repository
 from framesem.training._common.whole_batches import batch_trainer, check_batch_flags
 from framesem.training._events.lessons import LessonBatches, make_lessons
 from framesem.training._events.loss import EventLoss
@@ -79,10 +78,7 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     with writing_model(Path(arguments.output_dir)) as partial:
         parser.save_pretrained(partial)
         (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
-    facts = run_facts(start, arguments, events)
-    facts.license = license
-    facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
-    finish_folder(arguments, facts, repository)
+    finish_folder(arguments, parser_facts(start, arguments, events, license, scores), repository)
     return scores
 
 

@@ -24,13 +24,12 @@ from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.network.parser_untrained import untrained_network
 from frame_parsing.parser_storage import find_parser
 from frame_parsing.parser_updates import base_weights, encoder_tokenizer, load_encoder
-from framesem._hub.cards import Result
 from framesem._hub.licenses import checked_license, derived_license
 from framesem.scripts import flag
 from framesem.training._common.adapters import add_adapters, merge_adapters, unmerge_factors
 from framesem.training._common.checkpoints import train_or_resume
 from framesem.training._common.devices import use_one_device
-from framesem.training._common.publishing import finish_folder, reserve_repository, run_facts
+from framesem.training._common.publishing import finish_folder, parser_facts, reserve_repository
 from framesem.training._common.whole_batches import batch_trainer, check_batch_flags
 from framesem.training._parsing.batches import Example, Source, TrainingBatches
 from framesem.training._parsing.loss import ParserLoss
@@ -131,10 +130,7 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
             save_update(network, partial / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
         parser.save_pretrained(partial)
         (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
-    facts = run_facts(start, arguments, recipe)
-    facts.license = license
-    facts.results = [Result("The validation files", "validation", name, score / 100) for name, score in scores.items()]
-    finish_folder(arguments, facts, repository)
+    finish_folder(arguments, parser_facts(start, arguments, recipe, license, scores), repository)
     return scores
 
 
