@@ -59,7 +59,6 @@ def main() -> None:
         print(
             f"Process {state.process_index + 1} of {state.num_processes} wrote {part}. Bad rows: {errors}", flush=True
         )
-    state.destroy_process_group()
 
 
 def read(file: Path, columns: list[str], needed: list[str]) -> Dataset:

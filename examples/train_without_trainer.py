@@ -13,6 +13,7 @@ from datasets import Dataset
 from torch.utils.data import DataLoader
 
 from framesem import FMSRForSequenceClassification, FrameParser, FrameProcessor
+from framesem.scripts import clear_errors
 from framesem.training import write_model_card
 
 
@@ -58,8 +59,8 @@ def main() -> None:
         accelerator.unwrap_model(model).save_pretrained(arguments.output_dir)
         processor.save_pretrained(arguments.output_dir)
         write_model_card(arguments.output_dir, arguments.encoder, **vars(arguments))
-    accelerator.end_training()
 
 
 if __name__ == "__main__":
-    main()
+    with clear_errors():
+        main()

@@ -1,11 +1,14 @@
-"""What the example scripts share: reading their flags, and ending with one clear line on bad input."""
+"""What the example scripts share: reading their flags, and ending cleanly, or with one clear line on bad input."""
 
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import field
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from modeling_frames.errors import InputError
@@ -42,6 +45,17 @@ def clear_errors() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(f"error: {' '.join(str(error).split())}")
+    # Not after a failure: leaving waits for the exchanges under way, and the launcher should end the others at once.
+    if (distributed := sys.modules.get("torch.distributed")) and distributed.is_available():
+        atexit.register(_leave_process_group, distributed)
+
+
+def _leave_process_group(distributed: ModuleType) -> None:
+    """A thread of Gloo's that frees a tensor while Python shuts down aborts the process. They end with their group."""
+    if distributed.is_initialized():
+        # A model in a cycle holds the group too. Were it the last to, it would wait for the threads with the GIL held.
+        gc.collect()
+        distributed.destroy_process_group()
 
 
 def _flags_in(recipe: Path) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import socket
 import sqlite3
@@ -28,9 +29,14 @@ QUESTIONS = [
     {"passage": text, "question": text, "choices": [" ", text, text[:7]][: 2 + index % 2], "label": index % 2}
     for index, text in enumerate(TEXTS)
 ]
-# Runs a script, and has each process note the sum of its weights after every step.
+# Runs a script. Each process notes the sum of its weights after every step, and its threads as Python shuts down.
 WATCHED = """
-import os, runpy
+import atexit, os, pathlib, runpy
+
+@atexit.register
+def name_threads():
+    print("Threads at exit:", [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")])
+
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 def note(optimizer, *_):
@@ -48,9 +54,10 @@ def launch(config, machines, script, *flags):
         address = ["--main_process_ip", "127.0.0.1", "--main_process_port", probe.getsockname()[1]]
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--config_file", EXAMPLES / "accelerate" / config]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
+    Path("watched.py").write_text(WATCHED.format(script=str(EXAMPLES / script)))
     started = []
     for rank, own in enumerate(machines):
-        command = [*launcher, *address, "--machine_rank", rank, "--mixed_precision", "no", EXAMPLES / script]
+        command = [*launcher, *address, "--machine_rank", rank, "--mixed_precision", "no", "watched.py"]
         arguments = list(map(str, [*command, *flags, *own]))
         started.append(subprocess.Popen(arguments, env=environment, stdout=-1, stderr=subprocess.STDOUT, text=True))
     try:
@@ -58,6 +65,9 @@ def launch(config, machines, script, *flags):
         for process in started:
             outputs.append(process.communicate(timeout=300)[0])
             assert process.returncode == 0, outputs[-1][-4000:]
+            # One that is left aborts its process, though only now and then.
+            threads = re.findall("Threads at exit: .*", outputs[-1])
+            assert threads and "gloo" not in str(threads)
         return outputs
     finally:
         for process in started:
@@ -144,9 +154,8 @@ def test_the_plain_loop(tiny_parser_folder, tmp_path, monkeypatch):
     tiny.save_classifier("encoder", **NO_DROPOUT)
     pairs = [{"text": "we ran", "text_pair": f"the {animal} chose cake"} for animal in ("cat", "dog")]
     write_rows(Path("pairs.jsonl"), [pair | {"label": label} for label, pair in enumerate(pairs)] * 16)
-    Path("watched.py").write_text(WATCHED.format(script=str(EXAMPLES / "train_without_trainer.py")))
     flags = f"encoder pairs.jsonl out --parser {tiny_parser_folder} --epochs 25 --learning_rate 0.01 --use_cpu".split()
-    launch("several_gpus.yaml", [[]], tmp_path / "watched.py", *flags)
+    launch("several_gpus.yaml", [[]], "train_without_trainer.py", *flags)
     assert Path("rank0").read_text() == Path("rank1").read_text()
     answers = load_pipeline("out")(pairs)
     assert [(answer["label"], answer["score"] > 0.9) for answer in answers] == [("LABEL_0", True), ("LABEL_1", True)]

@@ -29,7 +29,7 @@ def corpus(tmp_path, monkeypatch):
 def run(job, folder, flags, rank=0, processes=1):
     """Gives the folder's shards."""
     state = SimpleNamespace(process_index=rank, num_processes=processes, device="cpu")
-    state.main_process_first = state.destroy_process_group = nullcontext
+    state.main_process_first = nullcontext
     argv = ["run_corpus.py", job, "corpus.jsonl", folder, "--shard_rows", "2", *map(str, flags)]
     with patch.object(sys, "argv", argv), patch("accelerate.PartialState", return_value=state):
         runpy.run_path(str(EXAMPLES / argv[0]), run_name="__main__")
