@@ -66,11 +66,11 @@ class Fact:
 
     def rivals(self, side: Side) -> list[Party | None]:
         """Who is on that side of the passage's other events of this verb or a like one. None may be anybody."""
-        lemma, found = self.verb.lemma, list[Party | None]()
+        lemma, found = self.lemma, list[Party | None]()
         alike = _SPEECH if lemma in ("tell", "say") and "something" in self.thing + self.tail else {lemma}
         for verb, event in verbs_and_events(self.verb.annotation):
             is_converse = verb.lemma in CONVERSES.get(lemma, ("", ()))[1] and _may_share_thing(self, verb)
-            if verb != self.verb and (is_converse or verb.lemma in alike):
+            if verb != self.verb and (is_converse or _lemma(verb, event) in alike):
                 agent = head_of(event.agent_span, verb)
                 nouns = [agent] if (side == "agent") != is_converse else _objects(verb)
                 found += [party_at(one) if one else None for one in nouns if not one or one.lower not in ("it", "that")]
