@@ -16,7 +16,7 @@ from framesem._tasks.table import TASKS
 from framesem.scripts import clear_errors
 
 _OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo", "serve")
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_OF_A_START, _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000, 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -58,7 +58,8 @@ def _argument_parser(first: Sequence[str]) -> argparse.ArgumentParser:
 
 def _collect_seldom() -> None:
     """Imports and lexicons make a million objects that last. Python would search them again and again, and at exit."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_OBJECTS_OF_A_START)
+    gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
     atexit.register(gc.freeze)
 
 
