@@ -147,7 +147,8 @@ def load_checker(
         matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
     else:
         matcher = _load_cross_encoder(model, device, dtype, fast, hub_options)
-    return CheckPipeline(matcher, load_embedder(os.fspath(embedding_model), matcher.device), batch_size=batch_size)
+    embedder = load_embedder(os.fspath(embedding_model), matcher.device, fast)
+    return CheckPipeline(matcher, embedder, batch_size=batch_size)
 
 
 def _load_cross_encoder(

@@ -63,9 +63,7 @@ def run(arguments: Namespace) -> None:
         with located(arguments.file):
             identify(entries, ids_in([entry.cells for entry in entries], arguments.id_column), earlier)
         judge, made_by = (None, tuple) if arguments.index_only else _judge(arguments)
-        embedder = load_embedder(
-            arguments.embedding_model, "cpu" if arguments.fast else checked_device(arguments.device)
-        )
+        embedder = load_embedder(arguments.embedding_model, checked_device(arguments.device), arguments.fast)
         if index:
             index.use_embedder(embedder, arguments.embedding_model)
         ask_once = stack.enter_context(job.resumable(judge.ask if judge else list, made_by))

@@ -85,7 +85,8 @@ def dedupe(
         raise InputError("against has no text to look up.")
 
     with growing_index(Path(index)) if index else nullcontext(saved) as saved:
-        embedder = load_embedder(embedding_model, device) if isinstance(embedding_model, str) else embedding_model
+        fast = isinstance(model, Pipeline) and getattr(model.model, "is_fast", False)
+        embedder = load_embedder(embedding_model, device, fast) if isinstance(embedding_model, str) else embedding_model
         if saved:
             saved.use_embedder(embedder, embedding_model if isinstance(embedding_model, str) else "given from Python")
         if not index_only and not isinstance(model, Pipeline):

@@ -11,20 +11,47 @@ if TYPE_CHECKING:
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 # Chosen on the dev tickets, where two customers who ask the same often have a cosine of only 0.5.
 NEIGHBOURS, MIN_SIMILARITY = 10, 0.4
+# A model is known by what it makes of this. Its name would miss new weights, and mind a moved folder.
+_PROBE = "Could you tell me why order 4711 hasn't arrived? I paid for it on Monday."
 
 Pair = tuple[int, int]
 
 
-def load_embedder(name: str, device: Any) -> "SentenceTransformer":
+def load_embedder(name: str, device: Any, fast: bool = False) -> "SentenceTransformer":
     from sentence_transformers import SentenceTransformer
 
+    from framesem._fast.onnx_encoder import check_fast
     from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
 
+    if fast:
+        check_fast(device, "auto")
+        device = "cpu"
     hub_options = cached_first(name, {}, "1_Pooling/config.json")
     with quiet_loading(name):
-        return SentenceTransformer(
+        embedder = SentenceTransformer(
             name, device=device and str(device), model_kwargs=for_auto_model(hub_options), **hub_options
         )
+    if fast:
+        _make_fast(embedder)
+    return embedder
+
+
+def _make_fast(embedder: "SentenceTransformer") -> None:
+    """A model of static word vectors has no encoder, and is faster as it is."""
+    import torch
+
+    from framesem._fast.onnx_encoder import OnnxEncoder
+
+    if (encoder := embedder.transformers_model) is not None:
+        vars(embedder)["exact_probe"] = probe_vector(embedder)
+        embedder[0].model = fast = OnnxEncoder(encoder.float())
+        # A fingerprint reads the weights, most of which have left torch.
+        embedder.register_buffer("graph_key", torch.tensor(list(fast.key.encode())))
+
+
+def probe_vector(embedder: "SentenceTransformer") -> bytes:
+    """The same on the fast path, so that one index serves both."""
+    return vars(embedder).get("exact_probe") or embed(embedder, [_PROBE])[0]
 
 
 def embed(embedder: "SentenceTransformer", texts: Sequence[str]) -> list[bytes]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from framesem._caching.stored_results import sealed, unsealed
-from framesem._duplicates.embedding import as_matrix, embed
+from framesem._duplicates.embedding import as_matrix, probe_vector
 from framesem._duplicates.entries import Entry
 from framesem._tables.csv_output import valid_json
 from framesem._tables.output_files import only_writer
@@ -19,8 +19,6 @@ VERSION = 1
 _SQLITE_SIGNATURE = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"fsem")
 _WAIT_SECONDS = 600
-# A model is known by what it makes of this. Its name would miss new weights, and mind a moved folder.
-_PROBE = "Could you tell me why order 4711 hasn't arrived? I paid for it on Monday."
 _SAME_MODEL_COSINE = 0.999
 
 
@@ -35,7 +33,7 @@ class Index:
 
     def use_embedder(self, embedder: Any, name: str) -> None:
         """Refuse any but the one that made the vectors."""
-        (probe,) = embed(embedder, [_PROBE])
+        probe = probe_vector(embedder)
         if not self.entries:
             self.embedding_model, self.probe = name, probe
         elif len(probe) != len(self.probe) or as_matrix([probe, self.probe]).prod(0).sum() < _SAME_MODEL_COSINE:

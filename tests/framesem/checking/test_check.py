@@ -76,6 +76,7 @@ def test_a_plain_model_takes_the_fast_path(plain, tmp_path):
     for wanted, found in zip(exact(rows), fast(rows), strict=True):
         assert 0 < abs(wanted["score"] - found["score"]) < 0.05
     assert checker_fingerprint(fast) != checker_fingerprint(exact)
+    assert fast.embedder.encode(SOURCE).tolist() != exact.embedder.encode(SOURCE).tolist()
     with pytest.raises(InputError, match="cannot be saved"):
         fast.save_pretrained(tmp_path)
 

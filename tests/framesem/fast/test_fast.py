@@ -8,6 +8,8 @@ from huggingface_hub import cached_assets_path
 import tiny
 from framesem import FrameProcessor, InputError, load_pipeline
 from framesem._caching.fingerprints import pipeline_fingerprint
+from framesem._duplicates.embedding import as_matrix, embed, load_embedder
+from framesem._duplicates.index import Index
 from framesem._fast.onnx_encoder import OnnxEncoder, make_fast
 from maintenance.compare_checkouts import TOLERANCE, changes
 
@@ -79,6 +81,19 @@ def test_events_are_the_same_alone_and_among_others(deberta_folder):
     assert any(event.arguments for annotation in together for event in annotation.events)
     for text, annotation in zip(texts, together, strict=True):
         assert max(changes(parser.parse(text).to_dict(), annotation.to_dict()), default=0) < TOLERANCE
+
+
+def test_an_embedder_stays_close_and_shares_an_index(tmp_path):
+    tiny.save_classifier(folder := str(tmp_path / "encoder"))
+    exact, fast = (load_embedder(folder, "cpu", fast) for fast in (False, True))
+    texts = [first for first, _ in tiny.PAIRS]
+    wanted, found = (as_matrix(embed(embedder, texts)) for embedder in (exact, fast))
+    assert 0 < (found - wanted).norm() < 0.05 * wanted.norm()
+
+    made_exact, made_fast = Index(tmp_path / "exact"), Index(tmp_path / "fast")
+    made_exact.use_embedder(exact, folder)
+    made_fast.use_embedder(fast, folder)
+    assert made_exact.probe == made_fast.probe
 
 
 def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
