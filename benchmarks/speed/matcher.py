@@ -1,4 +1,4 @@
-"""A matcher's CPU time beside its peers': on a file, on one pair, and in the forward pass alone.
+"""A matcher's CPU time beside its peers': on a file, on one pair, in the forward pass alone, and once loaded.
 
 python -m benchmarks.speed.matcher snli/validation.jsonl
 """
@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import median
 
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, pipeline
 
 from benchmarks.measuring import in_turns, print_table, run_command, run_printing, run_python
 from benchmarks.speed.peers import BATCH
-from framesem import FMSRForSequenceClassification, FrameProcessor
+from framesem import FMSRForSequenceClassification, FrameProcessor, load_pipeline
 from framesem._tables.examples import Example, read_examples
 from framesem._tasks.bundled import bundled_folder, is_bundled
 from framesem._tasks.table import MATCHING
@@ -27,7 +27,8 @@ DEFAULT_MATCHER = MATCHING.commands["framesem._commands.match"]
 STOCK, BERT = "cross-encoder/nli-MiniLM2-L6-H768", "google-bert/bert-base-uncased"
 PAIR = {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."}
 STOCK_SCRIPT = f"from transformers import pipeline; print(pipeline('text-classification', {STOCK!r})({PAIR!r}))"
-PARTS = ["file", "start", "forward"]
+MATCHERS = ("fmsr-nli", "fmsr-same", "fmsr-qqp", "fmsr-snli")
+PARTS = ["file", "start", "forward", "loaded"]
 
 
 def main() -> None:
@@ -35,7 +36,7 @@ def main() -> None:
     flags.add_argument("snli")
     flags.add_argument("--model", default=DEFAULT_MATCHER, help="a bundled NLI model, or the folder of an update")
     flags.add_argument("--pairs", type=int, default=3000, help="in the file")
-    flags.add_argument("--rounds", type=int, default=5, help="of one pair, and of one batch in the forward pass")
+    flags.add_argument("--rounds", type=int, default=5, help="of one pair, and of one batch in the last two parts")
     flags.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = flags.parse_args()
     rows = list(islice(without_repeats(read_examples(arguments.snli, pairs=True)), arguments.pairs))
@@ -46,6 +47,8 @@ def main() -> None:
         one_pair(arguments.model, arguments.rounds)
     if "forward" in arguments.parts:
         forward_pass(rows[: BATCH * arguments.rounds])
+    if "loaded" in arguments.parts:
+        once_loaded(rows[: BATCH * (arguments.rounds + 1)])
 
 
 def without_repeats(rows: Iterator[Example]) -> Iterator[Example]:
@@ -111,6 +114,17 @@ def forward_pass(rows: list[Example]) -> None:
     seconds = in_turns(ways, batches, processor(pairs[:2], return_tensors="pt"))
     table = [(name, spent, spent / seconds["BERT-base"]) for name, spent in seconds.items()]
     print_table([f"Forward pass, {len(rows)} pairs", "CPU seconds", "Ratio"], table, digits=2)
+
+
+def once_loaded(rows: list[Example]) -> None:
+    """Every bundled matcher, from raw text. The first batch warms them up."""
+    pairs = [{"text": row.text, "text_pair": row.text_pair} for row in rows]
+    timed = sorted(pairs[BATCH:], key=lambda pair: sum(len(text or "") for text in pair.values()))
+    stock = pipeline("text-classification", STOCK, device="cpu", batch_size=BATCH)
+    ways = {"Stock": stock, **{name: load_pipeline(name, device="cpu") for name in MATCHERS}}
+    seconds = in_turns(ways, [timed], pairs[:BATCH])
+    table = [(name, spent, spent / seconds["Stock"]) for name, spent in seconds.items()]
+    print_table([f"Once loaded, {len(timed)} pairs", "CPU seconds", "Times stock"], table, digits=2)
 
 
 if __name__ == "__main__":
