@@ -34,7 +34,7 @@ def main() -> None:
         compute_metrics=training.choice_accuracy,
     )
     if training_args.do_train:
-        training.train(trainer, model_args, data_args)
+        training.train(trainer, model_args, data_args, calibrate=model_args.calibrate)
     if training_args.do_eval:
         training.evaluate_questions(trainer, datasets["validation"], questions["validation"])
     if training_args.do_predict:

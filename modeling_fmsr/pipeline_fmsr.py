@@ -140,7 +140,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
                 whole = list(map(_with_unread_frames, columns, texts, annotations))
                 ready["compared_words"] = self._features(whole, options)["compared_words"]
             logits.append(self._scored(columns, options, **ready)["logits"])
-        (compared,) = self.processor.pair_featurizer().to_compare([annotations])
+        (compared,) = self.processor.pair_featurizer().cache.with_events([annotations])
         found = differences(*(Cast(one, lexicon) for one in compared)) if len(compared) == 2 else []
         return texts, torch.cat(logits), found
 

@@ -7,7 +7,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from modeling_frames.backbones import as_config
 from modeling_frames.errors import InputError, check_version
 
-SSMRC_VERSION = 1
+SSMRC_VERSION = 2
 FUSIONS = ("siamese", "mixed", "location_wise")
 FUSION_BACKBONES = ("lstm", "gru", "transformer")
 
@@ -27,6 +27,8 @@ class SSMRCConfig(PreTrainedConfig):
         use_context: False leaves out the context module and its g^x, to show what the labels know alone.
         one_frame_label: A word has only its frame, or else its innermost role, and not the sum of them all.
         dropout: On the label vectors and on g^sf.
+        compare_events: Add a score for how each option fits the passage's events. It is not in the paper.
+        temperature: What the scores are divided by, so that a probability of 0.9 is right nine times in ten.
     """
 
     model_type = "ssmrc"
@@ -45,9 +47,15 @@ class SSMRCConfig(PreTrainedConfig):
     use_context: bool = True
     one_frame_label: bool = False
     dropout: float = 0.1
+    compare_events: bool = False
+    temperature: float = 1.0
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, SSMRC_VERSION, "The SS-MRC model")
+        # Version 1 lacks `compare_events` and `temperature`, whose defaults change nothing.
+        self.format_version = SSMRC_VERSION
+        if not self.temperature > 0:
+            raise InputError(f"temperature must be above 0, not {self.temperature}.")
         for name, options in (("fusion", FUSIONS), ("fusion_backbone", FUSION_BACKBONES)):
             if getattr(self, name) not in options:
                 raise InputError(f"{name} must be one of {', '.join(options)}, not {getattr(self, name)!r}.")

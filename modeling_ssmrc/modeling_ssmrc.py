@@ -5,11 +5,13 @@ docs/ssmrc.md maps each equation to its code.
 """
 
 import os
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from transformers import initialization as init
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
@@ -17,6 +19,7 @@ from modeling_frames.errors import InputError
 from modeling_frames.pretrained import FramePreTrainedModel
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.context_ssmrc import new_backbone, read_options
+from modeling_ssmrc.events_ssmrc import EventBranch
 from modeling_ssmrc.fusion_ssmrc import FusionBranch
 
 # The logit of an option that does not exist. It fits in half precision.
@@ -27,13 +30,15 @@ ABSENT = -1e4
 class SSMRCOutput(ModelOutput):
     """Each is [batch, options, ...], and zero where an option does not exist.
 
-    `pooler_output` is [g^x; g^sf], whose parts are `context` and `fusion`. Only a decoder gives `log_likelihoods`.
+    `pooler_output` is [g^x; g^sf], whose parts are `context` and `fusion`. Only a decoder gives `log_likelihoods`, and
+    only `compare_events` gives `event_scores`.
     """
 
     pooler_output: Tensor | None = None
     context: Tensor | None = None
     fusion: Tensor | None = None
     log_likelihoods: Tensor | None = None
+    event_scores: Tensor | None = None
 
 
 class SSMRCPreTrainedModel(FramePreTrainedModel):
@@ -61,6 +66,12 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
             raise InputError("To build a new model, install framesem.") from None
         return on_backbone(cls, os.fspath(name_or_path), definition_encoder, options)
 
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, EventBranch):
+            init.zeros_(module.weight)
+        else:
+            super()._init_weights(module)
+
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
         from modeling_ssmrc.pipeline_ssmrc import SSMRCPipeline
 
@@ -86,6 +97,7 @@ class SSMRCModel(SSMRCPreTrainedModel):
         if config.use_syntax or config.use_frames:
             self.fusion_branch = FusionBranch(config)
             self.output_size += config.fusion_size
+        self.event_branch = EventBranch() if config.compare_events else None
         self.post_init()
         # T5 keeps its "wo" layers out of fp16 by a pattern, which would also match "words" and "network".
         self._keep_in_fp32_modules: set[str] = {f"backbone.*{name}" for name in self._keep_in_fp32_modules}
@@ -110,8 +122,9 @@ class SSMRCModel(SSMRCPreTrainedModel):
         encoder_states: Tensor | None = None,
         context: Tensor | None = None,
         log_likelihoods: Tensor | None = None,
+        event_matches: Tensor | None = None,
     ) -> SSMRCOutput:
-        """`FrameProcessor` makes these inputs, but for the last three, which spare a frozen module its work.
+        """`FrameProcessor` makes these inputs, but for three that spare a frozen module its work.
 
         `encoder_states` skips an encoder-decoder's encoder. `context` and `log_likelihoods`, from an earlier call,
         skip the whole context module.
@@ -134,11 +147,16 @@ class SSMRCModel(SSMRCPreTrainedModel):
         if self.fusion_branch is not None:
             fusion = _by_question(self.fusion_branch(passage_words, choice_words, exists), exists)
         both = torch.cat([part.to(self.dtype) for part in (context, fusion) if part is not None], -1)
-        return SSMRCOutput(both, context, fusion, log_likelihoods)
+        event_scores = None
+        if self.event_branch is not None and event_matches is not None:
+            event_scores = self.event_branch(event_matches)
+        elif self.event_branch is not None:
+            warnings.warn("This SS-MRC answers less well without the `event_matches` of its processor.", stacklevel=1)
+        return SSMRCOutput(both, context, fusion, log_likelihoods, event_scores)
 
 
 class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
-    """Answer prediction: a linear score on [g^x; g^sf], plus the option's log-likelihood if there is a decoder."""
+    """Answer prediction: a linear score on [g^x; g^sf], plus any log-likelihood and event score of the option."""
 
     def __init__(self, config: SSMRCConfig) -> None:
         super().__init__(config)
@@ -162,14 +180,15 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         context: Tensor | None = None,
         log_likelihoods: Tensor | None = None,
         labels: Tensor | None = None,
+        event_matches: Tensor | None = None,
     ) -> MultipleChoiceModelOutput:
         """The logits, [batch, options], are log-probabilities: Trainer pads them with -100, which must never win."""
         tokens = input_ids, attention_mask, token_type_ids, choice_ids, choice_attention_mask
         stored = encoder_states, context, log_likelihoods
-        read = self.ssmrc(*tokens, choice_mask, passage_words, choice_words, *stored, return_dict=True)
+        read = self.ssmrc(*tokens, choice_mask, passage_words, choice_words, *stored, event_matches, return_dict=True)
         scores = self.classifier(read.pooler_output).squeeze(-1).float()
-        if read.log_likelihoods is not None:
-            scores = scores + read.log_likelihoods
+        scores = sum((part for part in (read.log_likelihoods, read.event_scores) if part is not None), scores)
+        scores = scores / self.config.temperature
         logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=ABSENT)
         return MultipleChoiceModelOutput(None if labels is None else nn.functional.nll_loss(logits, labels), logits)
 

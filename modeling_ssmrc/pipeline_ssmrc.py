@@ -18,14 +18,17 @@ class SSMRCPipeline(FramePipeline):
 
     `scores` are probabilities, in the order of the choices. `explain=True` adds an "explanation". As in the stock
     pipelines, `top_k` asks for a list of the best options instead, each `{"index", "answer", "score"}`; None is all.
-    A result has `"truncated": True` if only part of its passage was read.
+    A result has `"truncated": True` if only part of its passage was read, and `"unsure": True` if even the best option
+    scores below `min_score`.
     """
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        for name in options.keys() - {"explain", "top_k"}:
+        for name in options.keys() - {"explain", "min_score", "top_k"}:
             raise TypeError(f"The multiple-choice pipeline has no parameter {name!r}.")
         if options.get("top_k") is not None and options["top_k"] < 1:
             raise InputError(f"top_k must be 1 or more, or None for all, not {options['top_k']}.")
+        if not 0 <= (options.get("min_score") or 0) <= 1:
+            raise InputError(f"The minimum score must be from 0 to 1, not {options['min_score']}.")
         return options, {}, {}
 
     def preprocess(self, inputs: Any, **options: Any) -> dict[str, Any]:
@@ -57,6 +60,8 @@ class SSMRCPipeline(FramePipeline):
             found = {"index": index, "answer": asked.choices[index].text, **scored}
             if model_outputs["truncated"].item():
                 found["truncated"] = True
+            if scores[best_first[0]] < (request.options.get("min_score") or 0):
+                found["unsure"] = True
             if request.options.get("explain"):
                 found["explanation"] = explain(asked, index, self.processor.question_featurizer())
             return found

@@ -47,6 +47,15 @@ def on_backbone(model_class: Any, name: str, definition_encoder: str | None, opt
     return model.eval()
 
 
+def as_published(model_class: Any, name: str, dtype: Any, hub_options: dict[str, Any]) -> Any:
+    """An encoder-decoder as a reader, with nothing added. Unlike `on_backbone`, it never holds the weights twice."""
+    backbone, weights = _load_reader(name, hub_options)
+    config = model_class.config_class(encoder_config=config_to_store(backbone), use_syntax=False, use_frames=False)
+    state = backbone.state_dict(prefix="ssmrc.backbone.") | {"classifier.weight": torch.atleast_2d(weights)}
+    dtype = torch.float32 if dtype == "auto" else dtype
+    return model_class.from_pretrained(None, config=config, state_dict=state, dtype=dtype)
+
+
 def base_weights(backbone: str, hub_options: dict[str, Any]) -> dict[str, Tensor]:
     """What a bundled model leaves out, under the model's own names."""
     weights = _load_reader(backbone, hub_options).backbone.state_dict(prefix="ssmrc.backbone.")

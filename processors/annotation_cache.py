@@ -2,7 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
@@ -36,7 +37,8 @@ class AnnotationCache:
             known = {text: self._recent[text] for text in strings if text in self._recent}
         new = [text for text in strings if text not in known]
         if new:
-            known.update(zip(new, self.parser.parse(new, layers=self.layers), strict=True))
+            layers = self.layers if "events" in self.parser.layers else FRAMES_AND_SYNTAX
+            known.update(zip(new, self.parser.parse(new, layers=layers), strict=True))
         with self._lock:
             for text, annotation in known.items():
                 self._characters += 0 if text in self._recent else len(text)
@@ -45,6 +47,20 @@ class AnnotationCache:
             while self._characters > _MOST_CHARACTERS or len(self._recent) > _MOST_TEXTS:
                 self._characters -= len(self._recent.popitem(last=False)[0])
         return [known[text] if isinstance(text, str) else _as_annotation(text) for text in texts]
+
+    def can_give_events(self, rows: Sequence[Sequence[Annotation]]) -> bool:
+        return "events" in self.parser.layers or all("events" in one.layers for row in rows for one in row)
+
+    def with_events(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
+        """Where events are wanted and an annotation has none, the parser gives it all but its frames."""
+
+        def lacks_events(annotation: Annotation) -> bool:
+            return "events" in self.layers and "events" not in annotation.layers
+
+        if "events" in self.layers and not self.can_give_events(rows):
+            raise InputError("This parser has no events layer, which the model needs. The bundled one has.")
+        parsed = iter(self.annotate(one.text for row in rows for one in row if lacks_events(one)))
+        return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
 
 
 def is_one(text: object) -> bool:

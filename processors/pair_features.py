@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tokenizers import Encoding
@@ -73,17 +73,9 @@ class PairFeaturizer:
             bool(tokens.overflowing) or any(len(texts[side.text]) > cut for side in row)
             for row, tokens in zip(rows, encoded.encodings, strict=True)
         ]
-        own = list(map(self._frame_features, rows, self.to_compare(rows), map(_Tokens.of, rows, encoded.encodings)))
+        compared = self.cache.with_events(rows)
+        own = list(map(self._frame_features, rows, compared, map(_Tokens.of, rows, encoded.encodings)))
         return {**encoded, **{name: [row[name] for row in own] for name in own[0]}, "truncated": truncated}
-
-    def to_compare(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
-        """Where events are wanted and an annotation has none, the parser gives it all but its frames."""
-
-        def lacks_events(annotation: Annotation) -> bool:
-            return "events" in self.cache.layers and "events" not in annotation.layers
-
-        parsed = iter(self.cache.annotate(one.text for row in rows for one in row if lacks_events(one)))
-        return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
 
     def _frame_features(
         self, row: Sequence[Annotation], compared: Sequence[Annotation], encoding: _Tokens

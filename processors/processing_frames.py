@@ -24,7 +24,7 @@ from processors.tokenizing import TOKENIZER_LOCK
 
 PROCESSOR_VERSION = 1
 _CONFIG_NAME = "processor_config.json"
-_SETTINGS = ("encoder_decoder", "events", "max_length", "select_evidence", "symmetric")
+_SETTINGS = ("encoder_decoder", "events", "lettered", "max_length", "select_evidence", "symmetric")
 # Saved beside a model, a processor carries only that model's featurizer. So each is an optional import.
 _FEATURIZERS = {"fmsr": "pair_features", "ssmrc": "reading_features"}
 
@@ -40,8 +40,8 @@ class FrameProcessor(ProcessorMixin):
         select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
             beginning, as the SS-MRC paper does.
         symmetric: Put the shorter text of a pair first, so that the order in which they come cannot matter.
-        events: Also parse events, and compare the two texts word by word, for an FMSR with `compare_events` or
-            `both_orders`.
+        events: Also parse events and compare the texts by them, for a model with `compare_events` or `both_orders`.
+        lettered: Have an encoder-decoder answer with an option's letter, and not with its words. It suits Flan-T5.
     """
 
     def __init__(
@@ -54,6 +54,7 @@ class FrameProcessor(ProcessorMixin):
         select_evidence: bool = True,
         symmetric: bool = False,
         events: bool = False,
+        lettered: bool = False,
     ) -> None:
         super().__init__(tokenizer)
         self._cache = AnnotationCache(parser or FrameParser.from_pretrained())
@@ -62,6 +63,7 @@ class FrameProcessor(ProcessorMixin):
         self.encoder_decoder = encoder_decoder
         self.select_evidence = select_evidence
         self.symmetric = symmetric
+        self.lettered = lettered
 
     @property
     def parser(self) -> FrameParser:
@@ -94,6 +96,7 @@ class FrameProcessor(ProcessorMixin):
         select_evidence: bool = True,
         symmetric: bool = False,
         events: bool = False,
+        lettered: bool = False,
         **hub_options: Any,
     ) -> "FrameProcessor":
         """The processor for a model built on this encoder."""
@@ -101,7 +104,7 @@ class FrameProcessor(ProcessorMixin):
             tokenizer = load_tokenizer(name_or_path, **hub_options | {"trust_remote_code": False})
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
-        settings = {"select_evidence": select_evidence, "symmetric": symmetric, "events": events}
+        settings = {"select_evidence": select_evidence, "symmetric": symmetric, "events": events, "lettered": lettered}
         return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, **settings)
 
     @classmethod
@@ -227,8 +230,8 @@ class FrameProcessor(ProcessorMixin):
             from processors.reading_features import QuestionFeaturizer
         except ImportError:
             raise InputError("This is a matcher's processor. To give it questions, install framesem.") from None
-        window = max_length or self.max_length
-        return QuestionFeaturizer(self.tokenizer, window, self.encoder_decoder, self.select_evidence, self._cache)
+        layout = max_length or self.max_length, self.encoder_decoder, self.select_evidence, self.lettered
+        return QuestionFeaturizer(self.tokenizer, *layout, self._cache)
 
     def _padded(self, features: Mapping[str, Sequence[Any]], tensor_type: str) -> BatchFeature:
         padding = {"input_ids": self.tokenizer.pad_token_id or 0}

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.limits import check_options
 from modeling_frames.errors import InputError, located
 from processors.annotation_cache import AnnotationCache, as_list, is_one
+from processors.event_matching.event_matches import event_matches
+from processors.event_matching.happenings import Story
 from processors.evidence import Evidence
 from processors.reading_window import Question, WindowFitter
 from processors.word_labels import rectangular, word_labels
@@ -34,10 +37,11 @@ class QuestionFeaturizer(WindowFitter):
         """The tokens of each question, and the labels of the words that those tokens hold.
 
         `passage_words` has the passage's labels, once. `choice_words` has, for each option, the question's and its own.
+        `event_matches` are with the whole passage, even where it is cut.
         """
         lexicon, passages = self.cache.parser.lexicon, {id(asked.passage): asked.passage for asked in questions}
         indexed = {key: (Evidence(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
-        features = defaultdict(list)
+        features: dict[str, list[Any]] = defaultdict(list)
         for number, asked in enumerate(questions, 1):
             evidence, passage = indexed[id(asked.passage)]
             with located(f"Question {number}"):
@@ -51,4 +55,14 @@ class QuestionFeaturizer(WindowFitter):
             }
             for name, feature in row.items():
                 features[name].append(feature)
+        rows = [[passage, question, *choices] for passage, question, choices in questions]
+        # A reader can do without events, so it takes a parser that finds none.
+        if "events" in self.cache.layers and self.cache.can_give_events(rows):
+            features["event_matches"] = self._event_matches(self.cache.with_events(rows))
         return dict(features)
+
+    def _event_matches(self, rows: list[list[Annotation]]) -> list[list[list[float]]]:
+        # A passage has several questions.
+        distinct = {id(text): text for row in rows for text in row}
+        stories = {key: Story(text, self.cache.parser.lexicon) for key, text in distinct.items()}
+        return [event_matches(*(stories[id(text)] for text in row)) for row in rows]

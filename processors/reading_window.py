@@ -12,6 +12,7 @@ from frame_parsing.text.limits import check_options
 from frame_parsing.text.spacing import spans_as_given
 from modeling_frames.errors import InputError
 from processors.evidence import Evidence
+from processors.prompts import ask_for_letter, ask_for_words
 from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 
@@ -35,6 +36,7 @@ class WindowFitter:
     max_length: int
     encoder_decoder: bool
     select_evidence: bool
+    lettered: bool
 
     def room(self, question: str, choices: Sequence[str]) -> int:
         """The tokens that are left for the passage. A question that cannot be asked is refused."""
@@ -75,9 +77,8 @@ class WindowFitter:
         if not self.encoder_decoder:
             seconds = [f"{question} {choice}" for choice in choices]
             return self._encode([passage] * len(choices), seconds)
-        # Flan's own form of a question. The options are sorted, so that their order cannot matter.
-        prompt = "\n- ".join([f"{passage}\n\n{question}\nOPTIONS:", *sorted(choices)])
-        answers = self._encode(text_target=choices)
+        prompt, targets = (ask_for_letter if self.lettered else ask_for_words)(passage, question, choices)
+        answers = self._encode(text_target=targets)
         return {
             **self._encode(prompt, return_token_type_ids=False),
             "choice_ids": answers["input_ids"],

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
+from statistics import fmean
 
 from framesem._commands.common import fingerprint, load, marks, print_lines
-from framesem._commands.flags import add_input, add_output
+from framesem._commands.flags import add_input, add_output, share
 from framesem._commands.job import Job, Result
 from framesem._tables.question_files import question_rows
 from framesem._tables.questions import QuestionRow
@@ -24,6 +25,7 @@ def add_flags(command: ArgumentParser) -> None:
     command.add_argument(
         "--explain", action="store_true", help="show the evidence, and the frames that the texts share"
     )
+    command.add_argument("--min-score", type=share, default=0.0, help="mark an answer that scores less as unsure")
     add_output(command)
 
 
@@ -32,7 +34,8 @@ def run(arguments: Namespace) -> None:
     if typed.count(None) != (len(typed) if arguments.file else 0):
         raise InputError("Give either --passage, --question and a --choice for each option, or --file.")
     read = partial(question_rows, arguments.file, encoding=arguments.encoding)
-    job = Job(arguments, read if arguments.file else lambda: [QuestionRow(*typed, None, _TYPED)], READING.columns)
+    columns = [*READING.columns, "unsure"] if arguments.min_score else READING.columns
+    job = Job(arguments, read if arguments.file else lambda: [QuestionRow(*typed, None, _TYPED)], columns)
     pipeline = load(READING, arguments.model, arguments.device, arguments.fast)
 
     def check(row: QuestionRow) -> None:
@@ -43,17 +46,27 @@ def run(arguments: Namespace) -> None:
         # The parser is faster on many texts at once.
         pipeline.processor.annotate(text for texts in rows for text in texts)
         questions = [{"passage": passage, "question": asked, "choices": rest} for passage, asked, *rest in rows]
-        for answer in pipeline(questions, explain=arguments.explain):
+        for answer in pipeline(questions, explain=arguments.explain, min_score=arguments.min_score):
             yield answer | {"scores": [round(score, 6) for score in answer["scores"]]}
 
     def show(row: QuestionRow, result: Result) -> None:
         print_lines(_for_people(row, result, every_option=not arguments.file))
 
-    made_by = partial(fingerprint, pipeline, arguments.explain)
+    made_by = partial(fingerprint, pipeline, arguments.explain, arguments.min_score)
     answers = job.run(ask, at_once=_ROWS_AT_ONCE, check=check, fingerprint=made_by, show=show)
-    are_right = [result["index"] == row.label for row, result in answers if row.label is not None]
-    if are_right:
-        job.report([f"Labelled rows: {len(are_right):,}", f"Accuracy: {sum(are_right) / len(are_right):.3f}"])
+    outcomes = [(row.label, result["index"], "unsure" in result) for row, result in answers]
+    job.report(_summary(outcomes, arguments.min_score))
+
+
+def _summary(rows: list[tuple[int | None, int, bool]], min_score: float) -> Iterator[str]:
+    """Each row has its label, its answer, and whether that is unsure."""
+    labelled = [(label == index, is_unsure) for label, index, is_unsure in rows if label is not None]
+    if labelled:
+        yield from (f"Labelled rows: {len(labelled):,}", f"Accuracy: {fmean(right for right, _ in labelled):.3f}")
+    if min_score and len(rows) > 1:
+        yield f"Unsure, with a score below {min_score:g}: {sum(is_unsure for *_, is_unsure in rows):,} of {len(rows):,}"
+        if sure := [right for right, is_unsure in labelled if not is_unsure]:
+            yield f"Accuracy of the others: {fmean(sure):.3f}"
 
 
 def _for_people(row: QuestionRow, result: Result, *, every_option: bool) -> Iterator[str]:

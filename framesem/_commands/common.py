@@ -49,7 +49,7 @@ def checked_device(name: str | None) -> str | None:
 
 def marks(result: Mapping[str, object]) -> str:
     """What people must know of a result before they trust it, to put at the end of its line."""
-    return "".join(f"  [{mark}]" for mark in ("truncated", "unreadable") if mark in result)
+    return "".join(f"  [{mark}]" for mark in ("truncated", "unreadable", "unsure") if mark in result)
 
 
 def print_lines(lines: Iterable[str]) -> None:

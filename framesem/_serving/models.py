@@ -56,7 +56,7 @@ class Models:
         pipeline = self._part((kind, name), lambda: load_pipeline(name, kind=kind, **options))
         if job not in ("check", "dedupe"):
             return pipeline
-        embedder = self._part("embedder", lambda: load_embedder(self.embedding_model, pipeline.device))
+        embedder = self._part("embedder", lambda: load_embedder(self.embedding_model, pipeline.device, self.fast))
         if job == "check":
             return CheckPipeline(pipeline, embedder)
 

@@ -115,6 +115,7 @@ def answer(
     questions: list[dict[str, Any]],
     *,
     explain: Annotated[bool, "Add the evidence, and the frames that the texts share."] = False,
+    min_score: Annotated[float, "Mark an answer that scores less as unsure."] = 0.0,
 ) -> Iterable[Result]:
     """Choose the option that answers a question about a passage."""
     for number, row in enumerate(questions, 1):
@@ -124,7 +125,7 @@ def answer(
     pipeline.processor.annotate(
         text for row in questions for text in (row["passage"], row["question"], *row["choices"])
     )
-    answers = pipeline(questions, explain=explain)
+    answers = pipeline(questions, explain=explain, min_score=min_score)
     return (found | {"scores": [round(score, 6) for score in found["scores"]]} for found in answers)
 
 

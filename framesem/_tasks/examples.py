@@ -27,6 +27,7 @@ QUESTIONS: list[dict[str, Any]] = [
         "choices": ["by bus", "on foot", "by bicycle"],
     },
 ]
+_RIGHT_ANSWERS = {"What did Ann make?": "a cake", "How did Leo get to school?": "by bicycle"}
 _UPDATE = (
     "In March the bakery bought a flour mill for £7.5 million. Its Carlisle site makes all the gluten-free bread. "
     "Helen has run the finance team for eleven years. She will retire in June. "
@@ -56,9 +57,11 @@ def matched(pipeline: "Pipeline", example: str | dict[str, str]) -> dict[str, An
 
 
 def answered(pipeline: "Pipeline", example: dict[str, Any]) -> dict[str, Any]:
-    """The widget has one box, for "text"."""
-    shown = {"example_title": example["question"], "text": f"{example['passage']} {example['question']}"}
-    return shown | example | _ranked(pipeline, example, "answer")
+    """The widget has one box, for "text". Its title owns up to a wrong answer."""
+    title, ranked = example["question"], _ranked(pipeline, example, "answer")
+    if ranked["output"][0]["label"] != (right := _RIGHT_ANSWERS[title]):
+        title += f" (The model is wrong: it is {right}.)"
+    return {"example_title": title, "text": f"{example['passage']} {example['question']}"} | example | ranked
 
 
 def _ranked(pipeline: "Pipeline", example: object, label: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from frame_parsing import FrameParser
 from frame_parsing.hub_parser import FrameParserModel
 from framesem._fast.onnx_encoder import check_fast, make_fast
 from framesem._tasks.bundled import bundled_folder, check_model_name, is_bundled
-from framesem._tasks.table import PARSING, TASKS, Task
+from framesem._tasks.table import PARSING, READING, TASKS, Task
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import UPDATE_NAME, cached_first, quiet_loading
 from modeling_frames.weight_updates import Update, save_update
@@ -36,7 +36,8 @@ def load_pipeline(
 
     `model` is a bundled name, "parser", a folder or a Hub id. Name one: "fmsr-nli" is better than the default, which
     stays for the programs that rely on it. A `kind`, "fmsr" or "ssmrc", refuses any other model, and "frame_parser"
-    gives the parser that any model holds. `device` defaults to the GPU if there is one, and `dtype` to the model's own.
+    gives the parser that any model holds. With "ssmrc", `model` may also be an encoder-decoder such as
+    "google/flan-t5-large". `device` defaults to the GPU if there is one, and `dtype` to the model's own.
     `fast` runs the encoders on the CPU in 8 bits, and needs the extra of that name.
     """
     if fast:
@@ -56,6 +57,22 @@ def load_pipeline(
 def load_parser(name: str, *, kind: str, dtype: str | torch.dtype, **hub_options: Any) -> tuple[FrameParserModel, None]:
     parser = FrameParser.from_pretrained(None if is_bundled(name) else name, device="cpu", **hub_options)
     return FrameParserModel.of(parser, dtype), None
+
+
+def load_reader(
+    name: str | os.PathLike[str], *, kind: str, dtype: str | torch.dtype = "auto", **hub_options: Any
+) -> tuple[PreTrainedModel, "FrameProcessor"]:
+    """One of ours, or an encoder-decoder such as Flan-T5, which can answer with no training."""
+    if not _stored_config(name, hub_options).get("is_encoder_decoder"):
+        return load_model(name, kind=kind, dtype=dtype, **hub_options)
+    from modeling_ssmrc.starting_ssmrc import as_published
+
+    with quiet_loading(name):
+        model = as_published(resolve_name(READING.model_class), os.fspath(name), dtype, hub_options)
+    for_parser = {key: option for key, option in hub_options.items() if key != "revision"}
+    parser = FrameParser.from_pretrained(device="cpu", **for_parser)
+    processor_class = resolve_name(str(READING.processor_class))
+    return model, processor_class.from_backbone(name, parser=parser, lettered=True, **hub_options)
 
 
 def load_model(
@@ -89,28 +106,29 @@ def save_as_update(
 ) -> None:
     """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
     base = resolve_name(TASKS[model.config.model_type].base_weights)(backbone, {})
-    model.config.processor = {name: getattr(processor, name) for name in ("max_length", "symmetric", "events")}
+    settings = "max_length", "symmetric", "events", "lettered"
+    model.config.processor = {name: getattr(processor, name) for name in settings}
     save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)
 
 
 def task_of(name: str | os.PathLike[str], **hub_options: Any) -> Task:
-    if (found := _model_type(name, hub_options)) not in TASKS:
+    if (found := _stored_config(name, hub_options)["model_type"]) not in TASKS:
         raise InputError(f"{name} is a {found} model, not one of framesem. The examples train one on it.")
     return TASKS[found]
 
 
 def is_ours(name: str, **hub_options: Any) -> bool:
-    return _model_type(name, hub_options) in TASKS
+    return _stored_config(name, hub_options)["model_type"] in TASKS
 
 
 def _folder(name: str | os.PathLike[str]) -> Path:
     return bundled_folder(name) if is_bundled(name) else Path(name)
 
 
-def _model_type(name: str | os.PathLike[str], hub_options: dict[str, Any]) -> str:
+def _stored_config(name: str | os.PathLike[str], hub_options: dict[str, Any]) -> dict[str, Any]:
     check_model_name(name)
     with quiet_loading(name):
         stored, _ = PreTrainedConfig.get_config_dict(_folder(name) if _folder(name).is_dir() else name, **hub_options)
     if "model_type" not in stored:
         raise InputError(f"There is no model in {name}: it has no config.json that names one.")
-    return stored["model_type"]
+    return stored

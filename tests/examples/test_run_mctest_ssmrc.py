@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from datasets import Dataset
@@ -13,10 +14,12 @@ from safetensors.torch import load_file
 from transformers import TrainingArguments
 
 import tiny
-from framesem import FrameParser, load_pipeline, training
+from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice, load_pipeline, training
 from framesem._tasks.loading import save_as_update
 from framesem.cli import main
 from framesem.scripts import parse_arguments
+from framesem.training._common.runs import best_temperature
+from processors.event_matching.event_matches import MATCHES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPT = EXAMPLES / "run_mctest_ssmrc.py"
@@ -60,6 +63,8 @@ def run(files, tiny_parser_folder, tmp_path, monkeypatch):
         ("t5", "--freeze_encoder --pad_to_max_length", "backbone.encoder."),
         ("t5", "--freeze_encoder --freeze_decoder", "backbone."),
         ("t5", "--freeze_encoder --lora_rank 2", "backbone.encoder."),
+        ("bert", "--frozen_layers 1 --gradient_checkpointing", "backbone.bert.encoder.layer.0"),
+        ("t5", "--frozen_layers 1 --lora_rank 2 --no_context_dropout --calibrate", "backbone.encoder.block.0"),
         ("bert", "--lora_rank 2", "backbone.bert.embeddings"),
     ],
 )
@@ -88,16 +93,139 @@ def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, 
 
 
 def test_a_lora_run_can_be_bundled(run, tmp_path, monkeypatch, tiny_parser):
-    run(
-        "--model_name_or_path t5 --freeze_encoder --lora_rank 2 --train_file rows.jsonl --do_train --learning_rate 0.01"
-    )
+    flags = "--freeze_encoder --lora_rank 2 --lettered --train_file rows.jsonl --do_train --learning_rate 0.01"
+    run(f"--model_name_or_path t5 {flags}")
     trained = load_pipeline(tmp_path / "out", device="cpu")
     save_as_update(trained.model, trained.processor, "t5", tmp_path / "update", lora_rank=2)
     changed = [name for name in load_file(tmp_path / "update/update.safetensors") if "backbone" in name]
     assert changed and all(".decoder." in name and name.endswith((".up", ".down")) for name in changed)
     monkeypatch.setattr(FrameParser, "from_pretrained", lambda **_: tiny_parser)
     restored = load_pipeline(tmp_path / "update", device="cpu")
+    assert restored.processor.lettered
     assert restored(tiny.QUESTIONS[0])["scores"] == pytest.approx(trained(tiny.QUESTIONS[0])["scores"], abs=5e-3)
+
+
+def test_the_event_matches_learn_what_the_context_cannot_and_calibration_is_saved(run, tmp_path, tiny_parser):
+    """The right option is the one that the passage names, but for one question in four."""
+    tiny.with_events(tiny_parser).save_pretrained(tmp_path / "parser")
+    nouns = ["dog", "cat", "cake", "car"]
+    pairs = [(one, other) for one in nouns for other in nouns if one != other]
+    rows = [
+        {"passage": a, "question": "how?", "choices": [a, b], "label": int(i % 4 == 0)}
+        for i, (a, b) in enumerate(pairs)
+    ]
+    (tmp_path / "named.json").write_text(json.dumps(rows))
+    results = run(
+        "--model_name_or_path t5 --freeze_encoder --freeze_decoder --without syntax frames --compare_events "
+        f"--parser {tmp_path}/parser --train_file {tmp_path}/named.json --validation_file {tmp_path}/named.json "
+        "--do_train --do_eval --calibrate --max_steps 30 --learning_rate 0.002 --save_strategy no"
+    )
+    pipeline = load_pipeline(tmp_path / "out", device="cpu")
+    assert pipeline.model.ssmrc.event_branch.weight[MATCHES.index("mentioned")] > 0
+    assert pipeline.processor.events and pipeline.model.config.temperature != 1
+    scores = [answer["scores"][row["label"]] for answer, row in zip(pipeline(rows), rows, strict=True)]
+    assert -torch.tensor(scores).log().mean().item() == pytest.approx(results["eval_loss"], abs=1e-3)
+
+
+def test_the_temperature_makes_the_scores_as_often_right_as_they_say():
+    """Three of four are right, so the odds must become 3. A third option only pads."""
+    logits = np.array([[0, -2 * np.log(3), -100]] * 4)
+    assert best_temperature(logits, np.array([0, 0, 0, 1])) == pytest.approx(2, abs=1e-3)
+
+
+@pytest.mark.parametrize("reentrant", ["true", "false"])
+def test_the_layers_above_the_frozen_ones_learn(run, reentrant, files, tmp_path):
+    run(
+        "--model_name_or_path bert --frozen_layers 1 --train_file rows.jsonl --do_train --max_steps 2 "
+        f'--gradient_checkpointing --gradient_checkpointing_kwargs {{"use_reentrant":{reentrant}}}'
+    )
+    before, after = (load_file(path / "model.safetensors") for path in (files / "bert", tmp_path / "out"))
+    name = "bert.encoder.layer.1.output.dense.weight"
+    assert not torch.equal(after[f"ssmrc.backbone.{name}"], before[name])
+
+
+@pytest.mark.parametrize("dropout", [True, False])
+def test_the_context_modules_dropout_can_be_turned_off(files, tiny_parser_folder, dropout):
+    start = {"model_name_or_path": str(files / "t5"), "parser": str(tiny_parser_folder), "context_dropout": dropout}
+    reader = training.ReaderArguments(**start, definition_encoder="bundled")
+    model, processor = training.load_ssmrc(reader, training.QuestionArguments())
+    first, second = (model.train().ssmrc(**tiny.ask(processor, ROWS)).context for _ in range(2))
+    assert torch.equal(first, second) != dropout
+
+
+@pytest.fixture
+def saved_reader(run, tmp_path, tiny_parser):
+    """Saves a reader that compares events, or one that does not, under one name."""
+    tiny.with_events(tiny_parser).save_pretrained(tmp_path / "parser")
+
+    def save(compares):
+        model = SSMRCForMultipleChoice.from_backbone("t5", definition_encoder="bundled", compare_events=compares)
+        model.config.temperature = 2.0 if compares else 1.0
+        model.save_pretrained(tmp_path / "start")
+        parser = FrameParser.from_pretrained(tmp_path / "parser")
+        FrameProcessor.from_backbone("t5", parser=parser, events=compares).save_pretrained(tmp_path / "start")
+        return tmp_path / "start"
+
+    return save
+
+
+def test_a_parser_that_finds_no_events_costs_only_the_event_score(run, saved_reader, tmp_path, tiny_parser):
+    pipeline = load_pipeline(saved_reader(True), device="cpu")
+    expected = pipeline(ROWS[1])["scores"]  # The event score starts at zero.
+    pipeline.processor.parser = tiny_parser
+    with pytest.warns(UserWarning, match="event_matches"):
+        assert pipeline(ROWS[1])["scores"] == pytest.approx(expected, abs=1e-5)
+
+    run(f"--model_name_or_path {tmp_path}/start --train_file rows.jsonl --do_train --max_steps 1")
+    trained = load_pipeline(tmp_path / "out", device="cpu")
+    assert not trained.model.config.compare_events and not trained.processor.events
+
+
+def test_a_new_model_takes_another_ones_variant_but_not_its_temperature(run, saved_reader, tmp_path):
+    flags = f"--config_name {saved_reader(True)} --parser {tmp_path}/parser"
+    run(f"--model_name_or_path t5 {flags} --train_file rows.jsonl --do_train --max_steps 1")
+    config = json.loads((tmp_path / "out/config.json").read_text())
+    assert (config["compare_events"], config["temperature"]) == (True, 1)
+
+
+@pytest.mark.parametrize("lora", ["", "--lora_rank 2"])
+def test_a_run_resumes_after_the_reader_that_it_began_from_was_replaced(run, saved_reader, tmp_path, lora):
+    flags = f"--parser {tmp_path}/parser --train_file rows.jsonl --do_train {lora} --model_name_or_path"
+    run(f"{flags} {saved_reader(False)} --max_steps 1")
+    checkpoint, earlier = tmp_path / "out/checkpoint-1", (tmp_path / "start").rename(tmp_path / "earlier")
+    with pytest.raises(SystemExit, match="began from an earlier reader"):
+        run(f"{flags} {saved_reader(True)} --max_steps 2")
+    run(f"{flags} {earlier if lora else checkpoint} --resume_from_checkpoint {checkpoint} --max_steps 2")
+    assert json.loads((tmp_path / "out/trainer_state.json").read_text())["global_step"] == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--calibrate", "needs validation questions"),
+        ("--frozen_layers 1 --freeze_encoder", "not a frozen one"),
+        ("--model_name_or_path bert --lettered", "--lettered needs an encoder-decoder"),
+        ("--compare_events", "needs a parser that finds events"),
+        ("--model_name_or_path bert --frozen_layers 1 --neftune_noise_alpha 5", "needs an encoder that runs"),
+    ],
+)
+def test_flags_that_cannot_work(run, flags, message):
+    with pytest.raises(SystemExit, match=message):
+        run(f"--model_name_or_path t5 --train_file rows.jsonl --do_train {flags}")
+
+
+def test_an_encoder_decoder_answers_untrained_and_low_scores_are_unsure(files, framesem, monkeypatch, tiny_parser):
+    monkeypatch.setattr(FrameParser, "from_pretrained", lambda **_: tiny_parser)
+    started = SSMRCForMultipleChoice.from_backbone(files / "t5", definition_encoder="bundled")
+    expected = started(**tiny.ask(FrameProcessor.from_backbone(files / "t5", lettered=True), ROWS)).logits.exp().amax(1)
+    least = (expected.min() + expected.max()).item() / 2
+    command = ["answer", "--model", files / "t5", "--file", files / "rows.jsonl"]
+    answers = list(map(json.loads, framesem(*command, "--json", "--min-score", least).splitlines()))
+    assert [max(answer["scores"]) for answer in answers] == pytest.approx(expected.tolist(), abs=1e-4)
+    assert [answer.get("unsure", False) for answer in answers] == (expected < least).tolist()
+    assert f": {(expected < least).sum()} of 12" in framesem.stderr and "Accuracy of the others" in framesem.stderr
+    assert framesem(*command, "--min-score", least).count("[unsure]") == (expected < least).sum()
+    assert "unsure" not in framesem(*command, "--json") + framesem.stderr
 
 
 def test_a_data_set_in_the_hubs_layout(run, tmp_path):

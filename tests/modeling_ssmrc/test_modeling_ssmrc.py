@@ -7,6 +7,7 @@ from transformers import AutoModelForMultipleChoice
 
 import tiny
 from framesem import FrameProcessor, InputError, SSMRCConfig, SSMRCForMultipleChoice, SSMRCPipeline
+from framesem._tasks import examples
 
 FUSIONS, BACKBONES = ["siamese", "mixed", "location_wise"], ["lstm", "gru", "transformer"]
 VARIANTS = [
@@ -99,6 +100,32 @@ def test_the_order_of_the_options_never_changes_the_answer(architecture, process
         )
 
 
+@torch.no_grad()
+def test_event_scores_and_the_temperature(tiny_parser):
+    model = tiny.ssmrc("t5", compare_events=True)
+    processor = FrameProcessor(tiny.tokenizer("t5"), tiny.with_events(tiny_parser), encoder_decoder=True, events=True)
+    inputs = tiny.ask(processor, tiny.QUESTIONS[:1])
+    matches = inputs.pop("event_matches")
+    with pytest.warns(UserWarning, match="event_matches"):
+        plain = model(**inputs).logits
+    model.ssmrc.event_branch.weight.fill_(0.01)
+    model.config.temperature = 2.0
+    assert matches.sum(-1).std() > 0
+    expected = ((plain + 2 * matches.sum(-1)) / 2).log_softmax(-1)
+    torch.testing.assert_close(model(**inputs, event_matches=matches).logits, expected)
+
+    # An annotation that was stored without events is given them.
+    bare = tiny.QUESTIONS[0] | {"passage": tiny_parser.parse(tiny.QUESTIONS[0]["passage"])}
+    assert torch.equal(tiny.ask(processor, [bare]).event_matches, matches)
+
+
+def test_the_widget_says_when_its_answer_is_wrong(processor):
+    pipeline = SSMRCPipeline(model=tiny.ssmrc(), processor=processor("bert"), device="cpu")
+    for choices, note in ((["a cake", "a cake"], ""), (["a car", "soup"], " (The model is wrong: it is a cake.)")):
+        widget = examples.answered(pipeline, examples.QUESTIONS[0] | {"choices": choices})
+        assert widget["example_title"] == "What did Ann make?" + note
+
+
 def made_up_questions(column, count):
     """Only one kind of label tells the right option from the wrong ones. All else is noise."""
 
@@ -143,7 +170,8 @@ def test_the_branch_alone_learns_what_only_its_labels_can_tell(fusion, column, n
         ({"fusion": "late"}, "siamese, mixed, location_wise"),
         ({"fusion_backbone": "cnn"}, "lstm, gru, transformer"),
         ({"use_syntax": False, "use_frames": False, "use_context": False}, "at least one"),
-        ({"format_version": 2}, "Upgrade"),
+        ({"format_version": 3}, "Upgrade"),
+        ({"temperature": 0.0}, "above 0"),
     ],
 )
 def test_bad_settings(settings, message):

@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import ByT5Tokenizer
 
 import tiny
 from frame_parsing import Annotation, Word
 from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.text.limits import MOST_OPTIONS
 from processors import FrameProcessor
+from processors.prompts import ask_for_letter
 from processors.word_labels import dependency_id, word_labels
 
 FILLER = "We gave it up. "
@@ -82,9 +85,26 @@ def test_a_passage_is_parsed_once(processor, monkeypatch):
 
 
 def test_the_settings_are_saved(processor, tmp_path):
-    processor("t5", select_evidence=False).save_pretrained(tmp_path)
+    processor("t5", select_evidence=False, lettered=True).save_pretrained(tmp_path)
     loaded = FrameProcessor.from_pretrained(tmp_path)
-    assert (loaded.encoder_decoder, loaded.select_evidence) == (True, False)
+    assert (loaded.encoder_decoder, loaded.select_evidence, loaded.lettered) == (True, False, True)
+
+
+def test_each_option_has_the_letter_of_its_place_among_the_sorted_ones():
+    prompt, letters = ask_for_letter("We ran.", "Who?", ["we", "they", "you", "we"])
+    assert prompt == "Article: We ran.\nQuestion: Who?\nOptions: A: they\nB: we\nC: you\nAnswer:"
+    assert letters == ["B", "A", "C", "B"]
+    many = ask_for_letter("", "", [f"{number:03}" for number in range(MOST_OPTIONS)])[1]
+    assert many[25:28] == ["Z", "AA", "AB"] and len(set(many)) == MOST_OPTIONS
+
+
+def test_the_decoder_of_a_lettered_processor_reads_letters(tiny_parser):
+    tokenizer = ByT5Tokenizer()
+    features = FrameProcessor(tokenizer, tiny_parser, 200, encoder_decoder=True, lettered=True)(
+        "We ran.", question="Who?", choices=["we", "they"]
+    )
+    assert tokenizer.batch_decode(features["choice_ids"], skip_special_tokens=True) == ["B", "A"]
+    assert "A: they\nB: we" in tokenizer.decode(features["input_ids"])
 
 
 @pytest.mark.parametrize(

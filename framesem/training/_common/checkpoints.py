@@ -6,6 +6,7 @@ import logging
 import math
 import re
 import shutil
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -58,6 +59,7 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
         checkpoint = _resumable(folder, checkpoint, digests)
     if checkpoint:
         _check_undamaged(Path(checkpoint), has_optimizer=not (arguments.save_only_model or arguments.deepspeed))
+        _check_same_reader(trainer.model, Path(checkpoint))
         _freeze_as_saved(trainer.model, Path(checkpoint, "optimizer.pt"))
     if len(set(gather_object([checkpoint and Path(checkpoint).name]))) > 1:
         raise InputError(f"The machines find different checkpoints in {folder}. Copy it to each, or share it.")
@@ -135,7 +137,7 @@ def _digests(arguments: TrainingArguments, settings: dict[str, Any]) -> dict[str
         values["train_file"] = [str(file) for path in questions for file in files_read(path)]
     if values.get("split_ratios"):
         values["split_ratios"] = [*values["split_ratios"], values["validation_file"], values["test_file"]]
-    validation_counts = arguments.metric_for_best_model or values.get("tune_threshold")
+    validation_counts = arguments.metric_for_best_model or values.get("tune_threshold") or values.get("calibrate")
     return {
         name: _digest(value)
         for name, value in values.items()
@@ -171,6 +173,21 @@ def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
                 ZipFile(file).close()
         except (SafetensorError, BadZipFile):
             raise InputError(f"{file} is damaged. {advice}") from None
+
+
+def _check_same_reader(model: torch.nn.Module, checkpoint: Path) -> None:
+    """The name ssmrc-mctest once gave a reader that compared no events."""
+    saved = (name for file in checkpoint.glob("*.safetensors") for name in safe_open(file, "pt").offset_keys())
+    if _compares_events(model.state_dict()) and not _compares_events(saved):
+        start = checkpoint if (checkpoint / "config.json").exists() else "THE_EARLIER_READER"
+        raise InputError(
+            f"{checkpoint} began from an earlier reader, which compares no events. To go on, give "
+            f"--model_name_or_path {start} --resume_from_checkpoint {checkpoint}. docs/formats.md has more."
+        )
+
+
+def _compares_events(weight_names: Iterable[str]) -> bool:
+    return any("ssmrc.event_branch" in name for name in weight_names)
 
 
 def _is_complete(checkpoint: Path) -> bool:

@@ -1,6 +1,7 @@
 """The end of a run: a card with its results beside the bare encoder's, and the upload."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -53,5 +54,7 @@ def _scores_without_branch(trainer: Trainer) -> dict[str, Any]:
     branches = [part for name, part in trainer.model.base_model.named_children() if name.endswith("_branch")]
     if not branches or not trainer.model.config.use_context:
         return {}
-    with branches[0].register_forward_hook(lambda _, __, output: torch.zeros_like(output)):
+    with ExitStack() as hooks:
+        for branch in branches:
+            hooks.enter_context(branch.register_forward_hook(lambda _, __, output: torch.zeros_like(output)))
         return trainer.predict(trainer.eval_dataset, metric_key_prefix="eval").metrics

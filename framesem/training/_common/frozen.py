@@ -45,8 +45,12 @@ def frozen_outputs(
     device: torch.device,
     mixed_precision: str,
     batch_size: int,
+    weights: Mapping[str, Tensor] | None = None,
 ) -> list[bytes]:
-    """Each row's outputs as safetensors. `mixed_precision` is "no", "bf16" or "fp16"."""
+    """Each row's outputs as safetensors.
+
+    `mixed_precision` is "no", "bf16" or "fp16". `weights` are those that `run` uses, if not all the module's.
+    """
     module.to(device).eval()
     precision = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(mixed_precision)
 
@@ -59,7 +63,7 @@ def frozen_outputs(
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
     settings = module.config.to_json_string(), run.__name__, str(precision)
-    maker = digest(checksum(module.state_dict()), repr(module), *settings, code_fingerprint())
+    maker = digest(checksum(weights or module.state_dict()), repr(module), *settings, code_fingerprint())
     return cache.get("outputs", maker, rows.to_list(), compute, size=_token_count, group=_BATCHES_AT_ONCE * batch_size)
 
 

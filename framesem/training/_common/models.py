@@ -17,7 +17,8 @@ from processors import FrameProcessor
 
 logger = logging.getLogger(__name__)
 
-_FROM_THE_ENCODER = ("format_version", "encoder_config", "definition_count", "definition_size", "takes_pairs")
+# These come from the encoder or from training, so they are no part of a variant.
+_NOT_CHOSEN = ("format_version", "encoder_config", "definition_count", "definition_size", "takes_pairs", "temperature")
 
 
 def start_model(
@@ -56,7 +57,7 @@ def stored_variant(name: str | None, config_class: type, token: str | None) -> d
         return {}
     with quiet_loading(name):
         stored, _ = PreTrainedConfig.get_config_dict(name, token=token)
-    variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _FROM_THE_ENCODER}
+    variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _NOT_CHOSEN}
     if "model_type" not in stored:
         split_options({key: value for key, value in stored.items() if not key.startswith("_")}, config_class)
     if not variant:

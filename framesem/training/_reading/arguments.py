@@ -12,8 +12,13 @@ class ReaderArguments(BackboneArguments):
     """The context module to build on, and the variant of SS-MRC."""
 
     freeze_decoder: bool = flag(False, "Leave an encoder-decoder's decoder as it is.")
+    frozen_layers: int = flag(0, "Leave this many of the encoder's lower layers as they are, and cache their output.")
+    context_dropout: bool = flag(True, "False turns off the context module's dropout, and its gradient checkpointing.")
     fusion: str | None = flag(None, "The default is location_wise.", choices=FUSIONS)
     fusion_backbone: str | None = flag(None, "The default is lstm.", choices=FUSION_BACKBONES)
+    compare_events: bool = flag(False, "Add a score for how each option fits the passage's events.")
+    lettered: bool = flag(False, "Have an encoder-decoder answer with an option's letter, and not with its words.")
+    calibrate: bool = flag(False, "After training, fit the temperature of the scores to the validation questions.")
     without: list[str] = flag([], "Parts to leave out.", choices=["syntax", "frames", "context"])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from datasets import Dataset
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import BatchFeature, PreTrainedModel, TrainingArguments
 
 from frame_parsing import Annotation
@@ -14,6 +14,7 @@ from framesem.training._common.disk_cache import DiskCache
 from framesem.training._common.frozen import RunFrozen, WithOutputs, frozen_outputs
 from framesem.training._common.splits import as_dataset
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
+from framesem.training._reading.lower_layers import LowerLayers
 from framesem.training._reading.tasks import Questions
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
@@ -21,7 +22,7 @@ from modeling_ssmrc import SSMRCForMultipleChoice
 from modeling_ssmrc.context_ssmrc import encode_question, read_options
 from processors import FrameProcessor
 
-_NOT_FOR_BACKBONE = ("passage_words", "choice_words", "label")
+_NOT_FOR_BACKBONE = ("passage_words", "choice_words", "event_matches", "label")
 _BATCH = 4
 
 
@@ -40,26 +41,51 @@ def featurize_questions(
             if row.label is None and split != "test":
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     disk = DiskCache(reader.cache_dir, data.overwrite_cache)
+    parser = parser_on(processor.parser, training.device, bf16=training.bf16)
     texts = (text for rows in splits.values() for row in rows for text in row.texts)
-    annotate = annotator(
-        texts, parser_on(processor.parser, training.device, bf16=training.bf16), disk, data.annotations
-    )
+    annotate = annotator(texts, parser, disk, data.annotations, processor.layers)
+    datasets = {split: question_dataset(rows, processor, annotate, data.padding) for split, rows in splits.items()}
 
-    def features(rows: list[QuestionRow]) -> BatchFeature:
+    backbone = model.ssmrc.backbone
+    how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
+    run: RunFrozen
+    if reader.frozen_layers:
+        lower = LowerLayers(backbone, reader.frozen_layers)
+        module, run, how["weights"] = lower.encoder, lower.states, lower.weights()
+    elif not reader.freeze_encoder or backbone is None or new_weights(backbone):
+        return datasets
+    elif reader.freeze_decoder or not processor.encoder_decoder:
+        module, run = backbone, whole_backbone_of(backbone)
+    else:
+        module, run = backbone.get_encoder(), _encoder_of(backbone)
+    with_outputs = {
+        split: WithOutputs(dataset, frozen_outputs(tokens_of(dataset), module, run, processor.collate, disk, **how))
+        for split, dataset in datasets.items()
+    }
+    if reader.frozen_layers:
+        sample = processor.collate([tokens_of(next(iter(datasets.values())))[0]])
+        lower.skip_in(model, {name: tensor.to(training.device) for name, tensor in sample.items()})
+    return with_outputs
+
+
+def question_dataset(
+    rows: list[QuestionRow],
+    processor: FrameProcessor,
+    annotate: Callable[[str], Annotation],
+    padding: bool | str = False,
+) -> Dataset:
+    def features(some: list[QuestionRow]) -> BatchFeature:
         # A passage has several questions.
         remembering = cache(annotate)
-        passages, asked, choices = zip(*(_annotated(row, remembering) for row in rows), strict=True)
-        return processor(passages, question=asked, choices=choices, padding=data.padding, return_truncated=True)
+        passages, asked, choices = zip(*(_annotated(row, remembering) for row in some), strict=True)
+        return processor(passages, question=asked, choices=choices, padding=padding, return_truncated=True)
 
-    datasets = {split: as_dataset(rows, features, [row.label for row in rows]) for split, rows in splits.items()}
-    if reader.freeze_encoder and model.config.use_context and not new_weights(model.ssmrc.backbone):
-        module, run = _frozen_part(model.ssmrc.backbone, reader.freeze_decoder or not processor.encoder_decoder)
-        how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
-        for split, dataset in datasets.items():
-            tokens = dataset.select_columns([name for name in dataset.column_names if name not in _NOT_FOR_BACKBONE])
-            outputs = frozen_outputs(tokens, module, run, processor.collate, disk, **how)
-            datasets[split] = WithOutputs(dataset, outputs)
-    return datasets
+    return as_dataset(rows, features, [row.label for row in rows])
+
+
+def tokens_of(dataset: Dataset) -> Dataset:
+    """The columns that the context module reads."""
+    return dataset.select_columns([name for name in dataset.column_names if name not in _NOT_FOR_BACKBONE])
 
 
 def _annotated(
@@ -69,15 +95,19 @@ def _annotated(
         return annotate(row.passage), annotate(row.question), list(map(annotate, row.choices))
 
 
-def _frozen_part(backbone: PreTrainedModel, is_all_frozen: bool) -> tuple[nn.Module, RunFrozen]:
+def whole_backbone_of(backbone: PreTrainedModel) -> RunFrozen:
     def whole_backbone(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
         exists = batch.pop("choice_mask").bool()
         outputs = dict(zip(("context", "log_likelihoods"), read_options(backbone, exists, **batch), strict=True))
         by_row = {name: rows.split(exists.sum(1).tolist()) for name, rows in outputs.items() if rows is not None}
         return [dict(zip(by_row, row, strict=True)) for row in zip(*by_row.values(), strict=True)]
 
+    return whole_backbone
+
+
+def _encoder_of(backbone: PreTrainedModel) -> RunFrozen:
     def encoder_alone(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
         states = encode_question(backbone, batch["input_ids"], batch["attention_mask"])
         return [{"encoder_states": row[mask > 0]} for row, mask in zip(states, batch["attention_mask"], strict=True)]
 
-    return (backbone, whole_backbone) if is_all_frozen else (backbone.get_encoder(), encoder_alone)
+    return encoder_alone

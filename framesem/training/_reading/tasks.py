@@ -11,6 +11,7 @@ from framesem._tables.question_files import read_questions
 from framesem._tables.questions import QuestionRow, questions_in
 from framesem.training._common.splits import STAGES, hub_splits, wanted_splits
 from framesem.training._reading.arguments import QuestionArguments, ReaderArguments
+from modeling_frames.errors import InputError
 
 # Each question, after the name of the file or data set that it is from.
 Questions = list[tuple[str, QuestionRow]]
@@ -31,6 +32,8 @@ def load_questions(
     for split in STAGES:
         if files := getattr(data, f"{split}_file"):
             splits[split] = list(_from_files(files, data.row_limit(split), data.encoding))
+    if model.calibrate and training.do_train and not training.do_eval:
+        raise InputError("--calibrate needs validation questions, and --do_eval.")
     return wanted_splits(splits, training)
 
 

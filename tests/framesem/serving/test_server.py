@@ -149,7 +149,7 @@ def answers(connections):
         ("parse", TEXTS, {"layers": ["frames", "events"], "min_score": 0.1}, "--layers frames,events --min-score 0.1"),
         ("match", PAIRS, {"threshold": 0, "explain": True}, "--threshold 0 --explain"),
         ("check", CLAIMS, {"threshold": 0}, "--threshold 0 --embedding-model {embedder}"),
-        ("answer", QUESTIONS, {"explain": True}, "--explain"),
+        ("answer", QUESTIONS, {"explain": True, "min_score": 1}, "--explain --min-score 1"),
         ("events", TEXTS, {"sentence_per_line": True}, "--sentence-per-line"),
     ],
 )

@@ -109,5 +109,6 @@ def test_an_answer_at_the_end_of_a_long_passage(capsys):
 def test_the_weights_stay_within_their_budget():
     budgets = {ROOT / "frame_parsing/bundled": 32} | dict.fromkeys((ROOT / "framesem/bundled").iterdir(), 10)
     budgets |= {ROOT / "framesem/bundled" / name: 4 for name in ("fmsr-nli", "fmsr-same")}
+    budgets[ROOT / "framesem/bundled/ssmrc-mctest"] = 6
     for folder, megabytes in budgets.items():
         assert 10**5 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder

@@ -77,6 +77,17 @@ def test_a_reader():
 
 
 @torch.no_grad()
+def test_a_reader_that_compares_events():
+    """Its weights depend on the order of the matches, and on what each means."""
+    expected = json.loads((SAMPLES / "ssmrc-v2/answers.json").read_text())
+    processor = FrameProcessor(AutoTokenizer.from_pretrained(SAMPLES / "fmsr-v1"), tiny.parser(), events=True)
+    passage, question, *choices = expected["texts"]
+    inputs = processor(passage, question=question, choices=choices, return_tensors="pt")
+    logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / "ssmrc-v2")(**inputs).logits
+    assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
+
+
+@torch.no_grad()
 def test_a_matcher_that_compares_events():
     """Its weights depend on the order of the findings, and on what each means."""
     expected = json.loads((SAMPLES / "fmsr-events-v1/answers.json").read_text())

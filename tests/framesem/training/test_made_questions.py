@@ -7,6 +7,7 @@ from string import ascii_lowercase
 import pytest
 
 from framesem.training._made_questions import excerpt, is_held_out, made_questions
+from framesem.training._made_questions.question_sets import made_rows
 
 FILLER = "The sun was warm and the sky over the old town was very blue. "
 
@@ -99,3 +100,22 @@ def test_some_verbs_are_held_out_with_their_converses():
     assert 0.25 < sum(map(is_held_out, words)) / len(words) < 0.35
     for group in ("give get receive", "sell buy", "teach learn"):
         assert len(set(map(is_held_out, group.split()))) == 1
+
+
+@pytest.mark.download
+def test_no_verb_is_both_trained_and_measured_on(bundled_parser):
+    verbs = {
+        "hug": "hugged",
+        "chase": "chased",
+        "help": "helped",
+        "call": "called",
+        "follow": "followed",
+        "ask": "asked",
+    }
+    texts = {verb: f"{FILLER * 7}Lucy {past} her father. {FILLER * 7}" for verb, past in verbs.items()}
+    passages = bundled_parser.parse(list(texts.values()))
+    trained, measured = (
+        {verb for row in made_rows(passages, held_out=held_out) for verb, past in verbs.items() if past in row.passage}
+        for held_out in (False, True)
+    )
+    assert trained and measured and not trained & measured

@@ -1,0 +1,1 @@
+"""The events of a question and its options, matched against those of a passage."""
