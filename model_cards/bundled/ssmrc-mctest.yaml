@@ -1,57 +1,69 @@
-measured_weights: "8a6aa1ab22481597"
-recipe: ssmrc_mctest.json
+measured_weights: "74dbdfeea002dc75"
+recipe: ssmrc_events.json
 datasets: [mctest, ehovy/race, dream]
 results:
-  - [MC160, test, accuracy, 0.854]
-  - [MC500, test, accuracy, 0.867]
+  - [MC160, test, accuracy, 0.883]
+  - [MC500, test, accuracy, 0.882]
 sections:
   summary: |
     Given an English passage, a question and two options or more, it chooses an option. It is SS-MRC on Flan-T5-base, with
-    syntax and frames from the framesem parser. It is the default of `framesem answer`, and
+    syntax, frames and events from the framesem parser. It is the default of `framesem answer`, and
     `framesem export ssmrc-mctest FOLDER` writes it out.
   results: |
-    **The accuracy is Flan-T5's. Neither our training nor the frames add more than chance would.** The paper has 87.2 on
-    MC160 and 86.7 on MC500, with BERT.
-
-    Below are accuracies, with 95% Wilson intervals and McNemar's p against SS-MRC. "Untrained" is Flan-T5-base as
-    published, and "No fusion" is the same training `--without syntax frames`. MCTest marks whether a question needs one
-    sentence or several. In the last row, each story ends a passage of other stories.
+    **On the public sets, its gain over Flan-T5 comes from asking for an option's letter, not from training or frames.**
+    Events pay on questions made to swap roles, which the same parser made. On model-labelled questions about roles, the
+    gain is within chance. The paper has 87.2 on MC160 and 86.7 on MC500, with BERT.
 
     ```sh
-    python -m benchmarks.reading.ssmrc_mctest MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json \
-        --control runs/no-fusion --split test
+    python -m benchmarks.reading.ssmrc_mctest MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json --split test
     ```
 
-    | | Questions | Untrained | No fusion | SS-MRC | p, untrained | p, no fusion |
-    |---|---|---|---|---|---|---|
-    | MC160 test | 240 | 85.4 (80.4–89.3) | 85.0 (79.9–89.0) | 85.4 (80.4–89.3) | 1.00 | 1.00 |
-    | MC160 test, one | 112 | 92.0 (85.4–95.7) | 92.0 (85.4–95.7) | 92.0 (85.4–95.7) | 1.00 | 1.00 |
-    | MC160 test, multiple | 128 | 79.7 (71.9–85.7) | 78.9 (71.0–85.1) | 79.7 (71.9–85.7) | 1.00 | 1.00 |
-    | MC500 test | 600 | 86.3 (83.4–88.9) | 86.5 (83.5–89.0) | 86.7 (83.7–89.2) | 0.69 | 1.00 |
-    | MC500 test, one | 272 | 92.3 (88.5–94.9) | 93.0 (89.3–95.5) | 92.6 (88.9–95.2) | 1.00 | 1.00 |
-    | MC500 test, multiple | 328 | 81.4 (76.8–85.2) | 81.1 (76.5–85.0) | 81.7 (77.2–85.5) | 1.00 | 0.50 |
-    | RACE-middle dev | 600 | 71.0 (67.2–74.5) | 71.2 (67.4–74.6) | 72.0 (68.3–75.4) | 0.15 | 0.23 |
-    | DREAM dev | 600 | 68.8 (65.0–72.4) | 70.3 (66.6–73.8) | 69.5 (65.7–73.1) | 0.39 | 0.23 |
-    | MC500 dev | 200 | 87.5 (82.2–91.4) | 88.5 (83.3–92.2) | 88.5 (83.3–92.2) | 0.50 | 1.00 |
-    | MC500 dev, ending 3,000 words | 200 | 83.0 (77.2–87.6) | 85.0 (79.4–89.3) | 84.0 (78.3–88.4) | 0.50 | 0.50 |
+    Below are accuracies, with 95% Wilson intervals. Each p is against SS-MRC, from a paired permutation test over passages.
+    "Untrained" is Flan-T5-base as published, scored by the likelihood of an option's words or of its letter. The two
+    controls are this model: with the fusion and the event matches at zero, but for three that only compare words; and with
+    its role and dependency labels shuffled. The made questions come from test stories, with verbs left out of training.
+    The RACE and DREAM rows helped to choose the letters, so they are not tests.
+
+    |  | Questions | SS-MRC | Untrained, by words | Untrained, by letter | Structure off | Labels shuffled |
+    | --- | --- | --- | --- | --- | --- | --- |
+    | MC160 test | 240 | 88.3 (83.7–91.8) | 85.4, p 0.17 | 88.8, p 1.00 | 88.8, p 0.99 | 89.6, p 0.37 |
+    | MC500 test | 600 | 88.2 (85.3–90.5) | 86.3, p 0.18 | 88.2, p 1.00 | 88.2, p 1.00 | 87.7, p 0.55 |
+    | RACE-middle dev | 600 | 75.2 (71.6–78.5) | 71.0, p < 0.01 | 75.0, p 1.00 | 76.0, p 0.22 | 74.7, p 0.61 |
+    | DREAM dev | 600 | 73.3 (69.7–76.7) | 68.8, p 0.02 | 73.2, p 1.00 | 73.2, p 1.00 | 73.5, p 1.00 |
+    | Made role swaps, test | 149 | 83.9 (77.2–88.9) | 69.1, p < 0.01 | 72.5, p < 0.01 | 75.2, p < 0.01 | 69.1, p < 0.01 |
+    | Model-labelled, report | 80 | 81.2 (71.3–88.3) | 75.0, p 0.27 | 78.8, p 0.50 | 78.8, p 0.50 | 80.0, p 1.00 |
+
+    The same run gives the expected calibration error in points, the accuracy on the questions that it is surest of, and
+    what each `--min-score` keeps. "Untrained" is by letter, and is as well calibrated. Both are overconfident beyond MCTest.
+
+    |  | Calibration error | Surest 90% | Surest 80% | Surest 60% | Score ≥ 0.6 | Score ≥ 0.8 | Score ≥ 0.9 |
+    | --- | --- | --- | --- | --- | --- | --- | --- |
+    | MC500 test | 3.4 | 92.8 | 96.5 | 99.2 | 92.6 on 90% | 96.6 on 80% | 97.3 on 73% |
+    | The same, untrained | 2.6 | 92.8 | 95.8 | 98.9 | 92.9 on 89% | 95.8 on 80% | 96.9 on 71% |
+    | RACE-middle dev | 6.0 | 80.6 | 84.4 | 91.1 | 85.0 on 79% | 91.2 on 62% | 93.9 on 52% |
+    | The same, untrained | 5.3 | 80.2 | 84.2 | 91.7 | 85.2 on 78% | 91.8 on 61% | 93.7 on 50% |
+    | DREAM dev | 8.0 | 76.9 | 82.3 | 88.1 | 82.5 on 80% | 88.1 on 60% | 91.9 on 47% |
+    | The same, untrained | 7.2 | 77.6 | 81.5 | 87.5 | 82.1 on 78% | 88.0 on 58% | 92.5 on 44% |
 
     `python -m benchmarks.speed.reader mc500.train.tsv` times a question with four options on a passage of 300 words, from
-    raw text. This is one thread of an AMD EPYC, with another job on the other. `framesem answer` peaked at 2,295 MB.
+    raw text. This is one thread of an AMD EPYC, with another job on the other. `framesem answer` peaked at 1,749 MB.
 
     | | Seconds | SS-MRC takes, times that |
     |---|---|---|
-    | Flan-T5-base as transformers runs it, with a decoder row for each option | 2.27 | 1.11 |
-    | Flan-T5-base as we run it, with the options in one row | 1.69 | 1.48 |
-    | SS-MRC, parsing included | 2.51 | |
+    | Stock Flan-T5-base, by words: a decoder row for each option | 2.44 | 1.07 |
+    | Stock Flan-T5-base, by letter: one generated token | 1.76 | 1.48 |
+    | SS-MRC, parsing included | 2.61 | |
   training: |
-    `maintenance/train_ssmrc_mctest.py`, with `--bf16 --use_cpu`, trains the fusion branch, and the decoder through LoRA. The
-    encoder is frozen. It uses the 1,480 training questions of MCTest (Richardson, Burges and Renshaw 2013), and the first
-    200 each of RACE-middle (Lai and others 2017) and DREAM (Sun and others 2019).
+    `maintenance/train_ssmrc_mctest.py` trains the fusion branch and the event score, and through LoRA the decoder and the
+    encoder's three upper layers, in about 80 minutes on one core. It reads 240 questions of RACE-middle (Lai and others 2017)
+    and 320 of DREAM (Sun and others 2019), then the 1,480 of MCTest (Richardson, Burges and Renshaw 2013). About 440
+    questions made from MCTest's training stories are spread over both stages. The temperature is fitted on MCTest's dev
+    questions. There was one seed.
 
     Flan-T5 had already been trained on RACE and DREAM. It had not been on MCTest's questions, but had on CoQA, which asks
     others about MCTest's stories, test stories included. So these figures may flatter it, and are not comparable with the
     paper's.
   limits: |
     - English only. MCTest is stories for young children.
-    - It is weaker when the answer must be worked out from several sentences, and can then be confidently wrong. Told that
-      Mia lent Leo her bicycle and took the bus, it says that Leo went by bus.
+    - It is weaker when the answer must be worked out, by counting or from outside knowledge, and can then be confidently
+      wrong. Told that Mia lent Leo her bicycle and took the bus, it says that Leo went by bus.
