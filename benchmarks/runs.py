@@ -53,8 +53,8 @@ def train_each(
         return remembered(arguments.results / f"{name}-{seed}.json", train, *runs[name], "--seed", str(seed))
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        started = {name: [pool.submit(result, name, seed) for seed in seeds] for name in runs}
-    return {name: [run.result() for run in of_seeds] for name, of_seeds in started.items()}
+        started = {(name, seed): pool.submit(result, name, seed) for seed in seeds for name in runs}
+    return {name: [started[name, seed].result() for seed in seeds] for name in runs}
 
 
 def mean_and_deviation(results: Sequence[Scores], metric: str, digits: int = 1) -> str:

@@ -12,6 +12,7 @@ from tqdm.auto import trange
 from framesem import load_checker
 from framesem._caching.stored_results import digest, stored_results
 from framesem._checking.judges import Judge, Question, Reading, by_length
+from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from modeling_frames.weight_updates import checksum
 
 _STORED_AT_ONCE = 1024
@@ -19,7 +20,7 @@ _STORED_AT_ONCE = 1024
 
 def remembering_checker(model: str, flags: Namespace) -> Any:
     checker: Any = load_checker(model, batch_size=1024, fast=flags.fast)
-    checker.embedder = RememberingEmbedder(checker.embedder)
+    checker.embedder = RememberingEmbedder(load_embedder(EMBEDDING_MODEL, "cpu"))
     checker.judge = RememberingJudge(checker.judge, flags.readings)
     return checker
 

@@ -1,108 +1,97 @@
-"""ssmrc-mctest beside untrained Flan-T5-base, and beside the same training with no fusion branch: its card's figures.
+"""ssmrc-mctest beside untrained Flan-T5-base and two controls, and how well it is calibrated: its card's figures.
 
-python -m benchmarks.reading.ssmrc_mctest MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json \
-    --control runs/no-fusion
+python -m benchmarks.reading.ssmrc_mctest MCTEST_FOLDER race_middle/validation.jsonl dream/dev.json
 """
 
 import argparse
-import json
-import tempfile
-from collections.abc import Iterator
+import random
+from contextlib import ExitStack
 from dataclasses import replace
-from itertools import islice
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from scipy.stats import binomtest
-from transformers import TrainingArguments
 
 from benchmarks.measuring import print_table
-from benchmarks.reading.evidence import stories_before
-from framesem import FrameProcessor, SSMRCForMultipleChoice, training
-from framesem._tables.question_files import read_questions
+from benchmarks.reading import question_sets
+from benchmarks.reading.question_sets import labels_of, paired_p, with_interval
+from benchmarks.reading.scoring import Reader
+from frame_parsing import Annotation
 from framesem._tables.questions import QuestionRow
-from framesem._tasks.loading import load_model
-from framesem.training._common.disk_cache import DiskCache
-from modeling_frames.weight_updates import checksum
+from processors.event_matching.event_matches import MATCHES
 
-BACKBONE = "google/flan-t5-base"
-OTHER_QUESTIONS = 600
-BATCH = 4
+COVERAGES, MIN_SCORES = (0.9, 0.8, 0.6), (0.6, 0.8, 0.9)
+_BINS = 10
+_OF_WORDS_ALONE = ("mentioned", "mentioned_if_not", "in_question")
 
 
-def question_sets(arguments: argparse.Namespace) -> dict[str, list[QuestionRow]]:
-    def mctest(size: int, split: str) -> list[QuestionRow]:
-        return list(read_questions(arguments.mctest / f"mc{size}.{split}.tsv"))
-
-    sets = {f"MC{size} {arguments.split}": mctest(size, arguments.split) for size in (160, 500)}
-    for name, file in (("RACE-middle dev", arguments.race), ("DREAM dev", arguments.dream)):
-        sets[name] = list(islice(read_questions(file), OTHER_QUESTIONS))
-    sets["MC500 dev"] = rows = mctest(500, "dev")
-    joined = {story: "\n\n".join([*others, story]) for story, others in stories_before(rows).items()}
-    return sets | {"MC500 dev, ending 3,000 words": [replace(row, passage=joined[row.passage]) for row in rows]}
-
-
-def are_right(
-    model: SSMRCForMultipleChoice, processor: FrameProcessor, sets: dict[str, list[QuestionRow]]
-) -> dict[str, np.ndarray]:
-    """The models share a frozen encoder, which so runs once. Each model's answers are cached too."""
-    questions = [(name, row) for name, rows in sets.items() for row in rows]
-    flags = training.ReaderArguments(BACKBONE, freeze_encoder=True), training.QuestionArguments()
-    with tempfile.TemporaryDirectory() as folder:
-        run = TrainingArguments(folder)
-        dataset = training.featurize_questions({"test": questions}, model, processor, (*flags, run))["test"]
-    items = [json.dumps(row) for row in dataset.rows]
-    places = {item: place for place, item in enumerate(items)}
-    model.to(run.device).eval()
-
-    @torch.inference_mode()
-    def answer(missing: list[str]) -> Iterator[bytes]:
-        for start in range(0, len(missing), BATCH):
-            batch = processor.collate([dataset[places[item]] for item in missing[start : start + BATCH]])
-            logits = model(**{name: tensor.to(run.device) for name, tensor in batch.items()}).logits
-            yield from (bytes([best]) for best in logits.argmax(1).tolist())
-
-    def size(item: str) -> int:
-        return len(str(json.loads(item)["choice_ids"]))
-
-    answers = iter(DiskCache().get("answers", checksum(model.state_dict()), items, answer, size=size, group=16 * BATCH))
-    return {name: np.array([next(answers)[0] == row.label for row in rows]) for name, rows in sets.items()}
+def sets_of(arguments: argparse.Namespace) -> dict[str, list[QuestionRow]]:
+    split, half = arguments.split, "dev" if arguments.split == "dev" else "report"
+    sets = {f"MC{size} {split}": question_sets.mctest(arguments.mctest, split, (size,)) for size in (160, 500)}
+    return sets | {
+        "RACE-middle dev": question_sets.first_questions(arguments.race),
+        "DREAM dev": question_sets.first_questions(arguments.dream),
+        f"Made role swaps, {split}": question_sets.role_swaps(question_sets.mctest(arguments.mctest, split)),
+        f"Model-labelled, {half}": question_sets.model_labelled(half),
+    }
 
 
-def with_interval(right: np.ndarray) -> str:
-    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(0.95, "wilson")
-    return f"{100 * right.mean():.1f} ({100 * low:.1f}–{100 * high:.1f})"
+def without_structure(reader: Reader, rows: list[QuestionRow]) -> np.ndarray:
+    """The matches that only compare words stay on, so that their gain is not credited to events."""
+    model, kept = reader.model.ssmrc, torch.tensor([name in _OF_WORDS_ALONE for name in MATCHES])
+    with ExitStack() as hooks:
+        if model.fusion_branch:
+            hooks.enter_context(model.fusion_branch.register_forward_hook(lambda _, __, output: 0 * output))
+        if model.event_branch:
+            hooks.enter_context(model.event_branch.register_forward_pre_hook(lambda _, m: m[0] * kept.to(m[0])))
+        return reader.logits(rows)
 
 
-def mcnemar(ours: np.ndarray, theirs: np.ndarray) -> str:
-    changes = ours[ours != theirs]
-    return f"{binomtest(int(changes.sum()), len(changes)).pvalue if len(changes) else 1:.2f}"
+def with_shuffled_labels(annotation: Annotation) -> Annotation:
+    """The roles change places within each event and frame, and the dependency labels within the text."""
+    rng = random.Random(annotation.text)
+
+    def shuffled(parts: tuple[Any, ...], *labels: str) -> tuple[Any, ...]:
+        pairs = zip(parts, rng.sample(parts, len(parts)), strict=True)
+        return tuple(replace(part, **{name: getattr(other, name) for name in labels}) for part, other in pairs)
+
+    frames = tuple(replace(frame, elements=shuffled(frame.elements, "role")) for frame in annotation.frames)
+    events = tuple(
+        replace(event, arguments=shuffled(event.arguments, "label", "role"), agent_span=None, patient_span=None)
+        for event in annotation.events
+    )
+    return replace(annotation, words=shuffled(annotation.words, "dep"), frames=frames, events=events)
+
+
+def calibration(logits: np.ndarray, labels: np.ndarray) -> list[Any]:
+    """The expected calibration error, the accuracy at each coverage, and what each least score keeps."""
+    scores, right = np.exp(logits.max(1)), logits.argmax(1) == labels
+    error = abs(np.bincount((scores * _BINS).astype(int).clip(max=_BINS - 1), scores - right)).sum() / len(right)
+    surest_first = right[np.argsort(-logits.max(1), kind="stable")]
+    covered = [100 * surest_first[: round(share * len(right))].mean() for share in COVERAGES]
+    kept = (right[scores >= least] for least in MIN_SCORES)
+    return [100 * error, *covered, *(f"{100 * own.mean():.1f} on {len(own) / len(right):.0%}" for own in kept)]
 
 
 def main() -> None:
-    flags = argparse.ArgumentParser(description=__doc__)
-    for name in ("mctest", "race", "dream"):
-        flags.add_argument(name, type=Path)
-    flags.add_argument("--model", default="ssmrc-mctest")
-    flags.add_argument("--control", required=True, help="a run of the recipe --without syntax frames")
-    flags.add_argument("--split", choices=["dev", "test"], default="dev", help="of MCTest")
+    flags = question_sets.data_flags(__doc__)
+    flags.add_argument("--split", choices=["dev", "test"], default="dev", help="of MCTest and the model-labelled check")
     arguments = flags.parse_args()
 
-    sets = question_sets(arguments)
-    untrained = SSMRCForMultipleChoice.from_backbone(BACKBONE, use_syntax=False, use_frames=False)
-    results = [are_right(untrained, FrameProcessor.from_backbone(BACKBONE), sets)]
-    results += [are_right(*load_model(name), sets) for name in (arguments.control, arguments.model)]
-    table = []
-    for name, rows in sets.items():
-        kinds = np.array([row.kind for row in rows])
-        parts = {name: np.full(len(rows), True)}
-        if name.endswith("test"):
-            parts |= {f"{name}, {kind}": kinds == kind for kind in ("one", "multiple")}
-        for title, chosen in parts.items():
-            *others, ours = right = [result[name][chosen] for result in results]
-            table.append([title, chosen.sum(), *map(with_interval, right), *(mcnemar(ours, other) for other in others)])
-    print_table(["", "Questions", "Untrained", "No fusion", "SS-MRC", "p, untrained", "p, no fusion"], table)
+    by_words, untrained = (Reader(question_sets.UNTRAINED, by_words=way) for way in (True, False))
+    reader = Reader(arguments.model)
+    accuracies, calibrations = [], []
+    for name, rows in sets_of(arguments).items():
+        labels, ours, before = labels_of(rows), reader.logits(rows), untrained.logits(rows)
+        controls = without_structure(reader, rows), reader.logits(rows, with_shuffled_labels)
+        right, *others = (logits.argmax(1) == labels for logits in (ours, by_words.logits(rows), before, *controls))
+        compared = (f"{100 * other.mean():.1f}, p {paired_p(rows, right, other)}" for other in others)
+        accuracies.append([name, len(rows), with_interval(right), *compared])
+        calibrations += [[name, *calibration(ours, labels)], ["The same, untrained", *calibration(before, labels)]]
+    others_names = "Untrained, by words", "Untrained, by letter", "Structure off", "Labels shuffled"
+    print_table(["", "Questions", "SS-MRC", *others_names], accuracies)
+    coverages = [f"Surest {share:.0%}" for share in COVERAGES]
+    print_table(["", "Calibration error", *coverages, *(f"Score ≥ {least}" for least in MIN_SCORES)], calibrations)
 
 
 if __name__ == "__main__":

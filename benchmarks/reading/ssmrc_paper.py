@@ -4,9 +4,12 @@ python -m benchmarks.reading.ssmrc_paper MCTEST_FOLDER
 """
 
 from pathlib import Path
+from statistics import mean, variance
+
+from scipy.stats import t
 
 from benchmarks.measuring import print_table
-from benchmarks.runs import mean_and_deviation, run_flags, train_each
+from benchmarks.runs import Scores, mean_and_deviation, run_flags, train_each
 
 SEEDS = (1, 2, 3)
 SETS = ("mc160", "mc500")
@@ -24,7 +27,7 @@ VARIANTS = {
 def main() -> None:
     flags = run_flags(__doc__, "ssmrc-paper")
     flags.add_argument("mctest", type=Path, help="the folder of mc160.train.tsv and the rest")
-    flags.add_argument("--recipe", default="ssmrc_small.json", help="ssmrc_paper_mctest.json is the full size")
+    flags.add_argument("--recipe", default="ssmrc_small_upper.json", help="ssmrc_paper_mctest.json is the full size")
     arguments, others = flags.parse_known_args()
 
     common = ["run_mctest_ssmrc.py", arguments.recipe, "--do_predict", *others]
@@ -33,13 +36,26 @@ def main() -> None:
     results = train_each({name: [*common, *own.split()] for name, (_, own, _) in VARIANTS.items()}, SEEDS, arguments)
 
     metrics = ["eval_accuracy", *(f"predict_accuracy_{name}.test.tsv" for name in SETS)]
-    print_table(
-        ["", "Dev", "MC160 test", "MC500 test", "The paper's MC160", "The paper's MC500"],
-        [
-            (row, *(mean_and_deviation(results[name], metric) for metric in metrics), *paper)
-            for name, (row, _, paper) in VARIANTS.items()
-        ],
+    table = []
+    for name, (row, _, paper) in VARIANTS.items():
+        gain = mean(map(_test_accuracy, results[name])) - mean(map(_test_accuracy, results["bare"]))
+        table.append([row, *(mean_and_deviation(results[name], metric) for metric in metrics), f"{gain:+.1f}", *paper])
+    print_table(["", "Dev", "MC160 test", "MC500 test", "Gain", "The paper's MC160", "The paper's MC500"], table)
+    deviation, gain = smallest_gain([list(map(_test_accuracy, runs)) for runs in results.values()])
+    print(
+        f"On both tests together, a seed deviates by {deviation:.1f}. The smallest gain that would show is {gain:.1f}."
     )
+
+
+def smallest_gain(accuracies: list[list[float]]) -> tuple[float, float]:
+    """The variants' pooled deviation, and the gain that an unpaired two-sided t test at 5% finds four times in five."""
+    deviation, seeds = mean(map(variance, accuracies)) ** 0.5, len(accuracies[0])
+    freedom = len(accuracies) * (seeds - 1)
+    return deviation, (t.ppf(0.975, freedom) + t.ppf(0.8, freedom)) * deviation * (2 / seeds) ** 0.5
+
+
+def _test_accuracy(scores: Scores) -> float:
+    return 100 * scores["predict_accuracy"]
 
 
 if __name__ == "__main__":

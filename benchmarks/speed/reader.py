@@ -1,4 +1,4 @@
-"""The time and memory of one question on a passage of 300 words, from raw text, beside the bare context module.
+"""The time and memory of one question on a passage of 300 words, from raw text, beside stock Flan-T5.
 
 python -m benchmarks.speed.reader mc500.train.tsv
 """
@@ -11,10 +11,10 @@ from transformers import AutoModelForSeq2SeqLM
 from transformers.modeling_outputs import BaseModelOutput
 
 from benchmarks.measuring import in_turns, print_table, run_command
-from framesem import Annotation, load_pipeline
+from framesem import load_pipeline
 from framesem._tables.question_files import read_questions
 from framesem._tables.questions import QuestionRow
-from modeling_ssmrc.context_ssmrc import read_options
+from processors.prompts import ask_for_letter, ask_for_words
 
 WORDS, QUESTIONS = 300, 16
 
@@ -29,26 +29,23 @@ def main() -> None:
     rows = {row.passage: row for row in read_questions(arguments.file)}.values()
     warm_up, *timed = sorted(rows, key=lambda row: abs(len(row.passage.split()) - WORDS))[: QUESTIONS + 1]
     pipeline = load_pipeline(arguments.model, device="cpu")
-    processor, backbone = pipeline.processor, pipeline.model.ssmrc.backbone
+    tokenizer, backbone = pipeline.processor.tokenizer, pipeline.model.ssmrc.backbone
     stock = AutoModelForSeq2SeqLM.from_pretrained(backbone.config.name_or_path, dtype=torch.float32)
 
-    def as_transformers_runs_it(row: QuestionRow) -> None:
-        prompt = "\n- ".join([f"{row.passage}\n\n{row.question}\nOPTIONS:", *sorted(row.choices)])
-        states = stock.encoder(**processor.tokenizer(prompt, return_tensors="pt")).last_hidden_state
-        labels = processor.tokenizer(row.choices, padding=True, return_tensors="pt").input_ids
+    def stock_by_words(row: QuestionRow) -> None:
+        prompt, options = ask_for_words(row.passage, row.question, row.choices)
+        states = stock.encoder(**tokenizer(prompt, return_tensors="pt")).last_hidden_state
+        labels = tokenizer(options, padding=True, return_tensors="pt").input_ids
         stock(encoder_outputs=BaseModelOutput(states.expand(len(labels), -1, -1)), labels=labels, use_cache=False)
 
-    def as_we_run_it(row: QuestionRow) -> None:
-        passage, question, *choices = map(Annotation, row.texts)
-        inputs = processor(passage, question=question, choices=choices, return_tensors="pt")
-        tokens = {name: tensor for name, tensor in inputs.items() if name.endswith(("_ids", "attention_mask"))}
-        read_options(backbone, inputs.choice_mask.bool(), **tokens)
+    def stock_by_letter(row: QuestionRow) -> None:
+        prompt, _ = ask_for_letter(row.passage, row.question, row.choices)
+        stock.generate(**tokenizer(prompt, return_tensors="pt"), max_new_tokens=1)
 
     def end_to_end(row: QuestionRow) -> None:
         pipeline({"passage": row.passage, "question": row.question, "choices": row.choices})
 
-    ways = {"Flan-T5, stock": as_transformers_runs_it, "Flan-T5, options in one row": as_we_run_it}
-    ways["SS-MRC"] = end_to_end
+    ways = {"Flan-T5, by words": stock_by_words, "Flan-T5, by letter": stock_by_letter, "SS-MRC": end_to_end}
     means = {name: seconds / len(timed) for name, seconds in in_turns(ways, timed, warm_up).items()}
     title = f"{mean(len(row.passage.split()) for row in timed):.0f} words"
     print_table([title, "CPU seconds", "SS-MRC's ratio"], [(n, t, means["SS-MRC"] / t) for n, t in means.items()], 2)
