@@ -34,7 +34,7 @@ sections:
     | Model-labelled, report | 80 | 81.2 (71.3–88.3) | 75.0, p 0.27 | 78.8, p 0.50 | 78.8, p 0.50 | 80.0, p 1.00 |
 
     The same run gives the expected calibration error in points, the accuracy on the questions that it is surest of, and
-    what each `--min-score` keeps. "Untrained" is by letter, and is as well calibrated. Both are overconfident beyond MCTest.
+    what each `--min-score` keeps. "Untrained" is by letter, and its error is a little lower. Both err more beyond MCTest.
 
     |  | Calibration error | Surest 90% | Surest 80% | Surest 60% | Score ≥ 0.6 | Score ≥ 0.8 | Score ≥ 0.9 |
     | --- | --- | --- | --- | --- | --- | --- | --- |
