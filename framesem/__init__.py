@@ -7,15 +7,15 @@ from modeling_frames.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from frame_parsing import *  # noqa: F403
-    from framesem._checking.pipeline import CheckPipeline as CheckPipeline
-    from framesem._checking.pipeline import check as check
-    from framesem._checking.pipeline import load_checker as load_checker
-    from framesem._duplicates.api import dedupe as dedupe
-    from framesem._findings.event_table import event_table as event_table
-    from framesem._findings.meanings import lookup as lookup
-    from framesem._tasks.evaluator import FMSREvaluator as FMSREvaluator
-    from framesem._tasks.loading import load_pipeline as load_pipeline
-    from framesem._tasks.match_drawing import draw_match as draw_match
+    from framesem.checking.pipeline import CheckPipeline as CheckPipeline
+    from framesem.checking.pipeline import check as check
+    from framesem.checking.pipeline import load_checker as load_checker
+    from framesem.duplicates.api import dedupe as dedupe
+    from framesem.integrations.evaluator import FMSREvaluator as FMSREvaluator
+    from framesem.jobs.event_table import event_table as event_table
+    from framesem.matching.drawing import draw_match as draw_match
+    from framesem.meanings.lookup import lookup as lookup
+    from framesem.models.loading import load_pipeline as load_pipeline
     from modeling_fmsr import *  # noqa: F403
     from modeling_frames.errors import InputError as InputError
     from modeling_ssmrc import *  # noqa: F403
@@ -25,13 +25,13 @@ __all__, __getattr__ = lazy_names(
     __name__,
     {
         "frame_parsing": frame_parsing.__all__,
-        "framesem._checking.pipeline": ["CheckPipeline", "check", "load_checker"],
-        "framesem._duplicates.api": ["dedupe"],
-        "framesem._findings.event_table": ["event_table"],
-        "framesem._findings.meanings": ["lookup"],
-        "framesem._tasks.evaluator": ["FMSREvaluator"],
-        "framesem._tasks.loading": ["load_pipeline"],
-        "framesem._tasks.match_drawing": ["draw_match"],
+        "framesem.checking.pipeline": ["CheckPipeline", "check", "load_checker"],
+        "framesem.duplicates.api": ["dedupe"],
+        "framesem.jobs.event_table": ["event_table"],
+        "framesem.meanings.lookup": ["lookup"],
+        "framesem.integrations.evaluator": ["FMSREvaluator"],
+        "framesem.models.loading": ["load_pipeline"],
+        "framesem.matching.drawing": ["draw_match"],
         "modeling_fmsr": ["FMSRConfig", "FMSRForSequenceClassification", "FMSRModel", "FMSRPipeline"],
         "modeling_frames.errors": ["InputError"],
         "modeling_ssmrc": ["SSMRCConfig", "SSMRCForMultipleChoice", "SSMRCModel", "SSMRCPipeline"],

@@ -1,3 +1,3 @@
-from framesem.cli import main
+from framesem.cli.main import main
 
 main()

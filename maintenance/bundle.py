@@ -9,8 +9,8 @@ from pathlib import Path
 
 import yaml
 
-from framesem._tasks.bundled import bundled_folder
-from framesem._tasks.loading import load_model, save_as_update
+from framesem.models.bundled import bundled_folder
+from framesem.models.loading import load_model, save_as_update
 from modeling_frames.digests import write_digest
 from modeling_frames.hub_files import UPDATE_NAME
 

@@ -57,9 +57,9 @@ def main() -> None:
 
 
 def read_rows(texts: str, pairs: str, questions: str, count: int) -> dict[str, list[Any]]:
-    from framesem._tables.bad_rows import stopping_at_bad
-    from framesem._tables.examples import example_rows, text_rows
-    from framesem._tables.question_files import question_rows
+    from framesem.tables.bad_rows import stopping_at_bad
+    from framesem.tables.examples import example_rows, text_rows
+    from framesem.tables.question_files import question_rows
 
     def first(rows: Any) -> Iterator[Any]:
         return islice(stopping_at_bad(rows), count)

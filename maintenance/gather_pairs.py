@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from framesem._tables.examples import Columns, read_examples
+from framesem.tables.examples import Columns, read_examples
 
 Row = dict[str, str]
 

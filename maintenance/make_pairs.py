@@ -10,11 +10,11 @@ from statistics import mean
 
 from frame_parsing import FrameParser
 from framesem.scripts import clear_errors
-from framesem.training._common.annotations import annotator
-from framesem.training._common.disk_cache import DiskCache
-from framesem.training._made_pairs.clauses import CONVERSES
-from framesem.training._made_pairs.corpora import read_corpora, worth_parsing
-from framesem.training._made_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
+from framesem.training.common.annotations import annotator
+from framesem.training.common.disk_cache import DiskCache
+from framesem.training.synthetic_pairs.clauses import CONVERSES
+from framesem.training.synthetic_pairs.corpora import read_corpora, worth_parsing
+from framesem.training.synthetic_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
 
 PROBED_KINDS = ("converse", "from_to", "passive")
 

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from frame_parsing.lexicon.definitions import DEFINITIONS_NAME, encode_definitions, reduce_width
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME
 from framesem.scripts import clear_errors
-from framesem.training._parsing.nltk_lexicon import compile_lexicon
+from framesem.training.parsing.nltk_lexicon import compile_lexicon
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 128

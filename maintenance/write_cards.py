@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from framesem import load_pipeline
-from framesem._hub.cards import Facts, Result, make_card
-from framesem._hub.terms import hub_license
-from framesem._tasks.bundled import bundled_card, bundled_folder, bundled_names
+from framesem.hub.cards import Facts, Result, make_card
+from framesem.hub.terms import hub_license
+from framesem.models.bundled import bundled_card, bundled_folder, bundled_names
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import UPDATE_NAME
 from modeling_frames.weight_updates import Update

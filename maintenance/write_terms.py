@@ -6,7 +6,7 @@ python maintenance/write_terms.py
 import re
 from pathlib import Path
 
-from framesem._hub.terms import package_expression, package_files
+from framesem.hub.terms import package_expression, package_files
 
 ROOT = Path(__file__).parents[1]
 

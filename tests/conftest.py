@@ -30,7 +30,7 @@ def quick_collections():
 @pytest.fixture(autouse=True)
 def real_models_freed(request):
     yield
-    if request.node.get_closest_marker("download"):
+    if request.node.get_closest_marker("slow"):
         gc.collect()
 
 
@@ -103,7 +103,7 @@ def bundled_parser():
 @pytest.fixture
 def framesem(capsys, tmp_path, monkeypatch):
     """Runs the command in this process, in an empty folder, and gives what it printed."""
-    from framesem.cli import main
+    from framesem.cli.main import main
 
     monkeypatch.chdir(tmp_path)
 

@@ -8,8 +8,8 @@ import pytest
 from huggingface_hub import ModelCard
 
 from framesem import load_pipeline
-from framesem._hub.cards import make_card, widget
-from framesem._tasks.bundled import bundled_card, bundled_names
+from framesem.hub.cards import make_card, widget
+from framesem.models.bundled import bundled_card, bundled_names
 
 bundled_facts = runpy.run_path(str(Path(__file__).parents[1] / "maintenance/write_cards.py"))["bundled_facts"]
 
@@ -22,7 +22,7 @@ def scores_within(margin, value):
     return pytest.approx(value, abs=margin) if isinstance(value, float) else value
 
 
-@pytest.mark.download
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_card_is_not_stale(name):
     pipeline, facts, stored = load_pipeline(name, device="cpu"), bundled_facts(name), bundled_card(name).read_text()

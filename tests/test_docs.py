@@ -23,7 +23,7 @@ def test_links(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.download
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "printed"),
     [
@@ -52,7 +52,7 @@ def test_the_reference_is_fresh():
     assert (ROOT / "docs/api.md").read_text(encoding="utf-8") == written, "Run maintenance/write_reference.py."
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_examples_in_public_docstrings():
     sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL))
     names = {name: getattr(framesem, name) for name in framesem.__all__}

@@ -24,7 +24,7 @@ def contents(folder):
     return {file.relative_to(folder): file.read_bytes() for file in files}
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_a_wheel_an_sdist_and_a_git_url(tmp_path):
     shutil.copytree(ROOT, source := tmp_path / "source", ignore=shutil.ignore_patterns(*NOT_SOURCE))
     author = "-c", "user.name=framesem", "-c", "user.email=", "-c", "commit.gpgsign=false"

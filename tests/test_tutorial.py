@@ -27,7 +27,7 @@ def rows_of(name):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_output_that_it_shows(framesem):
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
     steps = re.findall(r"```sh\nframesem ([^\n]*)\n```\n\n```text\n(.*?)```", PAGE, re.DOTALL)
@@ -36,7 +36,7 @@ def test_the_output_that_it_shows(framesem):
         assert (framesem(*shlex.split(command)) + framesem.stderr).startswith(shown)
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_every_step_on_a_spreadsheets_files_and_a_tiny_matcher(framesem, matcher, monkeypatch):
     pairs = [(n, f"How do you draw a {thing}?", f"Who’s sold the {THINGS[n // 2]}?") for n, thing in enumerate(THINGS)]
     save(

@@ -18,7 +18,7 @@ def without_scores(text):
     return re.sub(r"\d\.\d\d", "", text)
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_page(framesem, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     Path("news.csv").write_text(*blocks("csv"))

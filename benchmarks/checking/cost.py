@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from benchmarks.checking.systems import bump_pairs, labelled_claims
 from benchmarks.measuring import print_table
 from framesem import load_checker
-from framesem._checking.pipeline import DEFAULT_MODEL
+from framesem.checking.pipeline import DEFAULT_MODEL
 
 _FURTHER_CLAIMS = 20
 

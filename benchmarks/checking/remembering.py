@@ -10,9 +10,9 @@ import numpy as np
 from tqdm.auto import trange
 
 from framesem import load_checker
-from framesem._caching.stored_results import digest, stored_results
-from framesem._checking.judges import Judge, Question, Reading, by_length
-from framesem._duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem.checking.judges import Judge, Question, Reading, by_length
+from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem.models.stored_results import digest, stored_results
 from modeling_frames.weight_updates import checksum
 
 _STORED_AT_ONCE = 1024

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from benchmarks.checking.remembering import remembering_checker
-from framesem._checking.judges import Judge, question
-from framesem._checking.pipeline import DEFAULT_MODEL
-from framesem._checking.retrieval import Premise
-from framesem._checking.sentences import Sentence, sentences_of
-from framesem._checking.verdicts import claim_verdict
-from framesem._tables.tables import table_rows
+from framesem.checking.judges import Judge, question
+from framesem.checking.pipeline import DEFAULT_MODEL
+from framesem.checking.retrieval import Premise
+from framesem.checking.sentences import Sentence, sentences_of
+from framesem.checking.verdicts import claim_verdict
+from framesem.tables.tables import table_rows
 
 UNTRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 _LABELLED = Path(__file__).parents[1] / "model_labelled"

@@ -13,9 +13,9 @@ from pyarrow import parquet
 from transformers import TrainingArguments
 
 from framesem import FMSRForSequenceClassification, FrameProcessor, training
-from framesem._tables.examples import read_examples
-from framesem._tables.labels import LabelSet
-from framesem.training._matching.tasks import TASK_LABELS
+from framesem.tables.examples import read_examples
+from framesem.tables.labels import LabelSet
+from framesem.training.matching.tasks import TASK_LABELS
 
 MAX_LENGTH = 128
 Row = dict[str, Any]

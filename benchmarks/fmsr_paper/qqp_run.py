@@ -19,7 +19,7 @@ from benchmarks.fmsr_paper.lower_layers import UpperLayers, with_states
 from benchmarks.fmsr_paper.qqp_features import Row, random_spans, read_features, shuffled_labels
 from benchmarks.runs import Scores
 from framesem import FMSRForSequenceClassification
-from framesem.training._common.runs import best_threshold
+from framesem.training.common.runs import best_threshold
 from processors.padding import pad_nested
 
 _BATCH, _PREDICTED_AT_ONCE = 64, 64

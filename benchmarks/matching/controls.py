@@ -31,8 +31,8 @@ from benchmarks.matching.frozen_matchers import (
 from benchmarks.matching.pair_sets import duplicate_sets, probe
 from benchmarks.measuring import print_table
 from framesem import FMSRForSequenceClassification, FrameProcessor
-from framesem._tables.examples import read_examples
-from framesem.training._matching.models import narrow_labels
+from framesem.tables.examples import read_examples
+from framesem.training.matching.models import narrow_labels
 from processors.comparison.word_findings import FINDINGS, OF_EVENTS, OF_SYNTAX, OF_WORDING
 
 RECIPE = json.loads((Path(__file__).parents[2] / "examples/recipes/fmsr_same.json").read_bytes())

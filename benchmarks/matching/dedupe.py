@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve, precision_recall_fscore_support
 
 from benchmarks.measuring import print_table, run_command
-from framesem._duplicates.embedding import (
+from framesem.duplicates.embedding import (
     EMBEDDING_MODEL,
     MIN_SIMILARITY,
     NEIGHBOURS,
@@ -23,8 +23,8 @@ from framesem._duplicates.embedding import (
     embed,
     load_embedder,
 )
-from framesem._duplicates.entries import plain_form
-from framesem._tables.examples import Example, read_examples
+from framesem.duplicates.entries import plain_form
+from framesem.tables.examples import Example, read_examples
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.measuring import print_table
 from framesem import load_pipeline
-from framesem._tables.examples import read_examples
+from framesem.tables.examples import read_examples
 from modeling_fmsr.differences_fmsr import differences
 from processors.comparison.cast import Cast
 

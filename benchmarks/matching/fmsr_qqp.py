@@ -13,8 +13,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.matching.matcher_logits import logits_and_labels, probe_rows
 from benchmarks.matching.role_probe import KINDS
 from benchmarks.measuring import print_table
-from framesem._tables.examples import Example, read_examples
-from framesem._tasks.loading import load_model
+from framesem.models.loading import load_model
+from framesem.tables.examples import Example, read_examples
 
 
 def main() -> None:

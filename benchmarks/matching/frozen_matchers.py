@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, TrainingArguments
 
 from framesem import FrameProcessor, training
-from framesem._tables.examples import Example
+from framesem.tables.examples import Example
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
 Row = dict[str, Any]

@@ -7,7 +7,7 @@ from tqdm.auto import tqdm
 from benchmarks.matching.frozen_matchers import encoded_rows
 from benchmarks.matching.role_probe import probes
 from framesem import FMSRForSequenceClassification, FrameProcessor
-from framesem._tables.examples import Example
+from framesem.tables.examples import Example
 
 _BATCH = 64
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from framesem._tables.examples import Example, read_examples
+from framesem.tables.examples import Example, read_examples
 
 PROBE = Path(__file__).parents[1] / "model_labelled/probe.jsonl"
 _DEV_ROWS = 1500

@@ -17,9 +17,9 @@ from benchmarks.matching.frozen_matchers import (
     untrained_probabilities,
 )
 from benchmarks.matching.matcher_logits import logits_and_labels
-from framesem._tables.examples import Example
-from framesem._tasks.loading import load_model
-from framesem.training._matching.models import label_names
+from framesem.models.loading import load_model
+from framesem.tables.examples import Example
+from framesem.training.matching.models import label_names
 
 _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -21,13 +21,13 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 from benchmarks.matching.frozen_matchers import BACKBONE
 from benchmarks.measuring import print_table
 from framesem import load_pipeline
-from framesem._caching.fingerprints import pipeline_fingerprint
-from framesem._caching.stored_results import StoredResults, digest, stored_results
-from framesem._duplicates.embedding import EMBEDDING_MODEL, as_matrix, candidates, embed, load_embedder
-from framesem._duplicates.entries import Entry
-from framesem._duplicates.finder import Finder
-from framesem._duplicates.judge import Judge, Texts, discounted
-from framesem._tasks.table import MATCHING
+from framesem.duplicates.embedding import EMBEDDING_MODEL, as_matrix, candidates, embed, load_embedder
+from framesem.duplicates.entries import Entry
+from framesem.duplicates.finder import Finder
+from framesem.duplicates.judge import Judge, Texts, discounted
+from framesem.models.fingerprints import pipeline_fingerprint
+from framesem.models.stored_results import StoredResults, digest, stored_results
+from framesem.models.table import MATCHING
 
 TICKETS = Path(__file__).parents[1] / "model_labelled/tickets.jsonl"
 _THRESHOLDS = [0.001, 0.002, 0.005, 0.01, *(step / 50 for step in range(1, 50)), 0.99, 0.995]
@@ -62,7 +62,7 @@ class Half:
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     flags.add_argument("--half", choices=["dev", "report"], required=True)
-    flags.add_argument("--model", default=MATCHING.commands["framesem._commands.dedupe"])
+    flags.add_argument("--model", default=MATCHING.commands["framesem.cli.dedupe"])
     flags.add_argument("--embedding-model", default=EMBEDDING_MODEL)
     flags.add_argument("--scores", type=Path, default=":memory:", help="a file that keeps the verdicts between runs")
     flags.add_argument("--search", action="store_true", help="also try other settings, on the dev half")

@@ -21,8 +21,8 @@ from frame_parsing.events.event_pass import events_of, write_events
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser
-from framesem.training._events.propbank import read_events
-from framesem.training._events.scoring import KINDS, compare_events, parse_events
+from framesem.training.events.propbank import read_events
+from framesem.training.events.scoring import KINDS, compare_events, parse_events
 
 CHECK = Path(__file__).parents[1] / "model_labelled/events.jsonl"
 PARTS = ["propbank", "check", "cost"]

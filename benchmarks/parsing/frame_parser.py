@@ -15,8 +15,8 @@ from benchmarks.measuring import print_table, run_command
 from frame_parsing.annotation.annotation_parts import join_parts
 from framesem import Annotation, FrameParser, read_annotations
 from framesem.parser_training import framenet_files, score_frames, score_syntax
-from framesem.training._parsing.scoring import parse_gold, with_known_elements
-from framesem.training._parsing.tuning import judge_elements, judge_frames
+from framesem.training.parsing.scoring import parse_gold, with_known_elements
+from framesem.training.parsing.tuning import judge_elements, judge_frames
 
 # The spaces that a person would not type.
 TOKENISERS_SPACES = re.compile(

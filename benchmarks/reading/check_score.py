@@ -14,9 +14,9 @@ from benchmarks.measuring import print_table
 from benchmarks.reading.question_sets import BUNDLED, labels_of
 from benchmarks.reading.scoring import Reader
 from framesem import load_checker
-from framesem._tables.question_files import read_questions
-from framesem._tables.questions import QuestionRow
-from framesem.training._common.disk_cache import DiskCache
+from framesem.tables.question_files import read_questions
+from framesem.tables.questions import QuestionRow
+from framesem.training.common.disk_cache import DiskCache
 
 _FOLDS = 5
 

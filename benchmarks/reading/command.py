@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.measuring import print_table, run_printing
 from benchmarks.reading.question_sets import BUNDLED, labels_of, paired_p, with_interval
 from benchmarks.reading.scoring import Reader
-from framesem._tables.question_files import read_questions
+from framesem.tables.question_files import read_questions
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from statistics import mean
 from benchmarks.measuring import print_table
 from frame_parsing.annotation.annotation_parts import join_parts
 from framesem import FrameProcessor
-from framesem._tables.question_files import read_questions
-from framesem._tables.questions import QuestionRow
+from framesem.tables.question_files import read_questions
+from framesem.tables.questions import QuestionRow
 from processors.evidence import Evidence
 from processors.reading_window import Question
 

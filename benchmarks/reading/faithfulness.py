@@ -13,8 +13,8 @@ from benchmarks.measuring import print_table
 from benchmarks.reading.question_sets import BUNDLED, labels_of
 from benchmarks.reading.scoring import Reader
 from frame_parsing.records import Span
-from framesem._tables.question_files import read_questions
-from framesem._tables.questions import QuestionRow
+from framesem.tables.question_files import read_questions
+from framesem.tables.questions import QuestionRow
 from modeling_ssmrc.explanation_ssmrc import explain
 from processors.reading_window import Question
 

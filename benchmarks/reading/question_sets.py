@@ -9,11 +9,11 @@ from scipy.stats import binomtest, permutation_test
 
 from frame_parsing import FrameParser
 from frame_parsing.records import LAYERS
-from framesem._tables.question_files import read_questions
-from framesem._tables.questions import QuestionRow
-from framesem.training._common.annotations import annotator
-from framesem.training._common.disk_cache import DiskCache
-from framesem.training._made_questions.question_sets import made_rows
+from framesem.tables.question_files import read_questions
+from framesem.tables.questions import QuestionRow
+from framesem.training.common.annotations import annotator
+from framesem.training.common.disk_cache import DiskCache
+from framesem.training.synthetic_questions.question_sets import made_rows
 
 MODEL_LABELLED = Path(__file__).parents[1] / "model_labelled"
 UNTRAINED, BUNDLED = "google/flan-t5-base", "ssmrc-mctest"

@@ -12,13 +12,13 @@ from torch import Tensor
 
 from frame_parsing import Annotation
 from frame_parsing.records import LAYERS
-from framesem._tables.questions import QuestionRow
-from framesem._tasks.loading import load_reader
-from framesem.training._common.annotations import annotator
-from framesem.training._common.disk_cache import DiskCache
-from framesem.training._common.frozen import frozen_outputs
-from framesem.training._reading.features import question_dataset, tokens_of, whole_backbone_of
-from framesem.training._reading.lower_layers import LowerLayers
+from framesem.models.loading import load_reader
+from framesem.tables.questions import QuestionRow
+from framesem.training.common.annotations import annotator
+from framesem.training.common.disk_cache import DiskCache
+from framesem.training.common.frozen import frozen_outputs
+from framesem.training.reading.features import question_dataset, tokens_of, whole_backbone_of
+from framesem.training.reading.lower_layers import LowerLayers
 from modeling_frames.backbones import layers_of
 
 # The bundled reader trains no others, so it shares the rest with the untrained one.

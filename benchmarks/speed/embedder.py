@@ -7,7 +7,7 @@ import time
 
 from benchmarks.matching.tickets import Half
 from benchmarks.measuring import print_table
-from framesem._duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, embed, load_embedder
+from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, embed, load_embedder
 
 
 def main() -> None:

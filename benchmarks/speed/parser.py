@@ -15,8 +15,8 @@ from benchmarks.parsing.frame_parser import detokenised
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser, load_pipeline, read_annotations
 from framesem.parser_training import score_frames, score_syntax
-from framesem.training._events.propbank import read_events
-from framesem.training._events.scoring import score_events
+from framesem.training.events.propbank import read_events
+from framesem.training.events.scoring import score_events
 
 YARDSTICK, BATCH = "sentence-transformers/all-MiniLM-L6-v2", 32
 

@@ -22,7 +22,7 @@ def by_onnx_runtime(name: str, pairs: list[Pair]) -> list[str]:
     """Converted as --fast converts an encoder, so that only the frames set the two apart."""
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from framesem._fast.onnx_encoder import OnnxEncoder
+    from framesem.models.onnx_encoder import OnnxEncoder
     from modeling_fmsr.nearby_attention import attend_nearby
 
     attend_nearby(model := AutoModelForSequenceClassification.from_pretrained(name))

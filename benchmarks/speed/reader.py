@@ -12,8 +12,8 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from benchmarks.measuring import in_turns, print_table, run_command
 from framesem import load_pipeline
-from framesem._tables.question_files import read_questions
-from framesem._tables.questions import QuestionRow
+from framesem.tables.question_files import read_questions
+from framesem.tables.questions import QuestionRow
 from processors.prompts import ask_for_letter, ask_for_words
 
 WORDS, QUESTIONS = 300, 16

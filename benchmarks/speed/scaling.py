@@ -10,7 +10,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.measuring import print_table, run_command
-from framesem._tables.examples import read_examples
+from framesem.tables.examples import read_examples
 
 
 def main() -> None:

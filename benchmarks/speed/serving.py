@@ -30,9 +30,9 @@ import torch
 from benchmarks.measuring import print_table
 from benchmarks.speed.matcher import without_repeats
 from framesem import cli
-from framesem._commands import match
-from framesem._tables.examples import read_examples
-from framesem._tasks.table import MATCHING
+from framesem.cli import match
+from framesem.models.table import MATCHING
+from framesem.tables.examples import read_examples
 
 CLIENTS, QUEUE = 16, 64
 

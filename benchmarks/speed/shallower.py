@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from benchmarks.measuring import print_table
 from framesem import Annotation, FrameParser, read_annotations
-from framesem.training._parsing.scoring import elements, f1, frames, parse_gold, score_syntax
+from framesem.training.parsing.scoring import elements, f1, frames, parse_gold, score_syntax
 from modeling_frames.backbones import layers_of
 
 FEWER = (0, 2, 4, 6)

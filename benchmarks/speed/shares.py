@@ -16,7 +16,7 @@ from unittest.mock import patch
 from benchmarks.measuring import print_table
 from benchmarks.speed.matcher import DEFAULT_MATCHER, without_repeats
 from framesem import cli, load_pipeline
-from framesem._tables.examples import read_examples
+from framesem.tables.examples import read_examples
 
 WARM_UP = 16
 # None of these calls another.

@@ -110,7 +110,7 @@ def test_a_run_of_the_first_release_resumes(monkeypatch):
     write_inputs("roberta")
     save_file({name: w for name, w in load_file(encoder).items() if "classifier" not in name}, encoder)
     with monkeypatch.context() as then:
-        then.setattr("framesem.training._matching.models.new_weights", lambda _: set())
+        then.setattr("framesem.training.matching.models.new_weights", lambda _: set())
         unbroken = train("matcher", flags)
     cut_off("out", 1)
     shutil.copy(SAMPLES / "run-v1/flag_digests.json", "out")

@@ -17,12 +17,12 @@ from transformers import EvalPrediction, TrainingArguments
 
 import tiny
 from framesem import FrameParser, load_pipeline, training, write_annotations
-from framesem._tasks.loading import save_as_update
+from framesem.models.loading import save_as_update
 from framesem.scripts import parse_arguments
-from framesem.training._common.runs import best_threshold
-from framesem.training._made_pairs.phrases import Rewrite
-from framesem.training._matching.models import narrow_labels
-from framesem.training._matching.tasks import TASK_LABELS
+from framesem.training.common.runs import best_threshold
+from framesem.training.matching.models import narrow_labels
+from framesem.training.matching.tasks import TASK_LABELS
+from framesem.training.synthetic_pairs.phrases import Rewrite
 from mock_hub import TOKEN
 from runs import EXAMPLES, write_rows
 
@@ -94,7 +94,7 @@ def test_it_learns_and_predicts_every_row_in_order(run, tmp_path):
 def test_made_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatch):
     # The tiny parser is random, so a rule that finds something in any annotation stands for ours.
     rules = [lambda annotation: [Rewrite(annotation.text[::-1], False)]]
-    monkeypatch.setattr("framesem.training._made_pairs.rewrites.FROM_FRAMES", rules)
+    monkeypatch.setattr("framesem.training.synthetic_pairs.rewrites.FROM_FRAMES", rules)
     results = run(made_pairs=kind, max_made_pairs=3, grounded=True, symmetric=True, lora_rank=2)
     assert (results["train_samples"], results["eval_samples"]) == (27, 24)
     match, texts = load_pipeline(tmp_path / "out"), ["they ran", "the dog chose cake"]
@@ -149,9 +149,9 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
 
     monkeypatch.delattr(FrameParser, "parse_stream")
     # The card's examples are not rows of the data, and are parsed each time.
-    monkeypatch.setattr("framesem._hub.cards.widget", lambda _: [])
+    monkeypatch.setattr("framesem.hub.cards.widget", lambda _: [])
     monkeypatch.setattr(FrameParser, "_finish", lambda _, texts, *__: [] if not texts else pytest.fail("parsed again"))
-    monkeypatch.setattr("framesem.training._common.frozen.save", lambda _: pytest.fail("encoded again"))
+    monkeypatch.setattr("framesem.training.common.frozen.save", lambda _: pytest.fail("encoded again"))
     assert run("second", freeze_encoder=True)["eval_loss"] == first["eval_loss"]
 
 

@@ -15,10 +15,10 @@ from transformers import TrainingArguments
 
 import tiny
 from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice, load_pipeline, training
-from framesem._tasks.loading import save_as_update
-from framesem.cli import main
+from framesem.cli.main import main
+from framesem.models.loading import save_as_update
 from framesem.scripts import parse_arguments
-from framesem.training._common.runs import best_temperature
+from framesem.training.common.runs import best_temperature
 from processors.event_matching.event_matches import MATCHES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

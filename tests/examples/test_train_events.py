@@ -9,8 +9,8 @@ from safetensors.torch import load_file
 
 from framesem import FrameParser
 from framesem.parser_training import score_events
-from framesem.training._events.propbank import read_events
-from framesem.training._events.scoring import compare_events
+from framesem.training.events.propbank import read_events
+from framesem.training.events.scoring import compare_events
 
 SCRIPT = Path(__file__).parents[2] / "examples/train_frame_parser.py"
 FRAME_FILE = """<frameset><predicate lemma="lend"><roleset id="lend.02" name="give for a while">

@@ -5,11 +5,11 @@ import torch
 
 import tiny
 from framesem import FMSRPipeline
-from framesem._tasks.decisions import Decision
+from framesem.matching.decisions import Decision
 from modeling_fmsr.differences_fmsr import differences
 from processors.comparison.cast import Cast
 
-pytestmark = pytest.mark.download
+pytestmark = pytest.mark.slow
 
 
 def named(parser, *texts):

@@ -13,7 +13,7 @@ import sys, processors
 from framesem import FrameParser, load_pipeline
 print(processors.OWN, FrameParser.from_pretrained(sys.argv[1]).parse("We ran.").text)
 print(load_pipeline(sys.argv[1])("We ran.")["text"])
-from framesem.cli import main
+from framesem.cli.main import main
 main(["match", "a", "b"])
 """
 

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 
 import tiny
 from framesem import FMSRForSequenceClassification, InputError
-from framesem.training._common.adapters import add_adapters, merge_adapters
+from framesem.training.common.adapters import add_adapters, merge_adapters
 from modeling_frames.hub_files import UPDATE_NAME
 from modeling_frames.weight_updates import Update, save_update
 

@@ -7,7 +7,7 @@ from transformers import AutoModelForMultipleChoice
 
 import tiny
 from framesem import FrameProcessor, InputError, SSMRCConfig, SSMRCForMultipleChoice, SSMRCPipeline
-from framesem._tasks import examples
+from framesem.models import examples
 
 FUSIONS, BACKBONES = ["siamese", "mixed", "location_wise"], ["lstm", "gru", "transformer"]
 VARIANTS = [

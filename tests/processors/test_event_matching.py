@@ -12,7 +12,7 @@ from processors.event_matching.event_matches import MATCHES, event_matches
 from processors.event_matching.happenings import Story
 from processors.event_matching.referents import referents
 
-pytestmark = pytest.mark.download
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.download
+pytestmark = pytest.mark.slow
 
 
 def event_of(parser, marked):

@@ -14,7 +14,7 @@ import stranger
 import tiny
 from frame_parsing.events.event_trees import crossing_arcs, paths
 from framesem import Annotation, FrameParser, FrameProcessor, InputError, load_pipeline, write_annotations
-from framesem._caching.fingerprints import parser_fingerprint
+from framesem.models.fingerprints import parser_fingerprint
 
 TEXTS = [text for pair in tiny.PAIRS for text in pair]
 

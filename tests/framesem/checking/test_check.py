@@ -12,10 +12,10 @@ from transformers import AutoModelForSequenceClassification
 
 import tiny
 from framesem import InputError, check, load_checker
-from framesem._caching.fingerprints import checker_fingerprint
-from framesem._checking.judges import Judge, Reading
-from framesem._serving.demo_page import build_page
-from framesem._serving.models import Models
+from framesem.checking.judges import Judge, Reading
+from framesem.demo.page import build_page
+from framesem.models.fingerprints import checker_fingerprint
+from framesem.serving.models import Models
 
 SOURCE = "The man sold a car. He ran home.\n\nCats chose cake. We gave it up."
 NLI = {0: "CONTRADICTION", 1: "NEUTRAL", 2: "ENTAILMENT"}
@@ -208,7 +208,7 @@ def test_a_bad_row_stops_the_run_or_counts_against_fail_under(run):
 
 def test_a_killed_run_resumes(run, monkeypatch):
     write("rows.jsonl", *({"source": SOURCE, "claim": claim} for claim in ("Cats chose cake.", "Dogs fly.")))
-    monkeypatch.setattr("framesem._commands.check._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("framesem.cli.check._ROWS_AT_ONCE", 1)
     read = Judge.read
 
     def killed(judge, questions):
@@ -233,7 +233,7 @@ def test_the_demo_has_a_tab(framed, plain):
     assert "The claim is empty." in tab.fn(SOURCE, " ")
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_default_model_finds_a_wrong_number_deep_in_a_source():
     filler = "".join(f"Shop {number} was repainted. " for number in range(40))
     source = f"{filler}The  firm bought\nthe mill for 7 million pounds. {filler}"
@@ -250,7 +250,7 @@ def test_the_default_model_finds_a_wrong_number_deep_in_a_source():
     )
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_default_model_names_a_wrong_doer_and_a_dropped_not_and_joins_two_passages():
     source = [
         "In March the bakery bought a flour mill. Its Carlisle site makes all the gluten-free bread.",

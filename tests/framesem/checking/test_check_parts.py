@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from framesem._checking.display import Verdict, verdict_lines
-from framesem._checking.judges import Reading
-from framesem._checking.retrieval import Source
-from framesem._checking.sentences import sentences_of
-from framesem._checking.verdicts import claim_verdict, deciding, label_of, support, telling
+from framesem.checking.display import Verdict, verdict_lines
+from framesem.checking.judges import Reading
+from framesem.checking.retrieval import Source
+from framesem.checking.sentences import sentences_of
+from framesem.checking.verdicts import claim_verdict, deciding, label_of, support, telling
 
 
 def texts(sentences):

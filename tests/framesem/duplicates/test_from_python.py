@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from framesem import InputError, dedupe, load_pipeline
-from framesem._duplicates.embedding import load_embedder
+from framesem.duplicates.embedding import load_embedder
 
-pytestmark = pytest.mark.download
+pytestmark = pytest.mark.slow
 SAMPLE = Path(__file__).parents[2] / "samples/duplicates-v1.index"
 TEXTS = ["How can I learn to cook?", None, "Where is my parcel?", "How do I learn cooking?"]
 

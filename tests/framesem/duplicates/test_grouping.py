@@ -5,9 +5,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from framesem._duplicates.embedding import candidates
-from framesem._duplicates.grouping import Groups
-from framesem._duplicates.judge import Judge, discounted
+from framesem.duplicates.embedding import candidates
+from framesem.duplicates.grouping import Groups
+from framesem.duplicates.judge import Judge, discounted
 
 
 def grouped(count, score, pairs, settled=()):

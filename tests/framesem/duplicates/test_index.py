@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from framesem import InputError
-from framesem._duplicates import index as index_module
-from framesem._duplicates.entries import Entry, identify
-from framesem._duplicates.finder import Finder
-from framesem._duplicates.index import growing_index, read_index
-from framesem._duplicates.judge import Judge
+from framesem.duplicates import index as index_module
+from framesem.duplicates.entries import Entry, identify
+from framesem.duplicates.finder import Finder
+from framesem.duplicates.index import growing_index, read_index
+from framesem.duplicates.judge import Judge
 
 SAMPLE = Path(__file__).parents[2] / "samples/duplicates-v1.index"
 JUDGE = Judge(lambda pairs: [{"scores": {"yes": abs(int(a) - int(b)) <= 10}} for a, b in pairs], "yes", True)

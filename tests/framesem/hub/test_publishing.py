@@ -12,7 +12,7 @@ from huggingface_hub.errors import HfHubHTTPError
 import stranger
 import tiny
 from framesem import FrameParser, load_pipeline
-from framesem.cli import main
+from framesem.cli.main import main
 from mock_hub import TOKEN
 
 MATCH = "text-classification"

@@ -13,10 +13,10 @@ from transformers import PreTrainedConfig, Trainer
 
 import tiny
 from framesem import FrameParser, InputError, load_pipeline
-from framesem._hub.licenses import checked_license, derived_license
-from framesem._hub.terms import LICENSES, PARTS, SOURCES, in_brief, package_expression, package_files
-from framesem._tasks import bundled
-from framesem._tasks.loading import save_as_update
+from framesem.hub.licenses import checked_license, derived_license
+from framesem.hub.terms import LICENSES, PARTS, SOURCES, in_brief, package_expression, package_files
+from framesem.models import bundled
+from framesem.models.loading import save_as_update
 from framesem.parser_training import ParserRecipe
 
 ROOT = Path(__file__).parents[3]
@@ -149,6 +149,6 @@ def test_a_licence_id():
         ParserRecipe(license="apache2")
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_the_bundled_parser_is_marked(bundled_parser):
     assert bundled_parser.network.config.to_dict()["derived_from"] == "parser"

@@ -17,10 +17,10 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 import tiny
-from framesem._serving import routes, server
-from framesem._serving.models import choose_models
-from framesem._tasks.table import MATCHING
-from framesem.cli import main
+from framesem.cli.main import main
+from framesem.models.table import MATCHING
+from framesem.serving import routes, server
+from framesem.serving.models import choose_models
 
 JSON = {"Content-Type": "application/json"}
 PAIRS = [
@@ -123,7 +123,7 @@ def held(monkeypatch):
 
     parse.batches, parse.loads, parse.busy, parse.go = [], [], threading.Event(), threading.Event()
     monkeypatch.setattr(routes, "PARSING", [routes.Route(parse, ["a text"], {})])
-    monkeypatch.setattr("framesem._serving.models.load_pipeline", load)
+    monkeypatch.setattr("framesem.serving.models.load_pipeline", load)
     with served("--queue", 5) as parse.address:
         yield parse
         parse.go.set()
@@ -241,11 +241,11 @@ def test_a_model_loads_when_first_asked_and_one_that_cannot_is_the_servers_fault
     assert held.loads == ["fmsr", "frame_parser"]
     jobs = ask(held.address, "health")[1]["jobs"]
     assert jobs["parse"]["loaded"] and not jobs["match"]["loaded"]
-    assert jobs["check"]["model"] == MATCHING.commands["framesem._commands.check"]
+    assert jobs["check"]["model"] == MATCHING.commands["framesem.cli.check"]
 
 
 def test_named_jobs_are_the_only_ones_and_load_at_once(monkeypatch):
-    monkeypatch.setattr("framesem._serving.models.load_pipeline", lambda *_, **__: None)
+    monkeypatch.setattr("framesem.serving.models.load_pipeline", lambda *_, **__: None)
     with served("events") as address:
         assert ask(address, "health")[1]["jobs"] == {"events": {"model": "parser", "loaded": True, "queued": 0}}
         assert ask(address, "parse", {"inputs": "We ran."}) == (404, {"error": "Not Found"})

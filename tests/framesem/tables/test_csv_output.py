@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from framesem._tables.csv_output import csv_writer
-from framesem._tables.output_files import json_line
+from framesem.tables.csv_output import csv_writer
+from framesem.tables.output_files import json_line
 
 
 def written(rows, columns):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from framesem._tables.examples import Columns, read_examples, text_rows
+from framesem.tables.examples import Columns, read_examples, text_rows
 from modeling_frames.errors import InputError
 
 

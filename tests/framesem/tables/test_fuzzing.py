@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from annotation_samples import STORED_SAMPLE, corenlp_record, quick, semafor_record
 from frame_parsing.formats.annotation_files import read_annotations
 from frame_parsing.formats.conllu import read_conllu, to_conllu
-from framesem._tables.bad_rows import BadRow
-from framesem._tables.examples import Columns, example_rows, read_examples, text_rows
-from framesem._tables.labels import LabelSet
-from framesem._tables.output_files import output_file
-from framesem._tables.question_files import question_rows
+from framesem.tables.bad_rows import BadRow
+from framesem.tables.examples import Columns, example_rows, read_examples, text_rows
+from framesem.tables.labels import LabelSet
+from framesem.tables.output_files import output_file
+from framesem.tables.question_files import question_rows
 from modeling_frames.errors import InputError
 
 QUESTION = {"passage": "p", "question": "q", "choices": ["a", "b"], "label": 1}

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from framesem._tables.examples import Example
-from framesem._tables.labels import LabelSet
+from framesem.tables.examples import Example
+from framesem.tables.labels import LabelSet
 from modeling_frames.errors import InputError
 
 NLI = ["entailment", "neutral", "contradiction"]

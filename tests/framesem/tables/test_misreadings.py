@@ -8,9 +8,9 @@ from datetime import date, datetime, timedelta
 import openpyxl
 import pytest
 
-from framesem._tables.bad_rows import BadRow
-from framesem._tables.examples import example_rows, read_examples, text_rows
-from framesem._tables.question_files import question_rows, read_questions
+from framesem.tables.bad_rows import BadRow
+from framesem.tables.examples import example_rows, read_examples, text_rows
+from framesem.tables.question_files import question_rows, read_questions
 from modeling_frames.errors import InputError
 
 READERS = {

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from framesem import InputError
-from framesem._tables.question_files import read_questions
+from framesem.tables.question_files import read_questions
 
 EXPECTED = ("Ann ran.\nBo sat.", "Who sat?", ["Ann", "Bo"], 1)
 PASSAGE, QUESTION, CHOICES, _ = EXPECTED

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from framesem._tables.examples import read_examples
+from framesem.tables.examples import read_examples
 from modeling_frames.errors import InputError
 
 HEADER = ["id", "sentence1", "sentence2", "label"]
@@ -248,6 +248,6 @@ def test_a_file_is_not_held_in_memory(name, header, line, tmp_path):
 
 
 def test_the_reader_imports_no_heavy_library():
-    script = "import sys, framesem._tables.labels, framesem._tables.csv_output; print(*sys.modules)"
+    script = "import sys, framesem.tables.labels, framesem.tables.csv_output; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "transformers", "datasets", "pyarrow", "openpyxl"} & set(modules)

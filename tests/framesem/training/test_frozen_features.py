@@ -7,7 +7,7 @@ from transformers import TrainingArguments
 
 import tiny
 from framesem import FrameProcessor, training
-from framesem._tables.examples import Example
+from framesem.tables.examples import Example
 
 
 @pytest.mark.parametrize(

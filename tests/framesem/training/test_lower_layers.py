@@ -3,7 +3,7 @@ import torch
 
 import tiny
 from framesem import FrameProcessor, InputError, SSMRCConfig, SSMRCForMultipleChoice
-from framesem.training._reading.lower_layers import LowerLayers
+from framesem.training.reading.lower_layers import LowerLayers
 
 
 @pytest.mark.parametrize("architecture", [*tiny.ARCHITECTURES, "t5", "bart"])

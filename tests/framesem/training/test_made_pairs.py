@@ -8,18 +8,18 @@ from itertools import islice
 import pytest
 
 from framesem import InputError, training
-from framesem._tables.examples import Example
-from framesem._tables.labels import LabelSet
-from framesem.training._made_pairs.corpora import Source, detokenised
-from framesem.training._made_pairs.mixing import Pair, overlap
-from framesem.training._made_pairs.order import is_faithful_split
-from framesem.training._made_pairs.rewrites import rewrite_all
-from framesem.training._made_pairs.templates import from_templates
-from framesem.training._made_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
-from framesem.training._made_pairs.verbs import inflected
-from framesem.training._matching.made_pairs import made_pairs
+from framesem.tables.examples import Example
+from framesem.tables.labels import LabelSet
+from framesem.training.matching.made_pairs import made_pairs
+from framesem.training.synthetic_pairs.corpora import Source, detokenised
+from framesem.training.synthetic_pairs.mixing import Pair, overlap
+from framesem.training.synthetic_pairs.order import is_faithful_split
+from framesem.training.synthetic_pairs.rewrites import rewrite_all
+from framesem.training.synthetic_pairs.templates import from_templates
+from framesem.training.synthetic_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
+from framesem.training.synthetic_pairs.verbs import inflected
 
-pytestmark = pytest.mark.download
+pytestmark = pytest.mark.slow
 
 SAME = [
     ("voice", "The boys are eating a cake.", "A cake is being eaten by the boys."),

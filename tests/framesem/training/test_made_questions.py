@@ -6,8 +6,8 @@ from string import ascii_lowercase
 
 import pytest
 
-from framesem.training._made_questions import excerpt, is_held_out, made_questions
-from framesem.training._made_questions.question_sets import made_rows
+from framesem.training.synthetic_questions import excerpt, is_held_out, made_questions
+from framesem.training.synthetic_questions.question_sets import made_rows
 
 FILLER = "The sun was warm and the sky over the old town was very blue. "
 
@@ -27,7 +27,7 @@ def ask(bundled_parser):
     return ask
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_both_parties_are_asked_for_in_both_voices(ask):
     made = ask("Tom chased Ann. Then Lucy sang a song.")
     assert {key: wrong for key, wrong in made.items() if key[0].endswith("?")} == {
@@ -42,7 +42,7 @@ def test_both_parties_are_asked_for_in_both_voices(ask):
     ]
 
 
-@pytest.mark.download
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "question", "right", "wrong"),
     [
@@ -59,7 +59,7 @@ def test_the_other_party_is_the_wrong_option(ask, text, question, right, wrong):
     assert ask(text)[question, right] == {wrong}
 
 
-@pytest.mark.download
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -78,13 +78,13 @@ def test_nothing_is_asked_without_one_right_answer_that_could_be_swapped(ask, te
     assert not ask(text)
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_no_wrong_option_may_be_right(ask):
     assert ask("Tom chased the king. The boy sang.")["Who chased someone?", "Tom"] == {"The king"}
     assert ask("Tom chased Ann. Lucy chased Ben.")["Who chased someone?", "Tom"] == {"Ann", "Ben"}
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_an_excerpt_holds_the_event_its_antecedent_and_the_options(bundled_parser):
     story = "The king sang. " + FILLER * 3 + "Lucy came home. She hugged her father. "
     passage = bundled_parser.parse(FILLER * 7 + story + FILLER * 7)
@@ -102,7 +102,7 @@ def test_some_verbs_are_held_out_with_their_converses():
         assert len(set(map(is_held_out, group.split()))) == 1
 
 
-@pytest.mark.download
+@pytest.mark.slow
 def test_no_verb_is_both_trained_and_measured_on(bundled_parser):
     verbs = {
         "hug": "hugged",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from framesem.training._parsing.tuning import _fit
+from framesem.training.parsing.tuning import _fit
 
 
 def test_calibration_recovers_how_overconfident_the_scores_are():

@@ -1,9 +1,9 @@
 """Say how loud a text is."""
 
-from framesem._commands.common import load
-from framesem._commands.flags import add_input
-from framesem._serving.demo_tabs import Tab
-from framesem._tasks.table import TASKS
+from framesem.cli.common import load
+from framesem.cli.flags import add_input
+from framesem.demo.tabs import Tab
+from framesem.models.table import TASKS
 
 
 def add_flags(command):

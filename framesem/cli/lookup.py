@@ -1,0 +1,24 @@
+"""Say what a frame, role or roleset means, or which of them a word has."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+
+from framesem.meanings.display import draw_meanings
+from framesem.meanings.lookup import lookup
+from framesem.tables.output_files import json_line
+
+# Longer lines of prose are hard to read.
+_WIDEST = 120
+
+
+def add_flags(command: ArgumentParser) -> None:
+    about = "such as Choosing, Cognizer, Choosing.Cognizer, buy.01, ARGM-TMP, bought or give up"
+    command.add_argument("words", nargs="+", metavar="NAME", help=about)
+    command.add_argument("--json", action="store_true", help="print all that is known of it, as a line of JSON")
+
+
+def run(arguments: Namespace) -> None:
+    found = lookup(" ".join(arguments.words)).to_dict()
+    print(
+        json_line(found) if arguments.json else draw_meanings(found, min(shutil.get_terminal_size().columns, _WIDEST))
+    )

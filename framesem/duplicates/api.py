@@ -1,0 +1,147 @@
+"""`dedupe`, called from Python."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+from sentence_transformers import SentenceTransformer
+from transformers import Pipeline
+
+from frame_parsing.formats.text_files import FilePath
+from frame_parsing.text.limits import check_text
+from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, load_embedder
+from framesem.duplicates.entries import Entry, identify, ids_in, plain_form
+from framesem.duplicates.finder import THRESHOLD, Finder, Result, is_kept, result_names
+from framesem.duplicates.index import growing_index, is_index, read_index
+from framesem.duplicates.judge import Judge
+from framesem.models.loading import load_pipeline
+from framesem.models.table import MATCHING
+from framesem.tables.cells import as_text
+from framesem.tables.columns import Columns
+from framesem.tables.output_files import renamer
+from modeling_frames.errors import InputError, located
+
+Rows: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | Mapping[str, Any] | None]
+
+
+def dedupe(
+    rows: Rows,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    kept_only: bool = False,
+    index: FilePath | None = None,
+    index_only: bool = False,
+    against: Rows | FilePath | None = None,
+    against_column: str | None = None,
+    model: FilePath | Pipeline = MATCHING.commands["framesem.cli.dedupe"],
+    embedding_model: str | SentenceTransformer = EMBEDDING_MODEL,
+    threshold: float = THRESHOLD,
+    positive_label: str | None = None,
+    neighbours: int = NEIGHBOURS,
+    min_similarity: float = MIN_SIMILARITY,
+    device: str | None = None,
+) -> Any:
+    """Group the texts that mean the same, or look each up `against` other rows or a saved index.
+
+    The arguments are those of `framesem dedupe`: see docs/dedupe.md. Either model may be one that is already loaded.
+
+    Args:
+        rows: Texts, dicts, a Series or a DataFrame. None and NaN are empty texts.
+        id_column: Whose cell is given as `kept_id`. Without one, that is a row's pandas label, or its place from 0.
+        kept_only: Leave out the duplicates.
+        index: A file of the rows of earlier calls. These rows are grouped with them, and then added.
+        index_only: Add the rows to the `index` without judging them.
+
+    Returns:
+        Each row with its result: a new DataFrame for a DataFrame or a Series, and otherwise a list of dicts.
+
+    Example:
+        >>> [row["kept_id"] for row in dedupe(["How can I learn to cook?", "Is it far?", "How do I learn cooking?"])]
+        [0, 1, 0]
+    """
+    if not (0 <= threshold <= 1 and 0 <= min_similarity <= 1 and neighbours >= 1):
+        raise InputError("threshold and min_similarity go from 0 to 1, and neighbours from 1 up.")
+    if index and against is not None:
+        raise InputError("Give index to add the rows to it, or against=that file to look them up in it.")
+    if index_only and not index:
+        raise InputError("index_only needs an index.")
+    table = _as_table(rows, text_column)
+    entries = _entries(table, text_column, "text_column")
+    ids = ids_in([entry.cells for entry in entries], id_column)
+    if ids is None and isinstance(table, pd.DataFrame) and not table.index.equals(pd.RangeIndex(len(table))):
+        ids = table.index.tolist()
+    known, saved = None, None
+    if isinstance(against, str | os.PathLike):
+        if not is_index(Path(against)):
+            raise InputError(f"{against} is not an index. To look rows up in a table, give it as a DataFrame.")
+        known = (saved := read_index(Path(against))).entries
+    elif against is not None:
+        known = _entries(_as_table(against, against_column), against_column, "against_column")
+    if known is not None and not any(plain_form(entry.text) for entry in known):
+        raise InputError("against has no text to look up.")
+
+    with growing_index(Path(index)) if index else nullcontext(saved) as saved:
+        fast = isinstance(model, Pipeline) and getattr(model.model, "is_fast", False)
+        embedder = load_embedder(embedding_model, device, fast) if isinstance(embedding_model, str) else embedding_model
+        if saved:
+            saved.use_embedder(embedder, embedding_model if isinstance(embedding_model, str) else "given from Python")
+        if not index_only and not isinstance(model, Pipeline):
+            model = load_pipeline(model, kind=MATCHING.model_type, device=device)
+        judge = None if index_only else Judge.of(model, positive_label)
+        finder = Finder(embedder, judge, threshold, neighbours, min_similarity)
+        identify(entries, ids, saved.entries if saved else [])
+        results = finder.looked_up(entries, known) if known else finder.grouped(entries, saved)
+
+    names = result_names(known)
+    places = [place for place, result in enumerate(results) if not kept_only or is_kept(result)]
+    if isinstance(table, pd.DataFrame):
+        return _joined(table, results, names).iloc[places]
+    renamed = renamer(names)
+    return [renamed(entries[place].cells) | results[place] for place in places]
+
+
+def _joined(table: pd.DataFrame, results: list[Result], names: Collection[str]) -> pd.DataFrame:
+    """The user's columns keep their types, and the rows their labels."""
+    # As objects, or else a missing match would turn the other ids into floats.
+    found = pd.DataFrame(results, index=table.index, columns=None if results else list(names), dtype=object)
+    if "truncated" in found:
+        found["truncated"] = found["truncated"].notna()
+    found = found.infer_objects().assign(**{name: found[name] for name in found if name.startswith("match_")})
+    renamed = renamer(names)({str(label): label for label in table.columns})
+    table = table.rename(columns={label: name for name, label in renamed.items() if name != str(label)})
+    return pd.concat([table, found], axis=1)
+
+
+def _as_table(rows: Rows, column: str | None) -> pd.DataFrame | list[Mapping[str, Any]]:
+    if isinstance(rows, str | bytes | os.PathLike | Mapping):
+        raise InputError(f"Expected a list of texts or of dicts, a Series or a DataFrame, not a {type(rows).__name__}.")
+    if isinstance(rows, pd.Series):
+        return rows.to_frame(column or "text")
+    if isinstance(rows, pd.DataFrame):
+        if len(set(map(str, rows.columns))) < len(rows.columns):
+            raise InputError("Two columns of the DataFrame have the same name. Rename one.")
+        return rows
+    return [row if isinstance(row, Mapping) else {column or "text": row} for row in rows]
+
+
+def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, argument: str) -> list[Entry]:
+    if isinstance(table, pd.DataFrame):
+        table = table.astype(object).where(table.notna(), None).to_dict("records")
+    rows = [{str(name): cell for name, cell in row.items()} for row in table]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    if rows:
+        (column,) = Columns(text=column, text_flag=argument).texts_among(names, pairs=False)
+
+    def entry(place: int, cells: dict[str, Any]) -> Entry:
+        with located(f"Row {place}"):
+            if column not in cells:
+                raise InputError(f"It has no {column!r}.")
+            text = "" if cells[column] is pd.NA else as_text(cells[column], column)
+        check_text(text, f"Row {place}")
+        return Entry(text, cells, place)
+
+    return [entry(place, cells) for place, cells in enumerate(rows)]

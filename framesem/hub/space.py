@@ -1,0 +1,44 @@
+"""The demo as a Gradio Space. framesem is not on PyPI, so the Space holds a copy of it."""
+
+import shutil
+from importlib.metadata import requires
+from pathlib import Path
+
+from huggingface_hub import SpaceCard, SpaceCardData
+
+from framesem.hub.folders import write_repository
+from framesem.hub.terms import package_files
+from framesem.models.bundled import is_bundled
+from framesem.models.fingerprints import PACKAGES
+from framesem.models.loading import task_of
+from framesem.models.table import CARDS
+
+_GRADIO = "6.34.0"
+_APP = """import os
+
+from framesem.demo.page import build_page, launch
+from framesem.serving.models import Models, choose_models
+
+os.chdir(os.path.dirname(os.path.abspath(__file__)))
+launch(build_page(Models(choose_models([{model!r}]))))
+"""
+
+
+def write_space(model: str, folder: Path, repo_id: str) -> None:
+    """A model in a folder goes into the Space. One on the Hub is downloaded there."""
+    task_of(model)  # Refuses what the Space would refuse when it starts.
+    if Path(model).is_dir() and not is_bundled(model):
+        write_repository(model, folder / "model", "model")
+        model = "model"
+    for package in (*PACKAGES, CARDS.name):
+        shutil.copytree(CARDS.parent / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    needed = (line for line in requires("framesem") or () if "extra ==" not in line)
+    (folder / "requirements.txt").write_text("".join(f"{line}\n" for line in needed))
+    for name, text in package_files().items():
+        (folder / name).write_text(text, encoding="utf-8")
+    (folder / "app.py").write_text(_APP.format(model=model), encoding="utf-8")
+    data = SpaceCardData(
+        title=repo_id.rpartition("/")[2], sdk="gradio", sdk_version=_GRADIO, python_version="3.12", app_file="app.py"
+    )
+    about = "The demo of framesem: who did what to whom. NOTICE has the terms of the bundled models."
+    SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{about}\n").save(folder / "README.md")

@@ -1,0 +1,116 @@
+"""The terms of what is bundled, from model_cards/terms.toml, as a card, a LICENSE and a NOTICE state them."""
+
+import textwrap
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from framesem.models.table import CARDS
+
+_TABLES = tomllib.loads((CARDS / "terms.toml").read_text(encoding="utf-8"))
+PARTS, SOURCES, LICENSES = _TABLES["parts"], _TABLES["sources"], _TABLES["licenses"]
+_SEVERAL = "The parts are under different terms. NOTICE has the credits, and each licence's text or address."
+_CODE = "The code: Apache-2.0."
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Those of one model. `origin` is the bundled model that it is, or that it derives from."""
+
+    license: str
+    origin: str | None
+    is_bundled: bool = False
+
+    @property
+    def parts(self) -> list[str]:
+        held = [name for name, part in PARTS.items() if part.get("in_every_model") and name != self.origin]
+        return [self.origin, *held] if self.origin else held
+
+    def statements(self) -> list[str]:
+        if self.is_bundled:
+            return [*map(statement, self.parts), _CODE]
+        own = "The model's weights: " + (f"{self.license}, subject to " if self.license != "other" else "")
+        own += "the terms of their base model and of their training data."
+        own += f" They derive from framesem's {self.origin}, and keep its terms." if self.origin else ""
+        return [own, *map(statement, self.parts), _CODE]
+
+    def card_data(self) -> dict[str, str]:
+        if self.license != "other" or not self.origin:
+            return {"license": self.license}
+        return {"license": "other", "license_name": f"{self.origin}-terms", "license_link": "LICENSE"}
+
+    def files(self) -> dict[str, str]:
+        further = f"Any further training of {self.origin} changed it again, up to {date.today()}."
+        heading = ["A model made with framesem.", *[further] * bool(self.origin and not self.is_bundled)]
+        return {"LICENSE": _license(self.statements()), "NOTICE": _notice(heading, self.parts)}
+
+
+def package_files() -> dict[str, str]:
+    """The LICENSE and NOTICE of framesem itself."""
+    heading = ["framesem\nCopyright 2026 The framesem authors"]
+    return {"LICENSE": _license([*map(statement, PARTS), _CODE]), "NOTICE": _notice(heading, list(PARTS))}
+
+
+def package_expression() -> str:
+    """For the package's metadata, in SPDX's syntax."""
+    return " AND ".join(_once(["Apache-2.0", *(name for part in PARTS.values() for name in part["licenses"])]))
+
+
+def hub_license(part: str) -> str:
+    """The Hub's id for a part's terms."""
+    first, *others = PARTS[part]["licenses"]
+    return "other" if others or first.startswith("LicenseRef") else first.lower()
+
+
+def binds(part: str) -> bool:
+    """Whether a model that derives from this one must be under the same terms."""
+    return any("binds" in LICENSES[name] for name in PARTS[part]["licenses"])
+
+
+def in_brief(part: str) -> str:
+    licenses = [LICENSES[name] for name in PARTS[part]["licenses"]]
+    names = ", ".join(entry["name"] for entry in licenses)
+    return next((f"for {entry['only_for']} only ({names})" for entry in licenses if "only_for" in entry), names)
+
+
+def statement(part: str) -> str:
+    return f"framesem's {part} ({PARTS[part]['what']}): {in_brief(part)}."
+
+
+def _license(statements: list[str]) -> str:
+    return _paragraphs([_SEVERAL, *statements]) + "\n" + (CARDS / "Apache-2.0.txt").read_text(encoding="utf-8")
+
+
+def _notice(heading: list[str], parts: list[str]) -> str:
+    sources = [SOURCES[name] for name in _once(source for part in parts for source in PARTS[part]["sources"])]
+    named = [*(name for part in parts for name in PARTS[part]["licenses"]), *(entry["license"] for entry in sources)]
+    credits = (f"{entry['name']} ({entry['license']})\n{entry['by']}" for entry in sources)
+    texts = (f"{name}\n{LICENSES[name]['text']}" for name in _once(named))
+    return _paragraphs([*heading, "PARTS", *map(_account, parts), _CODE, "SOURCES", *credits, "LICENCES", *texts])
+
+
+def _account(part: str) -> str:
+    sources = [SOURCES[name] for name in PARTS[part]["sources"]]
+    lines = [statement(part), f"It is made from: {', '.join(source['name'] for source in sources)}."]
+    lines += [
+        f"NOTICE OF CHANGE: this is not {source['name']}. The framesem authors changed that data into trained weights "
+        f"on {PARTS[part]['changed']}."
+        for source in sources
+        if LICENSES[source["license"]].get("marks_changes")
+    ]
+    return "\n".join(lines)
+
+
+def _paragraphs(paragraphs: Iterable[str]) -> str:
+    """All of a paragraph but its first line is indented."""
+
+    def wrapped(line: str, indent: str) -> str:
+        return textwrap.fill(indent + line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+
+    lines = (enumerate(paragraph.splitlines()) for paragraph in paragraphs)
+    return "\n".join("".join(wrapped(line, "  " * bool(n)) + "\n" for n, line in numbered) for numbered in lines)
+
+
+def _once(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

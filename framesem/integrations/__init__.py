@@ -1,0 +1,1 @@
+"""Adapters for spaCy and `evaluate`."""

@@ -1,0 +1,1 @@
+"""Turning a matcher's scores into labels, metrics and pictures."""

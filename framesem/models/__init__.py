@@ -1,0 +1,1 @@
+"""From a name to a loaded model: bundled weights, the fast path and caches."""

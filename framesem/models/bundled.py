@@ -1,0 +1,34 @@
+"""The names of the models that come with framesem. This imports nothing slow, so a mistyped one is refused at once."""
+
+import os
+from pathlib import Path
+
+from framesem.models.table import CARDS, TASKS
+from modeling_frames.errors import InputError
+
+BUNDLED = Path(__file__).parents[1] / "bundled"
+
+
+def bundled_names() -> list[str]:
+    return sorted(name for task in TASKS.values() for name in task.bundled)
+
+
+def bundled_folder(name: str | os.PathLike[str]) -> Path:
+    return (BUNDLED.parents[1] / "frame_parsing/bundled" if name == "parser" else BUNDLED) / name
+
+
+def bundled_card(name: str | os.PathLike[str]) -> Path:
+    return CARDS / ("frame-parser.md" if name == "parser" else f"{name}.md")
+
+
+def is_bundled(name: str | os.PathLike[str]) -> bool:
+    """A folder of the user's wins over a bundled model of the same name."""
+    return name in bundled_names() and not Path(name, "config.json").exists()
+
+
+def check_model_name(name: str | os.PathLike[str]) -> None:
+    """Refuse what looks like a bundled name and is not one."""
+    spelled = os.fspath(name)
+    looks_bundled = "/" not in spelled and spelled.lower().startswith(tuple(TASKS))
+    if looks_bundled and spelled not in bundled_names() and not Path(name).is_dir():
+        raise InputError(f"There is no folder or bundled model {spelled!r}. Bundled: {', '.join(bundled_names())}.")

@@ -1,0 +1,65 @@
+"""The model and processor that a training run starts from, whichever the paper."""
+
+import logging
+from typing import Any
+
+from transformers import PreTrainedConfig, PreTrainedModel
+
+from frame_parsing import FrameParser
+from framesem.models.loading import is_ours, load_model
+from framesem.training.common.arguments import StartArguments
+from modeling_frames.backbones import longest_input
+from modeling_frames.classifiers import split_options
+from modeling_frames.errors import InputError
+from modeling_frames.hub_files import load_tokenizer, quiet_loading
+from modeling_frames.pretrained import FramePreTrainedModel
+from processors import FrameProcessor
+
+logger = logging.getLogger(__name__)
+
+# These come from the encoder or from training, so they are no part of a variant.
+_NOT_CHOSEN = ("format_version", "encoder_config", "definition_count", "definition_size", "takes_pairs", "temperature")
+
+
+def start_model(
+    model_class: type[FramePreTrainedModel],
+    start: StartArguments,
+    variant: dict[str, Any],
+    max_length: int | None,
+    usual_length: int | None = None,
+    **if_new: Any,
+) -> tuple[PreTrainedModel, FrameProcessor, bool]:
+    """One of our models as it is, or else a new one, whose `from_backbone` also gets `if_new`; and whether it is."""
+    if not start.use_fast_tokenizer:
+        raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
+    name = start.model_name_or_path
+    options: dict[str, Any] = start.hub_options | {"trust_remote_code": start.trust_remote_code}
+    parser = FrameParser.from_pretrained(start.parser, device="cpu") if start.parser else None
+    if is_new := not is_ours(name, **start.hub_options):
+        model = model_class.from_backbone(name, **if_new, **variant, **options)
+        processor = FrameProcessor.from_backbone(name, parser=parser, max_length=usual_length, **options)
+    else:
+        model, processor = load_model(name, kind=model_class.config_class.model_type, **options)
+        processor.parser = parser or processor.parser
+        if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
+            raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
+    if start.tokenizer_name:
+        processor.tokenizer = load_tokenizer(start.tokenizer_name, cache_dir=start.cache_dir, token=start.token)
+    processor.max_length = min(max_length or processor.max_length, longest_input(model.config.encoder_config))
+    if processor.max_length < (max_length or 0):
+        logger.warning("The encoder takes %d tokens, so that is the most in a row.", processor.max_length)
+    return model, processor, is_new
+
+
+def stored_variant(name: str | None, config_class: type, token: str | None) -> dict[str, Any]:
+    """The fields that the config of this name sets."""
+    if not name:
+        return {}
+    with quiet_loading(name):
+        stored, _ = PreTrainedConfig.get_config_dict(name, token=token)
+    variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _NOT_CHOSEN}
+    if "model_type" not in stored:
+        split_options({key: value for key, value in stored.items() if not key.startswith("_")}, config_class)
+    if not variant:
+        raise InputError(f"{name} sets none of the fields of {config_class.__name__}.")
+    return variant

@@ -1,0 +1,96 @@
+"""The FMSR model and processor that a training run starts from."""
+
+from typing import Any
+
+import torch
+from torch import nn
+from transformers import PreTrainedModel
+
+from framesem.hub.licenses import derived_license
+from framesem.tables.labels import LabelSet
+from framesem.training.common.models import start_model, stored_variant
+from framesem.training.matching.arguments import DataArguments, ModelArguments
+from framesem.training.matching.tasks import Task
+from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
+from modeling_frames.backbones import new_weights
+from modeling_frames.errors import InputError
+from modeling_frames.label_names import are_unnamed, label_order, positive_class
+from processors import FrameProcessor
+
+_USUAL_LENGTH = 128
+_SWITCHES = ("train_definitions", "grounded", "compare_events", "both_orders")
+
+
+def load_fmsr(
+    task: Task, arguments: ModelArguments, data: DataArguments
+) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
+    """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
+    name, if_new = arguments.model_name_or_path, dict[str, Any](definition_encoder=arguments.definition_encoder)
+    if task.labels and not arguments.start_label:
+        if_new["id2label"] = dict(enumerate(task.labels.names))
+    model, processor, is_new = start_model(
+        FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **if_new
+    )
+    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
+    if task.labels and arguments.start_label:
+        narrow_labels(model, task.labels.names, arguments.start_label)
+    elif task.labels and not is_new:
+        _fit_labels(model, task.labels, name, arguments.ignore_mismatched_sizes)
+    if "train" in task.splits:
+        model.config.takes_pairs = task.splits["train"][0].text_pair is not None
+    processor.symmetric |= arguments.symmetric or model.config.both_orders
+    processor.events = model.config.compare_events or model.config.both_orders
+    if arguments.tune_threshold and (model.config.num_labels != 2 or "validation" not in task.splits):
+        raise InputError("--tune_threshold needs a task of two classes, and --do_eval.")
+    if arguments.freeze_encoder and model.config.use_context:
+        for weight in set(model.fmsr.encoder.parameters()) - new_weights(model.fmsr.encoder):
+            weight.requires_grad_(False)
+    return model, processor
+
+
+def label_names(model: PreTrainedModel) -> list[str]:
+    return [model.config.id2label[index] for index in range(model.config.num_labels)]
+
+
+@torch.no_grad()
+def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start: str) -> None:
+    """Give a model two classes. Yes starts with the logit of its label `start`, and no with the mean of the others."""
+    own, yes = label_names(model), positive_class(wanted)
+    if yes is None or start not in own or len(own) < 2:
+        raise InputError(f"--start_label must be one of {own}, and the data's labels a yes and a no, not {wanted}.")
+    is_start = torch.tensor([float(name == start) for name in own])
+    shares = torch.stack([is_start, (1 - is_start) / (len(own) - 1)]).roll(yes, 0)
+    layer = nn.Linear(model.classifier.in_features, 2)
+    layer.load_state_dict({name: shares @ weight for name, weight in model.classifier.state_dict().items()})
+    model.classifier = layer
+    _name_labels(model, wanted)
+
+
+def _variant(arguments: ModelArguments) -> dict[str, Any]:
+    variant = stored_variant(arguments.config_name, FMSRConfig, arguments.token)
+    if (count := arguments.max_structures) is not None:
+        if not count.isdecimal() and count.lower() != "all":
+            raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
+        variant["max_structures"] = int(count) if count.isdecimal() else None
+    variant |= {name: True for name in _SWITCHES if getattr(arguments, name)}
+    return variant | {f"use_{part}": False for part in arguments.without}
+
+
+def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: str, may_resize: bool) -> None:
+    own, wanted = label_names(model), labels.names
+    fits = label_order(own, wanted) is not None
+    if not fits and not may_resize:
+        raise InputError(
+            f"{name} has the labels {own}, but the data has {wanted}. "
+            "For a new output layer, give --ignore_mismatched_sizes."
+        )
+    if not fits or are_unnamed(own):
+        _name_labels(model, wanted)
+    if not fits:
+        model.config.problem_type = "regression" if labels.is_regression else None
+        model.classifier = nn.Linear(model.classifier.in_features, len(wanted))
+
+
+def _name_labels(model: FMSRForSequenceClassification, names: list[str]) -> None:
+    model.config.id2label = dict(enumerate(names))
+    model.config.label2id = {name: index for index, name in enumerate(names)}

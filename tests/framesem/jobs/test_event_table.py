@@ -1,0 +1,168 @@
+"""The table of events, in Python and as a command, from annotations that were built by hand."""
+
+import csv
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pandas
+import pytest
+
+from event_samples import NEWS, annotated
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.relatives import perspectives_and_heirs
+from framesem import Annotation, FrameParser, InputError, event_table
+
+TEXTS = [annotation.text for annotation in NEWS]
+COLUMNS = ["sentence", "verb", "agent", "patient", "negated", "modal", "time", "place", "frame", "score"]
+BOUGHT = [TEXTS[0], "buy", "Acme", "Beta", True, "may", "on Monday; at noon", "in Oslo", "Commerce_buy", 0.9]
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """Every parser now knows the samples and nothing else. This lists the texts that it was asked for."""
+    known, asked = {annotation.text: annotation for annotation in NEWS}, []
+
+    def parse(_, texts, **options):
+        assert "events" in options["layers"]
+        asked.extend(texts := list(texts))
+        return [known.get(text, Annotation(text)) for text in texts]
+
+    monkeypatch.setattr(FrameParser, "parse", parse)
+    monkeypatch.setattr(FrameParser, "parse_stream", parse)
+    return asked
+
+
+@pytest.fixture
+def events(framesem, parsed, tiny_parser_folder):
+    pandas.DataFrame({"id": list("abcd"), "body": TEXTS, "time": [1, 2, 3, 4]}).to_csv("news.csv", index=False)
+    Path("news.txt").write_text("\n".join(TEXTS))
+    return lambda *arguments: framesem("events", "--model", tiny_parser_folder, *arguments)
+
+
+def test_a_row_for_each_event_but_auxiliaries():
+    table = event_table(NEWS)
+    assert list(table.columns) == COLUMNS and list(table.iloc[0]) == BOUGHT
+    assert list(zip(table.index, table.verb, strict=True)) == [(0, "buy"), (1, "sell"), (3, "fall"), (3, "give up")]
+    assert list(table.sentence[3]) == ["Rain fell.", "=Cy gave the lease up."]
+    assert list(table.agent.isna()) == [False, False, True, False]
+
+
+def test_a_noun_has_a_row_only_if_it_has_arguments():
+    nouns = [("sale", {"Bo's": "ARG0 seller"}, {"pos": "NOUN"}), ("plan", {}, {"pos": "NOUN"}), ("Stop", {}, {})]
+    assert list(event_table(annotated("Bo's sale is the plan. Stop!", nouns)).verb) == ["sale", "stop"]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "verbs"),
+    [
+        ({"frame": "Commerce_buy"}, ["buy"]),
+        ({"frame": "Commerce_buy", "related": True}, ["buy", "sell"]),
+        ({"frame": "Getting", "related": True}, ["buy"]),
+        ({"frame": ["Commerce_sell", "Killing"]}, ["sell"]),
+        ({"verb": ["Sell", "fell", "give_up"]}, ["sell", "fall", "give up"]),
+        ({"verb": "buy.01"}, ["buy"]),
+        ({"verb": "be"}, []),
+        ({"verb": "sell", "frame": "Commerce_buy"}, []),
+        ({"min_score": 0.8}, ["buy", "sell"]),
+    ],
+)
+def test_filters(wanted, verbs):
+    table = event_table(NEWS, **wanted)
+    assert list(table.verb) == verbs and list(table.dtypes) == list(event_table(NEWS).dtypes)
+
+
+def test_related_frames_go_sideways_and_down_but_not_up():
+    found = perspectives_and_heirs("Commerce_buy", Lexicon.load())
+    assert found == ["Commerce_goods-transfer", "Commerce_sell", "Renting", "Renting_out"]
+
+
+def test_a_series_keeps_its_index_and_may_have_gaps(parsed, tiny_parser):
+    news = pandas.DataFrame({"text": [TEXTS[1], None, TEXTS[0]], "paper": ["p", "q", "r"]}, index=["x", "y", "z"])
+    joined = event_table(news["text"], parser=tiny_parser).join(news["paper"])
+    assert joined[["verb", "paper"]].to_dict("split", index=False)["data"] == [["sell", "p"], ["buy", "r"]]
+    assert list(event_table(TEXTS[0], parser=tiny_parser).iloc[0]) == BOUGHT
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "cause"),
+    [
+        (pandas.DataFrame({"text": TEXTS}), {}, "column of its texts"),
+        (replace(NEWS[2], layers=("frames",)), {}, "without the events layer"),
+        (NEWS, {"frame": "commerce_bye"}, "Did you mean Commerce_buy"),
+        (NEWS, {"related": True}, "no frame"),
+        (NEWS, {"min_score": 80}, "from 0 to 1"),
+    ],
+)
+def test_mistakes(texts, options, cause):
+    with pytest.raises(InputError, match=cause):
+        event_table(texts, **options)
+
+
+def test_every_output_has_the_same_rows_after_the_id_columns(events):
+    command = "--file", "news.csv", "--text-column", "body"
+    lines = [json.loads(line) for line in events(*command, "--json").splitlines()]
+    assert lines[0] == dict(zip(["id", "input_time", *COLUMNS], ["a", "1", *BOUGHT], strict=True))
+    assert [line["id"] for line in lines] == ["a", "b", "d", "d"]
+    assert events(*command, "--output", "out.parquet") == "Texts: 4; events: 4\n"
+    assert json.loads(pandas.read_parquet("out.parquet").to_json(orient="records")) == lines
+    events(*command, "--output", "out.csv")
+    printed = events(*command, "--csv")
+    assert Path("out.csv").read_bytes().decode("utf-8-sig") == printed
+    assert [row["agent"] for row in csv.DictReader(io.StringIO(printed))] == ["Acme", "Bo", "", "'=Cy"]
+
+
+def test_lines_are_told_apart_by_their_position(events):
+    lines = events("--file", "news.txt", "--json", "--frame", "Commerce_buy", "--related", "--verb", "sell")
+    assert [(line["text_index"], line["verb"]) for line in map(json.loads, lines.splitlines())] == [(1, "sell")]
+
+
+def test_for_people(events):
+    assert events(TEXTS[1], TEXTS[3], "--min-score", "0.5").splitlines() == [
+        "This is the farm that Bo sold.",
+        "  verb  agent  patient   frame          score",
+        "  sell  Bo     the farm  Commerce_sell  0.80",
+        "",
+        "=Cy gave the lease up.",
+        "  verb     agent  score",
+        "  give up  =Cy    0.70",
+    ]
+    Path("odd.jsonl").write_text(json.dumps({"id": "\x1b[2J", "text": TEXTS[1]}))
+    assert events("--file", "odd.jsonl").startswith("[\\x1b[2J] This is")
+
+
+@pytest.mark.parametrize(("name", "read"), [("out.csv", pandas.read_csv), ("out.parquet", pandas.read_parquet)])
+def test_no_events_make_a_table_with_no_rows(events, name, read):
+    events("--file", "news.txt", "--verb", "sing", "--output", name)
+    assert read(name).empty and list(read(name).columns) == ["text_index", *COLUMNS]
+
+
+def test_a_bad_row_stops_the_run_or_keeps_its_place(events, parsed):
+    Path("bad.csv").write_text(f"id,text\na,{TEXTS[1]}\nb,one,too many\nc,{TEXTS[0]}\n")
+    with pytest.raises(SystemExit, match=r"bad\.csv, row 3: .*--keep-going"):
+        events("--file", "bad.csv")
+    assert not parsed
+    events("--file", "bad.csv", "--keep-going", "--output", "out.csv")
+    table = pandas.read_csv("out.csv").fillna("")
+    assert (list(table.id), list(table.verb)) == (["a", "b", "c"], ["sell", "", "buy"]) and "row 3" in table.error[1]
+
+
+@pytest.mark.parametrize(("flags", "asked_again"), [([], TEXTS[2:]), (["--verb", "buy"], TEXTS)])
+def test_a_stopped_run_resumes_under_the_same_flags(events, parsed, monkeypatch, flags, asked_again):
+    monkeypatch.setattr("framesem.cli.events._TEXTS_AT_ONCE", 2)
+    command, parse = ("--file", "news.txt", "--output"), FrameParser.parse
+
+    def interrupted(*arguments, **options):
+        if parsed:
+            raise KeyboardInterrupt
+        return parse(*arguments, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(FrameParser, "parse", interrupted)
+        events(*command, "out.csv")
+    parsed.clear()
+    events(*command, "out.csv", *flags)
+    assert parsed == asked_again
+    events(*command, "unbroken.csv", *flags)
+    assert Path("out.csv").read_bytes() == Path("unbroken.csv").read_bytes()
