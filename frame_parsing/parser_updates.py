@@ -13,15 +13,13 @@ from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_network import ParserNetwork, without_pooler
 from modeling_frames.backbones import keep_layers
-from modeling_frames.hub_files import cached_first, for_auto_model, load_tokenizer, quiet_loading
+from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
 from modeling_frames.weight_updates import Update
 
 
 def load_updated(path: Path, config: FrameParserConfig, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer]:
     update = Update(path)
-    # The revision is the parser's, and means nothing for its encoder.
-    hub_options.pop("revision", None)
-    hub_options = cached_first(update.base_name, hub_options)
+    hub_options = update.base_options(hub_options)
     base = partial(load_encoder, update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
     network = update.load(ParserNetwork, config, lambda: base_weights(base()), hub_options)
     return network, encoder_tokenizer(update.base_name, **hub_options)

@@ -1,6 +1,6 @@
 """Store a finished run as a bundled model: only what training changed, to use with the bundled parser.
 
-python maintenance/bundle.py fmsr-snli runs/fmsr-snli
+python maintenance/bundle.py fmsr-nli runs/fmsr-nli
 """
 
 import argparse

@@ -18,7 +18,7 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
-MODELS = {"parser": "texts", "fmsr-snli": "pairs", "fmsr-qqp": "pairs", "ssmrc-mctest": "questions"}
+MODELS = {"parser": "texts", "fmsr-nli": "pairs", "fmsr-qqp": "pairs", "ssmrc-mctest": "questions"}
 TASKS = {"texts": "frame-parsing", "pairs": "text-classification", "questions": "multiple-choice"}
 # Another batch rounds otherwise, and the parser's scores have four decimals.
 TOLERANCE = 2e-4

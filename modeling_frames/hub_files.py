@@ -31,17 +31,21 @@ def hub_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def cached_first(name: str, hub_options: Mapping[str, Any], *other_files: str) -> dict[str, Any]:
-    """The options, set not to ask the Hub if this model is on the disk. That is quicker, and works offline."""
-    files, cache = ("config.json", "model.safetensors", "tokenizer.json", *other_files), hub_options.get("cache_dir")
-    is_cached = not Path(name).exists() and all(
-        isinstance(try_to_load_from_cache(name, file, cache), str) for file in files
-    )
+    """Return the options, set not to ask the Hub if this revision is cached. That is quicker, and works offline."""
+    files = "config.json", "model.safetensors", "tokenizer.json", *other_files
+    is_cached = not Path(name).exists() and all(on_disk(name, file, **hub_options) for file in files)
     return {"local_files_only": is_cached and not hub_options.get("force_download"), **hub_options}
 
 
+def cached_commit(name: str) -> str | None:
+    """Return the commit at which a Hub model's main branch was last downloaded. A folder has none."""
+    config = None if Path(name).is_dir() else on_disk(name, "config.json")
+    return config.parent.name if config else None
+
+
 def for_auto_model(hub_options: Mapping[str, Any]) -> dict[str, Any]:
-    """An Auto class looks for adapters first, and would ask the Hub for them whatever its other options say."""
-    where = {name: hub_options[name] for name in ("cache_dir", "local_files_only") if name in hub_options}
+    """Repeat the options for an Auto class's search for adapters, which would otherwise ask the Hub regardless."""
+    where = {name: hub_options[name] for name in ("cache_dir", "local_files_only", "revision") if name in hub_options}
     return {**hub_options, "adapter_kwargs": where}
 
 

@@ -21,7 +21,7 @@ from transformers import PreTrainedConfig, PreTrainedModel
 
 from modeling_frames.digests import check_digest, seal
 from modeling_frames.errors import InputError, check_version
-from modeling_frames.hub_files import UPDATE_NAME, on_disk
+from modeling_frames.hub_files import UPDATE_NAME, cached_commit, cached_first, on_disk
 from modeling_frames.writing import writing_atomically
 
 UPDATE_VERSION = 2
@@ -48,7 +48,9 @@ def save_update(
     """Write the config and the update. `base` holds the tensors that training started from, under the model's names.
 
     A matrix whose change has no more than this `rank`, as after LoRA, is stored as the two factors of that change.
+    The config's `base_revision` pins the base: to the commit that the model came with, or else to the one downloaded.
     """
+    model.config.base_revision = getattr(model.config, "base_revision", None) or cached_commit(base_name)
     tensors = {}
     for name, weight in model.state_dict().items():
         if name in base and torch.equal(_stored(weight), _stored(base[name])):
@@ -73,12 +75,19 @@ class Update:
             with safe_open(path, "pt") as file:
                 header = json.loads((file.metadata() or {}).get("update", "{}"))
                 self._tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except (OSError, SafetensorError) as error:
+            config = json.loads(path.with_name("config.json").read_bytes())
+        except (OSError, SafetensorError, json.JSONDecodeError) as error:
             raise InputError(f"Cannot read the weights {path}: {error}") from None
         check_version(header.get("version"), UPDATE_VERSION, str(path))
         self._version: int = header["version"]
         self.base_name: str = header["base"]
         self._base_checksum: str = header["base_checksum"]
+        # Without one, as from a folder or from release 0.1.0, it is the main branch.
+        self.base_revision: str | None = config.get("base_revision")
+
+    def base_options(self, hub_options: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the Hub options that load the base at its pinned revision. The caller's revision is the update's."""
+        return cached_first(self.base_name, {**hub_options, "revision": self.base_revision})
 
     def factors(self) -> dict[str, tuple[Tensor, Tensor]]:
         """For each weight with a low-rank update, the two matrices whose product is added to it."""

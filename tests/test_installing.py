@@ -44,7 +44,7 @@ def test_a_wheel_an_sdist_and_a_git_url(tmp_path):
             *(folder.name for folder in ROOT.glob("modeling_*")),
         ):
             assert contents(site / package) == contents(ROOT / package), way
-        assert (site / "model_cards/template.jinja").is_file() and (site / "model_cards/fmsr-snli.md").is_file()
+        assert (site / "model_cards/template.jinja").is_file() and (site / "model_cards/fmsr-nli.md").is_file()
         assert (site / "model_cards/terms.toml").is_file() and (site / "model_cards/Apache-2.0.txt").is_file()
         (metadata,) = site.glob("*.dist-info")
         assert "AND CC-BY-SA-4.0" in (metadata / "METADATA").read_text() and (metadata / "licenses/NOTICE").is_file()

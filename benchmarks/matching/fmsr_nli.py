@@ -18,7 +18,7 @@ _OF_DIRECTION = ("converse", "from_to", "passive")
 
 def main() -> None:
     arguments = parse_flags(__doc__, "fmsr-nli")
-    rivals, table = Rivals(arguments.model, "fmsr-snli", arguments.bf16), []
+    rivals, table = Rivals(arguments.model, None, arguments.bf16), []
     for name, rows in inference_sets(arguments.data, arguments.half).items():
         labels, probabilities, cosines = rivals.answer(rows)
         right = np.array([*(found.argmax(1) for found in probabilities), best_guesses(cosines, labels)]) == labels

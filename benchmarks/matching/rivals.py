@@ -28,25 +28,27 @@ class Answers(NamedTuple):
     """Labels and probabilities are in the order of the new model's classes."""
 
     labels: np.ndarray
-    probabilities: list[np.ndarray]  # of the new model, the untrained DeBERTa and the old model
+    probabilities: list[np.ndarray]  # of the new model, the untrained DeBERTa and the old model, if there is one
     cosines: np.ndarray
 
 
 class Rivals:
-    def __init__(self, new: str, old: str, bf16: bool) -> None:
-        self.columns = [Path(new).name, "Untrained DeBERTa", old, "Cosine"]
-        self._new, self._old, self._bf16 = load_model(new), load_model(old), bf16
-        self._old[1].events = True  # It reads none, but so shares the annotations.
+    def __init__(self, new: str, old: str | None, bf16: bool) -> None:
+        self.columns = [Path(new).name, "Untrained DeBERTa", *([old] if old else []), "Cosine"]
+        self._new, self._old, self._bf16 = load_model(new), load_model(old) if old else None, bf16
+        if self._old:
+            self._old[1].events = True  # It reads none, but so shares the annotations.
         self._embedder = SentenceTransformer(_EMBEDDING_MODEL)
 
     def answer(self, rows: list[Example]) -> Answers:
-        (model, processor), old = self._new, self._old[0].config
+        model, processor = self._new
         encoded = encoded_rows(model, processor, rows, self._bf16)
         untrained = untrained_probabilities(encoded, label_names(model))
-        order = [old.label2id[label] for label in label_names(model)]
-        earlier = softmax(logits_and_labels(*self._old, rows, self._bf16)[0][0], axis=1)[:, order]
+        found = [probabilities(model, by_length(encoded, processor.collate)), untrained]
+        if self._old:
+            order = [self._old[0].config.label2id[label] for label in label_names(model)]
+            found.append(softmax(logits_and_labels(*self._old, rows, self._bf16)[0][0], axis=1)[:, order])
         sides = (self._embedder.encode(list(side)) for side in zip(*(row.texts for row in rows), strict=True))
-        found = [probabilities(model, by_length(encoded, processor.collate)), untrained, earlier]
         return Answers(labels_of(encoded), found, self._embedder.similarity_pairwise(*sides).numpy())
 
 

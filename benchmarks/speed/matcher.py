@@ -27,7 +27,7 @@ DEFAULT_MATCHER = MATCHING.commands["framesem.cli.match"]
 STOCK, BERT = "cross-encoder/nli-MiniLM2-L6-H768", "google-bert/bert-base-uncased"
 PAIR = {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."}
 STOCK_SCRIPT = f"from transformers import pipeline; print(pipeline('text-classification', {STOCK!r})({PAIR!r}))"
-MATCHERS = ("fmsr-nli", "fmsr-same", "fmsr-qqp", "fmsr-snli")
+MATCHERS = ("fmsr-nli", "fmsr-same", "fmsr-qqp")
 PARTS = ["file", "start", "forward", "loaded"]
 
 

@@ -10,6 +10,7 @@ from framesem.models.table import CARDS
 
 _TABLES = tomllib.loads((CARDS / "terms.toml").read_text(encoding="utf-8"))
 PARTS, SOURCES, LICENSES = _TABLES["parts"], _TABLES["sources"], _TABLES["licenses"]
+_BUNDLED_PARTS = [name for name, part in PARTS.items() if not part.get("withdrawn")]
 _SEVERAL = "The parts are under different terms. NOTICE has the credits, and each licence's text or address."
 _CODE = "The code: Apache-2.0."
 
@@ -49,12 +50,12 @@ class Terms:
 def package_files() -> dict[str, str]:
     """The LICENSE and NOTICE of framesem itself."""
     heading = ["framesem\nCopyright 2026 The framesem authors"]
-    return {"LICENSE": _license([*map(statement, PARTS), _CODE]), "NOTICE": _notice(heading, list(PARTS))}
+    return {"LICENSE": _license([*map(statement, _BUNDLED_PARTS), _CODE]), "NOTICE": _notice(heading, _BUNDLED_PARTS)}
 
 
 def package_expression() -> str:
     """For the package's metadata, in SPDX's syntax."""
-    return " AND ".join(_once(["Apache-2.0", *(name for part in PARTS.values() for name in part["licenses"])]))
+    return " AND ".join(_once(["Apache-2.0", *(name for part in _BUNDLED_PARTS for name in PARTS[part]["licenses"])]))
 
 
 def hub_license(part: str) -> str:

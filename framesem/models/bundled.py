@@ -29,6 +29,8 @@ def is_bundled(name: str | os.PathLike[str]) -> bool:
 def check_model_name(name: str | os.PathLike[str]) -> None:
     """Refuse what looks like a bundled name and is not one."""
     spelled = os.fspath(name)
+    if spelled == "fmsr-snli" and not Path(name).is_dir():
+        raise InputError("fmsr-snli is no longer bundled. Use fmsr-nli, which has the same labels.")
     looks_bundled = "/" not in spelled and spelled.lower().startswith(tuple(TASKS))
     if looks_bundled and spelled not in bundled_names() and not Path(name).is_dir():
         raise InputError(f"There is no folder or bundled model {spelled!r}. Bundled: {', '.join(bundled_names())}.")

@@ -15,7 +15,7 @@ from framesem.models.bundled import bundled_folder, check_model_name, is_bundled
 from framesem.models.onnx_encoder import check_fast, make_fast
 from framesem.models.table import PARSING, READING, TASKS, Task
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import UPDATE_NAME, cached_first, quiet_loading
+from modeling_frames.hub_files import UPDATE_NAME, quiet_loading
 from modeling_frames.weight_updates import Update, save_update
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def load_pipeline(
-    model: str | os.PathLike[str] = "fmsr-snli",
+    model: str | os.PathLike[str] = "fmsr-nli",
     *,
     kind: str | None = None,
     device: str | int | torch.device | None = None,
@@ -34,8 +34,8 @@ def load_pipeline(
 ) -> Pipeline:
     """A transformers pipeline that runs the installed code, and none from the Hub.
 
-    `model` is a bundled name, "parser", a folder or a Hub id. Name one: "fmsr-nli" is better than the default, which
-    stays for the programs that rely on it. A `kind`, "fmsr" or "ssmrc", refuses any other model, and "frame_parser"
+    `model` is a bundled name, "parser", a folder or a Hub id.
+    A `kind`, "fmsr" or "ssmrc", refuses any other model, and "frame_parser"
     gives the parser that any model holds. With "ssmrc", `model` may also be an encoder-decoder such as
     "google/flan-t5-large". `device` defaults to the GPU if there is one, and `dtype` to the model's own.
     `fast` runs the encoders on the CPU in 8 bits, and needs the extra of that name.
@@ -95,7 +95,7 @@ def load_model(
             # Whatever is saved from it says so, and keeps its terms.
             config.derived_from = name
         parser = FrameParser.from_pretrained(device="cpu", **hub_options)
-        hub_options = cached_first(update.base_name, hub_options)
+        hub_options = update.base_options(hub_options)
         read_base = partial(resolve_name(task.base_weights), update.base_name, hub_options)
         model = update.load(model_class, config, read_base, hub_options, dtype)
         return model, processor_class.from_backbone(update.base_name, parser=parser, **settings, **hub_options)
@@ -105,7 +105,8 @@ def save_as_update(
     model: PreTrainedModel, processor: "FrameProcessor", backbone: str, folder: Path, lora_rank: int = 0
 ) -> None:
     """Write a model in the bundled form: only what training changed in `backbone`, to use with the bundled parser."""
-    base = resolve_name(TASKS[model.config.model_type].base_weights)(backbone, {})
+    pinned = {"revision": getattr(model.config, "base_revision", None)}
+    base = resolve_name(TASKS[model.config.model_type].base_weights)(backbone, pinned)
     settings = "max_length", "symmetric", "events", "lettered"
     model.config.processor = {name: getattr(processor, name) for name in settings}
     save_update(model, folder, base=base, base_name=backbone, rank=lora_rank)

@@ -68,7 +68,7 @@ MATCHING = Task(
     batch_size=32,
     base_weights="modeling_fmsr.starting_fmsr:base_weights",
     encoder="fmsr.encoder",
-    bundled=["fmsr-nli", "fmsr-same", "fmsr-snli", "fmsr-qqp"],
+    bundled=["fmsr-nli", "fmsr-same", "fmsr-qqp"],
     commands={
         "framesem.cli.match": "fmsr-nli",
         "framesem.cli.check": "fmsr-nli",

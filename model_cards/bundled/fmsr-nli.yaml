@@ -13,19 +13,19 @@ sections:
     the same on SNLI, and one point worse on Wikipedia's pairs.** From one run of
     `python -m benchmarks.matching.fmsr_nli DATA_FOLDER --half report`, and one seed:
 
-    | Accuracy | Pairs | fmsr-nli | Its encoder, untrained | McNemar's p, against that | fmsr-snli | Cosine |
-    |---|---|---|---|---|---|---|
-    | SNLI test | 9,824 | 91.50 | 91.64 | 0.23 | 91.00 | 54.75 |
-    | Revised SNLI, the second halves | 400 | 77.50 | 78.00 | 0.73 | 77.25 | 55.00 |
-    | Wikipedia NLI dev | 4,978 | 82.38 | 83.37 | 0.004 | 80.65 | 44.21 |
-    | **Model-labelled: entailed or not** | | | | | | |
-    | Converses | 40 | 85 | 82 | | 68 | 55 |
-    | From and to | 30 | 100 | 97 | | 73 | 50 |
-    | Passives | 30 | 100 | 97 | | 100 | 50 |
-    | Those three, whose verbs the made pairs leave out | 100 | 94 | 91 | | 79 | 52 |
-    | Swaps | 30 | 100 | 100 | | 83 | 50 |
-    | Opposites | 35 | 100 | 100 | | 97 | 66 |
-    | Negation | 35 | 100 | 100 | | 100 | 80 |
+    | Accuracy | Pairs | fmsr-nli | Its encoder, untrained | McNemar's p, against that | Cosine |
+    |---|---|---|---|---|---|
+    | SNLI test | 9,824 | 91.50 | 91.64 | 0.23 | 54.75 |
+    | Revised SNLI, the second halves | 400 | 77.50 | 78.00 | 0.73 | 55.00 |
+    | Wikipedia NLI dev | 4,978 | 82.38 | 83.37 | 0.004 | 44.21 |
+    | **Model-labelled: entailed or not** | | | | | |
+    | Converses | 40 | 85 | 82 | | 55 |
+    | From and to | 30 | 100 | 97 | | 50 |
+    | Passives | 30 | 100 | 97 | | 50 |
+    | Those three, whose verbs the made pairs leave out | 100 | 94 | 91 | | 52 |
+    | Swaps | 30 | 100 | 100 | | 50 |
+    | Opposites | 35 | 100 | 100 | | 66 |
+    | Negation | 35 | 100 | 100 | | 80 |
 
     The cosine is all-MiniLM-L6-v2's, at the thresholds that suit each set best. The model-labelled sets are too small to
     tell the first two models apart.

@@ -1,13 +1,19 @@
+import json
 import os
+import shutil
 
 import pytest
 import torch
+from huggingface_hub import constants
 from huggingface_hub.utils import _cache_assets
 from safetensors.torch import load_file, save_file
+from transformers import AutoConfig
 
 import tiny
-from framesem import FMSRForSequenceClassification, InputError
+from framesem import FMSRForSequenceClassification, FrameParser, FrameProcessor, InputError
+from framesem.models.loading import load_model, save_as_update
 from framesem.training.common.adapters import add_adapters, merge_adapters
+from mock_hub import Repository
 from modeling_frames.hub_files import UPDATE_NAME
 from modeling_frames.weight_updates import Update, save_update
 
@@ -127,3 +133,29 @@ def test_a_damaged_cache_is_written_again(cached, tmp_path, damage):
 def test_an_update_loads_where_no_cache_can_be_written(cached, tmp_path):
     (tmp_path / "assets").touch()
     assert [cached(), cached()] == [True, True]
+
+
+def test_an_update_is_pinned_to_the_commit_that_it_was_trained_on(hub, tmp_path, monkeypatch):
+    def files_of(folder):
+        return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+    tiny.save_classifier(encoder := tmp_path / "encoder")
+    repository = hub.repositories["me/encoder"] = Repository(private=False)
+    repository.commits["a" * 40], repository.branches["main"] = files_of(encoder), "a" * 40
+    model = FMSRForSequenceClassification.from_backbone("me/encoder", max_structures=0)
+    processor = FrameProcessor.from_backbone("me/encoder", parser=tiny.parser())
+    save_as_update(model, processor, "me/encoder", update := tmp_path / "update")
+    assert json.loads((update / "config.json").read_bytes())["base_revision"] == "a" * 40
+
+    weights = {name: weight + 1 for name, weight in load_file(encoder / "model.safetensors").items()}
+    save_file(weights, encoder / "model.safetensors")
+    repository.commits["b" * 40], repository.branches["main"] = files_of(encoder), "b" * 40
+    shutil.rmtree(constants.HF_HUB_CACHE)
+    monkeypatch.setattr(FrameParser, "from_pretrained", lambda **_: tiny.parser())
+    torch.testing.assert_close(load_model(update)[0].state_dict(), model.state_dict(), atol=2e-3, rtol=0)
+
+    # Another program now fetches the owner's new commit. Ours still loads, and asks the Hub nothing.
+    AutoConfig.from_pretrained("me/encoder")
+    hub.requests.clear()
+    torch.testing.assert_close(load_model(update)[0].state_dict(), model.state_dict(), atol=2e-3, rtol=0)
+    assert not hub.requests

@@ -178,7 +178,8 @@ def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | N
     update = Update(stored)
     if {len(down) for _, down in update.factors().values()} != {recipe.lora_rank}:
         return None, {}
-    base = base_weights(load_encoder(update.base_name, network.config.encoder_config.num_hidden_layers))
+    layers = network.config.encoder_config.num_hidden_layers
+    base = base_weights(load_encoder(update.base_name, layers, **update.base_options({})))
     unmerge_factors(network, update.factors(), base)
     return update.base_name, base
 

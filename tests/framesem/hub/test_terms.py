@@ -104,6 +104,18 @@ def test_terms_last_through_export_training_and_saving(qqp, framesem, monkeypatc
             fine_tune(monkeypatch, start, "refused", "--license", "MIT")
 
 
+def test_an_export_of_the_withdrawn_fmsr_snli_opens_with_its_terms(matcher, framesem):
+    with pytest.raises(InputError, match=r"no longer bundled\. Use fmsr-nli"):
+        load_pipeline("fmsr-snli")
+    shutil.copytree(matcher, "fmsr-snli")
+    config = Path("fmsr-snli/config.json")
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"derived_from": "fmsr-snli"}))
+    framesem("export", "fmsr-snli", "again")
+    assert ModelCard.load("again/README.md").data.license == "cc-by-sa-4.0"
+    assert "fmsr-snli" in words("again/LICENSE") and "Samuel R. Bowman" in words("again/NOTICE")
+    assert "fmsr-snli" not in words(ROOT / "NOTICE")
+
+
 def test_a_users_own_files_are_kept(matcher, framesem):
     framesem("export", matcher, "first")
     assert "non-commercial" not in words("first/LICENSE") and "FrameNet" in words("first/NOTICE")

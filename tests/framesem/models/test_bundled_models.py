@@ -64,7 +64,7 @@ def test_the_readmes_match_and_its_export(capsys, tmp_path):
     assert 1 / 3 <= empty["score"] <= 1
 
 
-@pytest.mark.parametrize(("model", "same"), [("fmsr-qqp", "duplicate"), ("fmsr-snli", "entailment")])
+@pytest.mark.parametrize(("model", "same"), [("fmsr-qqp", "duplicate"), ("fmsr-nli", "entailment")])
 def test_a_match_depends_on_who_did_what(model, same):
     match = load_pipeline(model)
     for first, second, means_the_same in [
