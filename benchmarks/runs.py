@@ -1,6 +1,7 @@
-"""Many runs of an example script. Each leaves a small result file, and a run that has one is never repeated."""
+"""Many runs of an example script. Each leaves a small result file, and is not repeated on the same inputs."""
 
 import argparse
+import hashlib
 import json
 import subprocess
 import sys
@@ -20,12 +21,29 @@ Scores = dict[str, float]
 
 def run_flags(description: str | None, results: str) -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser(description=description, allow_abbrev=False)
-    flags.add_argument("--results", type=Path, default=RESULTS / results, help="use a new folder for other settings")
+    flags.add_argument("--results", type=Path, default=RESULTS / results, help="gets a folder for each set of inputs")
     flags.add_argument("--jobs", type=int, default=1, help="runs at a time")
     return flags
 
 
+def inputs_key(*inputs: object) -> str:
+    """Return a short digest of what runs depend on. A file counts by its content, with MCTest's answers beside it."""
+    digest = hashlib.sha256()
+    for value in inputs:
+        if isinstance(value, Path) or (isinstance(value, str) and Path(value).exists()):
+            path = Path(value)
+            answers = filter(Path.is_file, [path.with_suffix(".ans")])
+            for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path, *answers]:
+                if not file.exists():
+                    sys.exit(f"error: There is no file {file}.")
+                digest.update(hashlib.sha256(file.read_bytes()).digest())
+        else:
+            digest.update(ascii(value).encode())
+    return digest.hexdigest()[:12]
+
+
 def remembered(file: Path, compute: Callable[..., Scores], *arguments: Any) -> Scores:
+    """Return the scores in `file`, computing them if need be. Its folder must be named by `inputs_key`."""
     if not file.exists():
         scores = compute(*arguments)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -48,9 +66,11 @@ def train_each(
     runs: Mapping[str, Sequence[str]], seeds: Sequence[int], arguments: argparse.Namespace
 ) -> dict[str, list[Scores]]:
     """The scores of each run, for each seed. A run is the arguments of `train`, under its name."""
+    inputs = ([name, script, EXAMPLES / "recipes" / recipe, *flags] for name, (script, recipe, *flags) in runs.items())
+    folder = arguments.results / inputs_key(*(value for run in inputs for value in run))
 
     def result(name: str, seed: int) -> Scores:
-        return remembered(arguments.results / f"{name}-{seed}.json", train, *runs[name], "--seed", str(seed))
+        return remembered(folder / f"{name}-{seed}.json", train, *runs[name], "--seed", str(seed))
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
         started = {(name, seed): pool.submit(result, name, seed) for seed in seeds for name in runs}

@@ -51,6 +51,10 @@ def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer |
         (folder / name).unlink(missing_ok=True)
     if events:
         events.save(folder)
+    # An upload or a copy may leave the earlier ones in place, so the config says whether to read any.
+    config = folder / "config.json"
+    settings = json.loads(config.read_bytes()) | {"has_events": events is not None}
+    config.write_text(json.dumps(settings, indent=2, sort_keys=True) + "\n")
 
 
 def save_loader(folder: Path) -> None:
@@ -92,7 +96,9 @@ def read_companions(folder: Path) -> tuple[Tokenizer, Lexicon, EventLayer | None
 
 
 def _read_events(folder: Path) -> EventLayer | None:
-    return EventLayer.load(folder) if any((folder / name).exists() for name in EVENT_FILES) else None
+    has_files = any((folder / name).exists() for name in EVENT_FILES)
+    is_own = has_files and json.loads((folder / "config.json").read_bytes()).get("has_events", True)
+    return EventLayer.load(folder) if is_own else None
 
 
 def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:

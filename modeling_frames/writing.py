@@ -1,14 +1,24 @@
 """Writing so that a kill or a full disk leaves what was there before, and never half of what is new."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from safetensors import SafetensorError
 
 from modeling_frames.errors import InputError
+
+# The files that one saved model may have and the next may lack: weights, tokenizers, parsers and their parts.
+_MODEL_FILE = re.compile(
+    r"(frame_parser|encoder_code)/[^/]+|update/config\.json"
+    r"|(model(-\d+-of-\d+)?|events|(update/)?update)\.safetensors(\.index\.json|\.sha256)?"
+    r"|(lexicon|rolesets)\.json\.gz|(processor_config|tokenizer(_config)?|added_tokens|special_tokens_map)\.json"
+    r"|vocab\.(txt|json)|merges\.txt|(spiece|spm|sentencepiece\.bpe)\.model|chat_template\.jinja"
+)
+_SAVED_PACKAGES = ("frame_parsing", "processors", "modeling_frames", "modeling_fmsr", "modeling_ssmrc")
 
 
 @contextmanager
@@ -25,16 +35,33 @@ def writing_atomically(destination: Path) -> Iterator[Path]:
 
 @contextmanager
 def writing_model(folder: Path) -> Iterator[Path]:
-    """A place to save a model, whose files then join those in `folder`, such as checkpoints."""
+    """A place to save a model, which then replaces the one in `folder`. Checkpoints and the user's own files stay."""
     with _scratch(folder / ".model.partial", folder) as scratch:
         yield scratch
         _flush(scratch)
         # Without its config a folder does not load, so old and new files are never read together.
         config = scratch / "config.json"
-        (folder / config.name).unlink(missing_ok=True)
+        stale = stale_model_files(files_in(folder), files_in(scratch))
+        for name in [config.name, *stale]:
+            (folder / name).unlink(missing_ok=True)
         for file in [*(path for path in scratch.rglob("*") if path.is_file() and path != config), config]:
             (moved := folder / file.relative_to(scratch)).parent.mkdir(parents=True, exist_ok=True)
             file.replace(moved)
+
+
+def stale_model_files(old: Iterable[str], new: Iterable[str]) -> list[str]:
+    """Return the files of an earlier model among `old` that `new` does not replace. Both are relative paths."""
+    if "config.json" not in (old := set(old)):
+        return []
+    code = {
+        file.name for package in _SAVED_PACKAGES for file in Path(__file__).parents[1].glob(f"{package}/**/[!_]*.py")
+    }
+    return sorted(name for name in old - set(new) if name in code or _MODEL_FILE.fullmatch(name))
+
+
+def files_in(folder: Path) -> list[str]:
+    """Return the relative paths of all the files under a folder."""
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
 def write_text(destination: Path, text: str) -> None:

@@ -15,20 +15,25 @@ import torch
 from benchmarks.fmsr_paper.qqp_features import read_features, write_features
 from benchmarks.fmsr_paper.qqp_run import Run, train_and_score
 from benchmarks.fmsr_paper.qqp_variants import ABLATIONS, MAIN, MAIN_SEEDS, PRESETS
-from benchmarks.runs import Scores, remembered, run_flags
+from benchmarks.runs import Scores, inputs_key, remembered, run_flags
 
+_SETS = ("train", "validation", "test", "paws")
 _TUNED = ("bare", "paper", "grounded")
 
 
 def parse_flags() -> Namespace:
     flags = run_flags(__doc__, "fmsr-paper")
-    for name in ("train", "validation", "test", "paws"):
+    for name in _SETS:
         flags.add_argument(f"{name}_file", type=Path)
     flags.add_argument("--model_name_or_path", default="cross-encoder/ms-marco-MiniLM-L6-v2")
     flags.add_argument("--preset", choices=PRESETS, default="small")
-    flags.add_argument("--features", type=Path, default=Path("runs/qqp-features"), help="new for new rows or tokens")
+    flags.add_argument("--features", type=Path, default=Path("runs/qqp-features"))
     flags.add_argument("--bf16", action="store_true")
     arguments = flags.parse_args()
+    files = (getattr(arguments, f"{name}_file") for name in _SETS)
+    key = inputs_key(*files, arguments.model_name_or_path, tuple(PRESETS[arguments.preset]), arguments.bf16)
+    arguments.results, arguments.features = arguments.results / key, arguments.features / key
+    print(f"The results are in {arguments.results}.")
     return Namespace(**vars(arguments), **PRESETS[arguments.preset]._asdict())
 
 

@@ -102,9 +102,13 @@ def plot(folder: Path, picture: Path) -> None:
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("--results", type=Path, default=RESULTS / "fmsr-paper")
+    flags.add_argument("--results", type=Path, help="the folder that experiments.py names")
     flags.add_argument("--picture", type=Path, default=Path(__file__).parents[2] / "docs/structures.png")
     arguments = flags.parse_args()
+    if not arguments.results:
+        arguments.results, *others = sorted((RESULTS / "fmsr-paper").iterdir())
+        if others:
+            flags.error("There are results of several data sets or settings. Name one folder with --results.")
     results = read_results(arguments.results)
     print_table(*learning_rates(arguments.results))
     fewest_seeds = min(preset.ablation_seeds for preset in PRESETS.values())

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from framesem.cli.flags import MODEL_HELP
-from framesem.hub.upload import Repository, files_in
+from framesem.hub.upload import Repository
+from modeling_frames.writing import files_in
 
 
 def add_flags(command: ArgumentParser) -> None:

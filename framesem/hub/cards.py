@@ -26,6 +26,8 @@ class Result(NamedTuple):
     value: float
     baseline: float | None = None
     config: str | None = None
+    rows: int | None = None
+    overlap: int = 0  # rows whose texts are also those of a training row
 
 
 @dataclass

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from json import JSONDecodeError
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import CommitOperationAdd, HfApi, get_token
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from modeling_frames.errors import InputError
+from modeling_frames.writing import files_in, stale_model_files
 
 _CAUSES = {
     401: "The Hub does not accept the token. Log in again with `hf auth login`.",
@@ -67,11 +69,17 @@ class Repository:
                     raise
 
     def commit(self, folder: Path) -> str:
-        """Returns the commit's id."""
-        additions = [CommitOperationAdd(name, folder / name) for name in files_in(folder)]
-        options = {"commit_message": "Publish with framesem", "repo_type": self.kind, "revision": self.revision}
+        """Upload a folder, delete the files of ours that it no longer has, and return the commit's id."""
+        api, new = HfApi(token=self.token), files_in(folder)
+        where: dict[str, Any] = {"repo_type": self.kind, "revision": self.revision}
         with self._explained():
-            return HfApi(token=self.token).create_commit(self.repo_id, additions, **options).oid  # type: ignore[call-overload]
+            old = [file.rfilename for file in api.repo_info(self.repo_id, **where).siblings or ()]
+            # A Space has folders of ours: the packages, and perhaps a model.
+            folders = tuple({name.partition("/")[0] + "/" for name in new})
+            stale = {*stale_model_files(old, new), *(name for name in old if name.startswith(folders))} - set(new)
+            additions = [CommitOperationAdd(name, folder / name) for name in new]
+            changes = [*additions, *map(CommitOperationDelete, sorted(stale))]
+            return api.create_commit(self.repo_id, changes, commit_message="Publish with framesem", **where).oid
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -86,10 +94,6 @@ class Repository:
                 f"Cannot publish to {self.repo_id}. {cause} Your files are unchanged, and no part of the model is "
                 "published without the rest."
             ) from None
-
-
-def files_in(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
 def _cause(error: BaseException) -> str:

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 # The last is "-" as csv_writer protects it.
 _UNLABELLED = {"", "-", "'-"}
+# GLUE and SNLI give -1 to the few rows that have no label.
+_RARE = 0.05
 _DECIMAL_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -46,9 +48,9 @@ class LabelSet:
                 spellings[BOOLEANS[word]] += spellings.pop(word)
         if -1 in spellings and not _minus_one_is_a_label(set(spellings)):
             rows = spellings.pop(-1).total()
-            logger.warning(
-                "%s: Rows labelled -1 count as unlabelled (%d of them). If -1 is a class, use words.", file, rows
-            )
+            logger.warning("%s: Rows labelled -1 count as unlabelled (%d of them).", file, rows)
+        elif -1 in spellings and spellings[-1].total() < _RARE * sum(map(Counter.total, spellings.values())):
+            logger.warning("%s: A few rows have the label -1. If it means no label, leave those cells empty.", file)
 
         numbers = sorted(key for key in spellings if isinstance(key, float))
         words = [key for key in spellings if isinstance(key, str)]
@@ -95,8 +97,9 @@ def is_number(label: str) -> bool:
 
 
 def _minus_one_is_a_label(keys: set[LabelKey]) -> bool:
-    """GLUE counts its classes from 0, so neither -1 and 1 alone nor a scale with other negatives can be GLUE's."""
-    return keys == {-1, 1} or any(isinstance(key, float) and key < 0 and key != -1 for key in keys)
+    """Whether -1 belongs to the scale. Among words, or scores that run from 0 to beyond 1, it marks a missing label."""
+    numbers = [key for key in keys - {-1} if isinstance(key, float)]
+    return bool(numbers) and (all(map(float.is_integer, numbers)) or min(numbers) < 0 or max(numbers) <= 1)
 
 
 def _key_in(example: Example) -> LabelKey | None:

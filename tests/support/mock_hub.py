@@ -127,6 +127,8 @@ class _Hub(Responder):
         for kind, file in ((line["key"], line["value"]) for line in map(json.loads, body.splitlines())):
             if kind == "file":
                 files[file["path"]] = base64.b64decode(file["content"])
+            elif kind == "deletedFile":
+                del files[file["path"]]
             elif kind == "lfsFile":
                 files[file["path"]] = self.server.large_files[file["oid"]]
         commit = repository.branches[revision] = hashlib.sha1(

@@ -35,6 +35,10 @@ COMMANDS = {
 }
 
 
+def small_lexicon():
+    return Lexicon.load(SAMPLES / "fmsr-v1/frame_parser/lexicon.json.gz")
+
+
 def write_rows(path, rows):
     Path(path).write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
@@ -44,7 +48,7 @@ def write_inputs(architecture="bert", dropout=0.1):
     """All that `COMMANDS` read, into the current folder. A lexicon of two frames makes a run several times quicker."""
     dropouts = {"hidden_dropout_prob": dropout, "attention_probs_dropout_prob": dropout}
     tiny.save_classifier("encoder", architecture, **dropouts)
-    parser = tiny.parser(lexicon=Lexicon.load(SAMPLES / "fmsr-v1/frame_parser/lexicon.json.gz"))
+    parser = tiny.parser(lexicon=small_lexicon())
     parser.network.config.dropout = dropout
     parser.network.config.encoder_config.update(dropouts)
     parser.save_pretrained("parser")

@@ -21,7 +21,10 @@ def examples(labels):
         (["10", "9", "2"], ["2", "9", "10"], [2, 1, 0]),
         (["true", "half-true", "Half true", "false"], ["false", "half-true", "true"], [2, 1, 1, 0]),
         (["a", "b", -1], ["a", "b"], [0, 1, None]),
-        ([-1, 0, 1], ["0", "1"], [None, 0, 1]),
+        ([-1, 0, 1], ["-1", "0", "1"], [0, 1, 2]),
+        (["-1.0", 0], ["-1", "0"], [0, 1]),
+        ([2, 1, 0, -1], ["-1", "0", "1", "2"], [3, 2, 1, 0]),
+        ([-1, 0, 0.5, 1], ["score"], [-1.0, 0.0, 0.5, 1.0]),
         (["-1", "+1"], ["-1", "1"], [0, 1]),
         ([-2, "−1", 0], ["-2", "-1", "0"], [0, 1, 2]),
         (["5.000", "3,8", -1], ["score"], [5.0, 3.8, None]),
@@ -41,7 +44,11 @@ def test_a_class_of_one_row_is_reported(caplog):
 
 
 def test_an_ambiguous_minus_one_is_reported(caplog):
-    LabelSet.from_examples(examples([-1, 0, 1, -1]))
+    LabelSet.from_examples(examples([-1, 0, 1] * 9))
+    assert not caplog.text
+    LabelSet.from_examples(examples([-1, -1] + [0, 1, 2] * 20))
+    assert "a.csv: A few rows have the label -1" in caplog.text
+    LabelSet.from_examples(examples([-1, "a", "b", -1]))
     assert "a.csv: Rows labelled -1 count as unlabelled (2 of them)" in caplog.text
 
 
