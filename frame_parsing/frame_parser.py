@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from numbers import Real
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import torch
 from tokenizers import Tokenizer
@@ -57,15 +57,17 @@ class FrameParser(PushToHubMixin):
         name_or_path: str | os.PathLike[str] | None = None,
         *,
         device: str | int | torch.device | None = None,
-        dtype: torch.dtype = torch.float32,
+        dtype: torch.dtype | Literal["auto"] = "auto",
         **hub_options: Any,
     ) -> "FrameParser":
         """The bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
 
-        `device` defaults to the GPU if there is one. `hub_options` are `revision`, `token`, `cache_dir` and the like.
+        `device` and `dtype` hold for all of its networks. The defaults are the GPU, if there is one, and float32.
+        `hub_options` are `revision`, `token`, `cache_dir` and the like.
         """
-        parser = cls(*load_parser(name_or_path, **hub_options))
-        return parser.to(("cuda" if torch.cuda.is_available() else "cpu") if device is None else device, dtype)
+        if device is None:
+            device = "cuda" if torch.cuda.is_available() else "cpu"
+        return cls(*load_parser(name_or_path, **hub_options)).to(device, None if dtype == "auto" else dtype)
 
     def save_pretrained(self, folder: str | os.PathLike[str], max_shard_size: object = None) -> None:
         """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem.
@@ -75,11 +77,25 @@ class FrameParser(PushToHubMixin):
         save_parser(self.network, self.tokenizer, self.lexicon, self.events, Path(folder))
         save_loader(Path(folder))
 
-    def to(self, device: str | int | torch.device, dtype: torch.dtype | None = None) -> "FrameParser":
-        """Move it to a device, and change its precision, in place."""
+    def to(
+        self, device: str | int | torch.device | torch.dtype | None = None, dtype: torch.dtype | None = None
+    ) -> "FrameParser":
+        """Move all of its networks to a device, a precision or both, in place, as `torch.nn.Module.to` does."""
+        if isinstance(device, torch.dtype):
+            device, dtype = None, device
         # Summing over spans takes double precision, which Apple's GPUs lack.
-        self.network.to(device="cpu" if torch.device(device).type == "mps" else torch.device(device), dtype=dtype)
+        if device is not None and torch.device(device).type == "mps":
+            device = "cpu"
+        self.network.to(device=device, dtype=dtype)
+        if self.events:
+            self.events.network.to(device=device, dtype=dtype)
         return self
+
+    def require_events(self) -> EventLayer:
+        """Return the events layer, or raise an `InputError` that says how to get one."""
+        if self.events is None:
+            raise InputError("This parser has no events layer. The bundled one has, and docs/events.md trains one.")
+        return self.events
 
     def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon, EventLayer | None]]:
         # Without the caches of words, which cannot be pickled.
@@ -160,8 +176,8 @@ class FrameParser(PushToHubMixin):
         if not 0 <= min_score <= 1:
             raise InputError(f"The minimum score must be from 0 to 1, not {min_score}.")
         layers = self.layers if layers is None else read_layers(layers)
-        if not set(layers) <= set(self.layers):
-            raise InputError("This parser has no events layer. The bundled one has, and docs/events.md trains one.")
+        if "events" in layers:
+            self.require_events()
         waiting: list[ParsedText] = []
         word_count = 0
         for number, (given, targets) in enumerate(texts, 1):
@@ -180,8 +196,8 @@ class FrameParser(PushToHubMixin):
         for encoded in self._encoder.encode(window for text in texts for window in text.windows):
             if "frames" in layers:
                 encoded.write_frames(min_score, with_heads="syntax" in layers)
-            if "events" in layers and self.events:
-                write_events(self.events, encoded.windows, encoded.states, min_score)
+            if "events" in layers:
+                write_events(self.require_events(), encoded.windows, encoded.states, min_score)
         return [text.annotation(layers) for text in texts]
 
 

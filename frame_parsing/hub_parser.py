@@ -1,6 +1,8 @@
 """The parser as transformers loads it where framesem is not installed: through `AutoModel` and `pipeline`."""
 
 import os
+from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,7 +27,7 @@ class FrameParserModel(ParserNetwork):
         companions = read_companions(find_parser(source, **hub_options_in(options)))
         loaded = super().from_pretrained(source, *arguments, **options)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
-        model.parser = FrameParser(model, *companions)
+        model.parser = FrameParser(model, *companions).to(model.device, model.dtype)
         return loaded
 
     @classmethod
@@ -35,8 +37,14 @@ class FrameParserModel(ParserNetwork):
         dtype = network.dtype if dtype == "auto" else dtype
         with quiet_loading():
             model = super().from_pretrained(None, config=network.config, state_dict=weights, dtype=dtype)
-        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, parser.events)
+        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, deepcopy(parser.events)).to("cpu", dtype)
         return model
+
+    def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
+        # `to`, `cuda` and `half` end here. The events network is no submodule, since it has a file of its own.
+        if hasattr(self, "parser") and self.parser.events:
+            self.parser.events.network._apply(fn, recurse)
+        return super()._apply(fn, recurse)
 
     def parse(self, texts: Any, **options: Any) -> Any:
         return self.parser.parse(texts, **options)

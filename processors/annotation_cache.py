@@ -58,7 +58,7 @@ class AnnotationCache:
             return "events" in self.layers and "events" not in annotation.layers
 
         if "events" in self.layers and not self.can_give_events(rows):
-            raise InputError("This parser has no events layer, which the model needs. The bundled one has.")
+            self.parser.require_events()
         parsed = iter(self.annotate(one.text for row in rows for one in row if lacks_events(one)))
         return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
 

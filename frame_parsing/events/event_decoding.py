@@ -44,11 +44,9 @@ def find_propositions(
     layer: EventLayer, states: Tensor, trees: Sequence[Tree], given: Sequence[Collection[int]] | None = None
 ) -> list[list[Proposition]]:
     """For each tree, its propositions in order. `given` holds each one's predicates, to use instead of finding them."""
-    # The layer is no part of the parser's network, which its owner may have moved.
-    layer.network.to(states.device)
     senses = [layer.inputs.senses(tree) for tree in trees]
-    batch = layer.inputs.trees(states, trees, senses)
-    chances = layer.network.predicate_head(batch).sigmoid().tolist()
+    batch = layer.inputs.trees(states.to(layer.network.traits.weight.dtype), trees, senses)
+    chances = layer.network.predicate_head(batch).float().sigmoid().tolist()
     threshold = layer.network.config.predicate_threshold
     for tree, of_words in zip(trees, chances, strict=True):
         for word in (word for word, tag in enumerate(tree.tags) if tag == "VERB"):
@@ -81,7 +79,7 @@ def _best_senses(
 ) -> list[tuple[Sense | None, float]]:
     senses = sense_batch(listed, batch.mask.device)
     traits = layer.inputs.traits(senses.rolesets.unique().tolist()).to(batch.mask.device)
-    chances, best = layer.network.score_senses(batch, predicates, senses, traits).softmax(-1).max(-1)
+    chances, best = layer.network.score_senses(batch, predicates, senses, traits).float().softmax(-1).max(-1)
     choices = zip(listed, best.tolist(), chances.tolist(), strict=True)
     return [(of_word[place], chance) if of_word else (None, 1.0) for of_word, place, chance in choices]
 

@@ -79,7 +79,7 @@ class EventInputs:
             for tree, of_words in zip(trees, senses, strict=True)
         ]
         mask, *columns = pad_sequence(tables, batch_first=True).to(states.device).unbind(-1)
-        return TreeBatch(states.float(), mask.bool(), *columns)
+        return TreeBatch(states, mask.bool(), *columns)
 
     def traits(self, rolesets: Sequence[int]) -> Tensor:
         """[rolesets, numbered roles, traits]: what the lexicon says of each role, hashed, and filled up with 0."""

@@ -65,7 +65,7 @@ def _mean_states(texts: Sequence[str], encoder: PreTrainedModel, tokenizer: PreT
     limit = min(_LONGEST_DEFINITION, longest_input(encoder.config))
     vectors = torch.empty(len(texts), encoder.config.hidden_size)
     by_length = torch.tensor([len(text) for text in texts]).argsort()
-    for rows in tqdm(by_length.split(_BATCH_SIZE), desc="Encoding definitions"):
+    for rows in tqdm(by_length.split(_BATCH_SIZE), desc="Encoding definitions", disable=None):
         batch = tokenizer([texts[row] for row in rows], padding=True, truncation=True, max_length=limit)
         ids, mask = (torch.tensor(batch[name], device=encoder.device) for name in ("input_ids", "attention_mask"))
         states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state

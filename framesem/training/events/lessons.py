@@ -99,7 +99,7 @@ class LessonBatches(torch.utils.data.Dataset):
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         lessons = self._batches[index]
-        states = pad_sequence([lesson.states for lesson in lessons], batch_first=True)
+        states = pad_sequence([lesson.states for lesson in lessons], batch_first=True).float()
         trees = self._inputs.trees(states, [lesson.tree for lesson in lessons], [lesson.senses for lesson in lessons])
         found = [(row, answer) for row, lesson in enumerate(lessons) for answer in lesson.answers]
         is_predicate = torch.zeros(trees.mask.shape)

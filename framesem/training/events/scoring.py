@@ -13,7 +13,6 @@ from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_pass import write_events
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.records import Event, words_in
-from modeling_frames.errors import InputError
 
 # PropBank's verbs are those of the Penn Treebank, which take in the copula and the auxiliaries.
 KINDS = {"verb": ("VERB", "AUX"), "noun": ("NOUN",), "adjective": ("ADJ",)}
@@ -29,8 +28,7 @@ def parse_events(
     parser: FrameParser, gold: Sequence[Annotation], *writers: Callable[..., None]
 ) -> list[tuple[list[Annotation], list[Annotation]]]:
     """For each function like `write_events`: the events that it finds, and those on the predicates of `gold`."""
-    if parser.events is None:
-        raise InputError("This parser has no events layer.")
+    layer = parser.require_events()
     texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
     rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
     found: dict[tuple[Callable[..., None], bool, int], list[Event]] = defaultdict(list)
@@ -41,7 +39,7 @@ def parse_events(
             for window in encoded.windows
         ]
         for write, is_given in product(writers, (False, True)):
-            write(parser.events, encoded.windows, encoded.states, given=predicates if is_given else None)
+            write(layer, encoded.windows, encoded.states, given=predicates if is_given else None)
             for window in encoded.windows:
                 found[write, is_given, rows[id(window)]] += window.events
 

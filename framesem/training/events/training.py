@@ -73,7 +73,7 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
         return {}
 
     # The scores are those of the weights as they are stored.
-    parser.events = EventLayer(layer.network.half().float(), layer.rolesets)
+    parser.events = EventLayer(layer.network.half().to(parser.network.device, torch.float32), layer.rolesets)
     scores = score_events(parser, dev) if dev else {}
     with writing_model(Path(arguments.output_dir)) as partial:
         parser.save_pretrained(partial)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import stranger
 import tiny
 from frame_parsing.events.event_trees import crossing_arcs, paths
+from frame_parsing.hub_parser import FrameParserModel
 from framesem import Annotation, FrameParser, FrameProcessor, InputError, load_pipeline, write_annotations
 from framesem.models.fingerprints import parser_fingerprint
 
@@ -60,6 +61,30 @@ def test_a_layer_that_was_not_asked_for_does_not_run(parser):
         assert not FrameProcessor(tiny.tokenizer(), parser).annotate(TEXTS)[1].events
     with parser.network.target_head.register_forward_pre_hook(refuse):
         assert spans(parser.parse(TEXTS[1], layers="events"))
+
+
+def places(parser):
+    networks = parser.network, parser.events.network
+    return {(weight.device.type, weight.dtype) for network in networks for weight in network.parameters()}
+
+
+@pytest.mark.parametrize("device", ["cpu", "meta"])
+def test_every_network_follows_the_device_and_dtype(folder, device):
+    expected = {(device, torch.bfloat16)}
+    assert places(FrameParser.from_pretrained(folder, device=device, dtype=torch.bfloat16)) == expected
+    assert places(FrameParser.from_pretrained(folder, device="cpu").to(torch.bfloat16).to(device)) == expected
+    assert places(FrameParserModel.from_pretrained(folder, dtype=torch.bfloat16).to(device).parser) == expected
+
+
+def test_a_model_made_of_a_parser_moves_without_it(parser):
+    assert places(FrameParserModel.of(parser, torch.float16).to("meta").parser) == {("meta", torch.float16)}
+    assert places(parser) == {("cpu", torch.float32)}
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_events_are_found_in_half_precision(folder, dtype):
+    found = FrameParser.from_pretrained(folder, device="cpu", dtype=dtype).parse(TEXTS)
+    assert any(event.arguments for annotation in found for event in annotation.events)
 
 
 def test_a_parser_without_events_says_so(tiny_parser_folder):
