@@ -1,26 +1,39 @@
-"""`nlp.add_pipe("framesem")`. spaCy imports this whenever it makes a pipeline, so the parser is imported late.
+"""The spaCy component `framesem`, and the `._.` attributes that read its results.
 
-All that was found lies in `doc.spans`, which `DocBin` keeps even without `store_user_data`.
+spaCy imports this module whenever it makes a pipeline, so the parser is imported late.
 """
 
+import io
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from struct import Struct
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakKeyDictionary
+from zipfile import ZipFile
 
+import srsly
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.annotation.stored_records import read_event, read_frame, read_layers
+from frame_parsing.annotation.annotation_parts import join_parts
+from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.records import Event, Frame
 
 if TYPE_CHECKING:
     from frame_parsing.frame_parser import FrameParser
 
-# For each layer's group of targets, the group of their roles. The two share an `id_`, such as "events/3".
+# For each group of targets, the group of their roles. A target and its roles share an id, such as "events/3".
 _ROLE_GROUPS = {"frames": "frame_roles", "events": "event_roles"}
+# A span over each text that was parsed. `Doc.from_docs` joins several, and an id is unique only within one.
+_TEXTS = "framesem_texts"
+_STORED_SPAN = Struct(">QQQllll")
+_ANNOTATIONS: WeakKeyDictionary[Doc, Annotation] = WeakKeyDictionary()
 
 
 @Language.factory(
@@ -31,33 +44,56 @@ _ROLE_GROUPS = {"frames": "frame_roles", "events": "event_roles"}
 def make_component(
     nlp: Language, name: str, model: str | None, layers: list[str] | None, min_score: float, device: str | None
 ) -> "FramesemComponent":
-    return FramesemComponent(model, None if layers is None else read_layers(layers), min_score, device)
+    return FramesemComponent(name, model, None if layers is None else read_layers(layers), min_score, device)
 
 
-class FramesemComponent:
-    def __init__(self, model: str | None, layers: Sequence[str] | None, min_score: float, device: str | None) -> None:
-        self._model, self._layers, self._min_score, self._device = model, layers, min_score, device
+class FramesemComponent(Pipe):
+    """Adds frames and events to `doc.spans`."""
+
+    def __init__(
+        self, name: str, model: str | None, layers: Sequence[str] | None, min_score: float, device: str | None
+    ) -> None:
+        self.name, self._model, self._layers, self._min_score, self._device = name, model, layers, min_score, device
 
     @cached_property
     def parser(self) -> "FrameParser":
-        """Loaded at first use, since `spacy.load` makes the component before it says where its parser was saved."""
+        """The parser, loaded at first use: `spacy.load` makes the component before it says where its files are."""
         return self._load(self._model)
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        return self._parse([doc])[0]
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
-            annotations = self.parser.parse([doc.text for doc in batch], layers=self._layers, min_score=self._min_score)
-            yield from map(set_spans, batch, annotations)
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        for batch in minibatch(stream, size=batch_size):
+            try:
+                docs: Iterable[Doc] = self._parse(batch)
+            except Exception:
+                # One at a time, so that the error handler gets only the documents that fail.
+                docs = super().pipe(batch)
+            yield from docs
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """The whole parser, so that a newer bundled one does not change this pipeline's answers."""
+        """Save the whole parser, so that a newer bundled one does not change this pipeline's answers."""
         self.parser.save_pretrained(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self.parser = self._load(path)
         return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Return the files of `to_disk` as a zip archive."""
+        with TemporaryDirectory() as folder:
+            self.to_disk(saved := Path(folder, "parser"))
+            return Path(shutil.make_archive(str(saved), "zip", saved)).read_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            ZipFile(io.BytesIO(data)).extractall(folder)
+            return self.from_disk(folder)
+
+    def _parse(self, docs: list[Doc]) -> list[Doc]:
+        annotations = self.parser.parse([doc.text for doc in docs], layers=self._layers, min_score=self._min_score)
+        return list(map(set_spans, docs, annotations))
 
     def _load(self, model: str | Path | None) -> "FrameParser":
         from frame_parsing.frame_parser import FrameParser
@@ -65,12 +101,34 @@ class FramesemComponent:
         return FrameParser.from_pretrained(model, device=self._device)
 
 
+class _CharacterSpans(SpanGroup):
+    """Spans that stay on their characters. spaCy's own keep token indices, which the retokenizer does not update."""
+
+    def __getitem__(self, index: int) -> Span:
+        try:
+            span = super().__getitem__(index)
+            return self._span(span.id, span.kb_id, span.label, span.start_char, span.end_char)
+        except IndexError:
+            # spaCy makes no span that ends past the last token, so only the group's stored form has its characters.
+            stored = srsly.msgpack_loads(super().to_bytes())["spans"]
+            for place, (span_id, kb_id, label, _, _, start, end) in enumerate(map(_STORED_SPAN.unpack, stored)):
+                self[place] = self._span(span_id, kb_id, label, start, end)
+            return super().__getitem__(index)
+
+    def to_bytes(self) -> bytes:
+        return SpanGroup(self.doc, name=self.name, attrs=self.attrs, spans=list(self)).to_bytes()
+
+    def _span(self, span_id: int, kb_id: int, label: int, start: int, end: int) -> Span:
+        return self.doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
+
+
 def set_spans(doc: Doc, annotation: Annotation) -> Doc:
-    """A target in several pieces is its first. A role has a span for each piece. Spans grow to spaCy's whole tokens."""
+    """Store an annotation in `doc.spans`: a span for the first piece of each target, and for each piece of a role."""
     groups: dict[str, list[Span | None]] = {key: [] for pair in _ROLE_GROUPS.items() for key in pair}
 
     def add(group: str, owner: str, label: str, pieces: Sequence[tuple[int, int]]) -> None:
-        groups[group] += (doc.char_span(*piece, label, span_id=owner, alignment_mode="expand") for piece in pieces)
+        # `Doc.to_json` keeps a span's `kb_id`, but not its `id`.
+        groups[group] += (doc.char_span(*at, label, owner, span_id=owner, alignment_mode="expand") for at in pieces)
 
     for index, frame in enumerate(annotation.frames):
         add("frames", f"frames/{index}", frame.frame, frame.target[:1])
@@ -81,34 +139,62 @@ def set_spans(doc: Doc, annotation: Annotation) -> Doc:
             add("events", f"events/{index}", event.roleset or event.lemma, event.target[:1])
             for argument in event.arguments:
                 add("event_roles", f"events/{index}", argument.label, argument.spans)
-    for key, spans in groups.items():
-        doc.spans[key] = SpanGroup(doc, name=key, spans=list(filter(None, spans)))
-    doc.spans["frames"].attrs["framesem"] = annotation.to_dict()
+    for key, spans in (groups | {_TEXTS: [doc[:]]}).items():
+        doc.spans[key] = _CharacterSpans(doc, name=key, spans=list(filter(None, spans)))
+    # A plain `DocBin` keeps only the first of these places, and `Doc.from_docs` and `Doc.to_json` only the second.
+    doc.spans["frames"].attrs["framesem"] = doc[:]._.framesem_data = annotation.to_dict()
+    _ANNOTATIONS.pop(doc, None)
     return doc
 
 
-def _stored(doc: Doc) -> dict[str, Any] | None:
-    return doc.spans["frames"].attrs.get("framesem") if "frames" in doc.spans else None
+def _parsed_texts(doc: Doc) -> Sequence[Span]:
+    return doc.spans.get(_TEXTS) or [doc[:]]
+
+
+def _stored(text: Span) -> dict[str, Any] | None:
+    """Return the `to_dict()` of a parsed text's annotation, if the document still has it."""
+    return text._.framesem_data or getattr(text.doc.spans.get("frames"), "attrs", {}).get("framesem")
 
 
 def _annotation(doc: Doc) -> Annotation | None:
-    return Annotation.from_dict(stored) if (stored := _stored(doc)) else None
+    """Return the annotation of all the parsed texts in a document, with offsets that count its characters."""
+    if doc not in _ANNOTATIONS:
+        texts = list(_parsed_texts(doc))
+        if not all(map(_stored, texts)):
+            return None
+        parts = [(Annotation.from_dict(_stored(text)), partial(_shifted, text.start_char)) for text in texts]
+        _ANNOTATIONS[doc] = parts[0][0] if parts[0][0].text == doc.text else join_parts(doc.text, parts)
+    return _ANNOTATIONS[doc]
+
+
+def _shifted(offset: int, span: tuple[int, int]) -> tuple[int, int]:
+    return span[0] + offset, span[1] + offset
 
 
 def _frame_or_event(span: Span) -> Frame | Event | None:
-    layer, _, index = span.id_.partition("/")
-    if layer not in _ROLE_GROUPS or not (stored := _stored(span.doc)):
+    layer, _, index = _owner(span).partition("/")
+    if layer not in _ROLE_GROUPS or not (annotation := _annotation(span.doc)):
         return None
-    record, text = stored[layer][int(index)], stored["text"]
-    return read_event(record, text) if layer == "events" else read_frame(record, text, len(stored.get("words", ())))
+    earlier = (_stored(text) or {} for text in _parsed_texts(span.doc) if text.end_char <= span.start_char)
+    return getattr(annotation, layer)[sum(len(stored.get(layer, ())) for stored in earlier) + int(index)]
 
 
 def _roles(span: Span) -> list[Span]:
-    group = _ROLE_GROUPS.get(span.id_.partition("/")[0])
-    return [role for role in span.doc.spans.get(group, ()) if role.id == span.id]
+    owner = _owner(span)
+    roles = [
+        role for role in span.doc.spans.get(_ROLE_GROUPS.get(owner.partition("/")[0]), ()) if _owner(role) == owner
+    ]
+    text = next((text for text in _parsed_texts(span.doc) if span.start_char < text.end_char), span)
+    return [role for role in roles if text.start_char <= role.start_char < text.end_char]
+
+
+def _owner(span: Span) -> str:
+    """Return the id of the frame or event that a span belongs to."""
+    return span.id_ or span.kb_id_
 
 
 # Every pipeline in the process gets these, so they take no name that another library might want.
 Doc.set_extension("framesem", getter=_annotation, force=True)
 Span.set_extension("framesem", getter=_frame_or_event, force=True)
 Span.set_extension("framesem_roles", getter=_roles, force=True)
+Span.set_extension("framesem_data", default=None, force=True)

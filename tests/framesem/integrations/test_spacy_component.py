@@ -1,15 +1,17 @@
+import json
 import shutil
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 import tiny
 from event_samples import NEWS, annotated
-from framesem import FrameParser, InputError
+from framesem import Annotation, FrameParser, InputError
 from framesem.integrations.spacy_component import set_spans
 
+ENGLISH = spacy.blank("en")
 TEXTS = tiny.INPUTS["frame-parsing"]
 
 
@@ -18,7 +20,15 @@ def labelled(spans):
 
 
 def doc_of(annotation):
-    return set_spans(spacy.blank("en")(annotation.text), annotation)
+    return set_spans(ENGLISH(annotation.text), annotation)
+
+
+def events_in(doc):
+    return [labelled([event, *event._.framesem_roles]) for event in doc.spans["events"]]
+
+
+def through_docbin(docs):
+    return list(DocBin().from_bytes(DocBin(docs=docs).to_bytes()).get_docs(Vocab()))
 
 
 def pipeline(model, **config):
@@ -39,7 +49,7 @@ def test_frames_and_events_are_spans_that_lead_to_their_roles():
 
 def test_each_event_has_its_own_roles_and_auxiliaries_have_no_span():
     bought, fell = doc_of(NEWS[0]), doc_of(NEWS[3])
-    assert [labelled([event, *event._.framesem_roles]) for event in fell.spans["events"]] == [
+    assert events_in(fell) == [
         [("fall", "fell"), ("ARG1", "Rain")],
         [("give up", "gave"), ("ARG0", "=Cy")],
     ]
@@ -52,7 +62,7 @@ def test_a_span_grows_to_whole_tokens():
 
 
 def test_a_plain_docbin_keeps_everything():
-    docs = list(DocBin().from_bytes(DocBin(docs=map(doc_of, NEWS)).to_bytes()).get_docs(Vocab()))
+    docs = through_docbin(map(doc_of, NEWS))
     assert [doc._.framesem for doc in docs] == NEWS
     (event,) = docs[1].spans["events"]
     assert (event.label_, event._.framesem.patient, labelled(event._.framesem_roles)[1]) == (
@@ -84,3 +94,51 @@ def test_a_saved_pipeline_holds_its_parser_and_settings(tiny_parser, tiny_parser
 def test_a_mistyped_layer_is_refused_at_once():
     with pytest.raises(InputError, match="Did you mean events"):
         pipeline("unused", layers=["event"])
+
+
+def test_joined_docs_keep_each_event_with_its_own_roles():
+    docs = [ENGLISH("Not parsed."), *map(doc_of, [NEWS[1], annotated(" ", []), NEWS[3], NEWS[0], NEWS[1]])]
+    expected = [event for doc in docs[1:] for event in events_in(doc)]
+    joined = Doc.from_docs(docs)
+    assert events_in(joined) == events_in(Doc.from_docs(through_docbin(docs))) == expected
+    targets = [(span.start_char, span.end_char) for span in joined.spans["events"]]
+    assert [span._.framesem.target[0] for span in joined.spans["events"]] == targets
+    assert (joined._.framesem.text, len(joined._.framesem.frames)) == (joined.text, 2)
+
+
+def test_an_empty_doc_can_be_read_and_joined():
+    empty = doc_of(Annotation(""))
+    assert empty._.framesem == Annotation("")
+    assert events_in(Doc.from_docs([empty, doc_of(NEWS[1])])) == events_in(doc_of(NEWS[1]))
+
+
+def test_spans_follow_the_retokenizer():
+    doc, expected = doc_of(NEWS[0]), events_in(doc_of(NEWS[0]))
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[5:7])
+        retokenizer.merge(doc[7:9])
+        retokenizer.split(doc[0], ["Be", "ta"], heads=[(doc[0], 1), doc[4]])
+    assert events_in(doc) == events_in(*through_docbin([doc])) == events_in(Doc.from_docs([doc])) == expected
+    assert doc.spans["events"][0]._.framesem.agent == "Acme"
+
+
+def test_json_keeps_the_roles_and_on_request_the_annotation():
+    doc = doc_of(NEWS[3])
+    plain, whole = (json.loads(json.dumps(doc.to_json(names))) for names in (None, ["framesem_data"]))
+    assert events_in(Doc(Vocab()).from_json(plain)) == events_in(doc)
+    assert Doc(Vocab()).from_json(whole)._.framesem == NEWS[3]
+
+
+def test_the_error_handler_gets_only_the_document_that_fails(tiny_parser_folder):
+    nlp, failed = pipeline(tiny_parser_folder), []
+    docs = [nlp.make_doc(TEXTS[0]), Doc(nlp.vocab, ["a" * 1_000_001]), nlp.make_doc(TEXTS[1])]
+    with pytest.raises(InputError):
+        list(nlp.pipe(docs))
+    nlp.set_error_handler(lambda name, component, batch, error: failed.append((name, batch)))
+    assert list(nlp.pipe(docs)) == docs[::2]
+    assert failed == [("framesem", [docs[1]])]
+
+
+def test_a_pipelines_bytes_hold_its_parser(tiny_parser, tiny_parser_folder):
+    nlp = pipeline("absent").from_bytes(pipeline(tiny_parser_folder).to_bytes())
+    assert nlp(TEXTS[1])._.framesem == tiny_parser.parse(TEXTS[1])
