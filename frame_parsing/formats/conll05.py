@@ -13,7 +13,7 @@ _UNWRITABLE = re.compile("[\\s\\x00-\\x1f\\x7f-\\x9f\ud800-\udfff]")
 
 
 def to_conll05(annotation: Findings) -> str:
-    """A line for each word, and a blank one after each sentence.
+    """Return the events as CoNLL-2005 props: a line for each word, and a blank one after each sentence.
 
     The first column has the lemma of a predicate, or "-". Each predicate then has a column of bracketed arguments.
     """
@@ -32,18 +32,23 @@ def _sentence(words: Sequence[Span], events: Sequence[Event]) -> str:
         place = words_in(event.target[0], words)[:1]
         if not place or lemmas[place[0]] != "-":
             raise InputError(f"In CoNLL-2005, the predicate {event.target_text!r} needs a word of its own.")
-        lemmas[place[0]] = _UNWRITABLE.sub("_", event.lemma).strip("-") or "_"
+        # The scorer counts every argument as missed if the lemma differs, and the task's is "give" for "give up".
+        lemmas[place[0]] = _UNWRITABLE.sub("_", event.lemma.partition(" ")[0]).strip("-") or "_"
     rows = zip(lemmas, *(_column(event, words) for event in events), strict=True)
     return "".join("\t".join(row) + "\n" for row in rows) + "\n"
 
 
 def _column(event: Event, words: Sequence[Span]) -> list[str]:
-    """The format cannot nest brackets, so a word stays with the first that takes it, and a particle comes last."""
-    pieces = [("V", event.target[0])]
+    """Return one predicate's column. Brackets cannot nest, so a word stays with the first label that takes it."""
+    verb, *particles = event.target
+    while particles and words_in(verb, words).stop == words_in(particles[0], words).start:
+        verb = verb[0], particles.pop(0)[1]
+    pieces = [("V", verb)]
     for argument in event.arguments:
-        label = re.sub(r"[^\w-]", "_", argument.label).replace("ARG", "A", 1)
+        # PropBank has since renamed the task's label of purpose, and the scorer compares labels as strings.
+        label = re.sub(r"[^\w-]", "_", argument.label).replace("ARG", "A", 1).replace("AM-PRP", "AM-PNC")
         pieces += [(f"C-{label}" if number else label, span) for number, span in enumerate(argument.spans)]
-    pieces += [("C-V", span) for span in event.target[1:]]
+    pieces += [("C-V", span) for span in particles]
     cells = ["*"] * len(words)
     taken: set[int] = set()
     for label, span in pieces:

@@ -27,7 +27,7 @@ def test_a_column_for_each_predicate_in_order():
         ["-", "(A0*)", "*"],
         ["say", "(V*)", "*"],
         ["-", "*", "*"],
-        ["give_up", "(C-A1*", "(V*)"],
+        ["give", "(C-A1*", "(V*)"],
         ["-", "*", "(AM-TMP*)"],
         ["-", "*)", "(C-V*)"],
         ["-", "*", "*"],
@@ -46,3 +46,9 @@ def test_brackets_never_nest():
 def test_two_predicates_on_one_word_are_refused():
     with pytest.raises(InputError, match="'said' needs a word of its own"):
         columns(SAID, SAID)
+
+
+def test_purpose_has_the_tasks_label_and_a_particle_joins_its_verb():
+    event = {"target": [[0, 4], [5, 7]], "lemma": "give up", "arguments": [{"label": "ARGM-PRP", "pieces": [[8, 14]]}]}
+    written = to_conll05(Annotation.from_dict({"text": "Give up to win", "events": [event]}))
+    assert written == "give\t(V*\n-\t*)\n-\t(AM-PNC*\n-\t*)\n\n"
