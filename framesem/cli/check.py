@@ -123,5 +123,5 @@ def _rows(arguments: Namespace, source: str | None) -> Iterable[Example | BadRow
         columns = ClaimColumns(arguments.claim_column, label=arguments.label_column)
         rows = example_rows(file, pairs=False, columns=columns, encoding=encoding)
     else:
-        rows = text_rows(file, encoding=encoding, flag="--claim-column")
+        rows = text_rows(file, encoding=encoding, columns=ClaimColumns(text_flag="--claim-column"))
     return (row if isinstance(row, BadRow) else replace(row, text=source, text_pair=row.text) for row in rows)

@@ -1,5 +1,6 @@
 """Which columns of a table hold the texts and the label."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,13 @@ _LABELS = [
     *("score", "relatedness_score", "similarity_score"),
 ]
 _KNOWN_TEXT_KEYS = {column_key(name) for pair in _TEXT_PAIRS for name in pair}
+# What people call a column of texts, such as "Claims" or "model_answer". No sentence is spelled so.
+_TEXT_HEADER = re.compile(
+    r"""[ ]* "? (?:\w+_)? (?: text | sentence | question | premise | hypothesis | claim | answer | response | statement
+    | summar(?:y|ies) | quer(?:y|ies) | output | completion | prediction | message | ticket | comment | review | body
+    | content | description | document | utterance ) s? (?:_?\d)? "? [ \n]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _MOST_NAMES_SHOWN = 12
 
 
@@ -124,6 +132,11 @@ def find_column(name: str, names: Collection[str], *, exact_first: bool = False)
     if len(matches) > 1:
         raise InputError(f"The columns {listed(matches)} have the same name. Rename one, or choose by number.")
     return matches[0] if matches else None
+
+
+def is_text_header(cell: str) -> bool:
+    """Whether a cell in the first line of a plain text file names a column of texts, and is not itself a text."""
+    return bool(_TEXT_HEADER.fullmatch(cell))
 
 
 def _is_number(name: str) -> bool:

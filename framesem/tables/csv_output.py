@@ -8,9 +8,17 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TextIO
 
-_STARTS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
-# A number copied from a CSV file is a string too.
-_NEGATIVE_NUMBER = re.compile(r"-([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# A spreadsheet also starts a formula at +, - or @. So do phone numbers, list items and mentions, which have none of
+# the parts below. The wide forms are the signs of East Asian keyboards.
+_FORMULA = re.compile(
+    r"""\s* (?: [=＝] | [-+@－＋＠] (?:
+        \s* \$? [a-z]{1,3} \$? \d+ \s* (?: [-/:] | $ )  # a cell, as in -A1
+        | .*? [^\W\d] [\d.]* \s* [(（]  # a function
+        | .*? (?: [|\[] | ![\s$']* [a-z]+ \$? \d | !\w )  # another program, file or sheet
+        | .*? (?: [=＝*^&] | (?<!\de) \+ )  # an operator, but for the exponent of -1e+5
+    ))""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 _TERMINAL_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
@@ -45,4 +53,4 @@ def _cell(value: object) -> object:
     if not isinstance(value, str | list | tuple | dict):
         return None if isinstance(value, float) and math.isnan(value) else value
     text = storable_text(value)
-    return f"'{text}" if _STARTS_LIKE_A_FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    return f"'{text}" if _FORMULA.match(text) else text

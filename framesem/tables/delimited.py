@@ -19,7 +19,7 @@ def delimited_cells(file: InputFile, is_header: HeaderTest) -> Iterator[list[str
     csv.field_size_limit(_LONGEST_CELL)
     separator, is_padded = _layout(file, is_header)
     if separator == _NO_SEPARATOR:
-        yield from _single_cells(file.lines())
+        yield from single_cells(file.lines())
         return
     quote = None if separator == "\t" and _quotes_are_text(file) else '"'
     number = 1
@@ -62,7 +62,7 @@ def _layout(file: InputFile, is_header: HeaderTest) -> tuple[str, bool]:
     return separator, any(cell.startswith(" ") for cells in top(separator)[number - 1 : number] for cell in cells)
 
 
-def _single_cells(lines: Iterator[str]) -> Iterator[list[str]]:
+def single_cells(lines: Iterator[str]) -> Iterator[list[str]]:
     """With one column no stray quote can shift a cell, so a row that is not validly quoted is simply its line."""
     while True:
         lines, ahead = tee(lines)

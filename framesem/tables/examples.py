@@ -11,8 +11,9 @@ from typing import Any
 from frame_parsing.formats.text_files import FilePath, name_of, open_input, suffix_of
 from framesem.tables.bad_rows import BadRow, attempted, stopping_at_bad
 from framesem.tables.cells import plain_cells
-from framesem.tables.columns import Columns, find_column
-from framesem.tables.headers import TOP_ROWS, column_key
+from framesem.tables.columns import Columns, find_column, is_text_header
+from framesem.tables.delimited import single_cells
+from framesem.tables.headers import TOP_ROWS, column_key, sheet_rows
 from framesem.tables.input_files import decoded
 from framesem.tables.tables import TABLE_SUFFIXES, table_rows
 from modeling_frames.errors import InputError, located
@@ -94,29 +95,48 @@ def example_rows(
 
 
 def text_rows(
-    path: FilePath, *, column: str | None = None, encoding: str | None = None, flag: str = _USUAL_COLUMNS.text_flag
+    path: FilePath,
+    *,
+    column: str | None = None,
+    encoding: str | None = None,
+    flag: str = _USUAL_COLUMNS.text_flag,
+    columns: Columns | None = None,
 ) -> Iterator[Example | BadRow]:
-    """The text column of a table; of any other file, each line. Either may be empty. `flag` gives the `column`."""
-    columns = Columns(text=column, text_flag=flag)
-    if not column and suffix_of(path) not in TABLE_SUFFIXES:
+    """Yield one text a row: the text column of a table, or each line of any other file. A text may be empty.
+
+    `flag` is how the user gives the `column`. A job that has usual names of its own gives `columns` instead.
+    """
+    columns = columns or Columns(text=column, text_flag=flag)
+    if not columns.text and suffix_of(path) not in TABLE_SUFFIXES:
         with open_input(path, rewindable=False) as opened:
             file = decoded(opened, encoding)
             lines = file.lines()
-            opening = list(islice(lines, 1))
-            if not _starts_a_table("".join(opening), file.encoding):
-                yield from _plain_lines(chain(opening, lines), file.name, flag)
+            first = next(lines, "")
+            # Excel gives a table the suffix .txt, and a pipe has none.
+            if is_text_header(first) and (second := next(lines, "")):
+                yield from _single_column(chain([first, second], lines), file.name)
+                return
+            if not _starts_a_table(first, file.encoding, columns):
+                yield from _plain_lines(chain([first] if first else [], lines), file.name, columns.text_flag)
                 return
         if not Path(path).is_file():
-            raise InputError(f"{file.name}: This starts like a table. Name its text column with {flag}.")
+            raise InputError(f"{file.name}: This starts like a table. Name its text column with {columns.text_flag}.")
     yield from example_rows(path, pairs=False, columns=columns, encoding=encoding, allows_empty=True)
 
 
-def _starts_a_table(line: str, encoding: str) -> bool:
-    """Excel gives a table the suffix .txt, and a pipe has none. In its "Unicode Text" even a title ends in tabs."""
-    names, is_unicode_text = _SEPARATOR.split(line), encoding == "utf-16"
-    if line.startswith(('{"', '[{"')) or (is_unicode_text and re.search(r"[^\t]\t|\t$", line)):
+def _starts_a_table(line: str, encoding: str, columns: Columns) -> bool:
+    """Whether a line is JSON, a header of several columns, or a row of Excel's "Unicode Text", even a title."""
+    if line.startswith(('{"', '[{"')) or (encoding.replace("_", "-") == "utf-16" and re.search(r"[^\t]\t|\t$", line)):
         return True
-    return (len(names) > 1 or is_unicode_text) and _USUAL_COLUMNS.is_header(names)
+    names = _SEPARATOR.split(line)
+    return len(names) > 1 and (columns.is_header(names) or any(map(is_text_header, names)))
+
+
+def _single_column(lines: Iterator[str], name: str) -> Iterator[Example | BadRow]:
+    """Yield the texts below a header of one column, as if the file were CSV."""
+    for row in sheet_rows(name, single_cells(lines), lambda names: is_text_header(names[0]), needs_header=True):
+        ((column, text),) = row.row.items()
+        yield row if isinstance(row, BadRow) else Example(text, None, None, row.row, row.where, column)
 
 
 def _plain_lines(lines: Iterator[str], name: str, flag: str) -> Iterator[Example]:

@@ -50,6 +50,10 @@ class QuestionRow:
     def texts(self) -> list[str]:
         return [self.passage, self.question, *self.choices]
 
+    def is_right(self, index: int) -> bool:
+        """Whether the option at `index` has the labelled option's text. An option may be listed twice."""
+        return self.label is not None and self.choices[index].split() == self.choices[self.label].split()
+
 
 def is_question_header(names: Sequence[str]) -> bool:
     return any(column_key(name) in _PASSAGES + _QUESTIONS for name in names)

@@ -4,22 +4,19 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from datetime import timedelta
 from itertools import islice
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
-from xlfmt import format_value
 
 from frame_parsing.formats.text_files import InputFile
 from framesem.tables.cells import Cells, FormattedCell, is_blank
 from framesem.tables.headers import TOP_ROWS, HeaderTest, find_header
 from framesem.tables.input_files import blaming_the_file
+from framesem.tables.number_formats import shown_text
 
 logger = logging.getLogger(__name__)
 
-# Excel shows its two default formats of dates as the reader's locale has them.
-_IN_ANY_LOCALE = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 # Such as 00000 and "INV-"0000. The zeros are part of the id.
 _FORMAT_OF_A_CODE = re.compile(r'(?:"[^"]*"|\\.|[ -])*00(?:"[^"]*"|\\.|[ 0-])*')
 
@@ -61,13 +58,6 @@ def _content(cell: ReadOnlyCell) -> object:
         return stored.replace("_x000D_", "")  # openpyxl leaves Excel's escape for a carriage return in the text.
     if stored is None or isinstance(stored, bool):
         return stored
-    if cell.number_format in ("General", "@"):
-        # How these are shown depends on the column's width. Excel keeps 15 digits.
-        return FormattedCell(stored, f"{stored:.15g}") if isinstance(stored, float) else stored
-    value = stored / timedelta(days=1) if isinstance(stored, timedelta) else stored
-    try:
-        shown = format_value(value, _IN_ANY_LOCALE.get(cell.number_format, cell.number_format)).strip()
-    except (ArithmeticError, ValueError):
-        return stored
+    shown = shown_text(stored, cell.number_format)
     is_code = isinstance(stored, int) and _FORMAT_OF_A_CODE.fullmatch(cell.number_format)
     return shown if is_code else FormattedCell(stored, shown)

@@ -16,12 +16,31 @@ def written(rows, columns):
     return list(csv.reader(io.StringIO(stream.getvalue(), newline="")))
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+44 20", "- a point", "@sam", "\t=A1", "-1+2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("=1+1", "\t=A1", "＝1", "-1+2", "+A1", "-$B$2:B9", "@SUM(A1)", "+ log10 (5)", "-Sheet1!A1", "+[book]a"),
+        *("-2+3+cmd|' /C calc'!A0", '+HYPERLINK("a")', "-1\n-NOW()", "+44 20;=1"),
+    ],
+)
 def test_text_never_becomes_a_formula(text):
     assert written([{text: text}], [text]) == [[f"'{text}"], [f"'{text}"]]
 
 
-@pytest.mark.parametrize("value", [-1, -0.25, "-1", "-2.5e-3", "a = b", 'one,\r"two"\n'])
+@pytest.mark.parametrize(
+    "value",
+    [
+        *(-1, -0.25, "-5", "-2.5e-3", "-1E+5", "-1,234.50", "-5%", "-$5", "-5 °C", "-", "--", "a = b", 'one,\r"two"\n'),
+        *(
+            "+44 20 7946 0000",
+            "+1 (555) 010-0199 ext. 2",
+            "+44(0)20",
+            "- a point",
+            "@sam thanks! See you.",
+            "+1 for this",
+        ),
+    ],
+)
 def test_numbers_and_other_text_are_unchanged(value):
     assert written([{"cell": value}], ["cell"])[1] == [str(value)]
 

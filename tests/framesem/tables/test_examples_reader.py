@@ -92,9 +92,30 @@ def read_texts(path, **options):
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes", "notes.md", "notes.txt.gz"])
 def test_plain_text_gives_one_text_a_line(name, tmp_path):
-    content = 'text\r\n\r\n "a", b\u2028c\n\n'.encode("utf-8-sig")
+    content = 'Hi\r\n\r\n "a", b\u2028c\n\n'.encode("utf-8-sig")
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
-    assert list(read_texts(tmp_path / name)) == ["text", "", ' "a", b\u2028c', ""]
+    assert list(read_texts(tmp_path / name)) == ["Hi", "", ' "a", b\u2028c', ""]
+
+
+@pytest.mark.parametrize("header", ["answer", "Claims ", "TEXT", '"response"', "model_answer", "Summaries"])
+@pytest.mark.parametrize("is_piped", [False, True])
+def test_a_header_line_is_not_a_text(header, is_piped, tmp_path, monkeypatch):
+    content = f'{header}\r\nWell, yes.\r\n"No, thanks."\r\n'.encode("utf-8-sig")
+    (tmp_path / "a.txt").write_bytes(content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert list(read_texts("-" if is_piped else tmp_path / "a.txt")) == ["Well, yes.", "No, thanks."]
+
+
+@pytest.mark.parametrize("lines", [["answer"], ["Answer.", "a"], ["Good answer", "a"], ["Thanks", "a"], ["a", "text"]])
+def test_a_short_text_is_not_a_header(lines, tmp_path):
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    assert list(read_texts(tmp_path / "a.txt")) == lines
+
+
+def test_a_header_of_several_columns_is_not_a_text(tmp_path):
+    (tmp_path / "a.txt").write_text("id,answer\n1,Yes.\n")
+    with pytest.raises(InputError, match="among 'id', 'answer'"):
+        list(text_rows(tmp_path / "a.txt"))
 
 
 def test_a_table_gives_its_text_column(tmp_path):

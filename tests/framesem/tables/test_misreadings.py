@@ -95,7 +95,12 @@ def test_a_header_of_one_name_is_no_title(save, content, expected):
         ((datetime(2024, 7, 4), "d-mmm"), "4-Jul"),
         ((2.5, '"$"#,##0.00'), "$2.50"),
         ((2.5, '_("$"* #,##0.00_)'), "$2.50"),
+        ((-1234.5, "#,##0_);[Red](#,##0)"), "(1,235)"),
+        ((-3, "#,##0.00\\ [$€-407]"), "-3.00 €"),
         ((7, "00000"), "00007"),
+        ((12345678, "000-00-0000"), "012-34-5678"),
+        ((1500, '#,##0,"K"'), "1500"),
+        ((datetime(2024, 7, 4, 15, 5), "[$-409]mmmm\\ d, yyyy h:mm AM/PM;@"), "July 4, 2024 3:05 PM"),
         ((0.5, "# ?/?"), "1/2"),
         ((timedelta(hours=30), "[h]:mm"), "30:00"),
         ((date(2024, 7, 4), "mm-dd-yy"), "2024-07-04"),
@@ -152,7 +157,7 @@ def test_a_table_that_needs_its_column_named_says_so(save, name, content):
 
 
 def test_lines_with_tabs_get_one_warning(save, caplog):
-    assert texts(text_rows(save("a.txt", "id\tbody\n1\ta\n"))) == ["id\tbody", "1\ta"]
+    assert texts(text_rows(save("a.txt", "0\tb\n1\ta\n"))) == ["0\tb", "1\ta"]
     assert caplog.text.count("For a table, give --text-column") == 1
 
 

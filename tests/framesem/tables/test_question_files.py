@@ -114,3 +114,9 @@ def test_answers_that_do_not_match_their_stories(read, tmp_path, stories, answer
 def test_a_bad_row_is_named(read, row, message):
     with pytest.raises(InputError, match=rf"a\.csv, row 3: .*{message}"):
         read("a.csv", f"passage,question,choices,label\np,q,a|b,0\n{row}\n")
+
+
+def test_an_option_that_is_listed_twice_is_right_in_both_places(read):
+    labelled, unlabelled = read("a.csv", 'passage,question,A,B,C,label\np,q,Bo,Ann,"Bo ",C\np,q,Bo,Ann,Bo,\n')
+    assert [labelled.is_right(index) for index in range(3)] == [True, False, True]
+    assert not unlabelled.is_right(0)
