@@ -20,7 +20,7 @@ def explain(asked: Question, answer: int, fitter: WindowFitter) -> dict[str, Any
     def span(words: range) -> Span:
         return evidence.words[words[0]][0], evidence.words[words[-1]][1]
 
-    relevance = evidence.relevance(asked.question, [asked.choices[answer]], reach=0)
+    relevance = evidence.relevance(asked.question, [asked.choices[answer]], decay=0)
     # A cut may fall within a sentence.
     read = (
         (score, range(sentence.start, min(sentence.stop, part.stop)))

@@ -1,6 +1,5 @@
 """Which sentences of a passage bear on a question and its options."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.records import words_in
 from frame_parsing.text.segmentation import split_sentences
+from processors.term_index import TermIndex
 from processors.word_labels import word_spans
 
 _FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"])
@@ -17,7 +17,7 @@ _LONGEST_SENTENCE = 48
 # Against a word of the question, which weighs one.
 _CHOICE_WEIGHT, _FRAME_WEIGHT = 0.7, 0.2
 # What a match is still worth one sentence further on. A sentence needs its neighbours, to say who "she" is.
-_REACH = 0.85
+_DECAY = 0.85
 
 
 class Evidence:
@@ -33,22 +33,18 @@ class Evidence:
             for start in range(first, stop, _LONGEST_SENTENCE)
         ]
         sentence_of = [index for index, sentence in enumerate(self.sentences) for _ in sentence]
-        self._places: dict[str, set[int]] = defaultdict(set)
+        terms: list[list[str]] = [[] for _ in self.sentences]
         for term, word, _ in _terms(passage):
-            self._places[term].add(sentence_of[word])
+            terms[sentence_of[word]].append(term)
+        self._index = TermIndex(terms)
 
-    def relevance(self, question: Annotation, choices: Sequence[Annotation], *, reach: float = _REACH) -> np.ndarray:
-        """For each sentence, the sum over the terms asked about of: weight × rarity × reach ^ distance to the term."""
+    def relevance(self, question: Annotation, choices: Sequence[Annotation], *, decay: float = _DECAY) -> np.ndarray:
+        """Score each sentence by the terms of the question and its options that are in it or near it."""
         weights = {term: _CHOICE_WEIGHT * weight for choice in choices for term, _, weight in _terms(choice)}
         weights |= {term: weight for term, _, weight in _terms(question)}
-        positions, scores = np.arange(len(self.sentences)), np.zeros(len(self.sentences))
-        # Sorted, so that the order of the options cannot change even the rounding.
-        for term in sorted(weights.keys() & self._places.keys()):
-            places = np.array(sorted(self._places[term]))
-            after = places.searchsorted(positions).clip(max=len(places) - 1)
-            distances = np.minimum(abs(places[after] - positions), abs(places[after - 1] - positions))
-            scores += weights[term] * np.log((len(positions) + 1) / len(places)) * reach**distances
-        return scores
+        index = self._index
+        weighted = {term: weight * index.idf(term, smoothing=0) for term, weight in weights.items() if term in index}
+        return index.scores(weighted, decay=decay)
 
 
 def _terms(annotation: Annotation) -> Iterator[tuple[str, int, float]]:

@@ -1,8 +1,6 @@
 """Which sentences of a source bear on a sentence of a claim."""
 
-import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -11,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
 
+from frame_parsing.text.quantities import Quantities
 from frame_parsing.text.segmentation import plain_spelling, split_words
-from framesem.checking.numbers import numbers, numerals
 from framesem.checking.sentences import Sentence, sentences_of
+from processors.term_index import TermIndex
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 Premise = tuple[Sentence, ...]
@@ -51,28 +50,19 @@ class Source:
     def __init__(self, text: str, embed: Embed) -> None:
         self.sentences = sentences_of(text)
         texts = [sentence.text for sentence in self.sentences]
-        self._vectors, self._numbers = embed(texts), numbers(" ".join(texts))
-        places = defaultdict(list)
-        for index, sentence in enumerate(texts):
-            for term in _terms(sentence):
-                places[term].append(index)
-        self._places = {term: np.array(indices) for term, indices in places.items()}
+        self._vectors, self._quantities = embed(texts), Quantities(" ".join(texts))
+        self._index = TermIndex(map(_terms, texts))
 
     def passages(self, claim: str, vector: np.ndarray) -> Passages:
         if not self.sentences:
             return Passages((), 0.0)
         lacking = _terms(claim)
-        rarity = {
-            term: math.log((len(self.sentences) + 1) / (len(self._places.get(term, ())) + 0.5)) for term in lacking
-        }
+        rarity = {term: self._index.idf(term) for term in lacking}
         total = sum(rarity.values())
 
         def shares(terms: Collection[str]) -> np.ndarray:
             """For each sentence, the share of the claim that it holds in these terms."""
-            held = np.zeros(len(self.sentences))
-            for term in sorted(self._places.keys() & terms):
-                held[self._places[term]] += rarity[term] / total
-            return held
+            return self._index.scores({term: rarity[term] / total for term in terms})
 
         cosines = self._vectors @ vector
         closeness = shares(lacking) + _COSINE_WEIGHT * cosines
@@ -88,8 +78,10 @@ class Source:
 
     def gives_another_number(self, claim: str, premise: Premise) -> bool:
         """Whether the claim has a number that is nowhere in the source, and the premise one that the claim lacks."""
-        is_new = numerals(claim, exact_only=True) - self._numbers
-        return bool(is_new) and any(numerals(sentence.text) - numbers(claim) for sentence in premise)
+        stated = Quantities(claim)
+        is_new = any(one.in_digits and not one.hedge and one not in self._quantities for one in stated)
+        given = Quantities(" ".join(sentence.text for sentence in premise))
+        return is_new and any(one.in_digits and one not in stated for one in given)
 
     def in_context(self, premise: Premise) -> Premise:
         """With the sentences that its own lean back on."""
