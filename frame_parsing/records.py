@@ -108,7 +108,7 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class AnnotationFields:
     """The fields of an `Annotation`, for code that it calls, such as its drawing."""
 
     text: str
@@ -147,7 +147,7 @@ def make_frame(text: str, frame: str, target: Iterable[Span], elements: Iterable
     return Frame(frame, spans, spanned_text(text, spans), elements=ordered, **details)
 
 
-def sentence_finder(annotation: Findings) -> Callable[[int], tuple[int, Span]]:
+def sentence_finder(annotation: AnnotationFields) -> Callable[[int], tuple[int, Span]]:
     """A function from an offset to the number and span of its sentence. A text without sentences counts as one."""
     sentences = annotation.sentences or ((0, len(annotation.text)),)
     starts = [start for start, _ in sentences]

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from benchmarks.measuring import least_seconds, print_table
 from benchmarks.parsing.dependency_roles import propositions
-from frame_parsing.decoding.parser_text import Window
+from frame_parsing.decoding.parser_text import SentenceWindow
 from frame_parsing.events.event_layer import EventLayer
 from frame_parsing.events.event_pass import events_of, write_events
 from frame_parsing.events.event_trees import Tree
@@ -58,7 +58,7 @@ def main() -> None:
 
 
 def by_rules(
-    layer: EventLayer, windows: Sequence[Window], _: Tensor, given: Sequence[Collection[int]] | None = None
+    layer: EventLayer, windows: Sequence[SentenceWindow], _: Tensor, given: Sequence[Collection[int]] | None = None
 ) -> None:
     """Stands for `write_events`. The plain fields come from its arguments by the same code."""
     for row, window in enumerate(windows):

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from frame_parsing.annotation.stored_records import ANNOTATION_VERSION, read_findings
-from frame_parsing.records import FRAMES_AND_SYNTAX, Element, Event, Findings, Frame, sentence_finder, spanned_text
+from frame_parsing.annotation.stored_records import ANNOTATION_VERSION, read_annotation_fields
+from frame_parsing.records import (
+    FRAMES_AND_SYNTAX,
+    AnnotationFields,
+    Element,
+    Event,
+    Frame,
+    sentence_finder,
+    spanned_text,
+)
 
 RECORD_COLUMNS = (
     "sentence_index",
@@ -31,7 +39,7 @@ RECORD_COLUMNS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Annotation(Findings):
+class Annotation(AnnotationFields):
     """One parsed text."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,7 +66,7 @@ class Annotation(Findings):
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Annotation":
         """The inverse of `to_dict`. Only `text` is required, and anything that does not fit it is refused."""
-        return cls(*read_findings(stored))
+        return cls(*read_annotation_fields(stored))
 
     def to_records(self) -> list[dict[str, Any]]:
         """A flat table for `pandas.DataFrame`: a row for each role, and one for each frame that has none."""

@@ -38,7 +38,7 @@ def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annot
     return Annotation(text, tuple(sentences), tuple(words), tuple(frames), tuple(events), _in_order(layers))
 
 
-def split_sentences(annotation: Annotation) -> Iterator[Annotation]:
+def sentence_annotations(annotation: Annotation) -> Iterator[Annotation]:
     """An annotation of each sentence, but for those with a word, arc, frame or event that reaches outside them."""
     sentence_of = sentence_finder(annotation)
     frames_of: dict[Span, list[Frame]] = {}

@@ -26,7 +26,7 @@ LIST = (list, tuple)
 _REQUIRED: Any = object()
 
 
-def read_findings(stored: object) -> tuple[Any, ...]:
+def read_annotation_fields(stored: object) -> tuple[Any, ...]:
     """The fields of an annotation, in their order."""
     text = read_field(stored, "text", str)
     check_version(read_field(stored, "version", object, ANNOTATION_VERSION), ANNOTATION_VERSION, "The annotation")

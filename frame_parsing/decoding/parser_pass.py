@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees, rows_at_once
-from frame_parsing.decoding.parser_text import Window, is_bare
+from frame_parsing.decoding.parser_text import SentenceWindow, is_bare
 from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
 from frame_parsing.network.parser_inputs import ParserInputs, Targets, unit_rows
 from frame_parsing.network.parser_network import ParserNetwork
@@ -24,7 +24,7 @@ _PARTICLE = "compound:prt"
 class _Evoked(NamedTuple):
     """A frame before its elements are known."""
 
-    window: Window
+    window: SentenceWindow
     order: int
     spans: tuple[Span, ...]
     frame: int
@@ -32,7 +32,7 @@ class _Evoked(NamedTuple):
     score: float
 
 
-class ParserPass:
+class EncodedWindows:
     """Writes the syntax, which the other layers build on. `states` are the encoder's, [windows, words, hidden].
 
     All the windows of a batch have given targets, or none has.
@@ -43,7 +43,7 @@ class ParserPass:
         network: ParserNetwork,
         inputs: ParserInputs,
         lemmatizer: Lemmatizer,
-        windows: Sequence[Window],
+        windows: Sequence[SentenceWindow],
         states: Tensor,
     ) -> None:
         self.network, self.config = network, network.config
@@ -175,7 +175,7 @@ class ParserPass:
             )
 
     def _elements(
-        self, window: Window, role_id: int, found: list[tuple[int, int, float]], with_heads: bool
+        self, window: SentenceWindow, role_id: int, found: list[tuple[int, int, float]], with_heads: bool
     ) -> list[Element]:
         """A core role occurs once, so its spans are the pieces of one filler. The likeliest span comes first."""
         role = self.lexicon.roles[role_id]
@@ -209,7 +209,7 @@ def _positions(parts: list[int]) -> Sequence[int]:
     return [parts[0], *range(parts[1], parts[-1] + 1)] if parts[0] != parts[-1] else parts[:1]
 
 
-def _unlisted_unit(window: Window, positions: Sequence[int]) -> str | None:
+def _unlisted_unit(window: SentenceWindow, positions: Sequence[int]) -> str | None:
     """A name in FrameNet's style for a use that FrameNet does not list."""
     if not window.tags:
         return None
@@ -218,7 +218,7 @@ def _unlisted_unit(window: Window, positions: Sequence[int]) -> str | None:
     return f"{lemma}.{UNIT_KIND_OF_TAG.get(tag, tag.lower())}"
 
 
-def _head_word(window: Window, first: int, last: int) -> int | None:
+def _head_word(window: SentenceWindow, first: int, last: int) -> int | None:
     """The word that ties a filler to the rest of its sentence. Of several, the one that most of the filler hangs on."""
     if not window.heads:
         return None

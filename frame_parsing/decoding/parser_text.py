@@ -23,7 +23,7 @@ class GivenTarget(NamedTuple):
 
 
 @dataclass(slots=True)
-class Window:
+class SentenceWindow:
     """A sentence, or as much of one as the encoder takes. Heads are indices into the words of the whole text."""
 
     text: str
@@ -65,7 +65,7 @@ class ParsedText:
         spans = plain.as_given(plain_spans)
         self._sentences = tuple((spans[sentence[0]][0], spans[sentence[-1]][1]) for sentence in sentences)
         self.windows = [
-            Window(
+            SentenceWindow(
                 text,
                 part.start,
                 spans[part.start : part.stop],

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from frame_parsing.decoding.parser_pass import ParserPass
-from frame_parsing.decoding.parser_text import Window
+from frame_parsing.decoding.parser_pass import EncodedWindows
+from frame_parsing.decoding.parser_text import SentenceWindow
 from frame_parsing.lexicon.lemmas import Lemmatizer
 from frame_parsing.network.parser_inputs import ParserInputs, WordBatch
 from frame_parsing.network.parser_network import ParserNetwork
@@ -28,7 +28,7 @@ class WindowEncoder:
     def batch_words(self) -> int:
         return _BATCH_WORDS.get(self._network.device.type, _BATCH_WORDS["cpu"])
 
-    def encode(self, windows: Iterable[Window]) -> Iterator[ParserPass]:
+    def encode(self, windows: Iterable[SentenceWindow]) -> Iterator[EncodedWindows]:
         """Each batch comes with its word states, and with its syntax written into its windows."""
         for some in _some_at_a_time(windows):
             states = self._word_states(some)
@@ -36,9 +36,11 @@ class WindowEncoder:
                 lengths = {row: len(one.words) for row, one in enumerate(some) if (one.given is not None) == is_given}
                 for rows in _batches(lengths, self.batch_words):
                     padded = pad_sequence([states.pop(row) for row in rows], batch_first=True)
-                    yield ParserPass(self._network, self._inputs, self._lemmatizer, [some[row] for row in rows], padded)
+                    yield EncodedWindows(
+                        self._network, self._inputs, self._lemmatizer, [some[row] for row in rows], padded
+                    )
 
-    def _word_states(self, windows: Sequence[Window]) -> dict[int, Tensor]:
+    def _word_states(self, windows: Sequence[SentenceWindow]) -> dict[int, Tensor]:
         """By each window's place, [words, hidden]. The encoder pads tokens, and so has other batches than the heads."""
         lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
         states: dict[int, Tensor] = {}
@@ -49,7 +51,7 @@ class WindowEncoder:
         return states
 
 
-def _some_at_a_time(windows: Iterable[Window]) -> Iterator[list[Window]]:
+def _some_at_a_time(windows: Iterable[SentenceWindow]) -> Iterator[list[SentenceWindow]]:
     some, words = [], 0
     for window in windows:
         some.append(window)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import accumulate, count, pairwise
 
 from frame_parsing.drawing.drawing_sentences import Sentence, frame_spans, printable
-from frame_parsing.records import Element, Findings, Frame, Span
+from frame_parsing.records import AnnotationFields, Element, Frame, Span
 
 WORD_SIZE = 16
 LABEL_SIZE = 11.5
@@ -92,7 +92,7 @@ class Layout:
     event_bands: list[Band]
 
 
-def lay_out(annotation: Findings, sentence: Sentence) -> Layout:
+def lay_out(annotation: AnnotationFields, sentence: Sentence) -> Layout:
     """Place the words, arcs, frames and events of a sentence so that no two labels overlap."""
     columns = _columns(annotation, sentence)
     arcs = _arcs(annotation, columns)
@@ -128,7 +128,7 @@ def _ems(character: str) -> float:
     return 0.85 if category == "Lu" else 0.68
 
 
-def _columns(annotation: Findings, sentence: Sentence) -> list[Column]:
+def _columns(annotation: AnnotationFields, sentence: Sentence) -> list[Column]:
     text, words = annotation.text, annotation.words
     edges = sorted(
         {edge for frame in sentence.frames + sentence.events for span in frame_spans(frame) for edge in span}
@@ -152,7 +152,7 @@ def _loose_columns(text: str, start: int, end: int, edges: list[int]) -> list[Co
     return [Column(*match.span()) for span in pairwise(cuts) for match in re.compile(r"\S+").finditer(text, *span)]
 
 
-def _arcs(annotation: Findings, columns: list[Column]) -> list[Arc]:
+def _arcs(annotation: AnnotationFields, columns: list[Column]) -> list[Arc]:
     column_of = {column.word: index for index, column in enumerate(columns) if column.word is not None}
     arcs = []
     for index, column in column_of.items():

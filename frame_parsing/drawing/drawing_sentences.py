@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from frame_parsing.drawing.drawing_events import event_as_frame
-from frame_parsing.records import Findings, Frame, Span
+from frame_parsing.records import AnnotationFields, Frame, Span
 
 # Controls, direction overrides, and what UTF-8 or XML cannot hold. Joiners stay: emoji and Persian need them.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -24,7 +24,7 @@ class Sentence:
     events: list[Frame] = field(default_factory=list)
 
 
-def drawable_sentences(annotation: Findings) -> list[Sentence]:
+def drawable_sentences(annotation: AnnotationFields) -> list[Sentence]:
     """All of the text, cut where its sentences start, except where that would cut a word, arc, frame or event."""
     text = annotation.text
     if not text.strip():
@@ -66,7 +66,7 @@ def quote_pieces(text: str, spans: tuple[Span, ...]) -> str:
     return printable(quoted)
 
 
-def _unbreakable_spans(annotation: Findings, events: list[Frame]) -> Iterator[Span]:
+def _unbreakable_spans(annotation: AnnotationFields, events: list[Frame]) -> Iterator[Span]:
     for word in annotation.words:
         head = word if word.head is None else annotation.words[word.head]
         yield min(word.start, head.start), max(word.end, head.end)

@@ -22,7 +22,7 @@ from frame_parsing.drawing.drawing_layout import (
     text_width,
 )
 from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
-from frame_parsing.records import Findings
+from frame_parsing.records import AnnotationFields
 
 # Each carries white text at a contrast of 4.5 or more, and still shows against a dark page.
 _COLOURS = ("#2f6fc4", "#bf5517", "#1f8354", "#8a55c4", "#c43f6e", "#12808c", "#8f7010")
@@ -53,7 +53,7 @@ body { margin: 1.5rem; }
 """
 
 
-def draw_html(annotation: Findings) -> str:
+def draw_html(annotation: AnnotationFields) -> str:
     """A self-contained HTML fragment with one SVG drawing for each sentence. Scores show under the pointer."""
     drawings = [
         f'<div style="overflow-x:auto;margin:0.5em 0">{_draw_sentence(annotation, sentence)}</div>'
@@ -63,7 +63,7 @@ def draw_html(annotation: Findings) -> str:
     return f'<div class="framesem" dir="ltr">{content}</div>'
 
 
-def html_page(annotations: Iterable[Findings]) -> Iterator[str]:
+def html_page(annotations: Iterable[AnnotationFields]) -> Iterator[str]:
     """A complete page in pieces, to be written as UTF-8. It takes one annotation at a time."""
     yield _PAGE_START
     for annotation in annotations:
@@ -71,7 +71,7 @@ def html_page(annotations: Iterable[Findings]) -> Iterator[str]:
     yield "</body>\n</html>\n"
 
 
-def _draw_sentence(annotation: Findings, sentence: Sentence) -> str:
+def _draw_sentence(annotation: AnnotationFields, sentence: Sentence) -> str:
     layout = lay_out(annotation, sentence)
     arcs_bottom = _MARGIN + max((arc.level * _LEVEL_HEIGHT + 10 for arc in layout.arcs), default=0)
     words_bottom = arcs_bottom + (38 if any(column.tag for column in layout.columns) else 25)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import regex
 
 from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
-from frame_parsing.records import Findings, Frame
+from frame_parsing.records import AnnotationFields, Frame
 
 MIN_WIDTH = 30
 _GUTTER = 2
@@ -19,7 +19,7 @@ Cell = tuple[int, str]
 """An indent and the text that follows it."""
 
 
-def draw_text(annotation: Findings, width: int = 100, *, syntax: bool = False) -> str:
+def draw_text(annotation: AnnotationFields, width: int = 100, *, syntax: bool = False) -> str:
     """Each sentence, then its frames with their [targets], and under each frame its roles and their fillers.
 
     They chose cake.
@@ -55,7 +55,7 @@ def _score_cell(score: float | None) -> Cell:
     return 0, "" if score is None else f"{score:.2f}"
 
 
-def _word_rows(annotation: Findings, sentence: Sentence) -> list[list[Cell]]:
+def _word_rows(annotation: AnnotationFields, sentence: Sentence) -> list[list[Cell]]:
     """Words are numbered from 1 in each sentence, as in CoNLL-U."""
     numbers = {index: str(number) for number, index in enumerate(sentence.words, start=1)}
     forms = {index: annotation.text[annotation.words[index].start : annotation.words[index].end] for index in numbers}

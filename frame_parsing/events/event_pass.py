@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from torch import Tensor
 
-from frame_parsing.decoding.parser_text import Window
+from frame_parsing.decoding.parser_text import SentenceWindow
 from frame_parsing.events.event_decoding import Filler, Proposition, find_propositions
 from frame_parsing.events.event_exchanges import exchange_frame
 from frame_parsing.events.event_layer import EventLayer
@@ -20,7 +20,7 @@ _SAME_FILLER = 0.5
 
 def write_events(
     layer: EventLayer,
-    windows: Sequence[Window],
+    windows: Sequence[SentenceWindow],
     states: Tensor,
     min_score: float = 0.0,
     given: Sequence[Collection[int]] | None = None,
@@ -31,7 +31,9 @@ def write_events(
         window.events = events_of(window, tree, found, min_score)
 
 
-def events_of(window: Window, tree: Tree, propositions: Sequence[Proposition], min_score: float = 0.0) -> list[Event]:
+def events_of(
+    window: SentenceWindow, tree: Tree, propositions: Sequence[Proposition], min_score: float = 0.0
+) -> list[Event]:
     by_word = {proposition.word: proposition for proposition in propositions}
     frames = {frame.target[0][0]: frame for _, frame in reversed(window.frames)}
     return [
@@ -42,7 +44,7 @@ def events_of(window: Window, tree: Tree, propositions: Sequence[Proposition], m
 
 
 def _event(
-    window: Window,
+    window: SentenceWindow,
     tree: Tree,
     proposition: Proposition,
     by_word: Mapping[int, Proposition],
@@ -81,7 +83,7 @@ def _frame(tree: Tree, proposition: Proposition, evoked: Frame | None) -> str | 
 
 
 def _argument(
-    window: Window, proposition: Proposition, filler: Filler, frame: str | None, evoked: Frame | None
+    window: SentenceWindow, proposition: Proposition, filler: Filler, frame: str | None, evoked: Frame | None
 ) -> Argument:
     """The lexicon says which element a role is. Where it does not, the frame's element on the same words does."""
     spans = [_span(window, piece) for piece in filler.pieces]
@@ -102,5 +104,5 @@ def _element_on(span: Span, frame: Frame | None, but: Collection[str]) -> str | 
     return None
 
 
-def _span(window: Window, words: range) -> Span:
+def _span(window: SentenceWindow, words: range) -> Span:
     return window.spans[words[0]][0], window.spans[words[-1]][1]

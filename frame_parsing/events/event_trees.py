@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from frame_parsing.decoding.parser_text import Window
+from frame_parsing.decoding.parser_text import SentenceWindow
 from frame_parsing.text.segmentation import plain_spelling
 
 
@@ -20,7 +20,7 @@ class Tree(NamedTuple):
     heads: Sequence[int]
 
     @classmethod
-    def of(cls, window: Window) -> "Tree":
+    def of(cls, window: SentenceWindow) -> "Tree":
         return cls(
             [plain_spelling(word).lower() for word in window.words],
             [lemma.lower() for lemma in window.lemmas],

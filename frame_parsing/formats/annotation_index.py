@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.annotation.annotation_parts import MoveSpan, join_parts, merge_layers, split_sentences
+from frame_parsing.annotation.annotation_parts import MoveSpan, join_parts, merge_layers, sentence_annotations
 from frame_parsing.formats.annotation_files import read_annotations
 from frame_parsing.records import Span
 from frame_parsing.text.text_alignment import Spelling, skeleton
@@ -60,7 +60,7 @@ class _Layer:
         self._by_skeleton: dict[str, dict[str, Annotation]] = {}
         whole = [annotation for _, annotations in sources for annotation in annotations]
         # One stored document may hold many rows of the data.
-        sentences = chain.from_iterable(split_sentences(stored) for stored in whole if len(stored.sentences) > 1)
+        sentences = chain.from_iterable(sentence_annotations(stored) for stored in whole if len(stored.sentences) > 1)
         for annotation in chain(whole, sentences):
             self._add(annotation)
             if _ADDED_STOP.search(annotation.text):

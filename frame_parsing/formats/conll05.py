@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from frame_parsing.records import Event, Findings, Span, sentence_finder, words_in
+from frame_parsing.records import AnnotationFields, Event, Span, sentence_finder, words_in
 from frame_parsing.text.segmentation import split_words
 from modeling_frames.errors import InputError
 
@@ -12,7 +12,7 @@ from modeling_frames.errors import InputError
 _UNWRITABLE = re.compile("[\\s\\x00-\\x1f\\x7f-\\x9f\ud800-\udfff]")
 
 
-def to_conll05(annotation: Findings) -> str:
+def to_conll05(annotation: AnnotationFields) -> str:
     """Return the events as CoNLL-2005 props: a line for each word, and a blank one after each sentence.
 
     The first column has the lemma of a predicate, or "-". Each predicate then has a column of bracketed arguments.

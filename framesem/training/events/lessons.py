@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm.auto import tqdm
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.decoding.parser_text import ParsedText, Window
+from frame_parsing.decoding.parser_text import ParsedText, SentenceWindow
 from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_inputs import LABELS, NO_ROLESET, EventInputs, Sense, sense_batch
 from frame_parsing.events.event_trees import Tree
@@ -44,7 +44,7 @@ def make_lessons(
     parser: FrameParser, inputs: EventInputs, annotations: Sequence[Annotation], *, are_complete: bool
 ) -> list[Lesson]:
     """The syntax is the parser's own, so that the heads learn how far to trust it."""
-    events_of: dict[int, tuple[Window, Sequence[Event]]] = {}
+    events_of: dict[int, tuple[SentenceWindow, Sequence[Event]]] = {}
     for annotation in annotations:
         is_sentence = len(annotation.sentences) == 1
         for window in ParsedText(annotation.text, parser.inputs, targets=None, sentence_per_line=is_sentence).windows:
@@ -60,13 +60,13 @@ def make_lessons(
 
 
 @torch.no_grad()
-def _word_states(parser: FrameParser, windows: Sequence[Window]) -> Iterator[tuple[Window, Tensor]]:
+def _word_states(parser: FrameParser, windows: Sequence[SentenceWindow]) -> Iterator[tuple[SentenceWindow, Tensor]]:
     for encoded in WindowEncoder(parser.network, parser.inputs).encode(windows):
         for window, states in zip(encoded.windows, encoded.states.half().cpu(), strict=True):
             yield window, states[: len(window.words)]
 
 
-def _answers(window: Window, events: Sequence[Event], inputs: EventInputs) -> Iterator[Answer]:
+def _answers(window: SentenceWindow, events: Sequence[Event], inputs: EventInputs) -> Iterator[Answer]:
     for event in events:
         if not (target := words_in(event.target[0], window.spans)):
             continue

@@ -14,7 +14,7 @@ from torch import Tensor
 from transformers import Trainer, TrainingArguments, set_seed
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.annotation.annotation_parts import split_sentences
+from frame_parsing.annotation.annotation_parts import sentence_annotations
 from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.definitions import definition_table
@@ -150,7 +150,7 @@ def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> 
     """Long texts are taken apart so that batches can be even, unless a frame or arc joins two sentences."""
     examples = []
     for annotation in _read(files, lexicon):
-        parts = list(split_sentences(annotation)) if len(annotation.sentences) > 1 else []
+        parts = list(sentence_annotations(annotation)) if len(annotation.sentences) > 1 else []
         examples += parts if parts and len(parts) == len(annotation.sentences) else [annotation]
     return [Example(annotation, source) for annotation in examples if annotation.text.strip()]
 
