@@ -20,22 +20,18 @@ _WORD = 8
 
 
 def check_digest(path: Path) -> None:
-    """Refuse a file that differs from its digest. One that has none passes, and so does one that is not there."""
-    if not path.is_file():
-        return
-    with path.open("rb") as file:
-        if _digest_file(path).is_file():
-            expected = _digest_file(path).read_bytes()[:_DIGITS]
-        elif file.read(_WORD + len(_OPENING)).endswith(_OPENING):
-            expected = file.read(_DIGITS)
-        else:
-            return
-        if _digest_of_rest(file).encode() != expected:
-            raise InputError(f"{path} is damaged: it differs from its SHA-256 digest. Copy or download it again.")
+    """Raise an error if a file differs from its digest. A file that has no digest, or does not exist, passes."""
+    if path.is_file() and _matches_digest(path) is False:
+        raise InputError(f"{path} is damaged: it differs from its SHA-256 digest. Copy or download it again.")
+
+
+def has_intact_seal(path: Path) -> bool:
+    """Return whether a file has a digest, and matches it."""
+    return _matches_digest(path) is True
 
 
 def write_digest(path: Path) -> None:
-    """Beside the file, as `sha256sum` writes it."""
+    """Write a file's digest beside it, in the format of `sha256sum`."""
     with path.open("rb") as file:
         _digest_file(path).write_bytes(f"{_digest_of_rest(file)}  {path.name}\n".encode())
 
@@ -54,6 +50,18 @@ def seal(path: Path) -> None:
         written.seek(sealed.seek(_WORD + len(_OPENING)) + _DIGITS)
         sealed.write(_digest_of_rest(written).encode())
     partial.replace(path)
+
+
+def _matches_digest(path: Path) -> bool | None:
+    """Return None for a file that has no digest."""
+    with path.open("rb") as file:
+        if _digest_file(path).is_file():
+            expected = _digest_file(path).read_bytes()[:_DIGITS]
+        elif file.read(_WORD + len(_OPENING)).endswith(_OPENING):
+            expected = file.read(_DIGITS)
+        else:
+            return None
+        return _digest_of_rest(file).encode() == expected
 
 
 def _digest_file(path: Path) -> Path:

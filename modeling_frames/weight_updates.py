@@ -6,32 +6,28 @@ Everything else is the *base*, which comes from the Hub. docs/formats.md describ
 import hashlib
 import json
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 from transformers import PreTrainedConfig, PreTrainedModel
 
-from modeling_frames.digests import check_digest, seal
+from modeling_frames.digests import check_digest
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import UPDATE_NAME, cached_commit, cached_first, on_disk
-from modeling_frames.writing import writing_atomically
+from modeling_frames.tensor_cache import read_cached, write_cached
 
 UPDATE_VERSION = 2
 # The share of a change that may be noise from merging it in single precision.
 _ROUNDING = 1e-2
-_CACHE_ERRORS = OSError, SafetensorError, ValueError
 
 
 def checksum(weights: Mapping[str, Tensor], version: int = UPDATE_VERSION) -> str:
-    """SHA-256 of each tensor's name, shape and values; in version 1 of the format, of its values alone.
+    """Return the SHA-256 of the tensors' names, shapes and values; in version 1 of the format, of the values alone.
 
     They are taken in half precision, so that a half-precision copy of an encoder counts as the same.
     """
@@ -90,7 +86,7 @@ class Update:
         return cached_first(self.base_name, {**hub_options, "revision": self.base_revision})
 
     def factors(self) -> dict[str, tuple[Tensor, Tensor]]:
-        """For each weight with a low-rank update, the two matrices whose product is added to it."""
+        """Map each weight that has a low-rank update to the two matrices whose product is added to it."""
         names = [name.removesuffix(".up") for name in self._tensors if name.endswith(".up")]
         return {name: (self._tensors[f"{name}.up"].float(), self._tensors[f"{name}.down"].float()) for name in names}
 
@@ -102,20 +98,17 @@ class Update:
         hub_options: Mapping[str, Any],
         dtype: Any = "auto",
     ) -> PreTrainedModel:
-        """The whole model, by default in single precision, with the low-rank factors merged.
+        """Return the whole model, by default in single precision, with the low-rank factors merged.
 
         The merged weights are cached. The base is read and checked again if its file changes.
         """
-        weights = None
-        # A cache that is missing, damaged, full or read-only only makes the start slower.
-        with suppress(*_CACHE_ERRORS):
-            if not hub_options.get("force_download") and (stamp := self._base_stamp(hub_options)):
-                weights = _read_merged(self._cache_file(), stamp)
-        if weights is None:
+        key = hashlib.sha256(self._path.read_bytes()).hexdigest()
+        stamp = None if hub_options.get("force_download") else self._base_stamp(hub_options)
+        if not (weights := read_cached("merged", key, stamp) if stamp else None):
             weights = self._merged(read_base())
-            with suppress(*_CACHE_ERRORS):
-                if stamp := self._base_stamp(hub_options):
-                    _write_merged(weights, self._cache_file(), stamp)
+            # The base may have been downloaded just now.
+            if stamp := self._base_stamp(hub_options):
+                write_cached("merged", key, weights, stamp)
         dtype = torch.float32 if dtype == "auto" else dtype
         return model_class.from_pretrained(None, config=config, state_dict=weights, dtype=dtype)
 
@@ -125,35 +118,11 @@ class Update:
         weights = {**base, **{name: t for name, t in self._tensors.items() if not name.endswith((".up", ".down"))}}
         return weights | {name: torch.addmm(base[name].float(), *pair) for name, pair in self.factors().items()}
 
-    def _cache_file(self) -> Path:
-        name = hashlib.sha256(self._path.read_bytes()).hexdigest()
-        return cached_assets_path("framesem", "merged") / f"{name}.safetensors"
-
     def _base_stamp(self, hub_options: Mapping[str, Any]) -> str | None:
-        """What changes with the base's file, or with the names that transformers gives its weights."""
+        """Return a string that changes with the base's file, or with the names that transformers gives its weights."""
         if not (file := on_disk(self.base_name, "model.safetensors", **hub_options)):
             return None
         return f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {transformers.__version__}"
-
-
-def _write_merged(weights: Mapping[str, Tensor], path: Path, stamp: str) -> None:
-    """A tied weight is stored once, under the first of its names."""
-    firsts: dict[object, str] = {}
-    stored_as = {name: firsts.setdefault((t.data_ptr(), t.shape), name) for name, t in weights.items()}
-    tensors = {name: weights[name].contiguous() for name in firsts.values()}
-    # If another process is writing it, the lock fails at once.
-    with FileLock(path.with_suffix(".lock"), blocking=False), writing_atomically(path) as partial:
-        save_file(tensors, partial, {"base": stamp, "stored_as": json.dumps(stored_as)})
-        seal(partial)
-
-
-def _read_merged(path: Path, stamp: str) -> dict[str, Tensor] | None:
-    check_digest(path)
-    with safe_open(path, "pt") as file:
-        if (metadata := file.metadata() or {}).get("base") != stamp:
-            return None
-        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    return {name: tensors[stored] for name, stored in json.loads(metadata["stored_as"]).items()}
 
 
 def _factors(change: Tensor, rank: int) -> tuple[Tensor, Tensor] | None:

@@ -1,6 +1,6 @@
 """SS-MRC: which option answers a question about a passage? Only the names here are public."""
 
-from modeling_frames.hidden_packages import check_not_hidden
+from modeling_frames.lazy_names import check_not_hidden
 
 check_not_hidden("processors")
 

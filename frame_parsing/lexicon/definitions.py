@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import cached_assets_path
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor
 from tqdm.auto import tqdm
 from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
@@ -18,6 +16,7 @@ from frame_parsing.lexicon.lexicon import BUNDLED, Lexicon
 from modeling_frames.backbones import longest_input
 from modeling_frames.digests import check_digest
 from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
+from modeling_frames.tensor_cache import read_cached, write_cached
 from modeling_frames.weight_updates import checksum
 
 DEFINITIONS_NAME = "definitions.safetensors"
@@ -43,13 +42,10 @@ def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_opti
     weights = {name: weight for name, weight in encoder.state_dict().items() if not name.startswith("pooler")}
     makers = checksum(weights), repr(encoder), tokenizer.backend_tokenizer.to_str(), Path(__file__).read_text("utf-8")
     key = hashlib.sha256(json.dumps([*makers, *definitions]).encode()).hexdigest()
-    cached = cached_assets_path("framesem", "definitions") / f"{key}.safetensors"
-    if not cached.exists():
-        vectors = _mean_states(definitions, encoder, tokenizer)
-        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-            save_file({"vectors": vectors}, partial := Path(folder, cached.name))
-            partial.replace(cached)
-    return load_file(cached)["vectors"]
+    if (cached := read_cached("definitions", key)) is None:
+        cached = {"vectors": _mean_states(definitions, encoder, tokenizer)}
+        write_cached("definitions", key, cached)
+    return cached["vectors"]
 
 
 def reduce_width(vectors: Tensor, width: int) -> Tensor:

@@ -3,6 +3,7 @@
 import inspect
 import logging
 import math
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
@@ -24,12 +23,12 @@ from framesem.models.stored_results import digest
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
 from modeling_frames.pretrained import CheckedModel
+from modeling_frames.tensor_cache import read_cached, write_cached
 from modeling_frames.weight_updates import checksum
-from modeling_frames.writing import writing_atomically
 
 logger = logging.getLogger(__name__)
 
-# For each thread. More would leave its cache.
+# For each thread. More would not fit the CPU's cache.
 _TOKENS_AT_ONCE = 256
 
 
@@ -52,40 +51,30 @@ def make_fast(model: CheckedModel, encoder_name: str) -> None:
 
 
 def make_classifier_fast(model: PreTrainedModel) -> None:
-    """One of transformers' own. Their heads differ in what they read, so the graph takes in the head too."""
+    """Run one of transformers' own classifiers in ONNX Runtime. Their heads differ, so the graph holds the head too."""
     whole = OnnxEncoder(model.float())
     model.set_submodule(model.base_model_prefix, whole)
     vars(model).update(forward=whole.forward, is_fast=True)
 
 
 class OnnxEncoder(nn.Module):
-    """Stands for an encoder, with or without a classifier's pooling. It keeps the word vectors, which heads read."""
+    """An encoder, with or without a classifier's pooling, in ONNX Runtime. The word embeddings stay in torch."""
 
     def __init__(self, encoder: PreTrainedModel) -> None:
-        import onnxruntime
-
         super().__init__()
+        # ONNX Runtime reads this as it is imported, which the exporter does too.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         # A copy, or the whole file of weights would stay mapped.
         self.config, self.words = encoder.config, deepcopy(encoder.get_input_embeddings())
         libraries = map(version, ("onnxruntime", "torch", "transformers"))
         words = encoder.get_input_embeddings().weight
         weights = {name: one for name, one in encoder.state_dict(keep_vars=True).items() if one is not words}
         self.key = digest(checksum(weights), self.config.to_json_string(), _code(encoder), *libraries)
-        path = cached_assets_path("framesem", "onnx") / f"{self.key}.onnx"
-        with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                _export(encoder, path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        # Its idle threads would spin while torch's work on the heads.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False
-        # On a CPU, that fused kernel takes three times as long as its two parts.
-        settings = {"providers": ["CPUExecutionProvider"], "disabled_optimizers": ["SkipLayerNormFusion"]}
-        try:
-            self.session = onnxruntime.InferenceSession(path, options, **settings)
-        except Exception as error:  # Its errors share no other base.
-            raise InputError(f"Cannot load {path}: {error} It is safe to delete.") from None
+        if (cached := read_cached("onnx", self.key)) is None:
+            cached = {"graph": torch.frombuffer(bytearray(_export(encoder)), dtype=torch.uint8)}
+            if not write_cached("onnx", self.key, cached):
+                logger.warning("The converted encoder could not be cached. HF_ASSETS_CACHE names the cache's folder.")
+        self.session = _start_session(cached["graph"].numpy().tobytes())
 
     def forward(
         self,
@@ -96,7 +85,7 @@ class OnnxEncoder(nn.Module):
         inputs_embeds: Tensor | None = None,
         **_: Any,
     ) -> ModelOutput:
-        """Rows of one length run together, with no padding. So each has the same answer, to the bit, in any batch."""
+        """Encode rows of one length together, with no padding, so that a row's states are the same in any batch."""
         vectors = (self.words(input_ids) if inputs_embeds is None else inputs_embeds).detach()
         is_token = attention_mask.bool()
         types = torch.zeros_like(is_token) if token_type_ids is None else token_type_ids
@@ -133,6 +122,22 @@ class _Exported(nn.Module):
         return (output.hidden_states[-1], output.logits) if "logits" in output else (output.last_hidden_state,)
 
 
+def _start_session(graph: bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    # Its idle threads would spin while torch's work on the heads.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    # On a CPU, that fused kernel takes three times as long as its two parts.
+    settings = {"providers": ["CPUExecutionProvider"], "disabled_optimizers": ["SkipLayerNormFusion"]}
+    if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
+        # For Windows, and for a program that had imported it already.
+        onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(graph, options, **settings)
+
+
 def _of_one_length(lengths: Tensor) -> Iterator[Tensor]:
     for length in filter(None, lengths.unique().tolist()):
         rows = (lengths == length).nonzero().flatten()
@@ -140,13 +145,14 @@ def _of_one_length(lengths: Tensor) -> Iterator[Tensor]:
 
 
 def _code(encoder: PreTrainedModel) -> list[bytes]:
-    """Whatever makes the graph: this folder, and the layers that are not torch's or transformers' own."""
+    """Return the source that shapes the graph: the conversion's, and that of layers from outside the libraries."""
     kinds = {type(module) for module in encoder.modules()}
     own = {Path(inspect.getfile(kind)) for kind in kinds if not kind.__module__.startswith(("torch.", "transformers."))}
-    return sorted(file.read_bytes() for file in {*own, *Path(__file__).parent.glob("*.py")})
+    return sorted(file.read_bytes() for file in {*own, Path(__file__), Path(__file__).with_name("int8_graph.py")})
 
 
-def _export(encoder: PreTrainedModel, path: Path) -> None:
+def _export(encoder: PreTrainedModel) -> bytes:
+    """Return the encoder as a serialized ONNX graph, with int8 weights."""
     from framesem.models.int8_graph import quantize
 
     logger.warning("Converting a %s encoder for the fast path. This happens once.", encoder.config.model_type)
@@ -160,13 +166,12 @@ def _export(encoder: PreTrainedModel, path: Path) -> None:
         except torch.onnx.OnnxExporterError:
             raise InputError(f"A {encoder.config.model_type} encoder cannot take the fast path.") from None
     quantize(graph := program.model_proto)
-    with writing_atomically(path) as partial:
-        partial.write_bytes(graph.SerializeToString())
+    return graph.SerializeToString()
 
 
 @contextmanager
 def _silence() -> Iterator[None]:
-    """The exporter's advice is for us, not for the user."""
+    """Hide the exporter's logs and warnings, on which a user cannot act."""
     logging.disable(logging.WARNING)
     # It logs to the root, which would configure logging for the whole program if it had no handler.
     logging.root.addHandler(placeholder := logging.NullHandler())

@@ -2,12 +2,16 @@
 
 import hashlib
 import logging
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
@@ -19,22 +23,23 @@ _SEAL_BYTES = 8
 
 
 def digest(*parts: Any) -> str:
+    """Return the SHA-256 of these values, by their `repr`."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def sealed(key: str, value: bytes) -> bytes:
-    """The value after a checksum of it and its key. SQLite does not notice a changed byte."""
+    """Prefix the value with a checksum of it and its key. SQLite does not notice a changed byte."""
     return hashlib.sha256(key.encode() + value).digest()[:_SEAL_BYTES] + value
 
 
 def unsealed(key: str, stored: object) -> bytes | None:
-    """The value, unless it is damaged."""
+    """Return the value without its checksum, or None if it is damaged."""
     return stored[_SEAL_BYTES:] if isinstance(stored, bytes) and sealed(key, stored[_SEAL_BYTES:]) == stored else None
 
 
 @dataclass(frozen=True)
 class StoredResults:
-    """A damaged result counts as missing."""
+    """Results by their keys. A damaged result counts as missing."""
 
     _database: sqlite3.Connection
 
@@ -47,10 +52,15 @@ class StoredResults:
         return value
 
     def add(self, results: Iterable[tuple[str, bytes]]) -> None:
-        """All of them, or none."""
+        """Store the results in one transaction."""
         with self._database:
             rows = ((key, sealed(key, value)) for key, value in results)
             self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+
+    def is_intact(self) -> bool:
+        """Return whether SQLite finds its own structure sound."""
+        self._get("")
+        return self._database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 
     def _get(self, key: str) -> bytes | None:
         row = self._database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()
@@ -59,6 +69,7 @@ class StoredResults:
 
 @contextmanager
 def stored_results(path: Path) -> Iterator[StoredResults]:
+    """Open or create a file of results."""
     try:
         with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as database:
             database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
@@ -69,10 +80,39 @@ def stored_results(path: Path) -> Iterator[StoredResults]:
         raise InputError(f"Cannot use the results kept in {path}: {error}. It is safe to delete.") from None
 
 
+@contextmanager
+def cached_results(path: Path) -> Iterator[StoredResults]:
+    """Open a file of results as a cache: repair it if it is damaged, and use a temporary copy if it is read-only."""
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # SQLite writes both to the file and beside it.
+            with FileLock(path.with_suffix(".lock")), path.open("ab"), tempfile.TemporaryFile(dir=path.parent):
+                pass
+        except OSError:
+            original, path = path, Path(scratch, path.name)
+            if original.is_file():
+                shutil.copyfile(original, path)
+        # Every rank of a training run opens it.
+        with FileLock(path.with_suffix(".lock")):
+            if not _is_intact(path):
+                repair(path)
+        with stored_results(path) as stored:
+            yield stored
+
+
 def repair(path: Path) -> None:
     """Move the sound results to a new file, since the damage may be in SQLite's own structure."""
     with writing_atomically(path) as partial, stored_results(partial) as new:
         new.add(_sound_results(path))
+
+
+def _is_intact(path: Path) -> bool:
+    try:
+        with stored_results(path) as stored:
+            return stored.is_intact()
+    except (InputError, UnicodeError):
+        return False
 
 
 def _sound_results(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -1,6 +1,6 @@
 """The steps of the example scripts, for those who copy and change them."""
 
-from modeling_frames.hidden_packages import check_not_hidden
+from modeling_frames.lazy_names import check_not_hidden
 
 check_not_hidden("processors")
 

@@ -3,7 +3,6 @@
 import onnx
 import pytest
 import torch
-from huggingface_hub import cached_assets_path
 
 import tiny
 from framesem import FrameProcessor, InputError, load_pipeline
@@ -12,6 +11,7 @@ from framesem.duplicates.index import Index
 from framesem.models.fingerprints import pipeline_fingerprint
 from framesem.models.onnx_encoder import OnnxEncoder, make_fast
 from maintenance.compare_checkouts import TOLERANCE, changes
+from modeling_frames.tensor_cache import read_cached
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "distilbert"])
@@ -98,7 +98,9 @@ def test_an_embedder_stays_close_and_shares_an_index(tmp_path):
 
 def test_two_products_fit_the_sixteen_bits_of_a_cpu_without_vnni():
     make_fast(model := tiny.fmsr("roberta", grounded=True), "fmsr.encoder")
-    stored = onnx.load(cached_assets_path("framesem", "onnx") / f"{model.fmsr.encoder.key}.onnx").graph.initializer
+    stored = onnx.load_from_string(
+        read_cached("onnx", model.fmsr.encoder.key)["graph"].numpy().tobytes()
+    ).graph.initializer
     weights = [onnx.numpy_helper.to_array(one) for one in stored if one.data_type == onnx.TensorProto.INT8]
     assert 2 * 255 * max(abs(one.astype(int)).max() for one in weights) < 2**15
 
