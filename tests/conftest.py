@@ -37,9 +37,11 @@ def real_models_freed(request):
 @pytest.fixture(scope="session", autouse=True)
 def own_asset_cache(tmp_path_factory):
     """Annotations and definition vectors of tiny models stay out of the user's cache."""
+    from huggingface_hub import constants
     from huggingface_hub.utils import _cache_assets
 
     _cache_assets.HF_ASSETS_CACHE = os.environ["HF_ASSETS_CACHE"] = str(tmp_path_factory.mktemp("assets"))
+    constants.HF_ASSETS_CACHE = _cache_assets.HF_ASSETS_CACHE
 
 
 @pytest.fixture(scope="session")

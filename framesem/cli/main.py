@@ -15,7 +15,7 @@ from framesem.models.bundled import check_model_name, is_bundled
 from framesem.models.table import TASKS
 from framesem.scripts import clear_errors
 
-_OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo", "serve")
+_OF_NO_ONE_TASK = ("lookup", "export", "publish", "demo", "serve", "cache")
 _OBJECTS_OF_A_START, _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000, 100_000
 
 

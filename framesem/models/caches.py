@@ -32,10 +32,9 @@ def find_caches(cache_dir: str | None = None) -> list[Cache]:
     """Return each cache that exists, with its size."""
     if cache_dir and not Path(cache_dir).expanduser().is_dir():
         raise InputError(f"There is no folder {cache_dir}.")
-    folders = sorted(folder for folder in cache_root(cache_dir).glob("*") if folder.is_dir())
-    # A folder that the user names may hold a checkout of framesem, which is no cache.
-    ours = (folder for folder in folders if not cache_dir or folder.name in _CONTENTS)
-    return [Cache(folder, _size(folder), _CONTENTS.get(folder.name, "")) for folder in ours]
+    # `cached_assets_path` ends each path with "default". Without that test, a checkout named framesem would match.
+    folders = sorted(cache_root(cache_dir).glob("*/default/"))
+    return [Cache(folder, _size(folder), _CONTENTS.get(folder.parent.name, "")) for folder in folders]
 
 
 def clear_caches(cache_dir: str | None = None) -> list[Cache]:

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from accelerate import PartialState
 from accelerate.utils import gather_object
-from huggingface_hub import cached_assets_path
 from tqdm.auto import tqdm
 
-from framesem.models.stored_results import digest, stored_results
+from framesem.models.caches import cache_root
+from framesem.models.stored_results import cached_results, digest
 
 Item = TypeVar("Item")
 
@@ -36,7 +36,7 @@ class DiskCache:
         """
         keys, ranks = [digest(item) for item in items], PartialState()
         distinct = sorted(dict(zip(keys, items, strict=True)).items(), key=lambda entry: size(entry[1]))
-        with stored_results(cached_assets_path("framesem", kind, assets_dir=self.folder) / f"{maker}.sqlite") as stored:
+        with cached_results(cache_root(self.folder) / kind / "default" / f"{maker}.sqlite") as stored:
             # The ranks pass their results round, since machines need not share a disk.
             lacked = set(gather_object([key for key, _ in distinct if self.overwrite or key not in stored]))
             missing, step = [entry for entry in distinct if entry[0] in lacked], group * ranks.num_processes

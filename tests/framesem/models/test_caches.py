@@ -101,11 +101,15 @@ def test_telemetry_is_off_before_onnx_runtime_is_imported(given, expected, asset
 
 def test_the_command_lists_and_clears_our_caches_alone(assets, framesem):
     files = "framesem/merged/default/a", "framesem/annotations/default/b", "other-library/c"
-    for file in (*(assets / name for name in files), Path("mine/framesem/outputs/d"), Path("mine/framesem/cli/e.py")):
-        file.parent.mkdir(parents=True)
+    own = "mine/framesem/outputs/default/d", "mine/framesem/outputs/e.py"
+    for file in (*(assets / name for name in files), *map(Path, own)):
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(bytes(500_000))
     listed = framesem("cache")
-    assert f"0.5 MB  {assets / 'framesem/annotations'}  your training texts" in listed and "In all: 1.0 MB" in listed
+    assert (
+        f"0.5 MB  {assets / 'framesem/annotations/default'}  your training texts" in listed
+        and "In all: 1.0 MB" in listed
+    )
     assert "Deleted 1.0 MB" in framesem("cache", "--clear")
     assert "Deleted 0.5 MB" in framesem("cache", "--clear", "--cache-dir", "mine")
     assert sorted(file.name for file in Path().rglob("*") if file.is_file()) == ["c", "e.py"]
