@@ -24,13 +24,15 @@ _STYLE = """
 """
 
 
-def build_page(models: Models) -> gr.Blocks:
+def build_page(models: Models, jobs: list[str] | None = None) -> gr.Blocks:
+    """Build a page with a tab for each of these jobs; by default, for all."""
     with gr.Blocks(title="framesem", analytics_enabled=False, fill_width=True) as page:
         gr.Markdown("# framesem\nWho did what to whom, in English text. A model takes a moment to load at first.")
         with gr.Tabs(overflow_behavior="wrap"):
             for task in TASKS.values():
                 for tab in resolve_name(task.demo_tabs):
-                    _add_tab(tab, models)
+                    if jobs is None or tab.answer.__name__ in jobs:
+                        _add_tab(tab, models)
     return page.queue(max_size=_WAITING_REQUESTS)
 
 

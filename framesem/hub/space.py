@@ -8,7 +8,7 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 from framesem.hub.folders import write_repository
 from framesem.hub.terms import package_files
-from framesem.models.bundled import is_bundled
+from framesem.models.bundled import bundled_names, is_bundled
 from framesem.models.fingerprints import PACKAGES
 from framesem.models.loading import task_of
 from framesem.models.table import CARDS
@@ -20,21 +20,27 @@ from framesem.demo.page import build_page, launch
 from framesem.serving.models import Models, choose_models
 
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
-launch(build_page(Models(choose_models([{model!r}]))))
+chosen = choose_models([{model!r}])
+launch(build_page(Models(chosen), jobs=list(chosen)))
 """
 
 
 def write_space(model: str, folder: Path, repo_id: str) -> None:
-    """A model in a folder goes into the Space. One on the Hub is downloaded there."""
+    """Write a Space that has a tab for each job of this model, and no other task model's weights.
+
+    A model in a folder is copied into the Space. One on the Hub is downloaded there.
+    """
     task_of(model)  # Refuses what the Space would refuse when it starts.
     if Path(model).is_dir() and not is_bundled(model):
         write_repository(model, folder / "model", "model")
         model = "model"
     for package in (*PACKAGES, CARDS.name):
         shutil.copytree(CARDS.parent / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in set(bundled_names()) - {"parser", model}:
+        shutil.rmtree(folder / "framesem/bundled" / name)
     needed = (line for line in requires("framesem") or () if "extra ==" not in line)
     (folder / "requirements.txt").write_text("".join(f"{line}\n" for line in needed))
-    for name, text in package_files().items():
+    for name, text in package_files(model).items():
         (folder / name).write_text(text, encoding="utf-8")
     (folder / "app.py").write_text(_APP.format(model=model), encoding="utf-8")
     data = SpaceCardData(

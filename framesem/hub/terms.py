@@ -17,7 +17,7 @@ _CODE = "The code: Apache-2.0."
 
 @dataclass(frozen=True)
 class Terms:
-    """Those of one model. `origin` is the bundled model that it is, or that it derives from."""
+    """The terms of one model. `origin` is the bundled model that it is, or that it derives from."""
 
     license: str
     origin: str | None
@@ -47,29 +47,35 @@ class Terms:
         return {"LICENSE": _license(self.statements()), "NOTICE": _notice(heading, self.parts)}
 
 
-def package_files() -> dict[str, str]:
-    """The LICENSE and NOTICE of framesem itself."""
+def package_files(model: str | None = None) -> dict[str, str]:
+    """Return the LICENSE and NOTICE of framesem itself, or of a copy that holds only this one of the task models."""
     heading = ["framesem\nCopyright 2026 The framesem authors"]
-    return {"LICENSE": _license([*map(statement, _BUNDLED_PARTS), _CODE]), "NOTICE": _notice(heading, _BUNDLED_PARTS)}
+    parts = _BUNDLED_PARTS if model is None else Terms("other", model if model in PARTS else None).parts
+    return {"LICENSE": _license([*map(statement, parts), _CODE]), "NOTICE": _notice(heading, parts)}
 
 
 def package_expression() -> str:
-    """For the package's metadata, in SPDX's syntax."""
+    """Return the SPDX expression for the package's metadata."""
     return " AND ".join(_once(["Apache-2.0", *(name for part in _BUNDLED_PARTS for name in PARTS[part]["licenses"])]))
 
 
 def hub_license(part: str) -> str:
-    """The Hub's id for a part's terms."""
+    """Return the Hub's id for a part's terms."""
     first, *others = PARTS[part]["licenses"]
     return "other" if others or first.startswith("LicenseRef") else first.lower()
 
 
 def binds(part: str) -> bool:
-    """Whether a model that derives from this one must be under the same terms."""
+    """Return whether a model that derives from this one must be under the same terms."""
     return any("binds" in LICENSES[name] for name in PARTS[part]["licenses"])
 
 
+def is_non_commercial(part: str) -> bool:
+    return any("only_for" in LICENSES[name] for name in PARTS[part]["licenses"])
+
+
 def in_brief(part: str) -> str:
+    """Return a part's terms in a few words, such as "CC BY-SA 4.0"."""
     licenses = [LICENSES[name] for name in PARTS[part]["licenses"]]
     names = ", ".join(entry["name"] for entry in licenses)
     return next((f"for {entry['only_for']} only ({names})" for entry in licenses if "only_for" in entry), names)
@@ -104,7 +110,7 @@ def _account(part: str) -> str:
 
 
 def _paragraphs(paragraphs: Iterable[str]) -> str:
-    """All of a paragraph but its first line is indented."""
+    """Wrap the paragraphs, and indent all but the first line of each."""
 
     def wrapped(line: str, indent: str) -> str:
         return textwrap.fill(indent + line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)

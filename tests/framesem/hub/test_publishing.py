@@ -13,6 +13,7 @@ import stranger
 import tiny
 from framesem import FrameParser, load_pipeline
 from framesem.cli.main import main
+from framesem.hub.space import write_space
 from mock_hub import TOKEN
 
 MATCH = "text-classification"
@@ -173,6 +174,13 @@ def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders, tmp_path):
     assert b"transformers>=" in files["requirements.txt"] and b"FrameNet" in files["NOTICE"]
     assert not [name for name in files if name.endswith(".pyc")]
     assert "POST /api/spaces/me/demo/commit/main" in hub.requests
+
+
+@pytest.mark.parametrize("model", ["parser", "fmsr-nli", "ssmrc-mctest"])
+def test_a_space_holds_no_weights_that_it_does_not_run(model, tmp_path):
+    write_space(model, tmp_path, "me/demo")
+    assert {file.parent.name for file in tmp_path.rglob("update.safetensors")} == {"parser", model}
+    assert ("non-commercial" in (tmp_path / "LICENSE").read_text()) == (model == "ssmrc-mctest")
 
 
 def test_a_space_without_a_paid_plan(hub, tiny_parser_folder):

@@ -13,11 +13,10 @@ from transformers import PreTrainedConfig, Trainer
 
 import tiny
 from framesem import FrameParser, InputError, load_pipeline
-from framesem.hub.licenses import checked_license, derived_license
+from framesem.hub.licenses import checked_license, derived_license, non_commercial_notice
 from framesem.hub.terms import LICENSES, PARTS, SOURCES, in_brief, package_expression, package_files
 from framesem.models import bundled
 from framesem.models.loading import save_as_update
-from framesem.parser_training import ParserRecipe
 
 ROOT = Path(__file__).parents[3]
 
@@ -133,6 +132,7 @@ def test_a_users_own_files_are_kept(matcher, framesem):
         ("apache-2.0", None, "other", "other"),
         ("cc-by-nc-4.0", None, "other", "cc-by-nc-4.0"),
         ("cc-by-nc-4.0", None, "mit", None),
+        ("a-licence-of-next-year", None, "other", "a-licence-of-next-year"),
         ("mit", "fmsr-snli", "other", "cc-by-sa-4.0"),
         ("other", "parser", "cc-by-sa-4.0", "cc-by-sa-4.0"),
         ("other", "parser", "apache-2.0", None),
@@ -155,10 +155,25 @@ def test_a_card_that_cannot_be_fetched_is_reported(hub, caplog):
     assert "The licence of them/encoder is unknown" in caplog.text
 
 
-def test_a_licence_id():
-    assert checked_license("Apache-2.0") == "apache-2.0"
-    with pytest.raises(InputError, match=r"--license apache2 is not a Hub licence id\. Did you mean apache-2\.0"):
-        ParserRecipe(license="apache2")
+def test_a_licence_id_is_not_checked_against_a_list_of_ours():
+    assert [checked_license(name) for name in ("Apache-2.0", "open-mdw", "openrail++")] == [
+        "apache-2.0",
+        "open-mdw",
+        "openrail++",
+    ]
+    with pytest.raises(InputError, match="--license Apache 2 is not a Hub licence id"):
+        checked_license("Apache 2")
+
+
+def test_the_notice_of_a_non_commercial_model(matcher, tmp_path, monkeypatch):
+    assert non_commercial_notice("ssmrc-mctest").startswith("ssmrc-mctest is for non-commercial research only")
+    assert [non_commercial_notice(name) for name in ("parser", "fmsr-nli", str(matcher))] == [None] * 3
+    monkeypatch.chdir(tmp_path)
+    Path("mine").mkdir()
+    Path("mine/README.md").write_text("---\nlicense: cc-by-nc-4.0\n---\n")
+    assert non_commercial_notice("mine") == "mine is for non-commercial use only (cc-by-nc-4.0)."
+    Path("mine/config.json").write_text('{"derived_from": "fmsr-qqp"}')
+    assert non_commercial_notice("mine").startswith("mine, made from fmsr-qqp, is for non-commercial use only")
 
 
 @pytest.mark.slow
