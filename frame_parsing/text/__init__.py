@@ -1,1 +1,1 @@
-"""Raw text: its limits, its words and sentences, and the same text in another spelling."""
+"""Raw text: its limits, its blocks, sentences and words, and the same text in another spelling."""

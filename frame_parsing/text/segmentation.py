@@ -55,6 +55,8 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+ENDS_WITH_STOP = re.compile(r"[.!?…。！？][\"'”’)\]»]{0,3}(?: ?\[\d{1,3}\]){0,5}$")
 _STOP = re.compile(r"[.!?…。！？]+")
 _MAY_END = re.compile(f"(?:{_ABBREVIATIONS}|(?:[a-z]\\.)+[a-z])\\.", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[-*•–]\s|\d{1,2}[.)]\s")
@@ -70,6 +72,10 @@ _PLAIN_CHARACTERS = str.maketrans(
 )
 # A line this long that lacks a full stop was wrapped; a shorter one is a heading or an item.
 _WRAPPED_LINE_LENGTH = 50
+# Wrapped lines differ in length, but by no more than this.
+_FULL_LINE = 0.75
+_NEVER_LAST = frozenset(["a", "an", "the", "and", "or", "of", "Mr.", "Mrs.", "Ms.", "Dr."])
+_SELDOM_LAST = frozenset("as at but by for from in into is on over said than that to was were with".split())  # noqa: SIM905
 
 
 def split_words(text: str) -> list[Span]:
@@ -95,7 +101,7 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
             stopped = not previous.isalnum() and bool(_STOP.fullmatch(previous))
         if one_per_line:
             ends = breaks > 0
-        elif breaks > 1 or (breaks and _line_ends_sentence(text, line_start, previous_end, start)):
+        elif breaks > 1 or (breaks and line_ends_sentence(text[line_start:previous_end], _LINE.match(text, start)[0])):
             ends = True
         elif stopped:
             # "1." opens a list item and is no sentence.
@@ -112,10 +118,28 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
         yield range(first, len(words))
 
 
-def _line_ends_sentence(text: str, line_start: int, line_end: int, next_start: int) -> bool:
-    if _LIST_MARKER.match(text, next_start):
+def line_ends_sentence(line: str, following: str) -> bool:
+    """Return whether a line is a headline or an item, rather than prose that was wrapped onto the following line."""
+    if not following or _LIST_MARKER.match(following):
         return True
-    return text[next_start].isupper() and line_end - line_start < _WRAPPED_LINE_LENGTH and text[line_end - 1] != ","
+    first_word, last_word = following.split(maxsplit=1)[0], line.rsplit(maxsplit=1)[-1]
+    if line.endswith(",") or first_word[0].islower():
+        return False
+    if len(line) < _WRAPPED_LINE_LENGTH and first_word[0].isupper():
+        return last_word not in _NEVER_LAST
+    if last_word in _NEVER_LAST or last_word in _SELDOM_LAST or (not line[-1].isalnum() and line[-1] not in "%)'’"):
+        return False
+    # A line that was wrapped had no room for the next word.
+    if len(line) + len(first_word) < _FULL_LINE * len(following) and first_word.lstrip("\"“'‘")[:1].isalnum():
+        return True
+    words = line.split()
+    is_title_case = len(words) > 3 and not any(
+        word.islower() and word not in _NEVER_LAST | _SELDOM_LAST for word in words
+    )
+    is_taken_up = first_word == words[0] and ". " not in line
+    return first_word.lstrip("\"“'‘")[:1].isupper() and (
+        is_title_case or is_taken_up or first_word in _OPENING_WORDS - {"I"}
+    )
 
 
 def _opens_sentence(previous: str, gap: str, word: str, following: str) -> bool:

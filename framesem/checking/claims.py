@@ -1,10 +1,9 @@
-"""What may be a source and a claim, in Python and in a file. This imports nothing slow."""
+"""Which columns of a file hold the source and the claim."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from frame_parsing.text.limits import check_text
-from framesem.checking.sentences import Sentence, sentences_of
+from framesem.checking.sources import source_text
 from framesem.tables.cells import as_text
 from framesem.tables.columns import Columns, find_column, listed
 from framesem.tables.headers import column_key
@@ -26,24 +25,6 @@ _USUAL = {
     "claim": ("claim", "answer", "summary", "response", "hypothesis"),
 }
 _USUAL_KEYS = {column_key(name) for names in _USUAL.values() for name in names}
-_BETWEEN_PASSAGES = "\n\n"
-
-
-def source_text(source: object) -> str:
-    """A list of passages is one source, with an empty line between them."""
-    if isinstance(source, Collection) and not isinstance(source, str | bytes | Mapping):
-        for number, passage in enumerate(source, 1):
-            check_text(passage, f"Passage {number} of the source")
-        source = _BETWEEN_PASSAGES.join(source)
-    check_text(source, "The source")
-    return str(source)
-
-
-def claim_sentences(claim: str) -> list[Sentence]:
-    check_text(claim, "The claim")
-    if not (sentences := sentences_of(claim)):
-        raise InputError("The claim has no words.")
-    return sentences
 
 
 @dataclass(frozen=True)

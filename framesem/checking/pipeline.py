@@ -11,11 +11,11 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, Pipeline, TextClassificationPipeline
 
-from framesem.checking.claims import claim_sentences, source_text
 from framesem.checking.display import Verdict
 from framesem.checking.judges import FrameJudge, Judge, Question, Reading, question
 from framesem.checking.retrieval import Passages, Source
-from framesem.checking.sentences import Sentence
+from framesem.checking.sentences import Sentence, claim_sentences
+from framesem.checking.sources import source_text
 from framesem.checking.verdicts import (
     SUPPORTED,
     claim_verdict,

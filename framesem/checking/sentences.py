@@ -1,70 +1,218 @@
-"""A source or a claim as the sentences that a model reads, each with its place in the text as it was given."""
+"""The blocks of a source or an answer as the sentences that a model reads, each with its context in words."""
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Protocol
 
 from frame_parsing.records import Span
+from frame_parsing.text.blocks import Block, Kind, phrase
+from frame_parsing.text.documents import read_blocks
+from frame_parsing.text.excerpts import Excerpt
+from frame_parsing.text.limits import check_text
+from frame_parsing.text.markdown_blocks import LINE_LABEL
 from frame_parsing.text.segmentation import split_sentences, split_words
+from framesem.checking.citations import without_citations
+from modeling_frames.errors import InputError
 
-# Longer sentences are read in pieces, so that four of a source and one of a claim fit a window of 512 tokens.
+# Longer sentences are read in pieces, so that several fit a model's window.
 _MOST_WORDS, _LONGEST_WORD = 80, 100
-_CITATION = r"\[\d{1,3}(?:, ?\d{1,3})*\]"
-_MARKERS = re.compile(rf"(?:(?:[-*•–>]|#+|\d{{1,2}}[.)]|{_CITATION})\s+)*")
-# Markdown's bold, citations, the space that tokenised text has before a stop, and runs of spaces.
-_NOISE = re.compile(rf"\*\*|\s*{_CITATION}|\s+(?=[.,;:!?](?:\s|$))|(?<=\s)\s+")
-_ENDED = re.compile(r"[.!?:;][\"'’”)]*$")
-_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|this|these|those)\b", re.IGNORECASE)
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+# The space that tokenised text has before a stop, and a footnote's number after one, as in "It closed.[3] Then".
+_NOISE = re.compile(r"(?<=\S) (?=[.,;:!?](?:\s|$))|(?<=[a-z][.!?])(?:\[[1-9]\d{0,2}\])++(?=\s+[A-Z])")
+# A tokenizer may not know these marks, and they carry a table's whole meaning.
+_TICK = re.compile(r"\A(?:(?P<yes>[✓✔✅☑])|[✗✘❌✖✕☒🚫]|×\Z)\ufe0f?")
+_ENDED = re.compile(r"[.!?:;][\"'’”)]{0,3}$")
+_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|this|these|those)\b", re.IGNORECASE)
 _OPENING_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`given` begins at `start`. A sentence that `leans_back` needs the one before it, to say who "she" is."""
+    """A sentence, item, cell or field of a source or an answer.
+
+    Attributes:
+        start: Where it begins in the whole text.
+        given: Its characters there, markup included.
+        body: Its words, plainly spelt and with a stop.
+        topic: The headings above it.
+        labels: Its speaker, its lead-ins, its row and column, or its path.
+        kind: The kind of its block.
+        passage: The number of its passage.
+        group: Equal for the sentences of one paragraph, list, row or record.
+        leans_back: Whether it needs the sentence before it, to say who "she" is or what "No." answers.
+        introduces: Whether it is a heading, a lead-in or a row's name, which later sentences repeat.
+        citations: In an answer, the passages that it cites.
+    """
 
     start: int
     given: str
+    body: str
+    topic: str
+    labels: tuple[str, ...]
+    kind: Kind
+    passage: int
+    group: int
     leans_back: bool
+    introduces: bool
+    _words: Excerpt = field(compare=False, repr=False)
+    citations: tuple[int, ...] = ()
 
     @property
     def span(self) -> Span:
         return self.start, self.start + len(self.given)
 
     @property
+    def context(self) -> tuple[str, ...]:
+        return (self.topic, *self.labels) if self.topic else self.labels
+
+    @property
     def text(self) -> str:
-        """As the NLI models' training sentences are written: plainly, and with a stop."""
-        text = re.sub(r"\s", " ", _NOISE.sub("", self.given))
-        return text if _ENDED.search(text) else f"{text}."
+        """What a model reads, as in "X200: The battery lasts 12 hours." or "Plan Pro, Price: $20."."""
+        return _after(self.context, self.body)
 
     def as_given(self, start: int, end: int) -> Span:
-        """A span of `text`, as one of the whole source or claim."""
-        noise = {place for found in _NOISE.finditer(self.given) for place in range(*found.span())}
-        places = [self.start + place for place in range(len(self.given)) if place not in noise]
-        return places[min(start, len(places) - 1)], places[min(end, len(places)) - 1] + 1
+        """Return a span of `text` as a span of the whole source or answer. Context maps to the first character."""
+        shift, last = len(self.text) - len(self.body), len(self._words) - 1
+        first = min(max(start - shift, 0), last)
+        return self._words.span(first, min(max(end - shift - 1, first), last) + 1)
+
+
+class CitableSource(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def passage_numbers(self) -> frozenset[int]: ...
 
 
 def sentences_of(text: str) -> list[Sentence]:
-    """Those that say something: a rule of dashes, or a citation by itself, is none."""
-    found = (Sentence(start, given, goes_on or _opens_with_pronoun(given)) for start, given, goes_on in _pieces(text))
-    return [sentence for sentence in found if any(map(str.isalnum, sentence.text))]
+    """Return the sentences of one document."""
+    return sentences_in(text, read_blocks(text, keep_urls=True))
 
 
-def _pieces(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Where each starts, its text, and whether it goes on with a sentence that was too long."""
+def claim_sentences(answer: str, source: CitableSource | None = None) -> list[Sentence]:
+    """Return the sentences of an answer, each with the passages of the source that it cites."""
+    check_text(answer, "The claim")
+    known = (source.text, source.passage_numbers) if source else ("", {1})
+    blocks, cited = read_blocks(answer, keep_urls=True), []
+    for block in blocks:
+        if block.kind not in ("code", "field"):
+            block.content, found = without_citations(block.content, *known)
+            cited += found
+        block.headings, block.labels = (
+            tuple(without_citations(Excerpt.of(text), *known)[0].text for text in texts)
+            for texts in (block.headings, block.labels)
+        )
+    if not (sentences := sentences_in(answer, blocks)):
+        raise InputError("The claim has no words.")
+    starts = [sentence.start for sentence in sentences]
+    numbers: list[set[int]] = [set() for _ in sentences]
+    for offset, number in cited:
+        numbers[max(bisect_right(starts, offset) - 1, 0)].add(number)
+    return [replace(one, citations=tuple(sorted(found))) for one, found in zip(sentences, numbers, strict=True)]
+
+
+def sentences_in(text: str, blocks: Iterable[Block]) -> list[Sentence]:
+    """Split the blocks of `text` into sentences. A rule of dashes is none, but a cell that holds a dash is one."""
+    sentences: list[Sentence] = []
+    for block in blocks:
+        if block.kind == "label":
+            continue
+        headings, labels = block.headings, (f"{block.speaker} said", *block.labels) if block.speaker else block.labels
+        if block.kind == "item" and not labels:
+            # "Non-returnable items" is all that such an item asserts, so it is said each time.
+            headings, labels = headings[:-1], headings[-1:]
+        topic, passage = ", ".join(headings), 1 if block.passage is None else block.passage
+        pieces = [
+            piece for piece in _pieces(block.content) if block.kind == "cell" or any(map(str.isalnum, piece[0].text))
+        ]
+        for index, (words, goes_on) in enumerate(pieces):
+            if index == 1 and (label := LINE_LABEL.match(pieces[0][0].text)):
+                labels = (*labels, label["name"])
+            start, end = words.span()
+            last = sentences[-1] if sentences else None
+            follows = (
+                last is not None
+                and (last.passage, last.topic) == (passage, topic)
+                and (index > 0 or block.kind not in ("cell", "field", "heading"))
+            )
+            sentences.append(
+                Sentence(
+                    start,
+                    text[start:end],
+                    words.text if _ENDED.search(words.text) else f"{words.text}.",
+                    topic,
+                    labels,
+                    block.kind,
+                    passage,
+                    block.group,
+                    leans_back=follows
+                    and (goes_on or sentences[-1].body.endswith("?") or _opens_with_pronoun(words.text)),
+                    introduces=block.introduces and index == len(pieces) - 1,
+                    _words=words,
+                )
+            )
+    return sentences
+
+
+def join_sentences(sentences: Iterable[Sentence]) -> str:
+    """Return several sentences as one premise, which says their headings, or a turn's speaker, only once."""
+    texts, last = [], None
+    for one, following in pairwise([*sentences, None]):
+        if following and one.introduces and phrase(one.body) in following.labels:
+            continue  # a lead-in, which the next sentence repeats
+        context = one.context
+        if last and last.passage == one.passage:
+            if last.context == context and last.group == one.group and one.kind != "item":
+                context = ()
+            elif last.topic == one.topic or (last.kind == "heading" and one.topic == _as_topic(last)):
+                context = one.labels
+        texts.append(_after(context, one.body))
+        last = one
+    return " ".join(texts)
+
+
+def windows(sentences: Iterable[Sentence], most_words: int) -> Iterator[tuple[Sentence, ...]]:
+    """Yield runs of sentences that have at most so many words, or one sentence. No run leaves its passage."""
+    run: list[Sentence] = []
+    length = 0
+    for sentence in sentences:
+        size = len(sentence.text.split())
+        if run and (length + size > most_words or run[-1].passage != sentence.passage):
+            yield tuple(run)
+            run, length = [], 0
+        run.append(sentence)
+        length += size
+    if run:
+        yield tuple(run)
+
+
+def _as_topic(heading: Sentence) -> str:
+    return ", ".join(filter(None, [heading.topic, heading.body.rstrip(".:")]))
+
+
+def _after(context: Sequence[str], body: str) -> str:
+    return "".join(f"{part} " if part.endswith(("?", "!")) else f"{part}: " for part in context if part) + body
+
+
+def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
+    """Yield each sentence of a block, and whether it goes on with one that was too long."""
+    content = content.sub(_NOISE, "").sub(
+        _TICK, lambda mark: ("yes" if mark["yes"] else "no") + ":" * (mark.end() < len(mark.string))
+    )
     words = [
         (start, min(start + _LONGEST_WORD, end))
-        for first, end in split_words(text)
+        for first, end in split_words(content.text)
         for start in range(first, end, _LONGEST_WORD)
     ]
-    for sentence in split_sentences(text, words):
+    for sentence in split_sentences(content.text, words):
         size = math.ceil(len(sentence) / math.ceil(len(sentence) / _MOST_WORDS))
         for first, stop in pairwise([*sentence[::size], sentence.stop]):
-            start, end = words[first][0], words[stop - 1][1]
-            if first == sentence.start and (markers := _MARKERS.match(text, start, end)):
-                start = markers.end()
-            yield start, text[start:end], first > sentence.start
+            yield content[words[first][0] : words[stop - 1][1]].sub(_ODD_SPACE, " "), first > sentence.start
 
 
 def _opens_with_pronoun(text: str) -> bool:

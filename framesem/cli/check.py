@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from frame_parsing.formats.text_files import STANDARD_INPUT, open_input, suffix_of
-from framesem.checking.claims import ClaimColumns, claim_sentences, source_text
+from framesem.checking.claims import ClaimColumns
 from framesem.checking.display import Verdict, verdict_lines
+from framesem.checking.sentences import claim_sentences
+from framesem.checking.sources import source_text
 from framesem.checking.tally import Tally
 from framesem.cli.common import checked_device, print_lines
 from framesem.cli.flags import add_embedding_model, add_input, add_output, share

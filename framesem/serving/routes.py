@@ -6,7 +6,8 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from transformers import Pipeline
 
-from framesem.checking.claims import claim_sentences, source_text
+from framesem.checking.sentences import claim_sentences
+from framesem.checking.sources import source_text
 from framesem.jobs.event_table import EVENT_LAYERS, EventFilter, event_rows
 from framesem.matching.decisions import Decision
 from framesem.models.examples import CLAIMS, NEWS, PAIRS, QUESTIONS, TEXTS

@@ -2,13 +2,10 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.judges import Reading
 from framesem.checking.retrieval import Source
-from framesem.checking.sentences import sentences_of
 from framesem.checking.verdicts import claim_verdict, deciding, label_of, support, telling
 
 
@@ -18,29 +15,6 @@ def texts(sentences):
 
 def no_meaning(sentences):
     return np.zeros((len(sentences), 2))
-
-
-def test_a_model_reads_sentences_without_their_markup():
-    text = "## Costs\n\n- The **mill** cost  £5 [1].\n2. It\nclosed , too . [2]\n\n---"
-    found = sentences_of(text)
-    assert texts(found) == ["Costs.", "The mill cost £5.", "It closed, too."]
-    assert [text[slice(*one.span)] for one in found] == ["Costs", "The **mill** cost  £5 [1].", "It\nclosed , too ."]
-    assert text[slice(*found[1].as_given(4, 16))] == "mill** cost  £5"
-    assert [one.leans_back for one in found] == [False, False, True]
-
-
-def test_text_without_stops_is_read_in_even_pieces():
-    pieces = sentences_of("word " * 170)
-    assert [len(piece.text.split()) for piece in pieces] == [57, 57, 56]
-    assert [piece.leans_back for piece in pieces] == [False, True, True]
-    assert max(len(piece.text) for piece in sentences_of("x" * 50_000)) <= 8001
-
-
-@given(st.text("ab1 .\n*[]-#\ud800é"))
-def test_every_letter_is_in_one_sentence_at_its_offset(text):
-    found = sentences_of(text)
-    assert all(text[slice(*one.span)] == one.given for one in found)
-    assert [c for one in found for c in one.text if c.isalpha()] == [c for c in text if c.isalpha()]
 
 
 def test_two_passages_far_apart_and_the_name_for_a_pronoun():

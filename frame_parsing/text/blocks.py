@@ -1,0 +1,84 @@
+"""The blocks that every format is read into, and the cells of a table as blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from frame_parsing.text.excerpts import Excerpt
+
+Kind = Literal["paragraph", "heading", "item", "cell", "field", "turn", "code", "label"]
+
+# Context is repeated for each block under it. These bounds keep the cost of that linear.
+_LONGEST_PHRASE = 240
+MOST_PHRASES = 8
+_MOST_KEY_COLUMNS = 3
+
+
+@dataclass(slots=True)
+class Block:
+    """A stretch of a document that no sentence runs out of.
+
+    Attributes:
+        kind: A "label" is a column's header or a speaker's name, which says nothing by itself.
+        content: Its words, without markup.
+        level: The rank of a heading. For other blocks, the number of lists that they are in.
+        group: The offset at which its paragraph, list, row or record starts.
+        headings: The headings above it, outermost first.
+        speaker: Who says it, in a transcript.
+        labels: The lead-ins of its lists, its row and column, or its field's path.
+        introduces: Whether its last sentence is in the context of later blocks.
+        passage: Its number, if the document is a JSON list of passages.
+    """
+
+    kind: Kind
+    content: Excerpt
+    level: int = 0
+    group: int = 0
+    headings: tuple[str, ...] = ()
+    speaker: str = ""
+    labels: tuple[str, ...] = ()
+    introduces: bool = False
+    passage: int | None = None
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+
+def phrase(text: str) -> str:
+    """Return a text as context: on one line, without its closing colon, and with its middle cut if it is very long."""
+    if len(text) > _LONGEST_PHRASE:
+        text = f"{text[: _LONGEST_PHRASE // 2]} … {text[-_LONGEST_PHRASE // 2 :]}"
+    return " ".join(text.split()).rstrip(" :.：")
+
+
+def key_width(rows: Sequence[Sequence[str]]) -> int:
+    """Return how many leading columns it takes to tell the rows apart, or 1 if a few do not."""
+    widths = range(1, min(_MOST_KEY_COLUMNS + 1, max(map(len, rows), default=0)))
+    return next((width for width in widths if len({tuple(row[:width]) for row in rows}) == len(rows)), 1)
+
+
+def table_blocks(
+    headers: Sequence[Sequence[Excerpt]], rows: Sequence[Sequence[Excerpt]], level: int
+) -> Iterator[Block]:
+    """Yield each cell, labelled by its row and column, as in "Plan Pro, Price"."""
+    if not rows:
+        headers, rows = [], headers
+    columns: dict[int, str] = {}
+    for header in headers:
+        for index, cell in enumerate(header):
+            if cell and not columns.get(index, "").endswith(name := phrase(cell.text)):
+                columns[index] = phrase(f"{columns.get(index, '')} {name}")
+            yield Block("label", cell, level)
+    # A column of row numbers names nothing, so the next one is part of each row's name.
+    is_numbered = all(len(row) > 2 and row[0].text.rstrip(".") == str(number) for number, row in enumerate(rows, 1))
+    width = is_numbered + key_width([[cell.text for cell in row[is_numbered:]] for row in rows])
+    for row in filter(any, rows):
+        names = [
+            phrase(f"{columns.get(index, '')} {cell.text}") if cell else "" for index, cell in enumerate(row[:width])
+        ]
+        group = max(cell.starts[0] for cell in row if cell)
+        for index, cell in enumerate(row):
+            label = ", ".join(filter(None, [*names[:index], columns.get(index)]))
+            is_name = index < width and any(row[index + 1 :])
+            yield Block("cell", cell, level, group, labels=(label,) if label else (), introduces=is_name)

@@ -1,0 +1,190 @@
+"""Markdown and plain text as blocks.
+
+markdown-it finds the headings, lists, quotations and fences. Its inline and table rules are off, because they give no
+offsets and they lose text: the stars of `2*3*4`, the cells past a header's last, a table whose header was cut off.
+"""
+
+import csv
+import html
+import re
+from collections.abc import Iterator, Sequence
+from html.entities import html5
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+
+from frame_parsing.text.blocks import Block, Kind, table_blocks
+from frame_parsing.text.excerpts import Excerpt
+from frame_parsing.text.json_blocks import json_blocks
+from frame_parsing.text.segmentation import ENDS_WITH_STOP, line_ends_sentence
+
+_TIME = r"[\[(]?(\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?"
+# "Price: ", "Sales Agent: ", "[10:02] Ann: " or "Ann (10:02): ".
+LINE_LABEL = re.compile(
+    rf"(?:{_TIME}[ -]+)?(?P<name>[^\W\d][\w.'’-]{{0,30}}(?: [\w.'’&-]{{1,30}}){{0,3}}(?: \([^\W\d][^()]{{0,40}}\))?)"
+    rf"(?: {_TIME})? ?:\s+(?=\S)"
+)
+
+_MARKDOWN = MarkdownIt("zero").enable(["blockquote", "fence", "heading", "hr", "lheading", "list"]).disable("inline")
+# What only looks like a marker: "> 50% of users", "# of seats", "2024. A good year", and a bare "42."
+_FALSE_MARKER = re.compile(
+    r">(?=[ \t]{0,3}(?:=|[-+−]?[$€£¥]?\.?\d(?!\d?[.)] )))|#(?= of )|\d(?=\d\d[.)]|[.)][ \t]*$)", re.M
+)
+_BULLET = re.compile(r"(?:[•◦▪‣●○■·]\s*|(?:[-*+–]|\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)")
+_LINE_END = re.compile(r"\r\n?|\n")
+# The HTML reader writes `<br>` as a vertical tab, which ends a line of prose but not a table's row.
+_BREAK = re.compile("\v")
+_CELL_BORDERS = {
+    "|": re.compile(r"(?<!\\)\|"),
+    "\t": re.compile("\t"),
+    ",": re.compile(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+$)'),
+}
+_LONGEST_CSV_LINE = 1000
+_RULE = re.compile(r"[-:|+= \t]*+")
+_JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+["']""")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
+_INLINE = re.compile(
+    r"(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n]++)(?P=ticks)(?!')"
+    r"|(?<![\w\\])\\(?P<escaped>[$#*\[\]<>])|\\(?P<escaped_anywhere>[|_])"
+    r"|<(?P<address>https?://[^\s<>]++)>"
+    r"|!?\[(?P<link>(?:[^\[\]]|\[\d+\])*+)\]"
+    r"\((?P<url>(?=[^\s()]{0,200}[/#.:])(?:[^\s()]|\([^\s()]*+\))++)(?: \"[^\"]*+\")?\)"
+    r"|~~[^~\n]++~~"
+    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<starred>(?![\s,.)/])(?:[^*]|(?<=\s)\*[^*\s][^*]*+\*)++)(?<!\s)(?P=stars)(?!\d)"
+    r"|(?<!\w)(?!__[a-z]+__)(?P<bars>_{1,2})(?P<barred>[^_\s][^_]*+)(?<!\s)(?P=bars)(?!\w)"
+)
+_MOST_NESTED_MARKUP = 3
+
+
+def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterator[Block]:
+    """Yield the blocks of a Markdown or plain text, without their context."""
+    lines = text.split(_LINE_END)
+    masked = [_FALSE_MARKER.sub("x", line.text).replace("\0", "x") for line in lines]
+    tokens = _MARKDOWN.parse("\n".join(masked))
+    done, lists = 0, []
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.type.endswith("_list_close"):
+            lists.pop()
+        elif token.map and token.type.endswith("_list_open"):
+            lists.append(lines[token.map[0]].starts[0])
+        elif token.map and token.type in ("inline", "fence"):
+            (first, stop), depth = token.map, level + len(lists)
+            yield from _skipped(lines[done:first], level, keep_urls)
+            first, done = first + (token.type == "fence"), stop
+            found = []
+            for line, mask, content in zip(
+                lines[first:stop], masked[first:stop], token.content.split("\n"), strict=False
+            ):
+                start = mask.rfind(content.strip())
+                found.append(line[start : start + len(content.strip())])
+            if token.type == "fence":
+                code = json_blocks(Excerpt.join(found, "\n"))
+                yield from code or (Block("code", line, depth, lines[first - 1].starts[0]) for line in found)
+            elif before and before.type == "heading_open" and len(found) == 1:
+                yield Block("heading", without_markup(found[0], keep_urls), int(before.tag[1]))
+            else:
+                for block in _paragraph(found, depth, keep_urls):
+                    block.group = lists[-1] if block.kind == "item" and lists else block.group
+                    yield block
+    yield from _skipped(lines[done:], level, keep_urls)
+
+
+def without_markup(text: Excerpt, keep_urls: bool, depth: int = _MOST_NESTED_MARKUP) -> Excerpt:
+    """Remove emphasis, links and struck-out words, and decode entities. `keep_urls` writes a link as "text (url)"."""
+
+    def content(found: re.Match[str]) -> Excerpt | str:
+        for name in ("code", "escaped", "escaped_anywhere", "address"):
+            if found[name]:
+                return text[slice(*found.span(name))]
+        if not (name := next((name for name in ("link", "starred", "barred") if found[name]), None)):
+            return ""
+        inner = text[slice(*found.span(name))]
+        if name == "link" and inner.text.isdigit():
+            return text[found.start(name) - 1 : found.end(name) + 1]  # a citation keeps its brackets
+        inner = without_markup(inner, keep_urls, depth - 1) if depth else inner
+        if keep_urls and name == "link" and "://" in found["url"] and found["url"] != inner.text and found[0][0] != "!":
+            return Excerpt.join([inner, text[found.start("url") - 1 : found.end()]], " ")
+        return inner
+
+    plain = text.sub(_INLINE, content)
+    return plain.sub(_ENTITY, _decoded) if depth == _MOST_NESTED_MARKUP else plain
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]) if not entity[1] or f"{entity[1]};" in html5 else entity[0]
+
+
+def _skipped(lines: Sequence[Excerpt], level: int, keep_urls: bool) -> Iterator[Block]:
+    """Read the lines that markdown-it gives up on, as it does past twenty levels of nesting."""
+    return _paragraph([line.strip() for line in lines if any(map(str.isalnum, line.text))], level, keep_urls)
+
+
+def _paragraph(lines: Sequence[Excerpt], level: int, keep_urls: bool) -> Iterator[Block]:
+    """Split lines with no empty one among them into prose, tables and JSON."""
+    whole, fields = Excerpt.join(lines, "\n"), []
+    if (start := _JSON_START.search(whole.text)) and (fields := json_blocks(whole[start.start() :])):
+        lines = whole[: start.start()].split(_LINE_END)
+    is_csv = _is_csv([line.text for line in lines])
+    for border, group in groupby(lines, lambda line: "," if is_csv else _border(line.text)):
+        run = list(group)
+        if border and (len(run) > 1 or run[0].text[0] == run[0].text[-1] == "|"):
+            yield from _table(run, border, level, keep_urls)
+        else:
+            yield from _prose(without_markup(Excerpt.join(run, "\n").sub(_BREAK, "\n"), keep_urls), level)
+    yield from fields
+
+
+def _border(line: str) -> str:
+    return "|" if _CELL_BORDERS["|"].search(line) else "\t" if "\t" in line and not _BULLET.match(line) else ""
+
+
+def _is_csv(lines: Sequence[str]) -> bool:
+    if len(lines) < 2 or re.search(r",[ \d]|[.,:]$", lines[0]) or max(map(len, lines)) > _LONGEST_CSV_LINE:
+        return False
+    return "," in lines[0] and len({len(row) for row in csv.reader(lines)}) == 1
+
+
+def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -> Iterator[Block]:
+    rows, header_count = [], None
+    for line in lines:
+        if ("--" in line.text and _RULE.fullmatch(line.text)) or (set(line.text) <= set("|:- ") and len(rows) == 1):
+            header_count = len(rows) if header_count is None and rows else header_count
+            continue
+        cells = line[line.text.startswith("|") : len(line) - line.text.endswith("|")].split(_CELL_BORDERS[border])
+        cells = [cell[1:-1] if border == "," and cell.text.startswith('"') else cell for cell in cells]
+        rows.append([without_markup(cell, keep_urls).strip() for cell in cells])
+    if header_count is None:
+        # A chunk may start in the middle of a table. A header is a first row with words where the next has figures.
+        figures = [[bool(re.match(r"\W*\d", cell.text)) for cell in row] for row in rows[:2]]
+        is_markdown = lines[-1].text.startswith("|")
+        header_count = int(
+            len(rows) > 1 and not is_markdown and not any(figures[0]) and (any(figures[1]) or border == ",")
+        )
+    return table_blocks(rows[:header_count], rows[header_count:], level)
+
+
+def _prose(text: Excerpt, level: int) -> Iterator[Block]:
+    """Split a paragraph at its headlines, lead-ins, items and turns. Wrapped lines stay joined."""
+    lines = [stripped for line in text.split(_LINE_END) if (stripped := line.strip())]
+    texts = [line.text for line in lines]
+    stands_alone = [
+        not ENDS_WITH_STOP.search(line)
+        and (line_ends_sentence(line, following) or (line[-1] == ":" and not following[:1].islower()))
+        for line, following in zip(texts, [*texts[1:], ""], strict=False)
+    ]
+    blocks: list[tuple[Kind, list[Excerpt]]] = []
+    for index, line in enumerate(lines):
+        if bullet := _BULLET.match(line.text):
+            blocks.append(("item", [line[bullet.end() :]]))
+            continue
+        follows_stop, is_labelled = ENDS_WITH_STOP.search(texts[index - 1]), LINE_LABEL.match(line.text)
+        if (
+            not blocks
+            or stands_alone[index - 1]
+            or (follows_stop and (is_labelled or (stands_alone[index] and not line.text[0].islower())))
+            or (is_labelled and LINE_LABEL.match(texts[index - 1]))
+        ):
+            blocks.append(("paragraph", []))
+        blocks[-1][1].append(line)
+    for kind, parts in blocks:
+        yield Block("item" if level else kind, Excerpt.join(parts, "\n"), level + (kind == "item"), lines[0].starts[0])
