@@ -1,4 +1,4 @@
-"""Pretrained encoders inside our models."""
+"""Helpers for the pretrained encoder inside each of our models."""
 
 from pathlib import Path
 from typing import Any
@@ -11,21 +11,21 @@ _NO_LIMIT = 1_000_000
 
 
 def as_config(config: PreTrainedConfig | dict[str, Any] | None) -> PreTrainedConfig:
-    """A nested config from its stored form. The default is BERT-base."""
+    """Rebuild an encoder's config from its stored form. The default is BERT-base."""
     nested: Any = config
     if not isinstance(config, PreTrainedConfig):
         stored = config or {"model_type": "bert"}
         # A class that comes with the encoder is not known until a model is loaded with trust.
         is_unknown = "config" in stored.get("own_code", {}).get("classes", ())
         nested = PreTrainedConfig(**stored) if is_unknown else AutoConfig.for_model(**stored)
-    # The name is saved with the model, which may be published. A Hub id says something there, and a folder too much.
+    # The name is saved with the model, which may be published. A Hub id belongs there; a local path is private.
     if Path(nested.name_or_path).is_absolute() or Path(nested.name_or_path).is_dir():
         nested.name_or_path = ""
     return nested
 
 
 def longest_input(config: PreTrainedConfig) -> int:
-    """The most tokens that an encoder can take."""
+    """Return the most tokens that an encoder can take."""
     positions = getattr(config, "max_position_embeddings", None) or _NO_LIMIT
     # These count positions from after their padding id.
     return positions - 2 if any(name in config.model_type for name in ("roberta", "camembert", "mpnet")) else positions
@@ -39,7 +39,7 @@ def remove_output_layer(classifier: nn.Module) -> nn.Linear:
 
 
 def new_weights(encoder: nn.Module) -> set[nn.Parameter]:
-    """The weights that a new model's encoder did not find in its checkpoint, such as RoBERTa's `classifier.dense`."""
+    """Return the weights that an encoder did not find in its checkpoint, such as RoBERTa's `classifier.dense`."""
     return {weight for name, weight in encoder.named_parameters() if name in getattr(encoder, "new_weights", ())}
 
 
@@ -54,6 +54,6 @@ def keep_layers(encoder: PreTrainedModel, count: int | None) -> PreTrainedModel:
 
 
 def layers_of(encoder: PreTrainedModel) -> nn.ModuleList:
-    """The stack of Transformer layers, whatever the architecture calls it."""
+    """Return the stack of Transformer layers, whatever the architecture calls it."""
     stacks = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
     return next(stack for stack in stacks if len(stack) == encoder.config.num_hidden_layers)

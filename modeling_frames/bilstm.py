@@ -26,7 +26,7 @@ class BiLSTM(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        """[batch, length, input] and [batch] to [batch, length, 2 * hidden], which is zero at padding."""
+        """Map [batch, length, input] and [batch] to [batch, length, 2 * hidden], which is zero at padding."""
         positions = torch.arange(inputs.shape[1], device=inputs.device)
         is_real = positions < lengths[:, None]
         rows = torch.arange(inputs.shape[0], device=inputs.device)[:, None]
@@ -40,7 +40,7 @@ class BiLSTM(nn.Module):
         return states * is_real[..., None]
 
     def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, ...]:
-        """Each direction's state after the whole sequence, [batch, hidden]; zero for an empty sequence."""
+        """Return each direction's state after the whole sequence, [batch, hidden]; zero for an empty sequence."""
         if not inputs.is_cpu or torch.compiler.is_compiling():
             return self._final_states(inputs, lengths).unbind(1)
         # Most places of a batch are padding, and a CPU pays for each. So it reads each length by itself.

@@ -24,7 +24,7 @@ class Classifier(NamedTuple):
 def load_classifier(
     source: str | os.PathLike[str], config_class: type, options: dict[str, Any]
 ) -> tuple[Classifier, dict[str, Any], dict[str, Any]]:
-    """The classifier, and `options` parted into those for the Hub and those for `config_class`, labels included."""
+    """Load a classifier, and return it with the Hub options and the config's settings, its labels among them."""
     hub_options, settings = split_options(options, config_class)
     with quiet_loading(source):
         model, report = AutoModelForSequenceClassification.from_pretrained(
@@ -50,7 +50,7 @@ def load_classifier(
 
 
 def split_options(options: dict[str, Any], config_class: type) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Options for the Hub, and settings for a config. A config would keep a mistyped name and never use it."""
+    """Split options into those for the Hub and a config's settings. Refuse unknown ones, which a config ignores."""
     for_hub = {*HUB_OPTIONS, "trust_remote_code"}
     known = {*for_hub, "num_labels", *(field.name for field in fields(config_class))}
     for name in options.keys() - known:

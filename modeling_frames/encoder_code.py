@@ -25,7 +25,7 @@ _TRUSTED: dict[str, dict[str, Any]] = {}
 
 
 def config_to_store(encoder: PreTrainedModel) -> PreTrainedConfig:
-    """The config of an encoder that a new model is built on."""
+    """Return an encoder's config, with a record of the encoder's own code if it has any."""
     config, both = encoder.config, {"config": type(encoder.config), "model": type(encoder)}
     if classes := {part: kind for part, kind in both.items() if kind.__module__.startswith("transformers_modules.")}:
         names = {part: reference(kind) for part, kind in classes.items()}
@@ -36,7 +36,7 @@ def config_to_store(encoder: PreTrainedModel) -> PreTrainedConfig:
 
 
 def new_encoder(auto_class: Any, owner: PreTrainedConfig) -> PreTrainedModel:
-    """The untrained encoder of the model that has this config."""
+    """Build the untrained encoder of the model that has this config."""
     config, classes = owner.encoder_config, _trusted_classes(owner)
     if "config" in classes and not isinstance(config, classes["config"]):
         stored = {name: value for name, value in config.to_dict().items() if name != "model_type"}
@@ -47,6 +47,7 @@ def new_encoder(auto_class: Any, owner: PreTrainedConfig) -> PreTrainedModel:
 
 
 def save_encoder_code(owner: PreTrainedConfig, folder: str | os.PathLike[str]) -> None:
+    """Copy the encoder's own code, if it has any, into a saved model's folder."""
     for file in _files(_trusted_classes(owner)):
         Path(folder, _FOLDER).mkdir(exist_ok=True)
         shutil.copyfile(file, Path(folder, _FOLDER, file.name))

@@ -19,7 +19,7 @@ def located(where: str) -> Iterator[None]:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the known names nearest to a mistyped one; or nothing."""
+    """Return " Did you mean ...?" with the known names nearest to a mistyped one, or "" if none is near."""
     by_folded = {option.casefold(): option for option in known}
     nearest = difflib.get_close_matches(name.casefold(), by_folded, n=3, cutoff=0.5)
     return f" Did you mean {', '.join(by_folded[option] for option in nearest)}?" if nearest else ""

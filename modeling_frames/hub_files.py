@@ -22,7 +22,7 @@ from modeling_frames.errors import InputError
 
 UPDATE_NAME = "update.safetensors"
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "token")
-# The settings are the whole process's. In whatever order threads finish, the last one takes the first that were saved.
+# transformers' log settings are global. With a stack, the last thread to finish restores the original ones.
 _QUIET_LOCK, _SAVED_SETTINGS = threading.Lock(), list[tuple[int, Any]]()
 
 
@@ -50,7 +50,7 @@ def for_auto_model(hub_options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
-    """A file of a folder or Hub repository, on this disk. None only if there is certainly no such file.
+    """Return the local path of a file of a folder or Hub repository, or None if there is certainly no such file.
 
     The client tries a busy Hub again, and falls back on its cache, which also remembers the files that were not found.
     """
@@ -73,13 +73,13 @@ def fetch(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path
 
 
 def on_disk(source: str | os.PathLike[str], name: str, **hub_options: Any) -> Path | None:
-    """A file of a folder, or the cached one of a Hub repository. The Hub is not asked."""
+    """Return the path of a file of a folder or of a cached Hub repository, without asking the Hub."""
     found = Path(source, name) if Path(source).is_dir() else _in_cache(source, name, hub_options)
     return Path(found) if isinstance(found, str | Path) and Path(found).is_file() else None
 
 
 def load_tokenizer(source: str | os.PathLike[str], **options: Any) -> PreTrainedTokenizerBase:
-    """transformers takes a file that a busy Hub withholds for one that is not there, and makes do with defaults."""
+    """Load a tokenizer, and fail if the Hub withholds one of its files. transformers would use defaults instead."""
     if not options.get("local_files_only") and not is_offline_mode():
         for name in ("tokenizer_config.json", "tokenizer.json"):
             fetch(source, name, **options)
@@ -88,7 +88,7 @@ def load_tokenizer(source: str | os.PathLike[str], **options: Any) -> PreTrained
 
 
 def _in_cache(source: str | os.PathLike[str], name: str, hub_options: Mapping[str, Any]) -> object:
-    """The file's path; a mark, if the Hub once said that there is none; or None."""
+    """Return the cached file's path, a marker if the Hub once said that there is no such file, or else None."""
     with suppress(HFValidationError):
         return try_to_load_from_cache(
             os.fspath(source), name, hub_options.get("cache_dir"), hub_options.get("revision")

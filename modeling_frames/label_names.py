@@ -1,4 +1,4 @@
-"""When two names are the same label. docs/data-files.md gives the rules."""
+"""Deciding when two names are the same label. docs/data-files.md gives the rules."""
 
 import math
 import re
@@ -22,7 +22,7 @@ def label_key(label: str) -> LabelKey:
 
 
 def class_indices(names: Sequence[str], positive: str | None = None) -> dict[LabelKey, int]:
-    """The class that each key means. `positive` is the one of two that means yes, where the names do not tell."""
+    """Map each label key to its class. `positive` is the one of two that means yes, where the names do not tell."""
     named = {label_key(name): index for index, name in enumerate(names)}
     # Beside classes named 1, 2 and 3, an index would be taken for a name.
     indices = dict(named) if any(isinstance(key, float) for key in named) else named | {i: i for i in range(len(names))}
@@ -36,7 +36,7 @@ def class_indices(names: Sequence[str], positive: str | None = None) -> dict[Lab
 
 
 def label_order(own: Sequence[str], wanted: Sequence[str]) -> list[int] | None:
-    """For each wanted label, its index among a model's own. None if they are different labels."""
+    """Return each wanted label's index among a model's own, or None if the two sets of labels differ."""
     if len(own) == len(wanted) and (len(own) == 1 or are_unnamed(own) or are_unnamed(wanted)):
         if len(own) > 1 and wanted[0] == "0" and not are_unnamed(own):
             warnings.warn(f"Numbers as labels are read in the model's order, {dict(enumerate(own))}.", stacklevel=2)
@@ -47,13 +47,13 @@ def label_order(own: Sequence[str], wanted: Sequence[str]) -> list[int] | None:
 
 
 def positive_class(names: Sequence[str]) -> int | None:
-    """The class that means yes: the other one of two, where one is plainly the negative."""
+    """Return the class that means yes: the other one of two, where one is plainly the negative."""
     negative = [index for index, name in enumerate(names) if _NEGATIVE.fullmatch(name.lower())]
     return 1 - negative[0] if len(names) == 2 and len(negative) == 1 else None
 
 
 def agreeing_class(names: Sequence[str]) -> int | None:
-    """The class of a pair of texts that match: entailment, or else the one that means yes."""
+    """Return the class of two texts that match: entailment, or else the one that means yes."""
     return class_indices(names).get("entailment", positive_class(names))
 
 

@@ -31,7 +31,7 @@ class FramePipeline(Pipeline):
         self.processor.parser.to(self.device)
 
     def check_model_type(self, supported_models: Any) -> None:
-        """The stock check knows only transformers' own classes."""
+        """Skip the stock check, which knows only transformers' own classes."""
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
         self.model.save_pretrained(save_directory, **options)

@@ -20,7 +20,7 @@ _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "crea
 
 
 class CheckedModel(PreTrainedModel):
-    """Refuses a damaged checkpoint, where transformers would fill in random weights."""
+    """A model that refuses a damaged checkpoint, where transformers would fill in random weights."""
 
     is_fast = False
 
@@ -37,7 +37,7 @@ class CheckedModel(PreTrainedModel):
         except SafetensorError as error:
             raise InputError(f"The weights of {source} are damaged: {error}") from None
         finally:
-            # Only now is a Hub model on the disk. Damage is also the better account of any other failure.
+            # A Hub model is on the disk only after the load. If that failed, damage explains it best.
             name = Path(options.get("subfolder") or "", "model.safetensors").as_posix()
             if source and (weights := on_disk(source, name, **hub_options_in(options))):
                 check_digest(weights)
@@ -66,7 +66,7 @@ class FramePreTrainedModel(CheckedModel):
     accepts_loss_kwargs = False
 
     def _remote_classes(self) -> tuple[dict[str, type], str, type]:
-        """The classes behind each Auto class, the last being the pipeline's model; the pipeline's task and class."""
+        """Return the class for each Auto class (the pipeline's model last), the pipeline's task and its class."""
         raise NotImplementedError
 
     def save_pretrained(

@@ -26,7 +26,7 @@ def save_code(folder: str | os.PathLike[str], *starts: type | Path, optional: Co
 
 
 def source_closure(*starts: type | Path, optional: Collection[str] = ()) -> dict[str, str]:
-    """The flat form of each of those files, by its name."""
+    """Return the source of those files and of all that they import from us, rewritten flat, by file name."""
     files, sources = [one if isinstance(one, Path) else Path(inspect.getfile(one)) for one in starts], {}
 
     def follow(found: re.Match[str]) -> str:
@@ -45,5 +45,5 @@ def source_closure(*starts: type | Path, optional: Collection[str] = ()) -> dict
 
 
 def reference(defined: type) -> str:
-    """How `auto_map` names a saved class."""
+    """Return the name that `auto_map` gives a saved class."""
     return f"{defined.__module__.rpartition('.')[2]}.{defined.__name__}"

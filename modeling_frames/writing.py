@@ -23,7 +23,7 @@ _SAVED_PACKAGES = ("frame_parsing", "processors", "modeling_frames", "modeling_f
 
 @contextmanager
 def writing_atomically(destination: Path) -> Iterator[Path]:
-    """A place to write a file or folder, which takes the destination's name only once it is complete."""
+    """Yield a path for a file or folder, which takes the destination's name only once it is complete."""
     destination = destination.resolve()
     if not destination.parent.is_dir():
         raise InputError(f"Cannot write {destination}: its folder does not exist.")
@@ -35,7 +35,7 @@ def writing_atomically(destination: Path) -> Iterator[Path]:
 
 @contextmanager
 def writing_model(folder: Path) -> Iterator[Path]:
-    """A place to save a model, which then replaces the one in `folder`. Checkpoints and the user's own files stay."""
+    """Yield a folder for a model, which then replaces the one in `folder`. Checkpoints and the user's files stay."""
     with _scratch(folder / ".model.partial", folder) as scratch:
         yield scratch
         _flush(scratch)
@@ -71,7 +71,7 @@ def write_text(destination: Path, text: str) -> None:
 
 @contextmanager
 def _scratch(folder: Path, destination: Path) -> Iterator[Path]:
-    """Its name is fixed, so that the next run clears what a killed one left."""
+    """Yield an empty folder. Its name is fixed, so that the next run clears what a killed one left."""
     shutil.rmtree(folder, ignore_errors=True)
     try:
         folder.mkdir(parents=True)

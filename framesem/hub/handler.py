@@ -31,10 +31,12 @@ class EndpointHandler:
         if Version(transformers.__version__) >= Version(OLDEST_TRANSFORMERS):
             self.pipeline = _load(self.form["task"], path)
         else:
-            self.pipeline = _PipelineApart(_install(Path(path, "handler-requirements.txt")), self.form["task"], path)
+            self.pipeline = _SubprocessPipeline(
+                _install(Path(path, "handler-requirements.txt")), self.form["task"], path
+            )
 
     def __call__(self, data: Any) -> list[Any]:
-        """One result for each input, in a list even if there is only one. A ValueError becomes a response of 400."""
+        """Return a list with one result for each input. A ValueError becomes a response of 400."""
         with explained_errors(self.form):
             inputs, parameters = checked(data, self.form)
             return self.pipeline(inputs, **self.form["defaults"] | parameters)
@@ -80,7 +82,7 @@ def checked(data: Any, form: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]
 
 
 def _is_of(value: Any, kind: str | None) -> bool:
-    """A list is of names, and one name may stand for it."""
+    """Return whether a parameter has the named type. One string may stand for a list of strings."""
     if kind == "list":
         return _is_like(value, [""]) or isinstance(value, str)
     return type(value).__name__ == kind or (kind == "float" and type(value) is int)
@@ -99,7 +101,7 @@ def _load(task: str, path: str) -> Any:
 
 
 def _install(requirements: Path) -> str:
-    """The Python of a new virtual environment. The container cannot give one a pip, so its own does the installing."""
+    """Install into a new virtual environment, with the container's pip, and return the environment's Python."""
     venv.create(folder := tempfile.mkdtemp(prefix="framesem-"), symlinks=True)
     python = f"{folder}/bin/python"
     options = ["--no-cache-dir", "--no-compile", "--requirement", str(requirements)]
@@ -107,7 +109,7 @@ def _install(requirements: Path) -> str:
     return python
 
 
-class _PipelineApart:
+class _SubprocessPipeline:
     """A pipeline in another process. Each call and each reply is a line of JSON."""
 
     def __init__(self, python: str, task: str, path: str) -> None:

@@ -1,4 +1,4 @@
-"""A folder onto the Hub in one commit, so that a repository never holds half a model."""
+"""Uploading a folder to the Hub in one commit, so that a repository never holds half a model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ _CAUSES = {
 
 @dataclass
 class Repository:
-    """Where to publish. Making one checks the name, and sends nothing."""
+    """A Hub repository to publish to. The constructor checks the name, and sends nothing."""
 
     repo_id: str
     revision: str | None = None
@@ -59,7 +59,7 @@ class Repository:
                 api.create_branch(self.repo_id, branch=self.revision, repo_type=self.kind, exist_ok=True)
 
     def check_access(self) -> None:
-        """Making a repository that exists succeeds even with a token that can only read."""
+        """Refuse a token that cannot write. `create` passes such a token if the repository exists."""
         with self._explained():
             try:
                 HfApi(token=self.token).auth_check(self.repo_id, repo_type=self.kind, write=True)

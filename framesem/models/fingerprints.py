@@ -14,11 +14,12 @@ PACKAGES = ("frame_parsing", "framesem", "modeling_fmsr", "modeling_frames", "mo
 
 
 def code_fingerprint() -> str:
+    """Return a digest of framesem's source."""
     return digest([file.read_bytes() for package in PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))])
 
 
 def parser_fingerprint(parser: FrameParser) -> str:
-    """Of the parser's weights, precision, settings, vocabulary, lexicon and code."""
+    """Return a digest of the parser's weights, precision, settings, vocabulary, lexicon and code."""
     network, events = parser.network, parser.events
     settings = {
         name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
@@ -37,7 +38,7 @@ def parser_fingerprint(parser: FrameParser) -> str:
 
 
 def pipeline_fingerprint(pipeline: Pipeline) -> str:
-    """A plain cross-encoder's has no processor."""
+    """Return a digest of a pipeline's model, its tokenizer, its processor if it has one, and framesem's source."""
     model, processor = pipeline.model, pipeline.processor
     return digest(
         code_fingerprint(),

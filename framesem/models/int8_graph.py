@@ -1,4 +1,4 @@
-"""An ONNX graph's products with weights, rewritten in whole numbers with a scale for each token.
+"""An ONNX graph's products with weights, rewritten in int8 with a scale for each token.
 
 ONNX Runtime's own quantizer takes one scale for a whole batch, so that a row's answer depends on the other rows.
 """
@@ -18,26 +18,26 @@ _RUNTIME_DOMAIN = "com.microsoft"
 
 
 def quantize(model: ModelProto) -> None:
-    """In place. What depends on no input stays as it is, since ONNX Runtime works it out once."""
+    """Quantize the graph in place. Products that depend on no input stay, since ONNX Runtime computes them once."""
     graph = model.graph
     weights, varying = dict(_matrices(graph)), {given.name for given in graph.input}
-    rewritten = _Rewritten(graph)
+    builder = _GraphBuilder(graph)
     for node in graph.node:
         if not varying.isdisjoint(node.input):
             varying.update(node.output)
         if node.op_type == "MatMul" and node.input[0] in varying and node.input[1] in weights:
-            rewritten.multiply(node.input[0], weights[node.input[1]], node.output[0])
+            builder.multiply(node.input[0], weights[node.input[1]], node.output[0])
         elif node.op_type == "Gelu":
             # The exact one takes a fifth of the time, and differs by much less than the rounding that follows.
-            rewritten.add("Gelu", *node.input, output=node.output[0], approximate="tanh")
+            builder.add("Gelu", *node.input, output=node.output[0], approximate="tanh")
         else:
-            rewritten.nodes.append(node)
-    graph.CopyFrom(rewritten.without_unused())
+            builder.nodes.append(node)
+    graph.CopyFrom(builder.without_unused())
     model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
 
 
 def _matrices(graph: GraphProto) -> Iterator[tuple[str, np.ndarray]]:
-    """The exporter stores a layer's weight transposed, unless it is used twice."""
+    """Yield each weight matrix by its name. One that is used twice is reached through a Transpose node."""
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer if len(tensor.dims) == 2}
     yield from stored.items()
     for node in graph.node:
@@ -45,7 +45,7 @@ def _matrices(graph: GraphProto) -> Iterator[tuple[str, np.ndarray]]:
             yield node.output[0], stored[node.input[0]].T
 
 
-class _Rewritten:
+class _GraphBuilder:
     def __init__(self, graph: GraphProto) -> None:
         self.graph, self.nodes, self.constants = graph, list[NodeProto](), list(graph.initializer)
         self._names = (f"int8_{number}" for number in count())
@@ -53,7 +53,7 @@ class _Rewritten:
         self._step, self._zero = self.constant(np.float32(1 / _LARGEST_INPUT)), self.constant(np.uint8(_INPUT_ZERO))
 
     def multiply(self, tokens: str, weight: np.ndarray, output: str) -> None:
-        """`tokens` is [..., inputs] and `weight` [inputs, outputs]. Each output has its own scale too."""
+        """Add the int8 product of `tokens` [..., inputs] and `weight` [inputs, outputs], with a scale per output."""
         if tokens not in self._rounded:
             self._rounded[tokens] = self._round(tokens)
         rounded, largest = self._rounded[tokens]
@@ -81,7 +81,7 @@ class _Rewritten:
         return helper.make_graph(nodes[::-1], graph.name, graph.input, graph.output, constants, value_info=shapes)
 
     def _round(self, tokens: str) -> tuple[str, str]:
-        """Each token as a share of its largest entry, in 8 bits; and that entry."""
+        """Quantize each token against its largest entry, and return the result and that entry."""
         largest = self.add("ReduceMax", self.add("Abs", tokens), self.constant([-1]))
         largest = self.add("Max", largest, self.constant(np.float32(_LEAST_SCALE)))
         shares = self.add("Mul", tokens, self.add("Reciprocal", largest))
