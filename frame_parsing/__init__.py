@@ -1,4 +1,4 @@
-"""Text into annotations. Only the names here are public."""
+"""Parses text into annotations. Only the names here are public."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""The parser as its users meet it: load it, give it texts, get annotations."""
+"""The parser's public class: load it, give it texts, get annotations."""
 
 import math
 import os
@@ -60,7 +60,7 @@ class FrameParser(PushToHubMixin):
         dtype: torch.dtype | Literal["auto"] = "auto",
         **hub_options: Any,
     ) -> "FrameParser":
-        """The bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
+        """Load the bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
 
         `device` and `dtype` hold for all of its networks. The defaults are the GPU, if there is one, and float32.
         `hub_options` are `revision`, `token`, `cache_dir` and the like.
@@ -137,7 +137,7 @@ class FrameParser(PushToHubMixin):
         min_score: float = 0.0,
         sentence_per_line: bool = False,
     ) -> Any:
-        """One `Annotation` for each text, in order; or for a single string, its `Annotation`.
+        """Return an `Annotation` for each text, in order; or for a single string, its `Annotation`.
 
         Args:
             texts: Raw text of any number of sentences, each text up to 1,000,000 characters. None and NaN, as in
@@ -161,7 +161,7 @@ class FrameParser(PushToHubMixin):
     def parse_stream(
         self, texts: Iterable[str], *, layers: Layers = None, min_score: float = 0.0, sentence_per_line: bool = False
     ) -> Iterator[Annotation]:
-        """Like `parse`, but it reads and yields as it goes, so that memory does not grow with the input."""
+        """Parse like `parse`, but read and yield as it goes, so that memory does not grow with the input."""
         return self._parse(
             zip([texts] if isinstance(texts, str) else texts, repeat(None)), layers, min_score, sentence_per_line
         )
@@ -202,5 +202,5 @@ class FrameParser(PushToHubMixin):
 
 
 def _is_empty_cell(text: object) -> bool:
-    """None, NaN or pandas' NA, which is known by name since pandas may not be installed."""
+    """Whether a value is None, NaN or pandas' NA. The last is told by name, since pandas may not be installed."""
     return text is None or (isinstance(text, Real) and math.isnan(text)) or type(text).__name__ == "NAType"

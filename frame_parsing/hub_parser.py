@@ -1,4 +1,4 @@
-"""The parser as transformers loads it where framesem is not installed: through `AutoModel` and `pipeline`."""
+"""The classes with which `AutoModel` and `pipeline` load a parser, even where framesem is not installed."""
 
 import os
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from modeling_frames.pipelines import Request, requests_in
 
 
 class FrameParserModel(ParserNetwork):
-    """The network, which brings its tokenizer, lexicon and events along. `parse` is that of `FrameParser`."""
+    """The parser's network as a transformers model. `parser` is the whole `FrameParser` around it."""
 
     parser: FrameParser
 
@@ -32,6 +32,7 @@ class FrameParserModel(ParserNetwork):
 
     @classmethod
     def of(cls, parser: FrameParser, dtype: str | torch.dtype = "auto") -> Self:
+        """Make a model, on the CPU, from a loaded parser."""
         network = parser.network
         weights = {name: weight.cpu() for name, weight in network.state_dict().items()}
         dtype = network.dtype if dtype == "auto" else dtype

@@ -1,4 +1,4 @@
-"""A parser's files: finding, reading and writing them."""
+"""Finds, reads and writes a parser's files."""
 
 import json
 import os
@@ -42,7 +42,7 @@ def save_parser(
 
 
 def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None, folder: Path) -> None:
-    """All that a parser has beside its network."""
+    """Write the tokenizer, lexicon and events layer beside a saved network."""
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / _TOKENIZER_NAME))
     lexicon.save(folder / LEXICON_NAME)
@@ -58,7 +58,7 @@ def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer |
 
 
 def save_loader(folder: Path) -> None:
-    """Add the code by which transformers opens a saved parser. It is only copied, so a task model does without it."""
+    """Add the code with which transformers opens a saved parser. A task model's copy of the parser lacks it."""
     if not (loader := Path(__file__).with_name("hub_parser.py")).exists():
         warnings.warn("This parser came inside another model, so only framesem can open its folder.", stacklevel=3)
         return
@@ -102,7 +102,7 @@ def _read_events(folder: Path) -> EventLayer | None:
 
 
 def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
-    """The folder on this disk that holds the parser's files."""
+    """Return the local folder that holds a parser's files, after downloading them if need be."""
     if source is None:
         return BUNDLED / "parser"
     for subfolder in ("", f"{PARSER_FOLDER}/"):

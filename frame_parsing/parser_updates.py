@@ -1,4 +1,4 @@
-"""A parser as an update over a Hub encoder, which is how the bundled one is kept. A saved model does not carry this."""
+"""Loads a parser that is stored as an update over a Hub encoder, as the bundled one is. Saved models omit this file."""
 
 from functools import partial
 from pathlib import Path
@@ -26,7 +26,7 @@ def load_updated(path: Path, config: FrameParserConfig, **hub_options: Any) -> t
 
 
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> PreTrainedModel:
-    """A pretrained encoder, cut to its first `layers` if that is given."""
+    """Load a pretrained encoder, cut to its first `layers` if that is given."""
     options = for_auto_model(hub_options | {"trust_remote_code": False})
     with quiet_loading(name):
         return without_pooler(keep_layers(AutoModel.from_pretrained(name, dtype=torch.float32, **options), layers))
@@ -38,6 +38,6 @@ def encoder_tokenizer(name: str, **hub_options: Any) -> Tokenizer:
 
 
 def base_weights(encoder: PreTrainedModel) -> dict[str, Tensor]:
-    """What a parser's update leaves out."""
+    """Return the weights that a parser's update does not store: the encoder's, and the definition vectors."""
     weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
     return weights | {"definitions": definition_table()}

@@ -109,7 +109,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class AnnotationFields:
-    """The fields of an `Annotation`, for code that it calls, such as its drawing."""
+    """The fields of an `Annotation`. The drawings take this base class, since `Annotation` imports them."""
 
     text: str
     sentences: tuple[Span, ...] = ()
@@ -121,12 +121,12 @@ class AnnotationFields:
 
 
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:
-    """The text of a target or filler, its pieces joined by a space."""
+    """Return the text of a target or filler, its pieces joined by a space."""
     return " ".join(text[start:end] for start, end in spans)
 
 
 def filler_at(text: str, spans: Iterable[Span]) -> dict[str, Any]:
-    """The fields of an element or argument that one or several spans of `text` fill."""
+    """Return `start`, `end`, `text` and `pieces` for an element or argument at these spans."""
     pieces = tuple(sorted(spans))
     start, end = pieces[0][0], max(end for _, end in pieces)
     return {"start": start, "end": end, "text": text[start:end], "pieces": pieces if len(pieces) > 1 else ()}
@@ -141,14 +141,14 @@ def make_argument(text: str, label: str, spans: Iterable[Span], **details: Any) 
 
 
 def make_frame(text: str, frame: str, target: Iterable[Span], elements: Iterable[Element], **details: Any) -> Frame:
-    """A frame with its target and its elements in the order of the text."""
+    """Make a frame, with its target and its elements in the order of the text."""
     spans = tuple(sorted(target))
     ordered = tuple(sorted(elements, key=lambda element: (element.start, element.end)))
     return Frame(frame, spans, spanned_text(text, spans), elements=ordered, **details)
 
 
 def sentence_finder(annotation: AnnotationFields) -> Callable[[int], tuple[int, Span]]:
-    """A function from an offset to the number and span of its sentence. A text without sentences counts as one."""
+    """Return a function from an offset to its sentence's number and span. A text without sentences counts as one."""
     sentences = annotation.sentences or ((0, len(annotation.text)),)
     starts = [start for start, _ in sentences]
 
@@ -160,6 +160,6 @@ def sentence_finder(annotation: AnnotationFields) -> Callable[[int], tuple[int, 
 
 
 def words_in(span: Span, words: Sequence[Span]) -> range:
-    """The indices of the words that share a character with `span`."""
+    """Return the indices of the words that share a character with `span`."""
     start, end = span
     return range(bisect_right(words, start, key=_END), bisect_left(words, end, key=_START))

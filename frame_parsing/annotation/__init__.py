@@ -1,1 +1,1 @@
-"""What the parser found, as frozen dataclasses."""
+"""The `Annotation` class, its stored form, and ways to split and join annotations."""

@@ -1,4 +1,4 @@
-"""What is known about one text: its sentences, words, syntax, frames and events."""
+"""The parse of one text: its sentences, words, syntax, frames and events."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Annotation(AnnotationFields):
     """One parsed text."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The stored form, ready for `json.dumps`. docs/formats.md describes it."""
+        """Return the stored form, ready for `json.dumps`. docs/formats.md describes it."""
         stored: dict[str, Any] = {
             "version": ANNOTATION_VERSION,
             "text": self.text,
@@ -65,11 +65,11 @@ class Annotation(AnnotationFields):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Annotation":
-        """The inverse of `to_dict`. Only `text` is required, and anything that does not fit it is refused."""
+        """Read the form that `to_dict` gives. Only `text` is required, and offsets that do not fit it are refused."""
         return cls(*read_annotation_fields(stored))
 
     def to_records(self) -> list[dict[str, Any]]:
-        """A flat table for `pandas.DataFrame`: a row for each role, and one for each frame that has none."""
+        """Return rows for `pandas.DataFrame`: one for each role, and one for each frame that has none."""
         records = []
         sentence_of = sentence_finder(self)
         for frame_index, frame in enumerate(self.frames):
@@ -97,7 +97,7 @@ class Annotation(AnnotationFields):
         return draw_text(self)
 
     def to_html(self) -> str:
-        """A drawing, with dependency arcs above the words and frames below, as an HTML fragment."""
+        """Return an HTML fragment that draws dependency arcs above the words, and frames and events below."""
         try:
             from frame_parsing.drawing.drawing_svg import draw_html
         except ImportError:

@@ -1,4 +1,4 @@
-"""Annotations taken apart and put together: by sentence, and as frames over another annotation's words."""
+"""Splits annotations into sentences, joins them, and merges the layers of two."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ MoveSpan = Callable[[Span], Span]
 
 
 def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annotation:
-    """One annotation of `text` from those of its parts, in order, each with the function that moves its spans there."""
+    """Join the annotations of the parts of `text`. Each comes with the function that maps its spans into `text`."""
     sentences: list[Span] = []
     words: list[Word] = []
     frames: list[Frame] = []
@@ -39,7 +39,7 @@ def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annot
 
 
 def sentence_annotations(annotation: Annotation) -> Iterator[Annotation]:
-    """An annotation of each sentence, but for those with a word, arc, frame or event that reaches outside them."""
+    """Yield an annotation of each sentence. One whose words, arcs, frames or events reach outside it is skipped."""
     sentence_of = sentence_finder(annotation)
     frames_of: dict[Span, list[Frame]] = {}
     for frame in annotation.frames:
@@ -70,7 +70,7 @@ def sentence_annotations(annotation: Annotation) -> Iterator[Annotation]:
 
 
 def merge_layers(*, frames: Annotation, syntax: Annotation) -> Annotation:
-    """The frames of one annotation over the words of another of the same text, which give each element its head."""
+    """Combine one annotation's frames with another's words for the same text, and find each element's head."""
 
     def with_head(element: Element) -> Element:
         return replace(element, head=_head_of(element, syntax.words))

@@ -1,4 +1,4 @@
-"""The parts of a stored annotation, each checked against its text."""
+"""Reads a stored annotation, and checks each part against its text."""
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,7 +27,7 @@ _REQUIRED: Any = object()
 
 
 def read_annotation_fields(stored: object) -> tuple[Any, ...]:
-    """The fields of an annotation, in their order."""
+    """Return the fields of a stored annotation, in the order that `Annotation` takes them."""
     text = read_field(stored, "text", str)
     check_version(read_field(stored, "version", object, ANNOTATION_VERSION), ANNOTATION_VERSION, "The annotation")
     sentences = _in_order([read_span(span, text, "sentence") for span in read_field(stored, "sentences", LIST, ())])
@@ -39,7 +39,7 @@ def read_annotation_fields(stored: object) -> tuple[Any, ...]:
 
 
 def read_span(span: object, text: str, what: str) -> Span:
-    """A `[start, end]` from outside, checked against its text."""
+    """Return a stored `[start, end]`, which must lie within the text."""
     if not (isinstance(span, LIST) and len(span) == 2 and all(map(_is_whole_number, span))):
         raise InputError(f"A {what} must be [start, end] in whole numbers, not {reprlib.repr(span)}.")
     start, end = map(int, span)
@@ -49,7 +49,7 @@ def read_span(span: object, text: str, what: str) -> Span:
 
 
 def read_target(stored: object, text: str) -> tuple[Span, ...]:
-    """The `target` of a stored or given frame."""
+    """Return the `target` spans of a stored or given frame, in order."""
     spans = tuple(sorted(read_span(span, text, "target span") for span in read_field(stored, "target", LIST)))
     if not spans:
         raise InputError("A target needs at least one [start, end] span.")
@@ -61,6 +61,7 @@ def _is_whole_number(value: object) -> bool:
 
 
 def read_field(stored: object, key: str, kind: type | tuple[type, ...], default: Any = _REQUIRED) -> Any:
+    """Return the value under `key`, which must be of this type. Without a default it is required."""
     if not isinstance(stored, Mapping):
         raise InputError(f'Expected an object with "{key}", not {reprlib.repr(stored)}.')
     value = stored.get(key)
@@ -97,7 +98,7 @@ def _read_score(stored: object) -> float | None:
 
 
 def _check_copy(stored: object, key: str, spanned: str) -> None:
-    """Offsets that count bytes or UTF-16 units show here."""
+    """Refuse a stored text that differs from what its offsets hold, as when they count bytes or UTF-16 units."""
     copy = read_field(stored, key, str, spanned)
     if copy.split() != spanned.split():
         raise InputError(f'"{key}" is {reprlib.repr(copy)}, but its offsets hold {reprlib.repr(spanned)}.')
@@ -151,7 +152,7 @@ def read_event(stored: object, text: str) -> Event:
 
 
 def read_layers(names: str | Iterable[str]) -> tuple[str, ...]:
-    """One name or several, checked and put in the usual order."""
+    """Check one layer's name or several, and return them in the usual order."""
     names = [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
     known = f"The layers are {', '.join(LAYERS)}."
     for name in names:

@@ -1,1 +1,1 @@
-"""Texts on their way through the network, and its scores into decisions."""
+"""Runs texts through the parser's network, and decodes its scores."""

@@ -1,6 +1,7 @@
-"""The network's scores into decisions: trees, and targets and spans that do not overlap."""
+"""Decodes scores into dependency trees, and into targets and spans that do not overlap."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -8,19 +9,21 @@ from torch import Tensor
 
 from frame_parsing.network.parser_elements import SpanScores
 
+T = TypeVar("T")
 # More than any tree can gain, so that the best tree has one root.
 _ROOT_COST = 1e4
 # Targets times words that a head for spans reads at once. It bounds memory, and stays within a CPU's cache.
 _SPAN_POSITIONS = {"cpu": 4096, "cuda": 131_072}
 
 
-def rows_at_once(states: Tensor) -> int:
-    """How many targets of this batch, [windows, words, hidden], to find the spans of together."""
-    return max(_SPAN_POSITIONS.get(states.device.type, _SPAN_POSITIONS["cpu"]) // states.shape[1], 1)
+def span_batches(targets: list[T], states: Tensor) -> Iterator[list[T]]:
+    """Split the targets of a batch, whose states are [windows, words, hidden], into groups that fit a span head."""
+    size = max(_SPAN_POSITIONS.get(states.device.type, _SPAN_POSITIONS["cpu"]) // states.shape[1], 1)
+    return (targets[start : start + size] for start in range(0, len(targets), size))
 
 
 def best_trees(arcs: Tensor, mask: Tensor) -> Tensor:
-    """[windows, words]: each word's head in the best tree. The one root is its own head."""
+    """Return each word's head in the best tree, [windows, words]. The one root is its own head."""
     arcs, mask = arcs.cpu(), mask.cpu()
     heads = arcs.argmax(-1)
     tops = heads
@@ -35,7 +38,7 @@ def best_trees(arcs: Tensor, mask: Tensor) -> Tensor:
 
 
 def best_tree(arcs: np.ndarray) -> np.ndarray:
-    """The heads of the best tree with one root, from scores [dependents, heads] whose diagonal is for the root."""
+    """Return the heads of the best tree with one root. `arcs` is [dependents, heads], with roots on its diagonal."""
     count = len(arcs)
     graph = np.full((count + 1, count + 1), -np.inf)
     graph[1:, 1:] = np.nan_to_num(arcs)
@@ -49,7 +52,7 @@ def best_tree(arcs: np.ndarray) -> np.ndarray:
 
 
 def _chu_liu_edmonds(graph: np.ndarray) -> np.ndarray:
-    """Node 0 is the root. Each cycle among the best arcs becomes one node, and is opened where the tree enters it."""
+    """Return the heads of the best tree under node 0, by contracting each cycle of best arcs and then opening it."""
     heads = graph.argmax(1)
     cycle = np.array(_find_cycle(heads.tolist()), int)
     if not len(cycle):
@@ -83,7 +86,7 @@ def _find_cycle(heads: list[int]) -> list[int]:
 
 
 def best_targets(windows: Tensor, words: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
-    """The rows of the likely candidates. Of two that share a word, the likelier stays."""
+    """Return the rows of the candidates that reach the threshold. Of two that share a word, the likelier stays."""
     rows = (probabilities >= threshold).nonzero().flatten()
     rows = rows[probabilities[rows].argsort(descending=True, stable=True)]
     width = int(words.max()) + 1
@@ -95,7 +98,7 @@ def best_targets(windows: Tensor, words: Tensor, probabilities: Tensor, threshol
 
 
 def best_spans(scores: SpanScores, threshold: float) -> Iterator[tuple[int, int, int, int, float]]:
-    """(target, first word, last word, role, probability) of the likely spans; within a target none overlap."""
+    """Yield (target, first word, last word, role, probability) for likely spans. A target's spans never overlap."""
     filled = scores.span_probabilities()
     targets, firsts, lasts = (filled >= threshold).nonzero(as_tuple=True)
     shares, roles = (scores.starts[targets, firsts] + scores.ends[targets, lasts]).softmax(-1).max(-1)

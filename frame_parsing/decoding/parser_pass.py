@@ -1,4 +1,4 @@
-"""One batch of windows through the network's heads, with the results written back into the windows."""
+"""Runs the heads for syntax and frames on a batch of windows, and writes the results into the windows."""
 
 import math
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees, rows_at_once
+from frame_parsing.decoding.parser_decoding import best_spans, best_targets, best_trees, span_batches
 from frame_parsing.decoding.parser_text import SentenceWindow, is_bare
 from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
 from frame_parsing.network.parser_inputs import ParserInputs, Targets, unit_rows
@@ -33,7 +33,7 @@ class _Evoked(NamedTuple):
 
 
 class EncodedWindows:
-    """Writes the syntax, which the other layers build on. `states` are the encoder's, [windows, words, hidden].
+    """A batch of windows with their word states, [windows, words, hidden]. Making it writes their syntax.
 
     All the windows of a batch have given targets, or none has.
     """
@@ -59,8 +59,7 @@ class EncodedWindows:
     def write_frames(self, min_score: float, *, with_heads: bool) -> None:
         targets, evoked = self._find_frames() if self.windows[0].given is None else self._name_given_frames()
         kept = [row for row, frame in enumerate(evoked) if frame.score >= min_score]
-        size = rows_at_once(self.states)
-        for rows in (kept[start : start + size] for start in range(0, len(kept), size)):
+        for rows in span_batches(kept, self.states):
             some = targets.select(torch.tensor(rows))
             self._write_elements(some, [evoked[row] for row in rows], min_score, with_heads)
 
@@ -74,15 +73,14 @@ class EncodedWindows:
             column.tolist() for column in (heads, logits.argmax(-1), syntax.parts_of_speech.argmax(-1), best_rules)
         )
         for window, parents, labels, tags, rules in zip(self.windows, *columns, strict=True):
-            length, first = len(window.words), window.first_word
-            window.heads = [None if head == word else first + head for word, head in enumerate(parents[:length])]
-            window.labels = [names[label] for label in labels[:length]]
-            window.labels[window.heads.index(None)] = "root"
+            length = len(window.words)
+            window.heads = parents[:length]
+            window.labels = ["root" if head == word else names[labels[word]] for word, head in enumerate(window.heads)]
             window.tags = list(map(self.config.parts_of_speech.__getitem__, tags[:length]))
             window.lemmas = list(map(self.lemmatizer.lemma, window.words, window.tags, *rules))
 
     def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
-        candidates = self._to_device(self.inputs.candidates(self.words, self.batch))
+        candidates = self.inputs.candidates(self.words, self.batch).to(self.states.device)
         probabilities = self._with_particles(candidates, self.network.score_targets(self.states, candidates).sigmoid())
         threshold = self.config.target_threshold
         is_guess = self._unlisted_verbs(candidates) & (probabilities < threshold)
@@ -98,14 +96,15 @@ class EncodedWindows:
             if guessed and is_frame < self.config.unlisted_verb_threshold:
                 continue
             window, positions = self.windows[row], _positions(parts)
-            score = round(_calibrated(self.config.target_calibration, is_target) * self._frame_score(is_frame), 4)
+            score = _calibrated(self.config.target_calibration, is_target)
+            score = round(score * _calibrated(self.config.frame_calibration, is_frame), 4)
             spans = window.spans_of(positions)
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
         return targets.select(rows.new_tensor(kept)), evoked
 
     def _with_particles(self, candidates: Targets, probabilities: Tensor) -> Tensor:
-        """Where the syntax ties "up" to "gave", the chance that the verb is a target goes to the listed phrase."""
+        """Move a verb's probability to its listed phrase where the syntax ties them, as "up" to "gave"."""
         if self.syntax is None or _PARTICLE not in self.config.dependency_labels:
             return probabilities
         windows, first, last = candidates.windows, candidates.words[:, 0], candidates.words[:, -1]
@@ -129,7 +128,7 @@ class EncodedWindows:
         targets = self.inputs.targets(self.words, [(row, target.positions) for row, target in given])
         named = unit_rows([self.lexicon.units_named(t.lexical_unit or "") for _, t in given], targets.units.shape[1])
         is_named = named[:, 0] >= 0
-        targets = self._to_device(targets._replace(units=torch.where(is_named[:, None], named, targets.units)))
+        targets = targets._replace(units=torch.where(is_named[:, None], named, targets.units)).to(self.states.device)
         allowed = torch.zeros(len(given), self.config.frame_count, dtype=torch.bool)
         for index, ((_, target), units) in enumerate(zip(given, named.tolist(), strict=True)):
             listed = [self.lexicon.units[unit].frame for unit in units if unit >= 0]
@@ -138,12 +137,12 @@ class EncodedWindows:
         for (row, target), (frame, unit, is_frame) in zip(given, self._best_frames(targets, allowed), strict=True):
             window = self.windows[row]
             unit = target.lexical_unit or unit or _unlisted_unit(window, target.positions)
-            score = self._frame_score(is_frame) if target.frame is None else 1.0
+            score = _calibrated(self.config.frame_calibration, is_frame) if target.frame is None else 1.0
             evoked.append(_Evoked(window, target.order, target.spans, frame, unit, score))
         return targets, evoked
 
     def _best_frames(self, targets: Targets, allowed: Tensor | None = None) -> list[tuple[int, str | None, float]]:
-        """Each target's frame, its lexical unit if the lexicon lists one, and the frame's probability."""
+        """Return each target's best frame, its lexical unit if the lexicon lists one, and the frame's probability."""
         logits, bonus = self.network.score_frames(self.states, targets, torch.zeros_like(targets.windows).bool())
         if allowed is not None:
             logits = logits.masked_fill(~allowed.to(logits.device), IMPOSSIBLE)
@@ -152,9 +151,6 @@ class EncodedWindows:
         best = units.gather(1, bonus.masked_fill(units < 0, IMPOSSIBLE).argmax(1, keepdim=True)).flatten()
         names = [self.lexicon.units[unit].name if unit >= 0 else None for unit in best.tolist()]
         return list(zip(frames.tolist(), names, probabilities.tolist(), strict=True))
-
-    def _frame_score(self, probability: float) -> float:
-        return _calibrated(self.config.frame_calibration, probability)
 
     def _write_elements(self, targets: Targets, evoked: Sequence[_Evoked], min_score: float, with_heads: bool) -> None:
         frames = torch.tensor([frame.frame for frame in evoked], device=self.states.device)
@@ -177,7 +173,7 @@ class EncodedWindows:
     def _elements(
         self, window: SentenceWindow, role_id: int, found: list[tuple[int, int, float]], with_heads: bool
     ) -> list[Element]:
-        """A core role occurs once, so its spans are the pieces of one filler. The likeliest span comes first."""
+        """Make a role's elements from its spans, likeliest first. A core role's spans are the pieces of one element."""
         role = self.lexicon.roles[role_id]
         groups = [found] if role.core_type.startswith("Core") else [[span] for span in found]
         return [
@@ -192,12 +188,9 @@ class EncodedWindows:
             for pieces in groups
         ]
 
-    def _to_device(self, targets: Targets) -> Targets:
-        return Targets(*(tensor.to(self.states.device) for tensor in targets))
-
 
 def _calibrated(calibration: Sequence[float], probability: float) -> float:
-    """Platt scaling: a logistic regression on the logit, fitted on dev data."""
+    """Apply Platt scaling: a logistic regression on the logit, fitted on dev data."""
     weight, bias = calibration
     probability = min(max(probability, 1 - _SUREST), _SUREST)
     logit = weight * math.log(probability / (1 - probability)) + bias
@@ -205,12 +198,12 @@ def _calibrated(calibration: Sequence[float], probability: float) -> float:
 
 
 def _positions(parts: list[int]) -> Sequence[int]:
-    """The inverse of `as_parts`. Only a unit's first word is ever apart from the others."""
+    """Return a target's words from its row of `Targets.words`. Only the first is ever apart from the others."""
     return [parts[0], *range(parts[1], parts[-1] + 1)] if parts[0] != parts[-1] else parts[:1]
 
 
 def _unlisted_unit(window: SentenceWindow, positions: Sequence[int]) -> str | None:
-    """A name in FrameNet's style for a use that FrameNet does not list."""
+    """Make a lexical unit's name, in FrameNet's style, for a word that FrameNet does not list."""
     if not window.tags:
         return None
     tag = window.tags[positions[0]]
@@ -219,10 +212,11 @@ def _unlisted_unit(window: SentenceWindow, positions: Sequence[int]) -> str | No
 
 
 def _head_word(window: SentenceWindow, first: int, last: int) -> int | None:
-    """The word that ties a filler to the rest of its sentence. Of several, the one that most of the filler hangs on."""
+    """Return the filler's word whose head is outside it. Of several, take the one with the most dependents."""
     if not window.heads:
         return None
-    inside = range(window.first_word + first, window.first_word + last + 1)
-    heads = window.heads[first : last + 1]
-    tops = [word for word, head in zip(inside, heads, strict=True) if head is None or head not in inside]
-    return max(tops, key=lambda word: (heads.count(word), window.tags[word - window.first_word] != "PUNCT", word))
+    inside, heads = range(first, last + 1), window.heads[first : last + 1]
+    tops = [word for word, head in zip(inside, heads, strict=True) if head == word or head not in inside]
+    # A root's arc to itself is no dependent.
+    best = max(tops, key=lambda w: (heads.count(w) - (window.heads[w] == w), window.tags[w] != "PUNCT", w))
+    return window.first_word + best

@@ -1,4 +1,4 @@
-"""A text on its way through the parser: its words and windows, and what has been found in them so far."""
+"""Splits a text into windows for the parser, and builds its annotation from what is found in them."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ class GivenTarget(NamedTuple):
 
 @dataclass(slots=True)
 class SentenceWindow:
-    """A sentence, or as much of one as the encoder takes. Heads are indices into the words of the whole text."""
+    """A sentence, or as much of one as the encoder takes. `heads` index its own words; the root heads itself."""
 
     text: str
     first_word: int
@@ -32,7 +32,7 @@ class SentenceWindow:
     words: list[str]
     opens_sentence: bool
     given: list[GivenTarget] | None
-    heads: list[int | None] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     lemmas: list[str] = field(default_factory=list)
@@ -40,7 +40,7 @@ class SentenceWindow:
     events: list[Event] = field(default_factory=list)
 
     def spans_of(self, positions: Sequence[int]) -> tuple[Span, ...]:
-        """A span for each run of neighbours among the words at these positions."""
+        """Return a span of characters for each run of neighbouring words among these positions."""
         spans: list[Span] = []
         for index, position in enumerate(positions):
             start, end = self.spans[position]
@@ -54,6 +54,8 @@ def is_bare(tags: Sequence[str]) -> bool:
 
 
 class ParsedText:
+    """A text while it is parsed. The heads write into `windows`, and `annotation` collects the results."""
+
     def __init__(
         self, text: str, inputs: ParserInputs, *, targets: Sequence[Mapping[str, Any]] | None, sentence_per_line: bool
     ) -> None:
@@ -91,14 +93,13 @@ class ParsedText:
             if not window.heads:
                 words += [Word(*span) for span in window.spans]
                 continue
-            root = window.heads.index(None)
+            heads: list[int | None] = [window.first_word + head for head in window.heads]
+            root = window.labels.index("root")
             if window.opens_sentence:
-                sentence_root = window.first_word + root
+                sentence_root, heads[root] = heads[root], None
             else:
-                window.heads[root], window.labels[root] = sentence_root, "parataxis"
-            words += map(
-                Word, *zip(*window.spans, strict=True), window.heads, window.labels, window.lemmas, window.tags
-            )
+                heads[root], window.labels[root] = sentence_root, "parataxis"
+            words += map(Word, *zip(*window.spans, strict=True), heads, window.labels, window.lemmas, window.tags)
         return tuple(words)
 
     def _place(self, order: int, target: Mapping[str, Any], words: list[Span], inputs: ParserInputs) -> None:

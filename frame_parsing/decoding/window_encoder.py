@@ -1,4 +1,4 @@
-"""Windows through the encoder, in batches of like length."""
+"""Runs the encoder over windows, in batches of similar length."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -29,7 +29,7 @@ class WindowEncoder:
         return _BATCH_WORDS.get(self._network.device.type, _BATCH_WORDS["cpu"])
 
     def encode(self, windows: Iterable[SentenceWindow]) -> Iterator[EncodedWindows]:
-        """Each batch comes with its word states, and with its syntax written into its windows."""
+        """Yield batches of the windows, in any order, with their word states and their syntax."""
         for some in _some_at_a_time(windows):
             states = self._word_states(some)
             for is_given in (False, True):
@@ -41,7 +41,7 @@ class WindowEncoder:
                     )
 
     def _word_states(self, windows: Sequence[SentenceWindow]) -> dict[int, Tensor]:
-        """By each window's place, [words, hidden]. The encoder pads tokens, and so has other batches than the heads."""
+        """Map each window's index to its states, [words, hidden]. These batches go by tokens, the heads' by words."""
         lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
         states: dict[int, Tensor] = {}
         for rows in _batches(lengths, self.batch_words):
@@ -62,7 +62,7 @@ def _some_at_a_time(windows: Iterable[SentenceWindow]) -> Iterator[list[Sentence
 
 
 def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
-    """The keys, longest first. A batch holds `size` places, or ends early to save padding."""
+    """Group the keys into batches, longest first. A batch holds `size` places, or ends early to save padding."""
     batch: list[int] = []
     for row in sorted(lengths, key=lambda row: -lengths[row]):
         width = lengths[batch[0]] if batch else 0

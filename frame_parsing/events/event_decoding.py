@@ -1,4 +1,4 @@
-"""The heads' scores into propositions: predicates, their senses, and the words that fill their roles."""
+"""Decodes the events network's scores into predicates, their senses, and the words that fill their roles."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from frame_parsing.decoding.parser_decoding import best_spans, rows_at_once
+from frame_parsing.decoding.parser_decoding import best_spans, span_batches
 from frame_parsing.decoding.parser_text import is_bare
 from frame_parsing.events.event_exchanges import fitting_senses
 from frame_parsing.events.event_inputs import LABELS, NO_ROLESET, NUMBERED, Predicates, Sense, TreeBatch, sense_batch
@@ -43,7 +43,7 @@ class Proposition:
 def find_propositions(
     layer: EventLayer, states: Tensor, trees: Sequence[Tree], given: Sequence[Collection[int]] | None = None
 ) -> list[list[Proposition]]:
-    """For each tree, its propositions in order. `given` holds each one's predicates, to use instead of finding them."""
+    """Return each tree's propositions, in order. `given` holds its predicates, to use instead of finding them."""
     senses = [layer.inputs.senses(tree) for tree in trees]
     batch = layer.inputs.trees(states.to(layer.network.traits.weight.dtype), trees, senses)
     chances = layer.network.predicate_head(batch).float().sigmoid().tolist()
@@ -59,8 +59,7 @@ def find_propositions(
         if (chances[row][word] >= threshold if given is None else word in given[row])
     ]
     found: list[list[Proposition]] = [[] for _ in trees]
-    size = rows_at_once(states)
-    for some in (places[start : start + size] for start in range(0, len(places), size)):
+    for some in span_batches(places, states):
         predicates = Predicates(*torch.tensor(some, device=states.device).unbind(1))
         listed = [fitting_senses(layer.rolesets, trees[row], word, senses[row][word]) for row, word in some]
         chosen = _best_senses(layer, batch, predicates, listed)
@@ -87,7 +86,7 @@ def _best_senses(
 def _best_fillers(
     layer: EventLayer, batch: TreeBatch, predicates: Predicates, rolesets: list[int]
 ) -> list[list[Filler]]:
-    """For each predicate, the likeliest span first."""
+    """Return each predicate's argument spans, likeliest first."""
     device = batch.mask.device
     traits = layer.inputs.traits(rolesets).to(device)
     scores = layer.network.score_arguments(batch, predicates, torch.tensor(rolesets, device=device), traits)
@@ -98,7 +97,7 @@ def _best_fillers(
 
 
 def _joined(likeliest_first: list[Filler]) -> list[Filler]:
-    """A numbered role is filled once, and its continuations are the pieces of that filler."""
+    """Keep one filler for each numbered role, and add the continuations (C-ARG1) to it as pieces."""
     numbered: dict[str, Filler] = {}
     others = []
     for filler in sorted(likeliest_first, key=lambda filler: filler.label.startswith("C-")):

@@ -1,4 +1,4 @@
-"""Verbs of exchange, which tell one event from either side. The wrong sense or frame turns the parties round."""
+"""Rules for verbs of exchange, such as buy, sell and rent, where a wrong sense or frame swaps the parties."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _RULED_OUT_BY = {"to": "Renting", "from": "Renting_out"}
 
 
 def fitting_senses(rolesets: Rolesets, tree: Tree, word: int, senses: Sequence[Sense]) -> Sequence[Sense]:
-    """Only a preposition tells "rented it to Bo" from "rented it from Bo", and training sees too few of either."""
+    """Drop the sense of "rent" that "to" or "from" rules out. Training sees too few of either to learn this."""
     frames = [next(iter(rolesets.all[sense.roleset].frames), None) for sense in senses]
     if not set(_RULED_OUT_BY.values()) <= set(frames):
         return senses
@@ -25,7 +25,7 @@ def fitting_senses(rolesets: Rolesets, tree: Tree, word: int, senses: Sequence[S
 
 
 def exchange_frame(roleset: Roleset, labels: Sequence[str], evoked: str) -> str | None:
-    """The roleset's frame, where that is an exchange and a better reading than the `evoked` one.
+    """Return the roleset's frame if that is an exchange and a better reading than the `evoked` one.
 
     It is, if the evoked one is another sense ("charged me twice" is no indictment), or if both parties and the thing
     are named ("learned French from Ann").

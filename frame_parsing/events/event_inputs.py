@@ -1,4 +1,4 @@
-"""Trees and rolesets into the tensors that the network for events reads."""
+"""Turns trees and rolesets into the tensors that the events network reads."""
 
 import re
 import zlib
@@ -65,7 +65,7 @@ class EventInputs:
         self._aliases = lru_cache(_CACHED_WORDS)(self._new_aliases)
 
     def senses(self, tree: Tree) -> list[list[Sense]]:
-        """For each word, the rolesets that it may have."""
+        """Return, for each word, the rolesets that it may have."""
         return [self._senses_of(tree, word) for word in range(len(tree.forms))]
 
     def trees(self, states: Tensor, trees: Sequence[Tree], senses: Sequence[list[list[Sense]]]) -> TreeBatch:
@@ -82,7 +82,7 @@ class EventInputs:
         return TreeBatch(states, mask.bool(), *columns)
 
     def traits(self, rolesets: Sequence[int]) -> Tensor:
-        """[rolesets, numbered roles, traits]: what the lexicon says of each role, hashed, and filled up with 0."""
+        """Return hashed features of each role's description, [rolesets, numbered roles, traits], padded with 0."""
         return torch.stack([self._traits(roleset) for roleset in rolesets])
 
     def _senses_of(self, tree: Tree, word: int) -> list[Sense]:
@@ -96,7 +96,7 @@ class EventInputs:
         return list(senses.values())
 
     def _new_aliases(self, form: str, lemma: str, is_verb: bool) -> list[tuple[int, str, str, list[str]]]:
-        """Those that a word may open: each one's roleset, kind and lemma, and its words after the first."""
+        """Return the aliases that a word may open: each one's roleset, kind and lemma, and its later words."""
         form, lemma = form.replace("-", ""), lemma.replace("-", "")
         aliases = [found for key in dict.fromkeys((lemma, form)) for found in self.rolesets.starting_with(key)]
         if is_verb and not any(alias.kind == "v" for _, alias in aliases):
@@ -119,7 +119,7 @@ class EventInputs:
 
 
 def sense_batch(senses: Sequence[Sequence[Sense]], device: torch.device) -> SenseBatch:
-    """From the senses of each predicate."""
+    """Pad the candidate senses of each predicate into tensors."""
     width = max(1, *map(len, senses))
     rows = [
         [(sense.roleset, ALIAS_KINDS.index(sense.kind), sense.positions[-1]) for sense in listed]
@@ -139,13 +139,13 @@ def _traits_of(role: NumberedRole) -> list[str]:
 
 
 def _stems(form: str) -> list[str]:
-    """For a verb whose lemma the parser got wrong."""
+    """Guess the stems of a verb, in case the parser's lemma is wrong."""
     stems = [form.removesuffix(ending) + added for ending, added in _ENDINGS if form.endswith(ending)]
     return [*stems, *(stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2)]
 
 
 def _find_phrase(tree: Tree, first: int, rest: Sequence[str]) -> tuple[int, ...]:
-    """The positions of a phrase whose other words follow `first`, together and near it; or none."""
+    """Return the positions of a phrase whose other words follow `first`, together and near it; or ()."""
     if not rest:
         return (first,)
     for start in range(first + 1, first + 2 + LONGEST_GAP):

@@ -1,4 +1,4 @@
-"""What a parser needs for events, and the two files that hold it. docs/formats.md describes them."""
+"""Loads and saves a parser's events layer. docs/formats.md describes its two files."""
 
 import json
 from dataclasses import asdict
@@ -22,7 +22,7 @@ EVENT_FILES = (EVENTS_NAME, ROLESETS_NAME)
 
 
 class EventLayer:
-    """Heads that fit the word states of one parser, and the rolesets that they know."""
+    """The network for events, which fits the word states of one parser, and the rolesets that it knows."""
 
     def __init__(self, network: EventNetwork, rolesets: Rolesets) -> None:
         self.network = network.eval()

@@ -17,7 +17,7 @@ from frame_parsing.events.event_inputs import (
     TreeBatch,
 )
 from frame_parsing.events.event_trees import Paths, crossing_arcs, paths
-from frame_parsing.network.parser_elements import BOUNDARY_PRIOR, SpanScores, bounded
+from frame_parsing.network.parser_elements import SpanScores, boundary_scores, bounded
 from frame_parsing.network.parser_syntax import IMPOSSIBLE
 from modeling_frames.bilstm import BiLSTM
 
@@ -30,7 +30,7 @@ _TABLE_SCALE = 4.0
 
 @dataclass
 class EventConfig:
-    """The labels and parts of speech are those of the parser whose states the heads read."""
+    """The events network's sizes and thresholds. The labels and parts of speech are its parser's."""
 
     hidden_size: int
     dependency_labels: list[str]
@@ -62,7 +62,7 @@ class PredicateHead(nn.Module):
         self.output = nn.Sequential(nn.GELU(), nn.Linear(size, 1))
 
     def forward(self, trees: TreeBatch) -> Tensor:
-        """[windows, words]: a logit for each word."""
+        """Return the logit that each word is a predicate, [windows, words]."""
         known = self.label(trees.labels) + self.tag(trees.tags) + self.alias_kinds(trees.alias_kinds)
         return self.output(self.word(trees.states) + known).squeeze(-1).masked_fill(~trees.mask, IMPOSSIBLE)
 
@@ -83,7 +83,7 @@ class SenseHead(nn.Module):
         self.gap = _Table(LONGEST_GAP + 2, 1)
 
     def forward(self, trees: TreeBatch, predicates: Predicates, senses: SenseBatch, roles: Tensor) -> Tensor:
-        """[predicates, senses]. `roles` is [predicates, senses, trait size], and sums up each roleset's roles."""
+        """Return logits, [predicates, senses]. `roles`, [predicates, senses, trait size], sums up their roles."""
         windows, words = predicates.windows[:, None], predicates.words[:, None]
         is_dependent = (trees.heads[predicates.windows] == words) & trees.mask[predicates.windows]
         dependents = (self.dependents(trees.labels[predicates.windows]) * is_dependent[..., None]).sum(1)
@@ -127,7 +127,7 @@ class ArgumentHead(nn.Module):
         self.crossings = _Table((_MOST_CROSSINGS + 1) ** 2, 1)
 
     def forward(self, trees: TreeBatch, predicates: Predicates, rolesets: Tensor, roles: Tensor) -> SpanScores:
-        """`rolesets` is [predicates], and `roles` [predicates, numbered roles, trait size]."""
+        """Score spans. `rolesets` is [predicates], and `roles` [predicates, numbered roles, trait size]."""
         windows, own = predicates.windows, self.own(rolesets + 1)
         way = paths(trees.heads, *predicates)
         as_word, as_branch = self.word(trees.states).chunk(2, -1)
@@ -143,10 +143,7 @@ class ArgumentHead(nn.Module):
 
         numbered = self.numbered_roles(torch.cat([roles, own[:, None].expand(-1, len(NUMBERED), -1)], -1))
         role_vectors = self.roles.weight * 2 + nn.functional.pad(numbered, (0, 0, 0, len(LABELS) - len(NUMBERED)))
-        starts, ends = (
-            bounded(boundary @ role.mT + BOUNDARY_PRIOR).masked_fill(~is_word[..., None], IMPOSSIBLE)
-            for boundary, role in zip(self.boundaries(read).chunk(2, -1), role_vectors.chunk(2, -1), strict=True)
-        )
+        starts, ends = boundary_scores(self.boundaries(read), role_vectors, is_word[..., None])
         as_first, as_last = self.pair(read).chunk(2, -1)
         pairs = bounded(as_first @ as_last.mT / 4 + self._phrase_scores(trees).index_select(0, windows))
         offsets = torch.arange(is_word.shape[1], device=windows.device) - predicates.words[:, None]
@@ -154,7 +151,7 @@ class ArgumentHead(nn.Module):
         return SpanScores(starts, ends, pairs.masked_fill(holds_predicate, IMPOSSIBLE))
 
     def _path_features(self, way: Paths, labels: Tensor, predicates: Tensor) -> Tensor:
-        """[predicates, words, 4]: the distance, the shape of the path, its first label down and its last label up."""
+        """Return each word's distance, path shape, first label down and last label up: [predicates, words, 4]."""
         distances = torch.arange(labels.shape[1], device=labels.device) - predicates[:, None]
         ups, downs = way.ups.clamp(max=_MOST_UPS), way.downs.clamp(max=_MOST_DOWNS)
         opens, closes = (way.branch != way.branch.roll(shift, 1) for shift in (1, -1))
@@ -168,14 +165,14 @@ class ArgumentHead(nn.Module):
         return torch.stack([feature + offset for feature, offset in zip(features, self.offsets, strict=True)], -1)
 
     def _phrase_scores(self, trees: TreeBatch) -> Tensor:
-        """[windows, first, last]: a span is likelier the fewer arcs it cuts."""
+        """Score each span by the dependency arcs that it cuts, [windows, first, last]."""
         counts = trees.mask & ~torch.isin(trees.labels, trees.labels.new_tensor(self.punctuation))
         leaving, entering = (cut.clamp(0, _MOST_CROSSINGS) for cut in crossing_arcs(trees.heads, counts))
         return self.crossings(leaving * (_MOST_CROSSINGS + 1) + entering).squeeze(-1)
 
 
 class EventNetwork(nn.Module):
-    """A numbered role is known by its traits in the lexicon, so that a roleset that training never saw works."""
+    """The three heads. A numbered role is read from its description, so a roleset that training never saw works."""
 
     def __init__(self, config: EventConfig) -> None:
         super().__init__()
@@ -187,7 +184,7 @@ class EventNetwork(nn.Module):
         self.argument_head = ArgumentHead(config)
 
     def score_senses(self, trees: TreeBatch, predicates: Predicates, senses: SenseBatch, traits: Tensor) -> Tensor:
-        """`traits` are those of the distinct rolesets of `senses`, in ascending order."""
+        """Score each predicate's senses. `traits` are those of the distinct rolesets of `senses`, ascending."""
         places = senses.rolesets.unique(return_inverse=True)[1]
         return self.sense_head(trees, predicates, senses, nn.functional.embedding(places, self._roles(traits).mean(1)))
 

@@ -1,4 +1,4 @@
-"""Who did it and to whom: the same two answers for every verb, in the active and in the passive."""
+"""Rules that find an event's agent and patient, which are the same in the active and in the passive."""
 
 from frame_parsing.events.event_decoding import Proposition
 from frame_parsing.events.event_inputs import NUMBERED
@@ -12,7 +12,7 @@ _PLACES = ("LOC", "DIR", "SRC", "TMP", "EXT")
 
 
 def agent_and_patient(tree: Tree, proposition: Proposition) -> tuple[range | None, range | None]:
-    """The positions of their words, without a preposition."""
+    """Return the positions of the agent's words and of the patient's, without a preposition."""
     filled = _numbered_fillers(tree, proposition)
     doer = _doer(tree, proposition, filled)
     agent = filled.pop(doer) if doer else None
@@ -21,7 +21,7 @@ def agent_and_patient(tree: Tree, proposition: Proposition) -> tuple[range | Non
 
 
 def _numbered_fillers(tree: Tree, proposition: Proposition) -> dict[str, range]:
-    """In the order of their numbers. A relative pronoun serves where its noun phrase was not found."""
+    """Map ARG0, ARG1 and so on, in order, to their words. A relative pronoun serves if its noun phrase is missing."""
     filled = {}
     for filler in sorted(proposition.fillers, key=lambda filler: not filler.label.startswith("R-")):
         if (label := filler.label.removeprefix("R-")) in NUMBERED:
@@ -32,7 +32,7 @@ def _numbered_fillers(tree: Tree, proposition: Proposition) -> dict[str, range]:
 
 
 def _unlabelled_subject(tree: Tree, proposition: Proposition) -> range | None:
-    """The subject of an active verb, its own or that of the clause it joins, where the network gave it no role."""
+    """Return an active verb's subject, or that of the clause it joins, if the network gave it no role."""
     clause, roleset = proposition.word, proposition.roleset
     if tree.tags[clause] != "VERB" or (roleset and not roleset.role("ARG0")):
         return None
@@ -69,7 +69,7 @@ def _doer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> str
 
 
 def _undergoer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> range | None:
-    """ARG1, unless another role is the object: "paid the plumber", "was asked for money"."""
+    """Return the patient: ARG1, unless another role is the object, as in "paid the plumber"."""
     for label, words in filled.items():
         is_object = tree.is_a(tree.head_of(words), "obj", "iobj", "nsubj:pass")
         if not _opens_with_preposition(tree, words) and (label in ("ARG0", "ARG1") or is_object):

@@ -1,4 +1,4 @@
-"""One batch of windows through the heads for events, with the results written back into the windows."""
+"""Finds the events of a batch of windows, and writes them into the windows."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -25,7 +25,7 @@ def write_events(
     min_score: float = 0.0,
     given: Sequence[Collection[int]] | None = None,
 ) -> None:
-    """Frames, if they are wanted, are written first. `given` holds each window's predicates, for scoring."""
+    """Set each window's events, after its frames if those are wanted. `given` holds its predicates, for scoring."""
     trees = [Tree.of(window) for window in windows]
     for window, tree, found in zip(windows, trees, find_propositions(layer, states, trees, given), strict=True):
         window.events = events_of(window, tree, found, min_score)
@@ -34,6 +34,7 @@ def write_events(
 def events_of(
     window: SentenceWindow, tree: Tree, propositions: Sequence[Proposition], min_score: float = 0.0
 ) -> list[Event]:
+    """Turn a window's propositions into events, with offsets, frames, agents, patients and polarity."""
     by_word = {proposition.word: proposition for proposition in propositions}
     frames = {frame.target[0][0]: frame for _, frame in reversed(window.frames)}
     return [
@@ -85,7 +86,7 @@ def _frame(tree: Tree, proposition: Proposition, evoked: Frame | None) -> str | 
 def _argument(
     window: SentenceWindow, proposition: Proposition, filler: Filler, frame: str | None, evoked: Frame | None
 ) -> Argument:
-    """The lexicon says which element a role is. Where it does not, the frame's element on the same words does."""
+    """Make an argument. Its FrameNet role is the one that the roleset links to, or else that on the same words."""
     spans = [_span(window, piece) for piece in filler.pieces]
     label = filler.label.removeprefix("R-")
     roles = {role.label: role for role in proposition.roleset.roles} if proposition.roleset else {}

@@ -1,4 +1,4 @@
-"""Whether an event happened: its negation and its modal verb."""
+"""Rules that find whether an event is negated, and its modal verb."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ _CLIPPED_MODALS = {"wo": "will", "'ll": "will", "ll": "will", "ca": "can", "sha"
 
 
 def modal_of(tree: Tree, proposition: Proposition) -> str | None:
-    """In its full form: "will" for "won't"."""
+    """Return the event's modal verb in its full form: "will" for "won't"."""
     marked = [filler.pieces[0].start for filler in proposition.fillers if filler.label == "ARGM-MOD"]
     auxiliaries = [] if tree.is_a(proposition.word, "aux") else tree.children(_clause(tree, proposition.word), "aux")
     for word in (*auxiliaries, *marked):
@@ -31,12 +31,12 @@ def modal_of(tree: Tree, proposition: Proposition) -> str | None:
 
 
 def _clause(tree: Tree, word: int) -> int:
-    """The word that the clause's other words hang on, which is not its copula."""
+    """Return the head of a word's clause: the word itself or, for a copula, its complement."""
     return tree.heads[word] if tree.is_a(word, "cop") else word
 
 
 def is_negated(tree: Tree, word: int, by_word: Mapping[int, Proposition]) -> bool:
-    """`by_word` holds all the propositions of the tree, since "nobody failed to pay" depends on two."""
+    """Whether the event at `word` is negated. "Nobody failed to pay" needs the other propositions, in `by_word`."""
     clause = _clause(tree, word)
     governor = tree.heads[clause]
     fillers = by_word[word].fillers if word in by_word else []
@@ -61,7 +61,7 @@ def _is_not(tree: Tree, word: int) -> bool:
 
 
 def _has_no_party(tree: Tree, clause: int, heads: list[int]) -> bool:
-    """Whether it is "no refund" itself, or has "nobody" or "no refund" in a role."""
+    """Whether the clause is "no refund" itself, or has "nobody" or "no refund" in a role."""
     # In "said there was no fraud", or "said it was no joke", the saying stands.
     phrases = [head for head in heads if not tree.children(head, "cop", "nsubj")]
     for word in (clause, *phrases, *tree.children(clause, "nsubj", "obj", "iobj", "obl:agent")):
@@ -72,7 +72,7 @@ def _has_no_party(tree: Tree, clause: int, heads: list[int]) -> bool:
 
 
 def _shares_not(tree: Tree, clause: int, by_word: Mapping[int, Proposition]) -> bool:
-    """In "did not call or write", one word negates both."""
+    """Whether a verb shares the negation of the one before it, as in "did not call or write"."""
     joined_by = {tree.forms[child] for child in tree.children(clause, "cc")}
     is_bare = tree.is_a(clause, "conj") and not tree.children(clause, "nsubj", "aux", "cop")
     return is_bare and "or" in joined_by and is_negated(tree, tree.heads[clause], by_word)

@@ -11,7 +11,7 @@ from frame_parsing.text.segmentation import plain_spelling
 
 
 class Tree(NamedTuple):
-    """Forms and lemmas are in lower case. `heads` index this window, and the root is its own head."""
+    """A window's words and syntax. Forms and lemmas are in lower case, and the root is its own head."""
 
     forms: Sequence[str]
     lemmas: Sequence[str]
@@ -21,28 +21,23 @@ class Tree(NamedTuple):
 
     @classmethod
     def of(cls, window: SentenceWindow) -> "Tree":
-        return cls(
-            [plain_spelling(word).lower() for word in window.words],
-            [lemma.lower() for lemma in window.lemmas],
-            window.tags,
-            window.labels,
-            [word if head is None else head - window.first_word for word, head in enumerate(window.heads)],
-        )
+        forms = [plain_spelling(word).lower() for word in window.words]
+        return cls(forms, [lemma.lower() for lemma in window.lemmas], window.tags, window.labels, window.heads)
 
     def children(self, word: int, *labels: str) -> list[int]:
-        """The dependents of a word, or those with one of `labels`. "nsubj" also stands for "nsubj:pass"."""
+        """Return the dependents of a word, or those with one of `labels`. "nsubj" also stands for "nsubj:pass"."""
         found = [child for child, head in enumerate(self.heads) if head == word != child]
         return [child for child in found if not labels or self.is_a(child, *labels)]
 
     def under(self, word: int) -> list[int]:
-        """A word and all that hangs on it, in order."""
+        """Return a word and all its descendants, in order."""
         found = [word]
         for member in found:
             found += self.children(member)
         return sorted(found)
 
     def head_of(self, words: range) -> int:
-        """The first word that ties a phrase to the rest of its sentence, other than a preposition or punctuation."""
+        """Return the first word of a phrase whose head is outside it, preferring one that is no function word."""
         tops = [word for word in words if self.heads[word] == word or self.heads[word] not in words]
         return min(tops, key=lambda word: self.is_a(word, "case", "mark", "punct", "det"))
 
@@ -51,7 +46,7 @@ class Tree(NamedTuple):
 
 
 class Paths(NamedTuple):
-    """The way from a predicate to each word: up to their lowest common ancestor, then down. [predicates, words]"""
+    """The path from a predicate to each word: up to their lowest common ancestor, then down. [predicates, words]"""
 
     ups: Tensor
     downs: Tensor
@@ -60,7 +55,7 @@ class Paths(NamedTuple):
 
 
 def paths(heads: Tensor, windows: Tensor, predicates: Tensor) -> Paths:
-    """`heads` is [windows, words]. `windows` and `predicates` give the place of each predicate."""
+    """Trace the paths from each predicate, given by its window and word. `heads` is [windows, words]."""
     words = torch.arange(heads.shape[1], device=heads.device)
     steps = [words.expand_as(heads)]
     while not torch.equal(above := heads.gather(1, steps[-1]), steps[-1]):
@@ -75,7 +70,7 @@ def paths(heads: Tensor, windows: Tensor, predicates: Tensor) -> Paths:
 
 
 def crossing_arcs(heads: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
-    """For each span, [windows, first, last]: its words whose head is outside it, and outside words that hang on it.
+    """Count the arcs that leave each span for a head outside it, and those that enter it: [windows, first, last].
 
     A whole phrase has one and none. Only the words where `counts` is true are counted.
     """

@@ -1,1 +1,1 @@
-"""What is known before any text is read: frames, roles, word forms and definitions."""
+"""What the parser knows of words: FrameNet's frames, PropBank's rolesets, lemmas and opposites."""

@@ -25,7 +25,7 @@ _LONGEST_DEFINITION = 256
 
 
 def definition_table(encoder: str = "bundled", **hub_options: Any) -> Tensor:
-    """[labels, width], from the encoder with this name. "bundled" is the narrow table that the bundled models share."""
+    """Return the definition vectors, [labels, width], from this encoder. "bundled" is the bundled models' table."""
     if encoder == "bundled":
         check_digest(BUNDLED / DEFINITIONS_NAME)
         return load_file(BUNDLED / DEFINITIONS_NAME)["vectors"].float()
@@ -33,7 +33,7 @@ def definition_table(encoder: str = "bundled", **hub_options: Any) -> Tensor:
 
 
 def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_options: Any) -> Tensor:
-    """[definitions, hidden]: the mean of the encoder's last states. The result is cached on disk, by content."""
+    """Return the mean of the encoder's last states for each definition. The result is cached on disk, by content."""
     with quiet_loading(encoder_name):
         encoder = AutoModel.from_pretrained(encoder_name, dtype=torch.float32, **for_auto_model(hub_options))
         tokenizer = load_tokenizer(encoder_name, **hub_options)
@@ -49,7 +49,7 @@ def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_opti
 
 
 def reduce_width(vectors: Tensor, width: int) -> Tensor:
-    """The first `width` principal components, scaled so that the entries have variance one."""
+    """Return the first `width` principal components, scaled so that the entries have variance one."""
     centred = (vectors - vectors.mean(0)).double()
     reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:width].T
     return (reduced / reduced.std()).to(vectors.dtype)

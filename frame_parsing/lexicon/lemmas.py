@@ -13,7 +13,7 @@ _CACHED_LEMMAS = 30_000
 
 
 def lemma_rule(word: str, lemma: str) -> tuple[bool, str, str]:
-    """Whether to keep the capitals, the ending to remove, and the ending to add."""
+    """Return the edit from a word to its lemma: whether to keep capitals, the ending to remove, the one to add."""
     word = plain_spelling(word)
     keeps_case = lemma != lemma.lower()
     form = word if keeps_case else word.lower()
@@ -32,7 +32,7 @@ class Lemmatizer:
         self.lemma = lru_cache(_CACHED_LEMMAS)(self._lemma)
 
     def _lemma(self, word: str, tag: str, *best_rules: int) -> str:
-        """By the best rule that fits the word. The lexicon corrects it for irregular verbs and nouns."""
+        """Apply the best rule that fits the word. The lexicon corrects the result for irregular verbs and nouns."""
         lemma = word = plain_spelling(word) or word
         for keeps_case, removed, added in (self._rules[rule] for rule in best_rules):
             form = word if keeps_case else word.lower()

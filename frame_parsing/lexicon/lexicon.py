@@ -18,6 +18,7 @@ LEXICON_NAME = "lexicon.json.gz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 # The most words that may part a verb from the rest of its unit, as in "gave the old car up".
 _LONGEST_GAP = 3
+UNPACKING_ERRORS = OSError, EOFError, zlib.error, json.JSONDecodeError
 
 
 class Role(NamedTuple):
@@ -28,7 +29,7 @@ class Role(NamedTuple):
 
 
 class LexicalUnit(NamedTuple):
-    """`forms` holds, for each word of the unit, its inflections in lower case."""
+    """A word or phrase in one sense. `forms` holds the inflections of each of its words, in lower case."""
 
     frame: int
     name: str
@@ -40,7 +41,7 @@ class LexicalUnit(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """`roles` pairs each role of the parent with the role of the child that it is bound to."""
+    """A link between two frames. `roles` pairs each role of the parent with the child's role that it is bound to."""
 
     kind: str
     parent: int
@@ -49,7 +50,7 @@ class Relation(NamedTuple):
 
 
 class Lexicon:
-    """Frames, roles and units are numbered by their place in `frames`, `roles` and `units`.
+    """FrameNet's inventory. Frames, roles and units are numbered by their place in `frames`, `roles` and `units`.
 
     A *label* is a frame or a role: the frames come first, then the roles. `definitions` has one text for each label.
     """
@@ -65,12 +66,12 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Lexicon":
-        """The lexicon in `path`, or the bundled FrameNet 1.7."""
+        """Load the lexicon in `path`, or the bundled FrameNet 1.7."""
         if path is None:
             return _bundled_lexicon()
         try:
             return _unpacked(Path(path).read_bytes())
-        except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(f"Cannot read the lexicon {path}: {error}") from None
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -78,7 +79,7 @@ class Lexicon:
 
     @cached_property
     def compressed(self) -> bytes:
-        return gzip.compress(json.dumps(self._stored, separators=(",", ":")).encode(), mtime=0)
+        return pack(self._stored)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         # Without the indexes, which fill with use and would change the fingerprint that `datasets` caches by.
@@ -93,7 +94,7 @@ class Lexicon:
 
     @property
     def definitions(self) -> list[str]:
-        """FrameNet leaves a few roles undefined; their names stand in."""
+        """The definition of each label. Where FrameNet has none, the name stands in."""
         frames = [frame["definition"] or frame["name"] for frame in self._stored["frames"]]
         return frames + [role.definition or role.name.replace("_", " ") for role in self.roles]
 
@@ -125,11 +126,11 @@ class Lexicon:
         return self.role_ids[frame, name]
 
     def units_named(self, name: str) -> list[int]:
-        """One unit for each frame that a name such as "give up.v" can evoke."""
+        """Return a unit for each frame that a name such as "give up.v" can evoke."""
         return self._units_by_name.get(name.lower(), [])
 
     def find_phrases(self, forms: Sequence[str]) -> Iterator[tuple[int, ...]]:
-        """The positions in `forms` of every unit of several words, whole or split after its verb."""
+        """Yield the positions in `forms` of every unit of several words, whole or split after its verb."""
         phrases = self._phrases_by_first_word
         for first, form in enumerate(forms):
             if form in phrases:
@@ -165,9 +166,14 @@ class Lexicon:
         return phrases
 
 
+def pack(stored: object) -> bytes:
+    """Return gzipped JSON whose bytes depend on the content alone."""
+    return gzip.compress(json.dumps(stored, separators=(",", ":")).encode(), mtime=0)
+
+
 @lru_cache(2)
 def _unpacked(compressed: bytes) -> Lexicon:
-    """Nearly every saved model carries the same file, which is slow to read and slower to compress again."""
+    """Read a lexicon's bytes. Cached, since most saved models carry the same file and it is slow to read."""
     lexicon = Lexicon(json.loads(gzip.decompress(compressed)))
     lexicon.compressed = compressed
     return lexicon

@@ -88,12 +88,12 @@ _BY_TAG = {
 
 
 def opposites_of(lemma: str, pos: str) -> tuple[str, ...]:
-    """The opposites of a word with a Universal Dependencies tag, the usual one first."""
+    """Return the opposites of a word with a Universal Dependencies tag, the usual one first."""
     return _BY_TAG.get(pos, {}).get(lemma.lower(), ())
 
 
 def every_opposite(lemma: str) -> set[str]:
-    """In any part of speech. The particles of "turn on" and "turn off" count too."""
+    """Return the opposites of a word in any part of speech, particles such as "on" and "off" included."""
     return {opposite for pos in _BY_TAG for opposite in opposites_of(lemma, pos)}
 
 

@@ -7,7 +7,7 @@ from frame_parsing.lexicon.lexicon import Lexicon
 
 
 def are_related(one: int, other: int, lexicon: Lexicon) -> bool:
-    """Whether two label ids are the same, an heir and its parent, or two perspectives on one scene.
+    """Whether two label ids are the same, a child and its parent, or two perspectives on one scene.
 
     Commerce_sell's Buyer so meets Giving's Recipient and Commerce_buy's Buyer. Heirs of one parent do not meet: most
     frames are an Event in the end.
@@ -17,7 +17,7 @@ def are_related(one: int, other: int, lexicon: Lexicon) -> bool:
 
 
 def perspectives_and_heirs(frame: str, lexicon: Lexicon) -> list[str]:
-    """The frames that tell of the same kind of event: from any side, from none, or more narrowly."""
+    """Return the frames for the same kind of event: its other perspectives, their scene, and their descendants."""
     views = [relation for relation in lexicon.relations if relation.kind == "Perspective_on"]
     heirs = [relation for relation in lexicon.relations if relation.kind == "Inheritance"]
     own = lexicon.frame_id(frame)
@@ -29,7 +29,7 @@ def perspectives_and_heirs(frame: str, lexicon: Lexicon) -> list[str]:
 
 
 def scenes_of(frame: str, lexicon: Lexicon) -> dict[str, dict[str, str]]:
-    """A frame and the scenes that it is a perspective on, each with its own name for each of the frame's roles.
+    """Map a frame, and each scene that it is a perspective on, to {the frame's role: its name there}.
 
     A frame shares the scenes of its parents and heirs, which is how "lend" and "get" reach Transfer.
     """

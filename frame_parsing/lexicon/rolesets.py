@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -11,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from frame_parsing.lexicon.lexicon import BUNDLED
+from frame_parsing.lexicon.lexicon import BUNDLED, UNPACKING_ERRORS, pack
 from modeling_frames.errors import InputError, check_version, suggest
 
 ROLESETS_VERSION = 1
@@ -50,7 +49,7 @@ class NumberedRole(NamedTuple):
 
 
 class Alias(NamedTuple):
-    """`kind` is v, n or j for a verb, noun or adjective, l for a phrase with a light verb, and m for an idiom."""
+    """A word or phrase of a roleset. `kind` is v (verb), n (noun), j (adjective), l (light verb) or m (idiom)."""
 
     lemma: str
     kind: str
@@ -72,7 +71,7 @@ class Roleset(NamedTuple):
 
 
 class Rolesets:
-    """Rolesets are numbered by their place in `all`. The file is unpacked at first use."""
+    """PropBank's inventory, unpacked at first use. Rolesets are numbered by their place in `all`."""
 
     def __init__(self, compressed: bytes, source: str = "in memory") -> None:
         self.compressed = compressed
@@ -80,12 +79,11 @@ class Rolesets:
 
     @classmethod
     def of(cls, rolesets: Iterable[Roleset]) -> "Rolesets":
-        stored = {"version": ROLESETS_VERSION, "rolesets": list(rolesets)}
-        return cls(gzip.compress(json.dumps(stored, separators=(",", ":")).encode(), mtime=0))
+        return cls(pack({"version": ROLESETS_VERSION, "rolesets": list(rolesets)}))
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Rolesets":
-        """The rolesets in `path`, or the bundled PropBank 3.4."""
+        """Load the rolesets in `path`, or the bundled PropBank 3.4."""
         return _bundled_rolesets() if path is None else cls(Path(path).read_bytes(), str(path))
 
     def __reduce__(self) -> tuple[type, tuple[bytes]]:
@@ -96,7 +94,7 @@ class Rolesets:
     def all(self) -> list[Roleset]:
         try:
             stored = json.loads(gzip.decompress(self.compressed))
-        except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(f"Cannot read the rolesets {self._source}: {error}") from None
         check_version(stored.get("version"), ROLESETS_VERSION, f"The file of rolesets {self._source}")
         return [
@@ -114,13 +112,13 @@ class Rolesets:
         return self.all[self.ids[name]]
 
     def of_lemma(self, lemma: str) -> list[Roleset]:
-        """The senses of a word or phrase, such as "give up", as any part of speech."""
+        """Return the senses of a word or phrase, such as "give up", as any part of speech."""
         words = _BETWEEN_WORDS.split(lemma.strip().lower())
         ids = (i for i, alias in self.starting_with(words[0]) if alias.words == words)
         return [self.all[i] for i in dict.fromkeys(ids)]
 
     def starting_with(self, word: str) -> list[tuple[int, Alias]]:
-        """The aliases that are this word, or open with it, each after the number of its roleset."""
+        """Return (roleset number, alias) for each alias that is this word or opens with it."""
         return self._by_first_word.get(word, [])
 
     @cached_property

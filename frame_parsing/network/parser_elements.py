@@ -1,5 +1,6 @@
 """The parser's head for frame elements: a distribution over all sets of labelled spans that do not overlap."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
@@ -17,7 +18,7 @@ _FARTHEST = 24
 _KINSHIPS = 6
 _OWN_SIZE = 32
 # Most spans fill no role, so each boundary starts out unlikely.
-BOUNDARY_PRIOR = -3.0
+_BOUNDARY_PRIOR = -3.0
 # Keeps the weight of one span within single precision.
 _LARGEST_SCORE = 20.0
 # `exp` is slow where it underflows.
@@ -26,7 +27,7 @@ _WITHOUT_FLOAT64 = ("mps",)
 
 
 class SpanScores(NamedTuple):
-    """The span from word i to word j scores `starts[i, r] + ends[j, r] + pairs[i, j]` as role r.
+    """Scores of labelled spans: words i to j as role r score `starts[i, r] + ends[j, r] + pairs[i, j]`.
 
     A set of spans has a probability in proportion to the exponential of its total score: a semi-Markov CRF.
     Each of the three scores must be at most 20.
@@ -37,18 +38,18 @@ class SpanScores(NamedTuple):
     pairs: Tensor  # [targets, words, words]
 
     def log_partition(self) -> Tensor:
-        """[targets]: the logarithm of the sum over all sets."""
+        """Return the logarithm of the sum over all sets of spans, [targets]."""
         return _log_sums_before(self._weights())[:, -1].float()
 
     def span_probabilities(self) -> Tensor:
-        """[targets, words, words]: the probability that words i to j fill some role."""
+        """Return the probability that words i to j fill some role, [targets, words, words]."""
         weights = self._weights()
         before, after = _log_sums_before(weights), _log_sums_before(weights.flip(1, 2).mT).flip(1)
         around = (before[:, :-1, None] - before[:, -1:, None] + after[:, None, 1:]).triu()
         return (around.exp() * weights).float()
 
     def _weights(self) -> Tensor:
-        """[targets, words, words]: each span's sum over the roles, in the best precision that the device has."""
+        """Return each span's weight, summed over roles, in the device's best precision: [targets, words, words]."""
         device = self.pairs.device.type
         dtype = torch.float32 if device in _WITHOUT_FLOAT64 else torch.float64
         starts, ends, pairs = (scores.clamp(min=_NEGLIGIBLE).to(dtype).exp() for scores in self)
@@ -57,7 +58,7 @@ class SpanScores(NamedTuple):
 
 
 def _log_sums_before(weights: Tensor) -> Tensor:
-    """[targets, words + 1]: the forward recursion a[j + 1] = a[j] + sum of a[i] * weights[i, j], as logarithms.
+    """Run the forward recursion a[j + 1] = a[j] + sum of a[i] * weights[i, j]. Returns log a, [targets, words + 1].
 
     The sums themselves would overflow, so each is kept as a share of the latest.
     """
@@ -70,7 +71,7 @@ def _log_sums_before(weights: Tensor) -> Tensor:
 
 
 class RoleVectors(nn.Module):
-    """A role is its name, its core type, its definition and the roles that it inherits from, so rare ones work."""
+    """Embeds a role from its name, core type, definition and ancestors, so that rare roles work."""
 
     names: Tensor
     core_types: Tensor
@@ -87,7 +88,7 @@ class RoleVectors(nn.Module):
         self.details = nn.Linear(_OWN_SIZE + config.definition_size, size)
 
     def forward(self, roles: Tensor, definitions: Tensor) -> Tensor:
-        """[..., size] for the ids in `roles`. `definitions` has a row for each role of the lexicon."""
+        """Return [..., size] for the ids in `roles`. `definitions` has a row for each role of the lexicon."""
         ancestors = self.ancestors[roles]
         names = self.name(self.names[roles]) + self.name(self.names[ancestors]).mean(-2)
         own = 4 * (self.own(roles) + self.own(ancestors).mean(-2))
@@ -128,7 +129,7 @@ class ElementHead(nn.Module):
         definitions: Tensor,
         is_exemplar: Tensor,
     ) -> SpanScores:
-        """`frames` is [targets]; `roles`, [targets, roles], holds each frame's own roles and then -1."""
+        """Score spans. `frames` is [targets]; `roles`, [targets, roles], holds each frame's roles and then -1."""
         frame_count = self.frame.num_embeddings
         is_role = (roles >= 0)[:, None]
         distinct_roles, places = roles.clamp(min=0).unique(return_inverse=True)
@@ -148,13 +149,15 @@ class ElementHead(nn.Module):
         is_word = mask[targets.windows]
         read = self.dropout(self.reader(inputs, is_word.sum(1)) * 2 + inputs / 2)
 
-        possible = is_word[..., None] & is_role
-        starts, ends = (
-            bounded(boundary @ role.mT + BOUNDARY_PRIOR).masked_fill(~possible, IMPOSSIBLE)
-            for boundary, role in zip(self.boundaries(read).chunk(2, -1), role_vectors.chunk(2, -1), strict=True)
-        )
+        starts, ends = boundary_scores(self.boundaries(read), role_vectors, is_word[..., None] & is_role)
         as_first, as_last = self.pair(read).chunk(2, -1)
         return SpanScores(starts, ends, bounded(as_first @ as_last.mT / 4))
+
+
+def boundary_scores(words: Tensor, roles: Tensor, is_possible: Tensor) -> Iterator[Tensor]:
+    """Score each word as the start, and then as the end, of each role: twice [targets, words, roles]."""
+    for word_half, role_half in zip(words.chunk(2, -1), roles.chunk(2, -1), strict=True):
+        yield bounded(word_half @ role_half.mT + _BOUNDARY_PRIOR).masked_fill(~is_possible, IMPOSSIBLE)
 
 
 def bounded(scores: Tensor) -> Tensor:
@@ -162,7 +165,7 @@ def bounded(scores: Tensor) -> Tensor:
 
 
 def _distances(target_words: Tensor, length: int) -> Tensor:
-    """[targets, words]: how far each word is before or after the target; its own words have the last bucket."""
+    """Bucket each word's distance from the target, [targets, words]. The target's own words get the last bucket."""
     positions = torch.arange(length, device=target_words.device)
     distances = positions - positions.clamp(target_words[:, :1], target_words[:, -1:])
     is_target = (positions[:, None] == target_words[:, None]).any(-1)
@@ -170,7 +173,7 @@ def _distances(target_words: Tensor, length: int) -> Tensor:
 
 
 def _kinships(arcs: Tensor, mask: Tensor, targets: Targets) -> Tensor:
-    """[targets, words, kinships]: how likely each word is the target's child, parent, sibling and so on."""
+    """Return how likely each word is the target's child, parent, sibling and so on: [targets, words, kinships]."""
     up = arcs.softmax(-1) * mask[..., None] * (1 - torch.eye(arcs.shape[1], device=arcs.device))
     up_twice = up @ up
     kinships = up.mT, up, up @ up.mT, up_twice.mT, up_twice, up_twice @ up.mT

@@ -14,12 +14,12 @@ _BIAS_SCALE = 8.0
 
 
 def target_vectors(states: Tensor, targets: Targets) -> Tensor:
-    """[targets, hidden]: the mean of each target's first and last word."""
+    """Return the mean state of each target's first and last word, [targets, hidden]."""
     return (states[targets.windows, targets.words[:, 0]] + states[targets.windows, targets.words[:, -1]]) / 2
 
 
 class TargetHead(nn.Module):
-    """Does a word or phrase evoke a frame? Its lexical units are evidence, not a condition."""
+    """Scores whether a word or phrase evokes a frame. Being in the lexicon helps, but is not required."""
 
     def __init__(self, config: FrameParserConfig) -> None:
         super().__init__()
@@ -30,7 +30,7 @@ class TargetHead(nn.Module):
         self.output = nn.Sequential(nn.GELU(), nn.Dropout(config.dropout), nn.Linear(size, 1))
 
     def forward(self, vectors: Tensor, targets: Targets, unit_kinds: Tensor) -> Tensor:
-        """A logit for each candidate. `unit_kinds` is [targets, units]."""
+        """Return a logit for each candidate. `unit_kinds` is [targets, units]."""
         is_unit = (targets.units >= 0)[..., None]
         units = (self.unit(targets.units.clamp(min=0)) * is_unit).sum(1) / is_unit.sum(1).clamp(min=1)
         kinds = (nn.functional.one_hot(unit_kinds, len(UNIT_KINDS) + 1) * is_unit).amax(1)
@@ -63,7 +63,7 @@ class FrameHead(nn.Module):
         definitions: Tensor,
         is_exemplar: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """Logits of the frames, [targets, frames], and the bonus of each of the `units`, [targets, units]."""
+        """Return the frames' logits, [targets, frames], and the bonus of each of the `units`, [targets, units]."""
         vectors = vectors + self.source(is_exemplar.long())
         logits = (self.query(vectors) @ (self.frame.weight + self.definition(definitions)).T).float()
         everywhere, in_running_text = self.unit_bonus(units.clamp(min=0)).unbind(-1)

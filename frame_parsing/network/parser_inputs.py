@@ -1,4 +1,4 @@
-"""Windows of words into the tensors that the parser's network reads."""
+"""Turns windows of words into the tensors that the parser's network reads."""
 
 from array import array
 from collections.abc import Sequence
@@ -42,9 +42,12 @@ class Targets(NamedTuple):
     def select(self, rows: Tensor | slice) -> "Targets":
         return Targets(*(tensor[rows] for tensor in self))
 
+    def to(self, device: torch.device) -> "Targets":
+        return Targets(*(tensor.to(device) for tensor in self))
+
 
 class ParserInputs:
-    """Each distinct word is tokenised and looked up once; the rest is array arithmetic."""
+    """Builds the network's inputs. Each distinct word is tokenised and looked up once."""
 
     def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon, *, pad_id: int, longest_input: int) -> None:
         self.tokenizer = tokenizer
@@ -64,7 +67,7 @@ class ParserInputs:
         self._read_word = lru_cache(_CACHED_WORDS)(self._read_new_word)
 
     def split_windows(self, words: Sequence[str], sentence: range) -> list[range]:
-        """A sentence in stretches that fit the encoder, cut after punctuation where there is some."""
+        """Split a sentence into stretches that fit the encoder, after punctuation where there is some."""
         windows, start = [], sentence.start
         while sentence.stop - start > self.window_size:
             ends = range(start + self.window_size, start + self.window_size // 2, -1)
@@ -96,7 +99,7 @@ class ParserInputs:
         return WordBatch(*map(torch.from_numpy, arrays))
 
     def candidates(self, windows: Sequence[Sequence[str]], batch: WordBatch) -> Targets:
-        """Every word, in order, and then every phrase that the lexicon lists."""
+        """Return the possible targets: every word, in order, and then every phrase that the lexicon lists."""
         rows, columns = batch.mask.nonzero(as_tuple=True)
         singles = Targets(rows, columns[:, None].expand(-1, PARTS), self.units_of_spelling[batch.spellings[batch.mask]])
         phrases = [
@@ -107,7 +110,7 @@ class ParserInputs:
         return Targets(*map(torch.cat, zip(singles, self.targets(windows, phrases), strict=True)))
 
     def targets(self, windows: Sequence[Sequence[str]], places: Sequence[tuple[int, Sequence[int]]]) -> Targets:
-        """The targets at these (window, positions of words)."""
+        """Return the targets at these (window, positions of words)."""
         spellings = [self._spelling_ids.get(tuple(self.forms([windows[row][i] for i in at])), 0) for row, at in places]
         return Targets(
             torch.tensor([row for row, _ in places], dtype=torch.long),
@@ -116,7 +119,7 @@ class ParserInputs:
         )
 
     def forms(self, words: Sequence[str]) -> list[str]:
-        """The words as the lexicon spells them."""
+        """Return the words as the lexicon spells them."""
         return [self._read_word(word)[0] for word in words]
 
     def _read_new_word(self, word: str) -> tuple[str, bytes, int]:
@@ -132,13 +135,13 @@ class ParserInputs:
 
 
 def as_parts(positions: Sequence[int]) -> list[int]:
-    """The row of `Targets.words` for a target at these positions."""
+    """Return the row of `Targets.words` for a target at these positions."""
     kept = list(positions[:-1][: PARTS - 1])
     return kept + [positions[-1]] * (PARTS - len(kept))
 
 
 def unit_rows(units: Sequence[Sequence[int]], width: int = 1) -> Tensor:
-    """Lists of lexical units as rows of `Targets.units`."""
+    """Pad lists of lexical units with -1, into rows of `Targets.units`."""
     lengths = np.array([len(row) for row in units])
     rows = np.full((len(units), max(width, lengths.max(initial=0))), -1)
     rows[np.arange(rows.shape[1]) < lengths[:, None]] = list(chain.from_iterable(units))

@@ -38,7 +38,7 @@ class ParserNetwork(CheckedModel):
         self.post_init()
 
     def forward(self, words: WordBatch) -> tuple[Tensor, Syntax | None]:
-        """A state for each word, [windows, words, hidden], and the syntax."""
+        """Return a state for each word, [windows, words, hidden], and the scores of the syntax."""
         states = self.word_states(words)
         return states, self.score_syntax(states, words.mask)
 
@@ -83,7 +83,7 @@ class ParserNetwork(CheckedModel):
 
 
 def without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
-    """The parser reads no pooled state, and an unused layer breaks distributed training."""
+    """Remove an encoder's pooler. The parser does not read it, and an unused layer breaks distributed training."""
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None
     return encoder

@@ -16,7 +16,7 @@ def feed_forward(input_size: int, output_size: int, dropout: float) -> nn.Sequen
 
 
 class Syntax(NamedTuple):
-    """Logits. A word whose head is itself is the root."""
+    """The logits of the syntax heads. A word whose head is itself is the root."""
 
     arcs: Tensor  # [windows, dependents, heads]
     labels: Tensor  # [windows, words, labels], for the arcs that were given or else the best ones
@@ -41,7 +41,7 @@ class SyntaxHead(nn.Module):
         self.lemma_rule = nn.Linear(hidden, len(config.lemma_rules))
 
     def forward(self, states: Tensor, mask: Tensor) -> Syntax:
-        """`states` is [windows, words, hidden] and `mask` [windows, words]."""
+        """Score the syntax. `states` is [windows, words, hidden] and `mask` [windows, words]."""
         positions = torch.arange(states.shape[1], device=states.device)
         dependents = self.as_dependent(states)
         distances = _bucket(positions - positions[:, None]).expand(len(states), -1, -1)
@@ -51,7 +51,7 @@ class SyntaxHead(nn.Module):
         return Syntax(arcs, labels, self.part_of_speech(states), self.lemma_rule(states))
 
     def label_arcs(self, states: Tensor, heads: Tensor) -> Tensor:
-        """[windows, words, labels] for the arcs to `heads`, [windows, words]."""
+        """Return label logits, [windows, words, labels], for the arcs to `heads`, [windows, words]."""
         rows = torch.arange(len(states), device=states.device)[:, None]
         distances = _bucket(heads - torch.arange(heads.shape[1], device=states.device))
         both = self.label_dependent(states) + self.label_head(states)[rows, heads]

@@ -1,4 +1,4 @@
-"""A new parser's network, with the tables that it takes from its lexicon."""
+"""Builds a new parser's network, with the tables that it takes from its lexicon."""
 
 from collections import defaultdict
 
@@ -19,7 +19,7 @@ _SHARES_ROLES = ("Inheritance", "Perspective_on", "Using", "Causative_of", "Inch
 def untrained_network(
     encoder_config: PreTrainedConfig, lexicon: Lexicon, definitions: Tensor, **settings: object
 ) -> ParserNetwork:
-    """A network that fits `lexicon`. `definitions` has a row for each of its labels."""
+    """Return a random network that fits `lexicon`. `definitions` has a row for each of its labels."""
     names = {name: i for i, name in enumerate(sorted({role.name for role in lexicon.roles}))}
     roles_of_frame = unit_rows(lexicon.roles_of_frame)
     config = FrameParserConfig(
@@ -47,7 +47,7 @@ def untrained_network(
 
 
 def _ancestors(lexicon: Lexicon) -> list[list[int]]:
-    """For each role, the nearest roles that it is bound to from above, filled up with itself."""
+    """Return each role's nearest ancestors by FrameNet's relations, padded with the role itself."""
     parents = defaultdict(list)
     for kind in _SHARES_ROLES:
         for relation in lexicon.relations:
