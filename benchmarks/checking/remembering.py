@@ -13,6 +13,7 @@ from framesem import load_checker
 from framesem.checking.judges import Judge, Question, Reading, by_length
 from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem.models.stored_results import digest, stored_results
+from framesem.runtime import Runtime
 from modeling_frames.weight_updates import checksum
 
 _STORED_AT_ONCE = 1024
@@ -20,7 +21,7 @@ _STORED_AT_ONCE = 1024
 
 def remembering_checker(model: str, flags: Namespace) -> Any:
     checker: Any = load_checker(model, batch_size=1024, fast=flags.fast)
-    checker.embedder = RememberingEmbedder(load_embedder(EMBEDDING_MODEL, "cpu"))
+    checker.embedder = RememberingEmbedder(load_embedder(EMBEDDING_MODEL, Runtime("cpu")))
     checker.judge = RememberingJudge(checker.judge, flags.readings)
     return checker
 

@@ -24,6 +24,7 @@ from framesem.duplicates.embedding import (
     load_embedder,
 )
 from framesem.duplicates.entries import plain_form
+from framesem.runtime import Runtime
 from framesem.tables.examples import Example, read_examples
 
 
@@ -40,7 +41,7 @@ def main() -> None:
     pairs = [tuple(sorted(indices[plain_form(text)] for text in row.texts)) for row in rows]
 
     group_of, seconds, peak = grouped(texts, others)
-    embedder = load_embedder(EMBEDDING_MODEL, "cpu")
+    embedder = load_embedder(EMBEDDING_MODEL, Runtime("cpu"))
     vectors, count = as_matrix(embed(embedder, texts)), len(texts)
     proposed = set(candidates(vectors, range(count), count, neighbours=NEIGHBOURS, min_similarity=MIN_SIMILARITY))
     threshold = best_threshold(embedder, validation)

@@ -8,12 +8,13 @@ import time
 from benchmarks.matching.tickets import Half
 from benchmarks.measuring import print_table
 from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, embed, load_embedder
+from framesem.runtime import Runtime
 
 
 def main() -> None:
     table = []
     for name, fast in (("fp32", False), ("`--fast`", True)):
-        embed(embedder := load_embedder(EMBEDDING_MODEL, "cpu", fast), ["A warm-up."])
+        embed(embedder := load_embedder(EMBEDDING_MODEL, Runtime("cpu", fast=fast)), ["A warm-up."])
         start = time.process_time()
         tickets = Half("dev", embedder)
         table.append((name, time.process_time() - start, *tickets.recalled(NEIGHBOURS, MIN_SIMILARITY)))

@@ -29,6 +29,7 @@ from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem.models.loading import is_ours, load_pipeline
 from framesem.models.onnx_encoder import check_fast, make_classifier_fast
 from framesem.models.table import MATCHING
+from framesem.runtime import Runtime
 from modeling_fmsr.nearby_attention import attend_nearby
 from modeling_frames.errors import InputError
 from modeling_frames.hub_files import quiet_loading
@@ -147,7 +148,7 @@ def load_checker(
         matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
     else:
         matcher = _load_cross_encoder(model, device, dtype, fast, hub_options)
-    embedder = load_embedder(os.fspath(embedding_model), matcher.device, fast)
+    embedder = load_embedder(os.fspath(embedding_model), Runtime(matcher.device, fast=fast))
     return CheckPipeline(matcher, embedder, batch_size=batch_size)
 
 

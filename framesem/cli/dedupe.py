@@ -3,21 +3,21 @@
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from frame_parsing.text.limits import check_text
-from framesem.cli.common import checked_device, fingerprint, load, marks, print_lines
+from framesem.cli.common import fingerprint, load, marks, print_lines
 from framesem.cli.flags import TEXTS_HELP, add_embedding_model, add_input, add_output, add_threshold, count, share
 from framesem.cli.job import Job, Result, Show
 from framesem.duplicates.embedding import MIN_SIMILARITY, NEIGHBOURS, load_embedder
-from framesem.duplicates.entries import Entry, identify, ids_in, plain_form
-from framesem.duplicates.finder import THRESHOLD, Finder, is_kept, result_names
-from framesem.duplicates.index import growing_index, is_index, read_index
-from framesem.duplicates.judge import Judge
+from framesem.duplicates.entries import Row, ids_in
+from framesem.duplicates.finder import THRESHOLD, find_duplicates, is_kept, result_names
+from framesem.duplicates.index import is_index
+from framesem.duplicates.scorer import DuplicateScorer
 from framesem.models.table import MATCHING
+from framesem.runtime import Runtime
 from framesem.tables.bad_rows import stopping_at_bad
 from framesem.tables.examples import Example, text_rows
 from modeling_frames.errors import InputError, located
@@ -47,33 +47,36 @@ def add_flags(command: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     _check_flags(arguments)
     against = arguments.against
-    index = read_index(Path(against)) if against and is_index(Path(against)) else None
-    known = index.entries if index else _listed(against, arguments.against_column, arguments.encoding)
-    if known is not None and not any(plain_form(entry.text) for entry in known):
-        raise InputError(f"{against} has no text to look up.")
+    is_saved = against and is_index(Path(against))
+    known = Path(against) if is_saved else _listed(against, arguments.against_column, arguments.encoding)
     reading = {"column": arguments.text_column, "encoding": arguments.encoding}
     job = Job(arguments, lambda: text_rows(arguments.file, **reading), result_names(known), also_reads=against)
     rows = list(job.rows(lambda row: check_text(row.text, row.where)))
-    entries = [Entry(row.text, row.row, place) for place, row in enumerate(rows, 1) if isinstance(row, Example)]
+    good = [(place, row) for place, row in enumerate(rows, 1) if isinstance(row, Example)]
+    with located(arguments.file):
+        ids = ids_in([row.row for _, row in good], arguments.id_column)
+    entries = [Row(row.text, place, one, row.row) for (place, row), one in zip(good, ids, strict=True)]
+    scorer, made_by = (None, tuple) if arguments.index_only else _scorer(arguments)
+    embedder = load_embedder(arguments.embedding_model, Runtime(arguments.device, fast=arguments.fast))
 
-    with ExitStack() as stack:
-        if arguments.index:
-            index = stack.enter_context(growing_index(Path(arguments.index)))
-        earlier = list(index.entries) if index else []
-        with located(arguments.file):
-            identify(entries, ids_in([entry.cells for entry in entries], arguments.id_column), earlier)
-        judge, made_by = (None, tuple) if arguments.index_only else _judge(arguments)
-        embedder = load_embedder(arguments.embedding_model, checked_device(arguments.device), arguments.fast)
-        if index:
-            index.use_embedder(embedder, arguments.embedding_model)
-        ask_once = stack.enter_context(job.resumable(judge.ask if judge else list, made_by))
-        judge = judge and replace(judge, ask=ask_once)
-        finder = Finder(embedder, judge, arguments.threshold, arguments.neighbours, arguments.min_similarity)
-        results = finder.looked_up(entries, known) if known else finder.grouped(entries, index)
-
+    with job.resumable(scorer.ask if scorer else list, made_by) as ask_once:
+        found = find_duplicates(
+            entries,
+            embedder,
+            scorer and replace(scorer, ask=ask_once),
+            threshold=arguments.threshold,
+            neighbours=arguments.neighbours,
+            min_similarity=arguments.min_similarity,
+            index=Path(arguments.index) if arguments.index else None,
+            against=known,
+            embedder_name=arguments.embedding_model,
+        )
+        results = found.results
         in_order = iter(results)
         answers = [(row, next(in_order) if isinstance(row, Example) else None) for row in rows]
-        show = _show_text if arguments.kept_only else _show_match if known else _group_printer(answers, earlier)
+        show = (
+            _show_text if arguments.kept_only else _show_match if known else _group_printer(answers, found.kept_texts)
+        )
         # Every row may be a duplicate, and the file should still have its header.
         header = [*job.own_columns(entries[0].cells), *results[0]] if entries else []
         with job.writer(show, header) as write:
@@ -81,8 +84,8 @@ def run(arguments: Namespace) -> None:
                 if not arguments.kept_only or result is None or is_kept(result):
                     write(row, result)
     summary = [f"Rows: {len(rows):,}; {_counts(results, is_lookup=bool(known))}"]
-    if index and arguments.index:
-        summary.append(f"Rows in the index: {len(index.entries):,}; new: {len(index.entries) - len(earlier):,}")
+    if arguments.index:
+        summary.append(f"Rows in the index: {found.index_rows:,}; new: {found.added_rows:,}")
     job.report(summary)
 
 
@@ -95,20 +98,20 @@ def _check_flags(arguments: Namespace) -> None:
         raise InputError("--output would overwrite --index. Give another name.")
 
 
-def _listed(file: str | None, column: str | None, encoding: str | None) -> list[Entry] | None:
+def _listed(file: str | None, column: str | None, encoding: str | None) -> list[Row] | None:
     if not file:
         return None
     rows = list(stopping_at_bad(text_rows(file, column=column, encoding=encoding, flag="--against-column")))
     for row in rows:
         check_text(row.text, row.where)
-    return [Entry(row.text, row.row, place) for place, row in enumerate(rows, 1)]
+    return [Row(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
 
 
-def _judge(arguments: Namespace) -> tuple[Judge, Callable[[], object]]:
+def _scorer(arguments: Namespace) -> tuple[DuplicateScorer, Callable[[], object]]:
     """And a function that gives its fingerprint."""
     pipeline = load(MATCHING, arguments.model, arguments.device, arguments.fast)
     with located(arguments.model):
-        return Judge.of(pipeline, arguments.positive_label), lambda: fingerprint(pipeline)
+        return DuplicateScorer.of(pipeline, arguments.positive_label), lambda: fingerprint(pipeline)
 
 
 def _show_text(row: Example, _: Result) -> None:
@@ -120,9 +123,8 @@ def _show_match(row: Example, result: Result) -> None:
     print_lines([row.text, f"  {found}{marks(result)}"])
 
 
-def _group_printer(answers: Sequence[tuple[Any, Result | None]], earlier: Sequence[Entry]) -> Show:
+def _group_printer(answers: Sequence[tuple[Any, Result | None]], kept: dict[int, str]) -> Show:
     """It prints each group of several rows, when given the first. The kept row leads, from the index if need be."""
-    kept = {entry.group: entry.text for entry in reversed(earlier)}
     texts: dict[int, list[str]] = defaultdict(list)
     for row, result in answers:
         if result and result["group_size"] > 1:

@@ -1,1 +1,1 @@
-"""Duplicates among texts: an embedding proposes pairs, a matcher judges them, and the verdicts make groups."""
+"""Finding duplicates: an embedding proposes pairs of texts, a matcher scores them, and the scores make groups."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,12 +13,12 @@ from transformers import Pipeline
 from frame_parsing.formats.text_files import FilePath
 from frame_parsing.text.limits import check_text
 from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, load_embedder
-from framesem.duplicates.entries import Entry, identify, ids_in, plain_form
-from framesem.duplicates.finder import THRESHOLD, Finder, Result, is_kept, result_names
-from framesem.duplicates.index import growing_index, is_index, read_index
-from framesem.duplicates.judge import Judge
+from framesem.duplicates.entries import Row, ids_in
+from framesem.duplicates.finder import THRESHOLD, Result, find_duplicates, is_kept, result_names
+from framesem.duplicates.scorer import DuplicateScorer
 from framesem.models.loading import load_pipeline
 from framesem.models.table import MATCHING
+from framesem.runtime import Runtime
 from framesem.tables.cells import as_text
 from framesem.tables.columns import Columns
 from framesem.tables.output_files import renamer
@@ -63,40 +63,36 @@ def dedupe(
         >>> [row["kept_id"] for row in dedupe(["How can I learn to cook?", "Is it far?", "How do I learn cooking?"])]
         [0, 1, 0]
     """
-    if not (0 <= threshold <= 1 and 0 <= min_similarity <= 1 and neighbours >= 1):
-        raise InputError("threshold and min_similarity go from 0 to 1, and neighbours from 1 up.")
-    if index and against is not None:
-        raise InputError("Give index to add the rows to it, or against=that file to look them up in it.")
     if index_only and not index:
         raise InputError("index_only needs an index.")
     table = _as_table(rows, text_column)
     entries = _entries(table, text_column, "text_column")
     ids = ids_in([entry.cells for entry in entries], id_column)
-    if ids is None and isinstance(table, pd.DataFrame) and not table.index.equals(pd.RangeIndex(len(table))):
-        ids = table.index.tolist()
-    known, saved = None, None
+    if not any(one is not None for one in ids) and isinstance(table, pd.DataFrame):
+        ids = ids if table.index.equals(pd.RangeIndex(len(table))) else table.index.tolist()
+    entries = [replace(entry, id=one) for entry, one in zip(entries, ids, strict=True)]
+    known: Path | list[Row] | None = None
     if isinstance(against, str | os.PathLike):
-        if not is_index(Path(against)):
-            raise InputError(f"{against} is not an index. To look rows up in a table, give it as a DataFrame.")
-        known = (saved := read_index(Path(against))).entries
+        known = Path(against)
     elif against is not None:
         known = _entries(_as_table(against, against_column), against_column, "against_column")
-    if known is not None and not any(plain_form(entry.text) for entry in known):
-        raise InputError("against has no text to look up.")
-
-    with growing_index(Path(index)) if index else nullcontext(saved) as saved:
-        fast = isinstance(model, Pipeline) and getattr(model.model, "is_fast", False)
-        embedder = load_embedder(embedding_model, device, fast) if isinstance(embedding_model, str) else embedding_model
-        if saved:
-            saved.use_embedder(embedder, embedding_model if isinstance(embedding_model, str) else "given from Python")
-        if not index_only and not isinstance(model, Pipeline):
-            model = load_pipeline(model, kind=MATCHING.model_type, device=device)
-        judge = None if index_only else Judge.of(model, positive_label)
-        finder = Finder(embedder, judge, threshold, neighbours, min_similarity)
-        identify(entries, ids, saved.entries if saved else [])
-        results = finder.looked_up(entries, known) if known else finder.grouped(entries, saved)
-
     names = result_names(known)
+
+    runtime = Runtime(device, fast=isinstance(model, Pipeline) and getattr(model.model, "is_fast", False))
+    embedder = load_embedder(embedding_model, runtime) if isinstance(embedding_model, str) else embedding_model
+    if not index_only and not isinstance(model, Pipeline):
+        model = load_pipeline(model, kind=MATCHING.model_type, device=device)
+    results = find_duplicates(
+        entries,
+        embedder,
+        None if index_only else DuplicateScorer.of(model, positive_label),
+        threshold=threshold,
+        neighbours=neighbours,
+        min_similarity=min_similarity,
+        index=Path(index) if index else None,
+        against=known,
+        embedder_name=embedding_model if isinstance(embedding_model, str) else "given from Python",
+    ).results
     places = [place for place, result in enumerate(results) if not kept_only or is_kept(result)]
     if isinstance(table, pd.DataFrame):
         return _joined(table, results, names).iloc[places]
@@ -128,7 +124,7 @@ def _as_table(rows: Rows, column: str | None) -> pd.DataFrame | list[Mapping[str
     return [row if isinstance(row, Mapping) else {column or "text": row} for row in rows]
 
 
-def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, argument: str) -> list[Entry]:
+def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, argument: str) -> list[Row]:
     if isinstance(table, pd.DataFrame):
         table = table.astype(object).where(table.notna(), None).to_dict("records")
     rows = [{str(name): cell for name, cell in row.items()} for row in table]
@@ -136,12 +132,12 @@ def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, 
     if rows:
         (column,) = Columns(text=column, text_flag=argument).texts_among(names, pairs=False)
 
-    def entry(place: int, cells: dict[str, Any]) -> Entry:
+    def entry(place: int, cells: dict[str, Any]) -> Row:
         with located(f"Row {place}"):
             if column not in cells:
                 raise InputError(f"It has no {column!r}.")
             text = "" if cells[column] is pd.NA else as_text(cells[column], column)
         check_text(text, f"Row {place}")
-        return Entry(text, cells, place)
+        return Row(text, place, cells=cells)
 
     return [entry(place, cells) for place, cells in enumerate(rows)]

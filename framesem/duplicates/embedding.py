@@ -1,69 +1,118 @@
-"""Texts as vectors, and the pairs that are near enough to be worth judging."""
+"""Texts as vectors, and the pairs that are near enough to be worth scoring."""
 
+import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from tqdm.auto import tqdm
+
+from framesem.runtime import Runtime
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
     from torch import Tensor
 
-# The parser's encoder too, so it is no further download.
+# The parser's encoder too, at the same commit, so it is no further download.
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+EMBEDDING_REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
 # Chosen on the dev tickets, where two customers who ask the same often have a cosine of only 0.5.
 NEIGHBOURS, MIN_SIMILARITY = 10, 0.4
-# A model is known by what it makes of this. Its name would miss new weights, and mind a moved folder.
+# An index recognises its model by the vector of this text. The name would miss new weights, and refuse a moved folder.
 _PROBE = "Could you tell me why order 4711 hasn't arrived? I paid for it on Monday."
+# The default model reads 128 tokens, which hold this many words.
+_CHUNK_WORDS, _MOST_CHUNKS = 80, 32
+_TEXTS_AT_ONCE = 4096
 
 Pair = tuple[int, int]
 
 
-def load_embedder(name: str, device: Any, fast: bool = False) -> "SentenceTransformer":
+def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -> "SentenceTransformer":
+    """Load a sentence-transformers model, on the `runtime`'s device and with its precision and batch size."""
     from sentence_transformers import SentenceTransformer
 
-    from framesem.models.onnx_encoder import check_fast
     from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
 
-    if fast:
-        check_fast(device, "auto")
-        device = "cpu"
-    hub_options = cached_first(name, {}, "1_Pooling/config.json")
+    runtime = runtime or Runtime()
+    pinned = {"revision": EMBEDDING_REVISION} if name == EMBEDDING_MODEL else {}
+    hub_options = cached_first(name, pinned, "1_Pooling/config.json")
     with quiet_loading(name):
-        embedder = SentenceTransformer(
-            name, device=device and str(device), model_kwargs=for_auto_model(hub_options), **hub_options
-        )
-    if fast:
+        embedder = SentenceTransformer(name, device="cpu", model_kwargs=for_auto_model(hub_options), **hub_options)
+    # Taken before the precision changes, so that one index serves every runtime.
+    vars(embedder)["exact_probe"] = probe_vector(embedder)
+    if runtime.fast:
         _make_fast(embedder)
-    return embedder
+    if runtime.batch_size:
+        vars(embedder)["encode"] = partial(embedder.encode, batch_size=runtime.batch_size)
+    return embedder.to(runtime.torch_device, None if (dtype := runtime.torch_dtype) == "auto" else dtype)
 
 
 def _make_fast(embedder: "SentenceTransformer") -> None:
-    """A model of static word vectors has no encoder, and is faster as it is."""
+    """Run the encoder in 8 bits. A model of static word vectors has none, and is faster as it is."""
     import torch
 
     from framesem.models.onnx_encoder import OnnxEncoder
 
     if (encoder := embedder.transformers_model) is not None:
-        vars(embedder)["exact_probe"] = probe_vector(embedder)
         embedder[0].model = fast = OnnxEncoder(encoder.float())
         # A fingerprint reads the weights, most of which have left torch.
         embedder.register_buffer("graph_key", torch.tensor(list(fast.key.encode())))
 
 
 def probe_vector(embedder: "SentenceTransformer") -> bytes:
-    """The same on the fast path, so that one index serves both."""
+    """Return the vector by which an index recognises this model."""
     return vars(embedder).get("exact_probe") or embed(embedder, [_PROBE])[0]
 
 
 def embed(embedder: "SentenceTransformer", texts: Sequence[str]) -> list[bytes]:
-    """Unit vectors, in the form that an index stores."""
+    """Return each text's unit vector, in half precision, as an index stores it.
+
+    A long text's is the mean of its chunks'. The model would read only the opening, which may be a template.
+    """
+    import numpy as np
+
     from processors.tokenizing import encodable
 
-    options: dict[str, Any] = {"normalize_embeddings": True, "show_progress_bar": len(texts) > 1000}
-    vectors = embedder.encode(list(map(encodable, texts)), **options) if texts else []
-    return [vector.astype("<f2").tobytes() for vector in vectors]
+    if not texts:
+        return []
+    chunks = [_chunks(encodable(text)) for text in texts]
+    options: dict[str, Any] = {"normalize_embeddings": True, "show_progress_bar": False}
+    vectors = iter(embedder.encode([chunk for own in chunks for chunk in own], **options).astype(np.float32))
+    sums = (sum(next(vectors) for _ in own) for own in chunks)
+    return [(total / max(np.linalg.norm(total), 1e-9)).astype("<f2").tobytes() for total in sums]
+
+
+def _chunks(text: str) -> list[str]:
+    """Cut a text into chunks of equal length. Of very many, keep some from all through it, with the first and last."""
+    if (count := math.ceil(len(words := text.split()) / _CHUNK_WORDS)) <= 1:
+        return [text]
+    kept = min(count, _MOST_CHUNKS)
+    places = (step * (count - 1) // (kept - 1) for step in range(kept))
+    return [" ".join(words[place * len(words) // count : (place + 1) * len(words) // count]) for place in places]
+
+
+class Embeddings:
+    """The vectors of one run's texts, each computed once."""
+
+    def __init__(self, embedder: "SentenceTransformer", known: dict[str, bytes]) -> None:
+        self._embedder, self.vectors = embedder, known
+
+    def matrix(self, texts: Sequence[str]) -> "Tensor":
+        """Return a row for each text."""
+        new = [text for text in dict.fromkeys(texts) if text not in self.vectors]
+        with tqdm(total=len(new), unit=" texts", delay=2, disable=len(new) <= _TEXTS_AT_ONCE or None) as progress:
+            for start in range(0, len(new), _TEXTS_AT_ONCE):
+                batch = new[start : start + _TEXTS_AT_ONCE]
+                self.vectors.update(zip(batch, embed(self._embedder, batch), strict=True))
+                progress.update(len(batch))
+        return as_matrix(map(self.vectors.__getitem__, texts))
+
+    def cosine(self, first: str, second: str) -> float:
+        return float(self.matrix([first, second]).prod(0).sum())
 
 
 def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
+    """Stack stored vectors, in single precision."""
     import numpy as np
     import torch
 
@@ -73,7 +122,7 @@ def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
 def candidates(
     vectors: "Tensor", new: range, among: int, *, neighbours: int, min_similarity: float, device: Any = "cpu"
 ) -> list[Pair]:
-    """Each `new` text with its nearest of the first `among`. The later text of a pair comes first."""
+    """Pair each `new` text with its nearest among the first `among`. The later text of a pair comes first."""
     from sentence_transformers.util import dot_score, semantic_search
 
     vectors = vectors.to(device)

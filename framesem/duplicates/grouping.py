@@ -1,4 +1,4 @@
-"""Average linkage on the few pairs that are judged, which asks for more verdicts before it trusts one."""
+"""Average-linkage clustering over the few pairs that are scored. It scores more pairs before two groups join."""
 
 import heapq
 from collections import defaultdict
@@ -11,11 +11,11 @@ from framesem.duplicates.embedding import Pair
 Score = Callable[[Sequence[Pair]], Iterable[float]]
 
 # So many texts of each group must be judged against the other before they join.
-_WITNESSES = 4
+_VOTERS = 4
 
 
 class Groups:
-    """Texts are numbered from 0, and a group by its first text.
+    """The groups of a run. Texts are numbered from 0, and a group has the number of its first text.
 
     The first texts may have `settled` groups, which take in new texts but never join each other.
     """
@@ -32,7 +32,7 @@ class Groups:
         self._linkages: dict[tuple[int, ...], float] = {}
 
     def join(self, pairs: Sequence[Pair], threshold: float) -> None:
-        """The best linked groups first, while their linkage reaches the threshold."""
+        """Join groups, the best linked first, while their linkage reaches the threshold."""
         self._judge(pairs)
         # A pair's score stands in for its groups' linkage until it comes up.
         waiting = sorted((-score, a, b) for a, b in pairs if (score := self._judged[a][b]) >= threshold)
@@ -49,14 +49,15 @@ class Groups:
             self._members[first] += self._members.pop(second)
 
     def best_partner(self, text: int) -> tuple[int, float] | None:
-        """The other text of its group that it scored most with, and that score."""
+        """Return the other text of its group that it scored highest with, and that score."""
         within = (entry for entry in self._judged[text].items() if self.group_of[entry[0]] == self.group_of[text])
         return max(within, key=lambda entry: entry[1], default=None)
 
     def _linkage(self, first: int, second: int) -> float:
-        """Each judged text has one vote, its mean score with the other group. The less sure group decides.
+        """Return how well two groups match: the lower of each group's mean vote.
 
-        So neither one wrong verdict, nor one vague text that matches everything, carries two large groups.
+        A text's vote is its mean score with the other group. So neither one wrong score, nor one vague text that
+        matches everything, joins two large groups.
         """
         state = first, len(self._members[first]), second, len(self._members[second])
         if state not in self._linkages:
@@ -66,7 +67,7 @@ class Groups:
         return self._linkages[state]
 
     def _between(self, small: int, large: int) -> list[dict[int, list[float]]]:
-        """For each group, the scores of its texts with the other."""
+        """Return, for each of the two groups, the scores of its texts with the other group."""
         sides: list[dict[int, list[float]]] = [defaultdict(list), defaultdict(list)]
         for one in self._members[small]:
             for other, score in self._judged[one].items():
@@ -76,12 +77,12 @@ class Groups:
         return sides
 
     def _further_pairs(self, small: int, large: int) -> list[Pair]:
-        """They bring each group up to its witnesses, with texts from all through it."""
+        """Return the pairs still to score so that each group has enough voters, spread all through it."""
         sides = []
         for group, heard in zip((small, large), self._between(small, large), strict=True):
             members = self._members[group]
-            spread = members[:: max(1, len(members) // _WITNESSES)]
-            unheard = [text for text in spread if text not in heard][: max(0, _WITNESSES - len(heard))]
+            spread = members[:: max(1, len(members) // _VOTERS)]
+            unheard = [text for text in spread if text not in heard][: max(0, _VOTERS - len(heard))]
             sides.append((unheard, unheard or spread))
         (ones, partners_of_others), (others, partners_of_ones) = sides
         pairs = [*zip(ones, cycle(partners_of_ones)), *zip(cycle(partners_of_others), others)]

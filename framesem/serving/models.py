@@ -14,6 +14,7 @@ from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem.models.bundled import bundled_folder, check_model_name, is_bundled
 from framesem.models.loading import is_ours, load_pipeline, task_of
 from framesem.models.table import TASKS, Task
+from framesem.runtime import Runtime
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import agreeing_class, class_indices
 
@@ -56,7 +57,9 @@ class Models:
         pipeline = self._part((kind, name), lambda: load_pipeline(name, kind=kind, **options))
         if job not in ("check", "dedupe"):
             return pipeline
-        embedder = self._part("embedder", lambda: load_embedder(self.embedding_model, pipeline.device, self.fast))
+        embedder = self._part(
+            "embedder", lambda: load_embedder(self.embedding_model, Runtime(pipeline.device, fast=self.fast))
+        )
         if job == "check":
             return CheckPipeline(pipeline, embedder)
 

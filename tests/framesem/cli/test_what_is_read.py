@@ -10,13 +10,11 @@ from transformers import PreTrainedTokenizerFast
 
 import tiny
 from framesem import FrameProcessor, load_pipeline
-from framesem.duplicates.judge import own_parts
 from framesem.tables.examples import Example
 from framesem.training.common.splits import as_dataset
 from processors.unknown_tokens import is_unreadable
 
 SPACINGS = [" They chose cake", "They chose cake \n", "They  chose\tcake", "They\xa0chose\u200b ca\u2060ke\ufeff"]
-OPENING = "Thank you for reading this, as I have been a customer of your bank for many years now. " * 9
 LONG = "the dog ran home " * 40
 
 
@@ -105,23 +103,3 @@ def test_which_pairs_are_unreadable(tokenizer, first, second, expected):
 def test_an_unreadable_pair_is_no_match_at_any_threshold(texts, framesem, matcher):
     (row,) = records(framesem("match", *texts, "--model", matcher, "--json", "--threshold", "0"))
     assert (row["label"], row["scores"]["duplicate"], row["unreadable"]) == ("not_duplicate", 0, True)
-
-
-def test_only_long_shared_stretches_are_left_out():
-    questions = "How do I reset my PIN?", "How do I close my account?"
-    assert own_parts(*questions) == questions
-    assert own_parts(*(OPENING + question for question in questions)) == questions
-    assert own_parts(*(f"{question} {OPENING}" for question in questions)) == questions
-    assert own_parts(OPENING, OPENING + questions[0]) == ("", questions[0])
-
-
-@pytest.mark.slow
-def test_dedupe_groups_neither_by_an_opening_nor_by_unknown_tokens(framesem):
-    questions = ["How do I reset my PIN?", "Why was I charged twice?", "How can I reset my PIN?", ""]
-    counted = [" ".join(f"{step} {word}" for step in range(180)) for word in ("apples,", "apples;")]
-    texts = [*(OPENING + question for question in questions), "😡", "😭", "😡", *counted]
-    Path("list.txt").write_text("\n".join(texts))
-    rows = records(framesem("dedupe", "list.txt", "--json"))
-    assert [row["group"] for row in rows] == [1, 2, 1, 3, 4, 5, 4, 6, 7]
-    assert [index for index, row in enumerate(rows) if row.get("truncated")] == [7, 8]
-    assert "truncated to fit the model: 2" in framesem.stderr

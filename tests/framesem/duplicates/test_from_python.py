@@ -14,7 +14,7 @@ TEXTS = ["How can I learn to cook?", None, "Where is my parcel?", "How do I lear
 
 @pytest.fixture(scope="module")
 def models():
-    embedder = load_embedder("sentence-transformers/all-MiniLM-L12-v2", "cpu")
+    embedder = load_embedder()
     return {"model": load_pipeline("fmsr-qqp"), "embedding_model": embedder}
 
 
@@ -55,7 +55,6 @@ def test_the_sample_index_takes_new_rows(models, tmp_path):
         ([["a", "b"]], {}, "Row 0: Expected text"),
         ([{"body": "a"}], {}, "among 'body'. Choose with text_column"),
         ([{"text": "a"}, {"id": 1}], {}, "Row 1: It has no 'text'"),
-        (["a"], {"threshold": 50}, "from 0 to 1"),
         (["a"], {"against": []}, "no text to look up"),
         (["a"], {"against": "faq.csv"}, "not an index"),
     ],

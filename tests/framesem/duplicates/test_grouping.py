@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from framesem.duplicates.embedding import candidates
 from framesem.duplicates.grouping import Groups
-from framesem.duplicates.judge import Judge, discounted
+from framesem.duplicates.scorer import DuplicateScorer, discounted
 
 
 def grouped(count, score, pairs, settled=()):
@@ -60,7 +60,7 @@ def test_settled_groups_grow_but_never_join():
 def test_distance_lowers_a_score_and_nearness_never_raises_it():
     assert discounted(0.3, cosine=0.99) == 0.3
     # The odds of 4 fall by a factor of e.
-    assert discounted(0.8, cosine=0.4, near=0.5, doubt=10) == pytest.approx(0.59539, abs=1e-5)
+    assert discounted(0.8, cosine=0.4, near=0.5, rate=10) == pytest.approx(0.59539, abs=1e-5)
     assert (discounted(0, cosine=0), discounted(1, cosine=0)) == (0, 1)
 
 
@@ -69,5 +69,5 @@ def test_distance_lowers_a_score_and_nearness_never_raises_it():
 )
 def test_the_other_order_is_judged_only_where_it_may_differ(is_symmetric, either_order, score):
     scores = {("a", "b"): 0.9, ("b", "a"): 0.2}
-    judge = Judge(lambda pairs: [{"scores": {"yes": scores[pair]}} for pair in pairs], "yes", is_symmetric)
-    assert judge.verdicts([("a", "b")], either_order=either_order) == [(score, False)]
+    scorer = DuplicateScorer(lambda pairs: [{"scores": {"yes": scores[pair]}} for pair in pairs], "yes", is_symmetric)
+    assert scorer.probabilities([("a", "b")], either_order=either_order) == {("a", "b"): score}

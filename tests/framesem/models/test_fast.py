@@ -10,6 +10,7 @@ from framesem.duplicates.embedding import as_matrix, embed, load_embedder
 from framesem.duplicates.index import Index
 from framesem.models.fingerprints import pipeline_fingerprint
 from framesem.models.onnx_encoder import OnnxEncoder, make_fast
+from framesem.runtime import Runtime
 from maintenance.compare_checkouts import TOLERANCE, changes
 from modeling_frames.tensor_cache import read_cached
 
@@ -85,7 +86,7 @@ def test_events_are_the_same_alone_and_among_others(deberta_folder):
 
 def test_an_embedder_stays_close_and_shares_an_index(tmp_path):
     tiny.save_classifier(folder := str(tmp_path / "encoder"))
-    exact, fast = (load_embedder(folder, "cpu", fast) for fast in (False, True))
+    exact, fast = (load_embedder(folder, Runtime("cpu", fast=fast)) for fast in (False, True))
     texts = [first for first, _ in tiny.PAIRS]
     wanted, found = (as_matrix(embed(embedder, texts)) for embedder in (exact, fast))
     assert 0 < (found - wanted).norm() < 0.05 * wanted.norm()
