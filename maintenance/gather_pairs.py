@@ -1,6 +1,6 @@
-"""The training and dev files of fmsr-nli and fmsr-same: made pairs, beside pairs from open corpora and model_labelled/.
+"""Write the training and dev files of fmsr-nli and fmsr-same, from synthetic pairs, open corpora and model_labelled/.
 
-python maintenance/gather_pairs.py DATA_FOLDER made.jsonl runs/pairs
+python maintenance/gather_pairs.py DATA_FOLDER synthetic.jsonl runs/pairs
 """
 
 import argparse
@@ -38,15 +38,15 @@ _DEV_SHARE = 0.1
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
-    flags.add_argument("made", type=Path, help="what make_pairs.py wrote")
+    flags.add_argument("synthetic", type=Path, help="what make_pairs.py wrote")
     flags.add_argument("output", type=Path)
     arguments = flags.parse_args()
-    made = [json.loads(line) for line in arguments.made.read_bytes().splitlines()]
+    synthetic = [json.loads(line) for line in arguments.synthetic.read_bytes().splitlines()]
     wikipedia = _inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 5000)
     tickets = list(_written("tickets"))  # They count twice, as the hardest kind and the one that `dedupe` meets.
     files = {
-        "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, made)],
-        "same": [*_requests(arguments.data), *_written("questions"), *tickets, *tickets, *made],
+        "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, synthetic)],
+        "same": [*_requests(arguments.data), *_written("questions"), *tickets, *tickets, *synthetic],
     }
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name, rows in files.items():
@@ -65,12 +65,12 @@ def _inferences(file: Path, count: int) -> list[Row]:
     return [_row(row.text, str(row.text_pair), str(row.label), file.parent.name, group=row.text) for row in rows]
 
 
-def _as_inference(made: Row) -> Row:
-    return made | {"label": "entailment" if made["label"] == "duplicate" else "contradiction"}
+def _as_inference(synthetic: Row) -> Row:
+    return synthetic | {"label": "entailment" if synthetic["label"] == "duplicate" else "contradiction"}
 
 
 def _requests(data: Path) -> Iterator[Row]:
-    """Each request beside a near one of its own intent, and beside a near one of another, as `dedupe` meets them."""
+    """Pair each request with a near one of its own intent and a near one of another, as `dedupe` meets them."""
     chance, embedder = random.Random(0), SentenceTransformer(_EMBEDDING_MODEL)
     for file, column, count in _REQUESTS:
         of_intent = defaultdict(list)
@@ -93,7 +93,7 @@ def _requests(data: Path) -> Iterator[Row]:
 
 
 def _written(kind: str) -> Iterator[Row]:
-    """A line is a family of groups: texts of one group mean the same, and those of two are near misses."""
+    """Yield model-labelled pairs. A line has several groups: texts of one mean the same, and of two nearly so."""
     for line in (_WRITTEN / f"{kind}.jsonl").read_text(encoding="utf-8").splitlines():
         groups = json.loads(line)
         same = [pair for group in groups for pair in combinations(group, 2)]
@@ -104,7 +104,7 @@ def _written(kind: str) -> Iterator[Row]:
 
 
 def _row(text: str, text_pair: str, label: str, kind: str, *, group: str) -> Row:
-    """The rows of one `group` stay together, so that dev data has new premises and new intents."""
+    """Return a row. Those of one `group` share a split, so that dev data has new premises and new intents."""
     split = "dev" if random.Random(group).random() < _DEV_SHARE else "train"
     return {"text": text, "text_pair": text_pair, "label": label, "kind": kind, "split": split}
 

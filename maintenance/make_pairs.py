@@ -1,4 +1,4 @@
-"""Write made pairs for training a matcher, as JSON Lines. docs/made-pairs.md describes them and the corpora."""
+"""Write the synthetic pairs of fmsr-nli and fmsr-same, as JSON Lines. docs/synthetic-data.md has the command."""
 
 import argparse
 import json
@@ -13,8 +13,8 @@ from framesem.scripts import clear_errors
 from framesem.training.common.annotations import annotator
 from framesem.training.common.disk_cache import DiskCache
 from framesem.training.synthetic_pairs.clauses import CONVERSES
-from framesem.training.synthetic_pairs.corpora import read_corpora, worth_parsing
-from framesem.training.synthetic_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
+from maintenance.bundled_pairs.corpora import read_corpora, worth_parsing
+from maintenance.bundled_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
 
 PROBED_KINDS = ("converse", "from_to", "passive")
 

@@ -1,6 +1,6 @@
-"""Train ssmrc-mctest: on RACE, DREAM and made questions, then on MCTest. Other flags go on to the example.
+"""Train ssmrc-mctest: on RACE, DREAM and synthetic questions, then on MCTest. Other flags go on to the example.
 
-python maintenance/train_ssmrc_mctest.py MCTEST_FOLDER race_middle/train.jsonl dream/train.json
+python -m maintenance.train_ssmrc_mctest MCTEST_FOLDER race_middle/train.jsonl dream/train.json
 """
 
 import argparse
@@ -19,7 +19,7 @@ from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
 from framesem.training.common.annotations import annotator
 from framesem.training.common.disk_cache import DiskCache
-from framesem.training.synthetic_questions.question_sets import made_rows
+from maintenance.synthetic_questions.question_sets import question_rows
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 # Flan-T5 has seen both sets, so more of them is the last thing to spend a CPU on.
@@ -28,12 +28,12 @@ BATCH, SORTED_TOGETHER = 4, 64
 
 
 def curriculum(mctest: list[QuestionRow], race: Path, dream: Path) -> list[QuestionRow]:
-    """Half of the made questions come in the second stage, so that they are not forgotten."""
+    """Half of the synthetic questions come in the second stage, so that they are not forgotten."""
     rng, stories = random.Random(0), list(dict.fromkeys(row.passage for row in mctest))
     annotate = annotator(stories, FrameParser.from_pretrained(), DiskCache(), layers=LAYERS)
-    made = list(made_rows(map(annotate, stories), held_out=False))
+    synthetic = list(question_rows(map(annotate, stories), held_out=False))
     others = [*rng.sample(list(read_questions(race)), FROM_RACE), *rng.sample(list(read_questions(dream)), FROM_DREAM)]
-    return list(chain(*batches(others + made[::2], rng), *batches(mctest + made[1::2], rng)))
+    return list(chain(*batches(others + synthetic[::2], rng), *batches(mctest + synthetic[1::2], rng)))
 
 
 def batches(rows: list[QuestionRow], rng: random.Random) -> Iterator[list[QuestionRow]]:

@@ -40,7 +40,7 @@ LABELS = ["not_duplicate", "duplicate"]
 _SIZES = json.loads((Path(__file__).parents[2] / RECIPE["config_name"]).read_bytes())
 _NO_FRAMES, _PAPER = {"max_structures": 0}, {"max_structures": 3}
 _GROUNDED, _WORDS = _PAPER | {"grounded": True}, _NO_FRAMES | {"compare_events": True}
-_NOT_MADE = ("banking77", "clinc", "questions", "tickets")
+_NOT_SYNTHETIC = ("banking77", "clinc", "questions", "tickets")
 
 Spoil = Callable[[list[Row], random.Random, list[int]], list[Row]]
 
@@ -75,22 +75,22 @@ def main() -> None:
     flags.add_argument("word_pairs", type=Path, help="what make_pairs.py wrote --without_parser")
     flags.add_argument("--half", choices=["dev", "report"], default="dev")
     flags.add_argument("--seeds", type=int, default=3)
-    flags.add_argument("--rows", type=int, default=2000, help="made pairs to train on, and as many others")
+    flags.add_argument("--rows", type=int, default=2000, help="synthetic pairs to train on, and as many others")
     flags.add_argument("--bf16", action="store_true", help="for the parser and the encoder")
     arguments = flags.parse_args()
     whole, processor = built(_WORDS | _GROUNDED), FrameProcessor.from_backbone(BACKBONE, symmetric=True, events=True)
     sets = duplicate_sets(arguments.data, arguments.half) | {"Probe": probe(arguments.half, *LABELS[::-1])}
     given = list(read_examples(arguments.pairs, pairs=True))
     sources = (
-        [row for row in given if row.row["kind"] in _NOT_MADE],
-        [row for row in given if row.row["kind"] not in _NOT_MADE],
+        [row for row in given if row.row["kind"] in _NOT_SYNTHETIC],
+        [row for row in given if row.row["kind"] not in _NOT_SYNTHETIC],
         [row for row in read_examples(arguments.word_pairs, pairs=True) if row.row["split"] == "train"],
     )
     samples = (random.Random(0).sample(rows, arguments.rows) for rows in sources)
-    others, made, swapped, *tests = (
+    others, synthetic, swapped, *tests = (
         encoded_rows(whole, processor, rows, arguments.bf16) for rows in (*samples, *sets.values())
     )
-    splits, special = [others + made, others + swapped, *tests], processor.tokenizer.all_special_ids
+    splits, special = [others + synthetic, others + swapped, *tests], processor.tokenizer.all_special_ids
 
     @lru_cache(len(splits))
     def batches(split: int, spoil: Spoil | None) -> list[Batch]:

@@ -1,6 +1,6 @@
 """Do a matcher's explanations agree with its score, and name the change that a pair was made with?
 
-python -m benchmarks.matching.differences made.jsonl
+python -m benchmarks.matching.differences synthetic.jsonl
 """
 
 import argparse
@@ -31,10 +31,10 @@ _GRAVE = {"swapped_roles", "negation", "opposite", "number", "name"}
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("made", type=Path, help="what make_pairs.py wrote; its dev rows are read")
+    flags.add_argument("synthetic", type=Path, help="what make_pairs.py wrote; its dev rows are read")
     flags.add_argument("--model", default="fmsr-nli")
     arguments = flags.parse_args()
-    rows = [row for row in read_examples(arguments.made, pairs=True) if row.row["split"] == "dev"]
+    rows = [row for row in read_examples(arguments.synthetic, pairs=True) if row.row["split"] == "dev"]
     match = load_pipeline(arguments.model)
     annotations = iter(match.processor.annotate(text for row in rows for text in row.texts))
     pairs = list(zip(annotations, annotations, strict=True))
@@ -54,7 +54,7 @@ def main() -> None:
     groups = (*_NAMES, "Another meaning", "The same meaning", "All")
     table = [(group, len(found[group]), *100 * np.mean(found[group], axis=0)) for group in groups if found[group]]
     columns = "Rejected", "Named rightly", "The rules and the label agree", "Rejected, with nothing named"
-    print_table(["Made pairs", "Pairs", *columns], table, digits=0)
+    print_table(["Synthetic pairs", "Pairs", *columns], table, digits=0)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from benchmarks.matching.rivals import Rivals, best_guesses, parse_flags
 from benchmarks.measuring import print_table
 
 _ENTAILMENT = 0
-# The made pairs have these converses. Every other verb of the probe's three kinds is left out of them.
+# The synthetic pairs have these converses. Every other verb of the probe's three kinds is left out of them.
 _TRAINED_VERBS = {"buy", "sell", "give", "get", "receive", "teach", "learn"}
 _OF_DIRECTION = ("converse", "from_to", "passive")
 

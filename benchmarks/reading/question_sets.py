@@ -13,7 +13,7 @@ from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
 from framesem.training.common.annotations import annotator
 from framesem.training.common.disk_cache import DiskCache
-from framesem.training.synthetic_questions.question_sets import made_rows
+from maintenance.synthetic_questions.question_sets import question_rows
 
 MODEL_LABELLED = Path(__file__).parents[1] / "model_labelled"
 UNTRAINED, BUNDLED = "google/flan-t5-base", "ssmrc-mctest"
@@ -40,7 +40,7 @@ def role_swaps(rows: list[QuestionRow]) -> list[QuestionRow]:
     """Questions made from these rows' passages, with verbs that training has left out."""
     passages = list(dict.fromkeys(row.passage for row in rows))
     annotate = annotator(passages, FrameParser.from_pretrained(), DiskCache(), layers=LAYERS)
-    return list(made_rows(map(annotate, passages), held_out=True))
+    return list(question_rows(map(annotate, passages), held_out=True))
 
 
 def model_labelled(half: str) -> list[QuestionRow]:

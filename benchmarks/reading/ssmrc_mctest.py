@@ -31,7 +31,7 @@ def sets_of(arguments: argparse.Namespace) -> dict[str, list[QuestionRow]]:
     return sets | {
         "RACE-middle dev": question_sets.first_questions(arguments.race),
         "DREAM dev": question_sets.first_questions(arguments.dream),
-        f"Made role swaps, {split}": question_sets.role_swaps(question_sets.mctest(arguments.mctest, split)),
+        f"Synthetic role swaps, {split}": question_sets.role_swaps(question_sets.mctest(arguments.mctest, split)),
         f"Model-labelled, {half}": question_sets.model_labelled(half),
     }
 

@@ -22,7 +22,7 @@ sections:
     | Converses | 40 | 85 | 82 | | 55 |
     | From and to | 30 | 100 | 97 | | 50 |
     | Passives | 30 | 100 | 97 | | 50 |
-    | Those three, whose verbs the made pairs leave out | 100 | 94 | 91 | | 52 |
+    | Those three, whose verbs the synthetic pairs leave out | 100 | 94 | 91 | | 52 |
     | Swaps | 30 | 100 | 100 | | 50 |
     | Opposites | 35 | 100 | 100 | | 66 |
     | Negation | 35 | 100 | 100 | | 80 |

@@ -34,7 +34,7 @@ sections:
     ```sh
     files="--train_file qqp/train.jsonl --validation_file qqp/validation.jsonl --bf16 --use_cpu"
     python examples/run_glue_fmsr.py examples/recipes/qqp_baseline.json $files --output_dir runs/plain
-    python examples/run_glue_fmsr.py examples/recipes/qqp_baseline.json $files --output_dir runs/words --made_pairs words
+    python examples/run_glue_fmsr.py examples/recipes/qqp_baseline.json $files --output_dir runs/words --synthetic_pairs words
     python -m benchmarks.matching.fmsr_qqp qqp/test.jsonl paws_wiki/dev.tsv --half second --bf16 --baselines runs/plain runs/words
     ```
   training: |

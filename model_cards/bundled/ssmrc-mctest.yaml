@@ -21,7 +21,7 @@ sections:
     Below are accuracies, with 95% Wilson intervals. Each p is against SS-MRC, from a paired permutation test over passages.
     "Untrained" is Flan-T5-base as published, scored by the likelihood of an option's words or of its letter. The two
     controls are this model: with the fusion and the event matches at zero, but for three that only compare words; and with
-    its role and dependency labels shuffled. The made questions come from test stories, with verbs left out of training.
+    its role and dependency labels shuffled. The synthetic questions come from test stories, with verbs left out of training.
     The RACE and DREAM rows helped to choose the letters, so they are not tests.
 
     |  | Questions | SS-MRC | Untrained, by words | Untrained, by letter | Structure off | Labels shuffled |
@@ -30,7 +30,7 @@ sections:
     | MC500 test | 600 | 88.2 (85.3–90.5) | 86.3, p 0.18 | 88.2, p 1.00 | 88.2, p 1.00 | 87.7, p 0.55 |
     | RACE-middle dev | 600 | 75.2 (71.6–78.5) | 71.0, p < 0.01 | 75.0, p 1.00 | 76.0, p 0.22 | 74.7, p 0.61 |
     | DREAM dev | 600 | 73.3 (69.7–76.7) | 68.8, p 0.02 | 73.2, p 1.00 | 73.2, p 1.00 | 73.5, p 1.00 |
-    | Made role swaps, test | 149 | 83.9 (77.2–88.9) | 69.1, p < 0.01 | 72.5, p < 0.01 | 75.2, p < 0.01 | 69.1, p < 0.01 |
+    | Synthetic role swaps, test | 149 | 83.9 (77.2–88.9) | 69.1, p < 0.01 | 72.5, p < 0.01 | 75.2, p < 0.01 | 69.1, p < 0.01 |
     | Model-labelled, report | 80 | 81.2 (71.3–88.3) | 75.0, p 0.27 | 78.8, p 0.50 | 78.8, p 0.50 | 80.0, p 1.00 |
 
     The same run gives the expected calibration error in points, the accuracy on the questions that it is surest of, and

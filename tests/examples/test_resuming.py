@@ -116,4 +116,6 @@ def test_a_run_of_the_first_release_resumes(monkeypatch):
     shutil.copy(SAMPLES / "run-v1/flag_digests.json", "out")
     with pytest.raises(SystemExit, match="another --weight_decay"):
         train("matcher", f"{flags} --weight_decay 0.1")
+    with pytest.raises(SystemExit, match="another --max_synthetic_pairs"):
+        train("matcher", f"{flags} --max_synthetic_pairs 1")
     assert distance(train("matcher", flags), unbroken) == 0

@@ -91,16 +91,16 @@ def test_it_learns_and_predicts_every_row_in_order(run, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["frames", "words"])
-def test_made_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatch):
+def test_synthetic_pairs_join_the_training_rows_alone(run, tmp_path, kind, monkeypatch):
     # The tiny parser is random, so a rule that finds something in any annotation stands for ours.
     rules = [lambda annotation: [Rewrite(annotation.text[::-1], False)]]
     monkeypatch.setattr("framesem.training.synthetic_pairs.rewrites.FROM_FRAMES", rules)
-    results = run(made_pairs=kind, max_made_pairs=3, grounded=True, symmetric=True, lora_rank=2)
+    results = run(synthetic_pairs=kind, max_synthetic_pairs=3, grounded=True, symmetric=True, lora_rank=2)
     assert (results["train_samples"], results["eval_samples"]) == (27, 24)
     match, texts = load_pipeline(tmp_path / "out"), ["they ran", "the dog chose cake"]
     assert match([[texts]]) == match([[texts[::-1]]])
-    with pytest.raises(SystemExit, match="--made_pairs_labels takes two of"):
-        run("other", made_pairs=kind, made_pairs_labels=["yes", "never"])
+    with pytest.raises(SystemExit, match="--synthetic_pairs_labels takes two of"):
+        run("other", synthetic_pairs=kind, synthetic_pairs_labels=["yes", "never"])
 
 
 def test_a_tuned_threshold_is_saved_with_the_model(run, tmp_path):

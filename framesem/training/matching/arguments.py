@@ -38,14 +38,16 @@ class DataArguments(RowArguments):
     text_pair_column: str | None = flag(None, "The second text's column.")
     label_column: str | None = flag(None, "The label's column.")
     split_ratios: list[int] = flag([], "Pool the labelled rows and split them, as in 8 1 1. A 0 spares its file.")
-    made_pairs: str | None = flag(
+    synthetic_pairs: str | None = flag(
         None,
         "Also train on texts beside rewrites of them: by their frames, or by swapping any two words.",
         choices=["frames", "words"],
     )
-    max_made_pairs: int | None = flag(None, "How many: by default a quarter as many as the training rows.")
-    made_pairs_from: list[str] = flag([], "Files with more texts to rewrite, besides the training rows.")
-    made_pairs_labels: list[str] = flag([], "The labels for the same meaning and for another, if they are not plain.")
+    max_synthetic_pairs: int | None = flag(None, "How many: by default a quarter as many as the training rows.")
+    synthetic_pairs_from: list[str] = flag([], "Files with more texts to rewrite, besides the training rows.")
+    synthetic_pairs_labels: list[str] = flag(
+        [], "The labels for the same meaning and for another, if they are not plain."
+    )
 
     @property
     def task(self) -> str | None:

@@ -19,8 +19,8 @@ from framesem.training.common.disk_cache import DiskCache
 from framesem.training.common.frozen import RunFrozen, WithOutputs, frozen_outputs
 from framesem.training.common.splits import as_dataset
 from framesem.training.matching.arguments import DataArguments, ModelArguments
-from framesem.training.matching.made_pairs import made_pairs
 from framesem.training.matching.models import label_names
+from framesem.training.matching.synthetic_rows import synthetic_rows
 from framesem.training.matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.backbones import new_weights
@@ -49,11 +49,11 @@ def featurize(
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
     cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
     parser, splits = parser_on(processor.parser, training.device, bf16=training.bf16), dict(task.splits)
-    if data.made_pairs and "train" in splits:
+    if data.synthetic_pairs and "train" in splits:
         if data.annotations:
-            raise InputError("--made_pairs writes new texts, which the files of --annotations cannot hold.")
+            raise InputError("--synthetic_pairs writes new texts, which the files of --annotations cannot hold.")
         labels = task.labels or LabelSet(label_names(model))
-        splits["train"] = splits["train"] + made_pairs(
+        splits["train"] = splits["train"] + synthetic_rows(
             splits["train"], labels, data, lambda texts: map(annotator(texts, parser, cache), texts)
         )
     labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}

@@ -1,4 +1,4 @@
-"""Who does what to whom: the passive, the dative, converse verbs, and a subject that changes places."""
+"""Rewrites of who does what to whom: the passive, the dative, converse verbs and swapped parties."""
 
 import re
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ class _Clause:
         return self.subject.head.dep == "nsubj:pass"
 
     def opening(self, subject: Phrase, lemma: str | None = None, *, passive: bool = False) -> str:
-        """The words up to the verb, for another subject."""
+        """Return the clause up to its verb, with another subject, and perhaps another verb or voice."""
         lemma = lemma or self.verb.lemma
         carrier = "be" if passive else lemma
         verbs = {
@@ -77,15 +77,17 @@ class _Clause:
         return " ".join(filter(None, [subject.as_subject(), *verbs]))
 
     def rewrite(self, last: Phrase, words: str, same: bool, kind: str) -> Rewrite:
-        """The text with other words from the subject to the end of `last`."""
+        """Replace the text from the subject to the end of `last` with `words`."""
         text = rewritten(self.verb.annotation, {(self.subject.span[0], last.span[1]): words})
         return Rewrite(text, same, kind)
 
     def between(self, phrase: Phrase) -> str:
+        """Return the text between the verb and a later phrase."""
         return self.verb.annotation.text[self.verb.span[1] : phrase.span[0]]
 
 
 def voices(annotation: Annotation) -> Iterator[Rewrite]:
+    """Put an active clause in the passive, or a passive one in the active."""
     for clause in _clauses(annotation):
         verb, subject = clause.verb, clause.subject
         if not (other := _other_party(clause)) or verb.child("iobj", "xcomp", "ccomp") or _refers_back(other):
@@ -104,7 +106,7 @@ def voices(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def swapped_parties(annotation: Annotation) -> Iterator[Rewrite]:
-    """The subject changes places with an object that could do the same. With "meet" or "marry" that changes nothing."""
+    """Swap the subject with an object that could do the same. With "meet" or "marry" the meaning stays."""
     for clause in _clauses(annotation):
         subject, verb = clause.subject, clause.verb
         if (verb.lemma in _ONE_WAY and verb.lemma not in CONVERSES) or verb.child("xcomp", "ccomp"):
@@ -127,6 +129,7 @@ def swapped_parties(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def converses(annotation: Annotation) -> Iterator[Rewrite]:
+    """Tell a transfer from the other side: "Ann sold it to Bo" becomes "Bo bought it from Ann"."""
     for clause in _clauses(annotation):
         preposition, others = CONVERSES.get(clause.verb.lemma, ("", ()))
         if others and not clause.is_passive and (found := _transfer(clause.verb, preposition)):
@@ -144,6 +147,7 @@ def converses(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def datives(annotation: Annotation) -> Iterator[Rewrite]:
+    """Turn "send me a card" into "send a card to me", or the other way."""
     for verb in tokens(annotation):
         if verb.pos == "VERB" and verb.lemma in _DATIVES and (found := _transfer(verb, "to")):
             thing, party = found
@@ -158,7 +162,7 @@ def datives(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def _transfer(verb: Token, preposition: str) -> tuple[Phrase, Phrase] | None:
-    """The thing and the other party, if both follow the verb at once."""
+    """Return the thing and the other party, if both directly follow the verb."""
     parties = [noun for noun in verb.children("obl") if noun.preposition == preposition]
     parties += verb.children("iobj") if preposition == "to" else []
     if not (goods := verb.child("obj")) or len(parties) != 1 or not is_actor(parties[0]) or verb.child("compound:prt"):
@@ -172,7 +176,7 @@ def _transfer(verb: Token, preposition: str) -> tuple[Phrase, Phrase] | None:
 
 
 def _other_party(clause: _Clause) -> Phrase | None:
-    """The object of an active verb, or the agent of a passive one."""
+    """Return the object of an active verb, or the agent of a passive one."""
     verb = clause.verb
     if clause.is_passive:
         agents = [noun for noun in verb.children("obl", "obl:agent") if noun.preposition == "by"]
@@ -191,6 +195,7 @@ def _other_party(clause: _Clause) -> Phrase | None:
 
 
 def _refers_back(phrase: Phrase) -> bool:
+    """Tell whether a phrase has a possessive that may point at the subject."""
     return phrase.has("his", "its", "their", "own") or any(t.lower == "her" and t != phrase.head for t in phrase.tokens)
 
 

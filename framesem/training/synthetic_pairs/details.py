@@ -1,4 +1,4 @@
-"""Another number, date, name or thing."""
+"""Rewrites that change one number, date, name or thing."""
 
 import random
 import re
@@ -24,6 +24,7 @@ _THINGS = [
 
 
 def other_details(annotation: Annotation) -> Iterator[Rewrite]:
+    """Replace one number, date or thing with another of its kind."""
     chance, said = random.Random(annotation.text), {token.lower for token in tokens(annotation)}
     for token in tokens(annotation):
         kind, choices = _alternatives(token)
@@ -36,6 +37,7 @@ def other_details(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def other_names(annotation: Annotation, stock: Mapping[str, Sequence[str]]) -> Iterator[Rewrite]:
+    """Replace one name with another of its kind from the `stock`."""
     chance = random.Random(annotation.text)
     for kind, name in (found for found in names(annotation) if found[0] != "other"):
         new = chance.choice(stock.get(_shelf(kind, name)) or [name.text])
@@ -44,6 +46,7 @@ def other_names(annotation: Annotation, stock: Mapping[str, Sequence[str]]) -> I
 
 
 def stock_of_names(annotations: Iterable[Annotation]) -> dict[str, list[str]]:
+    """Collect the names in some texts, by the kinds that can replace each other."""
     stock: dict[str, dict[str, None]] = {}
     for kind, name in (found for annotation in annotations for found in names(annotation)):
         stock.setdefault(_shelf(kind, name), {})[name.text] = None
@@ -51,7 +54,7 @@ def stock_of_names(annotations: Iterable[Annotation]) -> dict[str, list[str]]:
 
 
 def _shelf(kind: str, name: Phrase) -> str:
-    """A university gives way to a university, and a name in lower case to another."""
+    """Return the key that interchangeable names share: a university replaces a university, and so on."""
     return f"{name.head.text if kind == 'body' else kind} {name.text.islower()} {min(len(name.tokens), 2)}"
 
 

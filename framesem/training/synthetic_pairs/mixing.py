@@ -46,7 +46,7 @@ _BINS = 16
 
 
 class Pair(NamedTuple):
-    """`rewrites` names every change between the two texts, and first the one that decides the label."""
+    """A synthetic pair. `rewrites` names every change between its texts, first the one that decides the label."""
 
     text: str
     text_pair: str
@@ -56,7 +56,7 @@ class Pair(NamedTuple):
 
 
 def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterator[Pair]:
-    """The labels take turns, and the recipes keep their shares, while each lasts.
+    """Yield pairs with alternating labels, in which each recipe keeps its share for as long as it can.
 
     A rewrite stands beside its original or beside a harmless rewrite of that. So the passive of "A chased B" meets
     "B chased A". Of these choices, the one is taken whose overlap its label has had least. Likewise each
@@ -66,7 +66,7 @@ def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterato
         label: {recipe: _with(recipe, texts, chance) * _USES_OF_A_TEXT for recipe in shares}
         for label, shares in _SHARES.items()
     }
-    made: Counter[_Recipe] = Counter()
+    counts: Counter[_Recipe] = Counter()
     surplus: Counter[tuple[int, int]] = Counter()
     lead: Counter[str] = Counter()
     seen: set[frozenset[str]] = set()
@@ -75,7 +75,7 @@ def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterato
             return
         sign = 1 if label else -1
         while left := [recipe for recipe, rest in waiting[label].items() if rest]:
-            recipe = min(left, key=lambda recipe: made[recipe] / _SHARES[label][recipe])
+            recipe = min(left, key=lambda recipe: counts[recipe] / _SHARES[label][recipe])
             queue = waiting[label][recipe]
             text = queue.pop(
                 min(range(len(queue))[-_TEXTS_TO_CHOOSE_FROM:], key=lambda at: sign * lead[queue[at].corpus])
@@ -84,32 +84,25 @@ def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterato
             if new := [pair for pair in candidates if pair.text != pair.text_pair and frozenset(pair[:2]) not in seen]:
                 pair = min(new, key=lambda pair: sign * sum(surplus[mark] for mark in _marks(pair)))
                 surplus.update(dict.fromkeys(_marks(pair), sign))
-                made[recipe] += 1
+                counts[recipe] += 1
                 lead[text.corpus] += sign
                 seen.add(frozenset(pair[:2]))
-                yield _in_any_order(pair, chance)
+                yield in_any_order(pair, chance)
                 break
 
 
 def word_swaps(texts: Iterable[str], chance: random.Random) -> Iterator[Pair]:
-    """The baseline, which needs no parser: any two inner words change places, and that counts as another meaning."""
+    """Yield the baseline's pairs, which need no parser: two inner words swap, and that counts as another meaning."""
     for text in texts:
         if len(words := text.split()) > 3:
             one, other = chance.sample(range(1, len(words) - 1), 2)
             if words[one] != words[other]:
                 words[one], words[other] = words[other], words[one]
-                yield _in_any_order(Pair(text, " ".join(words), False, ("words",), text), chance)
-
-
-def swaps_round_and(texts: Iterable[str], chance: random.Random) -> Iterator[Pair]:
-    """The baseline's pairs of one meaning: the words on the two sides of "and" or "or" change places."""
-    for text in texts:
-        if (other := re.sub(r"(?<= )(\w+)( and | or )(\w+)", r"\3\2\1", text, count=1)) != text:
-            yield _in_any_order(Pair(text, other, True, ("words",), text), chance)
+                yield in_any_order(Pair(text, " ".join(words), False, ("words",), text), chance)
 
 
 def overlap(text: str, other: str, length: int) -> float:
-    """The share of their runs of `length` words that two texts have in common: Dice's coefficient."""
+    """Return the share of their runs of `length` words that two texts have in common (Dice's coefficient)."""
     one, two = (
         Counter(zip(*(words[at:] for at in range(length)), strict=False)) for words in map(_words, (text, other))
     )
@@ -140,7 +133,7 @@ def _candidates(recipe: _Recipe, text: Rewritten, chance: random.Random) -> list
 
 
 def _marks(pair: Pair) -> list[tuple[int, int]]:
-    """What a model could see without reading: the overlap of words and of word pairs, and the gap in length."""
+    """Return what a model could see without reading: the overlap of words and word pairs, and the gap in length."""
     gap = abs(len(_words(pair.text)) - len(_words(pair.text_pair)))
     return [
         (0, gap),
@@ -148,5 +141,5 @@ def _marks(pair: Pair) -> list[tuple[int, int]]:
     ]
 
 
-def _in_any_order(pair: Pair, chance: random.Random) -> Pair:
+def in_any_order(pair: Pair, chance: random.Random) -> Pair:
     return pair._replace(text=pair.text_pair, text_pair=pair.text) if chance.random() < 0.5 else pair

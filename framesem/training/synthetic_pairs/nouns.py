@@ -37,7 +37,7 @@ _OF_PLACES = ("from", "to", "into", "throughout", "across")
 
 
 def is_actor(noun: Token) -> bool:
-    """A person, an animal or an organisation. A name counts as one."""
+    """Tell whether a noun is a person, an animal or an organisation. A name counts as one."""
     if noun.pos == "PROPN":
         return noun.text not in (*MONTHS, *WEEKDAYS) and not noun.child("det")
     has_frame = (noun.frame or "").startswith(_ACTOR_FRAMES)
@@ -45,14 +45,14 @@ def is_actor(noun: Token) -> bool:
 
 
 def is_symmetric(verb: Token) -> bool:
-    """FrameNet numbers the roles that may change places, as Partner_1 and Partner_2."""
+    """Tell whether a verb's parties can swap places. FrameNet numbers such roles, as Partner_1 and Partner_2."""
     frames = (frame for frame in verb.annotation.frames if verb.span in frame.target)
     is_naming = verb.lemma == "call" and verb.child("xcomp", "aux:pass") is not None
     return is_naming or verb.lemma in _SYMMETRIC or any(e.role[-1] in "12" for frame in frames for e in frame.elements)
 
 
 def is_plain(phrase: Phrase) -> bool:
-    """A noun phrase that means the same anywhere: no clause, question word or quantifier is in it."""
+    """Tell whether a noun phrase means the same anywhere: it has no clause, question word or quantifier."""
     head = phrase.head
     is_noun = head.pos in ("NOUN", "PROPN") or head.lower in _PERSONAL or head.lower in ("it", "this")
     has_clause = any(token.pos in ("VERB", "AUX", "SCONJ") and token.dep != "amod" for token in phrase.tokens)
@@ -61,7 +61,7 @@ def is_plain(phrase: Phrase) -> bool:
 
 
 def names(annotation: Annotation) -> Iterator[tuple[str, Phrase]]:
-    """Each whole name with its kind, which is guessed from the words round it."""
+    """Yield each whole name with its kind, which is guessed from the words around it."""
     for is_name, group in groupby(tokens(annotation), lambda token: token.pos == "PROPN"):
         run = list(group)
         heads = [token for token in run if token.head not in run or token.head == token]

@@ -1,7 +1,6 @@
-"""The same words in another order, or in two sentences, with the same meaning."""
+"""Rewrites that keep the meaning: the same words in another order, or in two sentences."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -41,7 +40,7 @@ _ORDERED = re.compile(r"\b(respectively|former|latter|then|other|others|another|
 
 
 def moved_adjuncts(annotation: Annotation) -> Iterator[Rewrite]:
-    """A time, a place or a condition goes from the start of its clause to the end, or the other way."""
+    """Move a time, a place or a condition from the start of its clause to the end, or the other way."""
     words = tokens(annotation)
     roots = [token for token in words if token.head == token]
     if len(roots) != 1 or len(annotation.sentences) != 1:
@@ -74,7 +73,7 @@ def moved_adjuncts(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def swapped_conjuncts(annotation: Annotation) -> Iterator[Rewrite]:
-    """Two neighbours in a list with "and" or "or" share one role."""
+    """Swap two neighbours in a list with "and" or "or"."""
     for first in () if _ORDERED.search(annotation.text) else tokens(annotation):
         others = first.children("conj")
         if first.pos not in ("NOUN", "PROPN", "ADJ") or not others or any(other.pos != first.pos for other in others):
@@ -97,7 +96,7 @@ def swapped_conjuncts(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def splits(annotation: Annotation) -> Iterator[Rewrite]:
-    """Two clauses that "and" joins become two sentences. A pronoun that they share is said again."""
+    """Make two sentences of two clauses that "and" joins. A pronoun that they share is repeated."""
     for root in (token for token in tokens(annotation) if token.head == token and annotation.text.endswith(".")):
         subject, second = root.child("nsubj", "nsubj:pass"), root.children("conj")
         if not subject or len(second) != 1 or not (link := second[0].child("cc")) or link.lower != "and":
@@ -111,14 +110,6 @@ def splits(annotation: Annotation) -> Iterator[Rewrite]:
             yield Rewrite(f"{annotation.text[:start]}. {capitalised(rest)}", True, "split")
         elif is_finite and subject.lower in ("i", "he", "she", "it", "we", "they"):
             yield Rewrite(f"{annotation.text[:start]}. {capitalised(subject.text)} {rest}", True, "split")
-
-
-def is_faithful_split(whole: str, split: str) -> bool:
-    """Whether an editor's two sentences add and drop nothing but the words that join them."""
-    before, after = (Counter(re.findall(r"\w+", text.lower())) for text in (whole, split))
-    added, dropped = set(after - before), set(before - after)
-    opens_well = re.search(r"[a-z\d]{2}\. (He|She|It|They) (?!\w+ing\b)[^.]+\.$", split)
-    return bool(opens_well) and added <= word_set("he she it they is was") and dropped <= word_set("and which who")
 
 
 def _is_adjunct(token: Token) -> bool:
@@ -150,7 +141,7 @@ def _opens_plainly(root: Token, adjunct: Token) -> bool:
 
 
 def _points_at(clause: Phrase, adjunct: Phrase) -> bool:
-    """In "When Ann came, she sat", the pronoun must stay behind the name."""
+    """Tell whether the clause may refer to the adjunct, as in "When Ann came, she sat". Then the order must stay."""
     has_noun = any(
         (token.dep.startswith("nsubj") and token.pos != "PRON") or token.dep == "nmod:poss" for token in adjunct.tokens
     )

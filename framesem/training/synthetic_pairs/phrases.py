@@ -70,7 +70,7 @@ class Token:
         return next(iter(self.children(*deps)), None)
 
     def phrase(self, *without: str) -> "Phrase":
-        """The word and all that depends on it, but for its own dependents of some kinds and for marks at the edges."""
+        """Return the word with all below it, except its own dependents of the kinds `without`, and edge marks."""
         below = [child for child in self.children() if child.dep not in without]
         for token in below:
             below += [child for child in token.children() if child not in below]
@@ -97,7 +97,7 @@ class Phrase:
 
     @property
     def text(self) -> str:
-        """As it would stand inside a sentence."""
+        """The phrase as it would be written inside a sentence, without a capital that it owes to its place."""
         annotation, (opening, *rest) = self.head.annotation, self.tokens
         text = annotation.text[slice(*self.span)]
         opens_name = opening.pos == "PROPN" or (
@@ -118,7 +118,7 @@ class Phrase:
 
     @property
     def stands_free(self) -> bool:
-        """Not a piece of a written word."""
+        """Whether the phrase begins and ends at the edges of written words."""
         return not (self.before[-1:].strip(' ("') or self.after[:1].strip(' ,.?!;:)"'))
 
     @property
@@ -154,14 +154,14 @@ _PLURALS = word_set("we us they them you these those people men women children p
 
 @lru_cache(maxsize=1)
 def tokens(annotation: Annotation) -> list[Token]:
-    """Every rule asks for those of one text in turn."""
+    """Return the tokens of a text. The last text is cached, since every rule asks for it in turn."""
     found: list[Token] = []
     found += (Token(annotation, place, found) for place in range(len(annotation.words)))
     return found
 
 
 def rewritten(annotation: Annotation, changes: Mapping[Span, str]) -> str:
-    """The text with new words in some spans. A sentence keeps its capital, and "a" or "an" fits the word after it."""
+    """Return the text with new words in some spans. Capitals and "a" or "an" are made to fit."""
     text, openings = annotation.text, {start for start, _ in annotation.sentences}
     for (start, end), new in sorted(changes.items(), reverse=True):
         before, rest = text[:start], new + text[end:]
@@ -176,6 +176,7 @@ def rewritten(annotation: Annotation, changes: Mapping[Span, str]) -> str:
 
 
 def exchanged(one: Phrase, other: Phrase) -> str:
+    """Return the text with two phrases swapped."""
     return rewritten(one.head.annotation, {one.span: other.text, other.span: one.text})
 
 

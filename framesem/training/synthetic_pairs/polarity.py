@@ -1,4 +1,4 @@
-"""A negation that is added, removed or put in other words, and a word that gives way to its opposite."""
+"""Rewrites of negations and opposites."""
 
 import re
 from collections.abc import Iterator
@@ -59,6 +59,7 @@ _PREPOSITIONS |= {"link": ("to", "from"), "deposit": ("into", "from"), "withdraw
 
 
 def negations(annotation: Annotation) -> Iterator[Rewrite]:
+    """Remove the one negation of a text, or add one to a text that has none."""
     words = tokens(annotation)
     negators = [token for token in words if token.lower in ("not", "n't") and token.place]
     if len(negators) == 1 and not _NEEDS_NEGATION.search(annotation.text):
@@ -71,6 +72,7 @@ def negations(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def reworded_negations(annotation: Annotation) -> Iterator[Rewrite]:
+    """Say a negation in other words, such as "unable to" for "can't"."""
     for pattern, other in _OTHER_WORDS:
         text, count = re.subn(pattern, other, annotation.text, count=1)
         if count:
@@ -78,6 +80,7 @@ def reworded_negations(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def opposites(annotation: Annotation) -> Iterator[Rewrite]:
+    """Replace one word with its opposite."""
     # "Is it open?" and "Is it closed?" ask for the same fact, as do "How old" and "How young".
     is_polar = _YES_OR_NO.match(annotation.text) and not re.match(r"\w+ (I|you)\b", annotation.text)
     for token in tokens(annotation):

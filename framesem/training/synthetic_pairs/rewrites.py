@@ -1,4 +1,4 @@
-"""All the rewrites of some parsed texts, and whether each means the same. The parser and rules decide, no person."""
+"""All the rewrites of some parsed texts. The parser and rules label them, so they are model-labelled."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Rewritten(NamedTuple):
 
 
 def rewrite_all(annotations: Sequence[Annotation]) -> list[Rewritten]:
-    """The texts lend each other their names."""
+    """Apply every rule to every text. A replaced name comes from one of the other texts."""
     stock, rewritten = stock_of_names(annotations), []
     for annotation in annotations:
         found = [*(rewrite for rule in FROM_FRAMES for rewrite in rule(annotation)), *other_names(annotation, stock)]

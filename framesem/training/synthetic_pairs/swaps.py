@@ -1,4 +1,4 @@
-"""Two things of one kind change places, and so their roles."""
+"""Rewrites that swap two things of one kind, and so their roles."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ _WITHOUT_DIRECTION = re.compile(
 
 
 def swapped_alikes(annotation: Annotation) -> Iterator[Rewrite]:
-    """Two names, dates, numbers or modifiers, or two nouns that evoke one frame."""
+    """Swap two names, dates, numbers or modifiers, or two nouns that evoke one frame."""
     said = Counter(token.lower for token in tokens(annotation))
     found = [*names(annotation), *((_kind(token), token.alone) for token in tokens(annotation))]
     # A word that is said twice would leave "Pete and Pete".
@@ -46,7 +46,7 @@ def swapped_alikes(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def swapped_ends(annotation: Annotation) -> Iterator[Rewrite]:
-    """The ends of "from Rome to Oslo" change places: without their prepositions, and with them."""
+    """Swap the ends of "from Rome to Oslo". With their prepositions, the meaning stays."""
     words = tokens(annotation)
     for found in () if _WITHOUT_DIRECTION.search(annotation.text) else _ENDS.finditer(annotation.text):
         inside = [token for token in words if found.start(1) <= token.span[0] < found.end(1)]
@@ -104,7 +104,7 @@ def _kind(token: Token) -> str | None:
 
 
 def _have_other_roles(one: Phrase, other: Phrase) -> bool:
-    """Conjuncts, appositions and the two sides of "is" or "meet" share theirs. A path's ends have their own rule."""
+    """Tell whether two phrases have different roles. Conjuncts, appositions and the sides of "is" do not."""
     first, second = sorted((one, other), key=lambda phrase: phrase.first)
     between = first.after[: second.span[0] - first.span[1]]
     if re.fullmatch(r",? ?((and|or|to|as|nor|with|-)( the| an?| in)?)? ?", between) or re.search(

@@ -30,6 +30,7 @@ _DOUBLING = word_set(
 
 
 def inflected(lemma: str, form: Form) -> str:
+    """Return one form of a verb."""
     stem = lemma if lemma in _IRREGULAR else _PREFIX.sub("", lemma)
     if form in ("past", "participle") and stem in _IRREGULAR:
         return lemma.removesuffix(stem) + _IRREGULAR[stem][form == "participle"]
@@ -45,7 +46,7 @@ def inflected(lemma: str, form: Form) -> str:
 
 
 def form_of(verb: Token) -> Form | None:
-    """None where the spelling is not one that we would write, or could be of two tenses, as "put" is."""
+    """Return the form that a verb is in, or None if it is misspelled or could be of two tenses, as "put" is."""
     helpers = verb.children("aux", "aux:pass") or (
         verb.head.children("aux", "aux:pass") if _shares_helpers(verb) else []
     )
@@ -58,7 +59,7 @@ def form_of(verb: Token) -> Form | None:
 
 
 def finite(lemma: str, subject: Phrase, *, past: bool) -> str:
-    """The verb as it agrees with its subject."""
+    """Return the form of a verb that agrees with its subject."""
     is_speaker = subject.as_subject() == "I"
     if lemma == "be":
         return ("was", "were")[subject.is_plural] if past else "am" if is_speaker else ("is", "are")[subject.is_plural]

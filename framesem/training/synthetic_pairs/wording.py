@@ -1,4 +1,4 @@
-"""A word or two change, and the meaning does not. Without these, any new word would give a pair's label away."""
+"""Rewrites that change a word or two and keep the meaning. Without them, any new word would give the label away."""
 
 import re
 from collections.abc import Iterator
@@ -64,6 +64,7 @@ _PATTERNS = {
 
 
 def synonyms(annotation: Annotation) -> Iterator[Rewrite]:
+    """Replace one word or set phrase with a synonym, or respell a date."""
     for token in tokens(annotation):
         phrase = token.alone
         if not phrase.stands_free or (token.place and not token.text.islower()) or token.child("fixed", "compound:prt"):
@@ -86,6 +87,7 @@ def synonyms(annotation: Annotation) -> Iterator[Rewrite]:
 
 
 def contractions(annotation: Annotation) -> Iterator[Rewrite]:
+    """Contract two words, as in "doesn't", or write a contraction out."""
     return _replaced(annotation, "contraction")
 
 

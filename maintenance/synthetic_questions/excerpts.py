@@ -1,18 +1,18 @@
-"""The part of a passage that a made question needs, which is cheaper to train on than the whole."""
+"""The part of a passage that a synthetic question needs, which is cheaper to train on than the whole."""
 
 import random
 import re
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem.training.synthetic_pairs.phrases import tokens
-from framesem.training.synthetic_questions.parties import antecedent, is_being, sentence_of
-from framesem.training.synthetic_questions.questions import MadeQuestion
+from maintenance.synthetic_questions.parties import antecedent, is_being, sentence_of
+from maintenance.synthetic_questions.questions import SyntheticQuestion
 
 _FEWEST_WORDS, _MOST_WORDS = 70, 110
 
 
-def excerpt(passage: Annotation, question: MadeQuestion, rng: random.Random) -> str | None:
-    """A run of whole sentences with the question's own, and as many of the options' parties as any such run has.
+def excerpt(passage: Annotation, question: SyntheticQuestion, rng: random.Random) -> str | None:
+    """Return a run of sentences that has the question's own, and as many of the options' parties as possible.
 
     None if no run of the right length also holds those whom the sentence's pronouns stand for.
     """

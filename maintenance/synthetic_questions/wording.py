@@ -2,12 +2,12 @@
 
 from framesem.training.synthetic_pairs.phrases import capitalised
 from framesem.training.synthetic_pairs.verbs import inflected
-from framesem.training.synthetic_questions.facts import Fact, Side
-from framesem.training.synthetic_questions.parties import Party
+from maintenance.synthetic_questions.facts import Fact, Side
+from maintenance.synthetic_questions.parties import Party
 
 
 def question(fact: Fact, side: Side, *, passive: bool) -> str:
-    """It asks for one party and leaves the other unnamed, so that both can be options."""
+    """Return a question that asks for one party and leaves the other unnamed, so that both can be options."""
     who, someone = ("who", "someone") if fact.agent.is_being else ("what", "something")
     past, done = inflected(fact.lemma, "past"), inflected(fact.lemma, "participle")
     thing, link, tail, was = fact.thing, fact.link, fact.tail, _was(fact.is_thing_plural)
@@ -22,6 +22,7 @@ def question(fact: Fact, side: Side, *, passive: bool) -> str:
 
 
 def statement(fact: Fact, agent: Party, other: Party, *, passive: bool) -> str:
+    """Return the fact as a statement, with these two parties."""
     past, done = inflected(fact.lemma, "past"), inflected(fact.lemma, "participle")
     if not passive:
         return _sentence(agent.text, past, fact.thing, fact.link, other.text, fact.tail)

@@ -74,7 +74,7 @@ def is_quoted(token: Token) -> bool:
 
 
 def is_being(noun: Token) -> bool:
-    """A person or an animal. A name is one if it acts somewhere in the story, or is helped, thanked or the like."""
+    """Tell whether a noun is a person or an animal. A name is one if it acts, or is helped, thanked or the like."""
     if noun.pos not in ("NOUN", "PROPN") or noun.text in (*MONTHS, *WEEKDAYS):
         return False
     if any(word.lower in _LIFELESS for word in noun.children("amod", "compound")):
@@ -89,7 +89,7 @@ def is_being(noun: Token) -> bool:
 
 
 def party_at(noun: Token) -> Party | None:
-    """None for an unresolved pronoun, and for a phrase such as "one of the boys" that picks out nobody."""
+    """Return the party that a noun names, or None for an unresolved pronoun or a vague "one of the boys"."""
     if noun.pos == "PRON":
         meant = antecedent(noun)
         return Party(text, (meant,)) if meant and (text := _called(meant)) and not noun.child("conj") else None
@@ -99,7 +99,7 @@ def party_at(noun: Token) -> Party | None:
 
 
 def antecedent(pronoun: Token) -> Token | None:
-    """For "he" or "she": the only one that it can mean in the last sentence that has any, if the text is about them."""
+    """Return whom "he" or "she" means, if the last sentence with a candidate has only one, and is about them."""
     if not (gender := _GENDERS.get(pronoun.lower)) or is_quoted(pronoun):
         return None
     others = {_key(_name_of(noun)) for noun in pronoun.head.children("nsubj", "obj", "iobj", "obl")}
@@ -128,7 +128,7 @@ def _mentions(noun: Token) -> list[Token]:
 
 
 def _gender(noun: Token) -> str | None:
-    """That of a name is the one of most pronouns that come next after it as a subject."""
+    """Return "he" or "she" for a noun. A name takes the pronoun that mostly follows it as a subject."""
     if _key(noun) in _GENDERS:
         return _GENDERS[_key(noun)]
     votes = []
@@ -140,7 +140,7 @@ def _gender(noun: Token) -> str | None:
 
 
 def _name_of(noun: Token) -> Token:
-    """The "Spot" of "his dog Spot" or of "a dog named Spot"; else the noun itself."""
+    """Return the "Spot" of "his dog Spot" or of "a dog named Spot", or else the noun itself."""
     naming = [verb for verb in noun.children("acl") if verb.lemma in ("name", "call")]
     names = [*noun.children("appos"), *(name for verb in naming for name in verb.children("xcomp", "obj"))]
     return names[0] if len(names) == 1 and names[0].pos == "PROPN" and not names[0].child("conj") else noun
@@ -186,7 +186,7 @@ def _is_called(noun: Token, name: Token) -> bool:
 
 
 def _stand_apart(one: Token, other: Token) -> bool:
-    """Somewhere the story joins them by "and", or gives them two roles of a verb."""
+    """Tell whether the story joins two nouns by "and" somewhere, or gives them two roles of one verb."""
     for a, b in product(_mentions(one), _mentions(other)):
         are_joined = (a.dep == "conj" and a.head == b) or (b.dep == "conj" and b.head == a)
         share_verb = a.head == b.head and a.head.pos == "VERB" and a.head.lemma not in ("name", "call", "become")

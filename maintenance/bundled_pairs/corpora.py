@@ -2,13 +2,15 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from framesem.training.synthetic_pairs.templates import from_templates
+from framesem.training.synthetic_pairs.phrases import word_set
+from maintenance.bundled_pairs.templates import from_templates
 
 FILES = {
     "wikisplit": "pairs.tsv.gz",
@@ -90,12 +92,14 @@ class Source(NamedTuple):
 
 
 def read_corpora(folder: Path) -> list[Source]:
+    """Return the distinct clean sentences of 4 to 30 words."""
     found = (source for corpus, name in FILES.items() for source in _read(corpus, folder / corpus / name))
     clean = (source for source in found if _CLEAN.fullmatch(source.text) and 4 <= len(source.text.split()) <= 30)
     return list({source.text: source for source in clean}.values())
 
 
 def worth_parsing(sources: list[Source], chance: random.Random) -> list[Source]:
+    """Pick sentences that the rewrites are likely to fit, and add some from the templates."""
     picked: dict[Source, None] = {}
     shuffled = chance.sample(sources, len(sources))
     for style, picks in _PICKS.items():
@@ -106,6 +110,14 @@ def worth_parsing(sources: list[Source], chance: random.Random) -> list[Source]:
             picked.update(dict.fromkeys(fitting[:count]))
     written = (text for slot, count in _FROM_TEMPLATES.items() for text in from_templates(slot, count, chance))
     return [*picked, *(Source(text, "templates") for text in written)]
+
+
+def is_faithful_split(whole: str, split: str) -> bool:
+    """Tell whether an editor's two sentences add and drop nothing but the words that join them."""
+    before, after = (Counter(re.findall(r"\w+", text.lower())) for text in (whole, split))
+    added, dropped = set(after - before), set(before - after)
+    opens_well = re.search(r"[a-z\d]{2}\. (He|She|It|They) (?!\w+ing\b)[^.]+\.$", split)
+    return bool(opens_well) and added <= word_set("he she it they is was") and dropped <= word_set("and which who")
 
 
 def detokenised(text: str) -> str:

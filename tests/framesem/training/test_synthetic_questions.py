@@ -6,8 +6,9 @@ from string import ascii_lowercase
 
 import pytest
 
-from framesem.training.synthetic_questions import excerpt, is_held_out, made_questions
-from framesem.training.synthetic_questions.question_sets import made_rows
+from maintenance.synthetic_questions.excerpts import excerpt
+from maintenance.synthetic_questions.question_sets import question_rows
+from maintenance.synthetic_questions.questions import is_held_out, synthetic_questions
 
 FILLER = "The sun was warm and the sky over the old town was very blue. "
 
@@ -17,7 +18,7 @@ def ask(bundled_parser):
     """Each question's right answers, with the wrong options that come with them."""
 
     def ask(text):
-        made = made_questions(bundled_parser.parse(text), random.Random(0))
+        made = synthetic_questions(bundled_parser.parse(text), random.Random(0))
         return {
             (one.question if "statement" not in one.kind else one.kind, right): set(one.choices) - {right}
             for one in made
@@ -88,7 +89,7 @@ def test_no_wrong_option_may_be_right(ask):
 def test_an_excerpt_holds_the_event_its_antecedent_and_the_options(bundled_parser):
     story = "The king sang. " + FILLER * 3 + "Lucy came home. She hugged her father. "
     passage = bundled_parser.parse(FILLER * 7 + story + FILLER * 7)
-    made = next(one for one in made_questions(passage, random.Random(0)) if one.question == "Who was hugged?")
+    made = next(one for one in synthetic_questions(passage, random.Random(0)) if one.question == "Who was hugged?")
     excerpts = {excerpt(passage, made, random.Random(seed)) for seed in range(8)}
     assert "The king" in made.choices
     assert len(excerpts) > 1
@@ -115,7 +116,12 @@ def test_no_verb_is_both_trained_and_measured_on(bundled_parser):
     texts = {verb: f"{FILLER * 7}Lucy {past} her father. {FILLER * 7}" for verb, past in verbs.items()}
     passages = bundled_parser.parse(list(texts.values()))
     trained, measured = (
-        {verb for row in made_rows(passages, held_out=held_out) for verb, past in verbs.items() if past in row.passage}
+        {
+            verb
+            for row in question_rows(passages, held_out=held_out)
+            for verb, past in verbs.items()
+            if past in row.passage
+        }
         for held_out in (False, True)
     )
     assert trained and measured and not trained & measured

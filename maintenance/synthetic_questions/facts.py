@@ -11,7 +11,7 @@ from framesem.training.synthetic_pairs.clauses import CONVERSES
 from framesem.training.synthetic_pairs.nouns import is_symmetric
 from framesem.training.synthetic_pairs.phrases import Token, tokens, word_set
 from framesem.training.synthetic_pairs.verbs import inflected
-from framesem.training.synthetic_questions.parties import Party, is_being, is_quoted, party_at, sentence_of
+from maintenance.synthetic_questions.parties import Party, is_being, is_quoted, party_at, sentence_of
 
 Side = Literal["agent", "other"]
 
@@ -34,7 +34,7 @@ _BOUND = word_set("i me my we us our you your he him she it they them himself he
 
 @dataclass(frozen=True)
 class Fact:
-    """Reads as: agent, lemma, thing, link, other, tail. So "Ann gave / a ball / to / Bo / at school"."""
+    """An event that reads as agent, lemma, thing, link, other, tail: "Ann / gave / a ball / to / Bo / at school"."""
 
     verb: Token
     lemma: str
@@ -65,7 +65,7 @@ class Fact:
         return replace(self, lemma=lemmas[-1], link=CONVERSES[lemmas[-1]][0], agent=self.other, other=self.agent)
 
     def rivals(self, side: Side) -> list[Party | None]:
-        """Who is on that side of the passage's other events of this verb or a like one. None may be anybody."""
+        """Return who is on that side of the passage's other events of a like verb. None stands for anybody."""
         lemma, found = self.lemma, list[Party | None]()
         alike = _SPEECH if lemma in ("tell", "say") and "something" in self.thing + self.tail else {lemma}
         for verb, event in verbs_and_events(self.verb.annotation):
@@ -78,6 +78,7 @@ class Fact:
 
 
 def facts(passage: Annotation) -> Iterator[Fact]:
+    """Yield the events of a passage that a question can be asked about."""
     for verb, event in verbs_and_events(passage):
         if event.negated or event.modal or verb.lemma in _NO_DEED or is_symmetric(verb) or not _happened(verb):
             continue
@@ -95,8 +96,8 @@ def facts(passage: Annotation) -> Iterator[Fact]:
                 break
 
 
-def cast(passage: Annotation, side: Side) -> tuple[list[Party], list[Party]]:
-    """Those who are on that side of some event, and the story's other people and animals."""
+def participants(passage: Annotation, side: Side) -> tuple[list[Party], list[Party]]:
+    """Return those who are on that side of some event, and the story's other people and animals."""
     events = verbs_and_events(passage)
     fillers = [n for v, e in events for n in ([head_of(e.agent_span, v)] if side == "agent" else _objects(v))]
     rest = [noun for noun in tokens(passage) if noun.dep not in ("flat", "compound", "root") and is_being(noun)]
@@ -119,7 +120,7 @@ def _parties(nouns: Iterable[Token | None]) -> list[Party]:
 
 
 def _lemma(verb: Token, event: Event) -> str:
-    """The lemmatiser guesses, and may give "teas" for "teased"; a roleset's name is from a lexicon."""
+    """Return the roleset's lemma if it fits, since the lemmatiser guesses and may give "teas" for "teased"."""
     listed = re.split(r"[._]", event.roleset or "")[0]
     return listed if listed and inflected(listed, "past") == verb.lower else verb.lemma
 
@@ -153,7 +154,7 @@ def _happened(verb: Token) -> bool:
 
 
 def _worded(fact: Fact, noun: Token) -> Fact | None:
-    """With the words that the verb needs beside its two parties, or None if they cannot be moved to a question."""
+    """Add the words that the verb needs beside its two parties. Return None if they cannot go into a question."""
     verb, lemma = fact.verb, fact.lemma
     particle = " ".join(word.lower for word in verb.children("compound:prt"))
     goods = next((one for one in verb.children("obj", "nsubj:pass") if one != noun), None)
@@ -197,7 +198,7 @@ def _worded(fact: Fact, noun: Token) -> Fact | None:
 
 
 def _movable(head: Token, fact: Fact) -> str | None:
-    """A short phrase that gives neither party away, by its name or by a pronoun."""
+    """Return the phrase of `head` if it is short and gives neither party away, by name or by pronoun."""
     phrase = head.phrase("advcl", "parataxis", "punct", *(("acl", "acl:relcl") if head.dep in ("obj", "obl") else ()))
     has_pronoun = any(token.lower in ("her", "his") and token.dep != "nmod:poss" for token in phrase.tokens)
     if has_pronoun or phrase.tokens[-1].lower == "his" or phrase.has(*_BOUND):

@@ -1,4 +1,4 @@
-"""The rows of a file of made pairs, and how little their overlap tells."""
+"""The rows of a file of synthetic pairs, and a measure of how much their word overlap gives away."""
 
 import random
 import re
@@ -10,12 +10,11 @@ from typing import Any, get_args
 from sklearn.metrics import roc_auc_score
 
 from frame_parsing.annotation.annotation import Annotation
-from framesem.training.synthetic_pairs.corpora import Source
-from framesem.training.synthetic_pairs.mixing import Pair, balanced_pairs, overlap, swaps_round_and, word_swaps
-from framesem.training.synthetic_pairs.order import is_faithful_split
+from framesem.training.synthetic_pairs.mixing import Pair, balanced_pairs, in_any_order, overlap, word_swaps
 from framesem.training.synthetic_pairs.phrases import Rewrite
 from framesem.training.synthetic_pairs.rewrites import Rewritten, rewrite_all
 from framesem.training.synthetic_pairs.verbs import Form, inflected
+from maintenance.bundled_pairs.corpora import Source, is_faithful_split
 
 _OF_ROLES = ("swap", "symmetric", "voice", "dative", "converse", "from_to", "from_to_order")
 # Real sentences give enough of the rest.
@@ -27,7 +26,7 @@ _LONGEST_FOR_WORD_SWAPS = 24
 def parsed_pairs(
     sources: Sequence[Source], annotations: Sequence[Annotation], unseen_verbs: Collection[str], chance: random.Random
 ) -> Iterator[Pair]:
-    """No pair that moves roles has a form of `unseen_verbs` in either text."""
+    """Yield pairs from the rewrites. No pair that moves roles has a form of `unseen_verbs` in either text."""
     unseen, texts = _forms(unseen_verbs), []
     for source, (text, rewrites, _) in zip(sources, rewrite_all(annotations), strict=True):
         if source.split and is_faithful_split(text, source.split):
@@ -43,16 +42,23 @@ def parsed_pairs(
 
 
 def unparsed_pairs(sources: Sequence[Source], unseen_verbs: Collection[str], chance: random.Random) -> Iterator[Pair]:
-    """The control. Both labels come from texts with "and" or "or", so that those words tell nothing."""
+    """Yield the control's pairs. Both labels come from texts with "and" or "or", so those words tell nothing."""
     unseen = _forms(unseen_verbs)
     short = (text for text, *_ in sources if len(text.split()) <= _LONGEST_FOR_WORD_SWAPS)
     texts = [text for text in short if re.search(r"\w (and|or) \w", text) and not _has_any(text, unseen)]
     chance.shuffle(texts)
-    return chain.from_iterable(zip(word_swaps(texts[::2], chance), swaps_round_and(texts[1::2], chance), strict=False))
+    return chain.from_iterable(zip(word_swaps(texts[::2], chance), _conjunct_swaps(texts[1::2], chance), strict=False))
+
+
+def _conjunct_swaps(texts: Iterable[str], chance: random.Random) -> Iterator[Pair]:
+    """Yield the control's pairs of one meaning: the words on the two sides of "and" or "or" swap."""
+    for text in texts:
+        if (other := re.sub(r"(?<= )(\w+)( and | or )(\w+)", r"\3\2\1", text, count=1)) != text:
+            yield in_any_order(Pair(text, other, True, ("words",), text), chance)
 
 
 def as_rows(pairs: Iterable[Pair], sources: Sequence[Source]) -> list[dict[str, Any]]:
-    """A sentence is in the same split whatever is made of it."""
+    """Return the pairs as rows. All the pairs from one sentence are in the same split."""
     corpus_of = {source.text: source.corpus for source in sources}
     return [
         {
@@ -69,7 +75,7 @@ def as_rows(pairs: Iterable[Pair], sources: Sequence[Source]) -> list[dict[str, 
 
 
 def overlap_auc(pairs: Sequence[Pair], length: int) -> float:
-    """How well shared runs of `length` words predict the label. At 0.5 they tell nothing."""
+    """Return how well shared runs of `length` words predict the label. At 0.5 they tell nothing."""
     shared = [overlap(pair.text, pair.text_pair, length) for pair in pairs]
     return float(roc_auc_score([pair.means_the_same for pair in pairs], shared))
 

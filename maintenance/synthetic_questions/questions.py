@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem.training.synthetic_pairs.phrases import capitalised
-from framesem.training.synthetic_questions import wording
-from framesem.training.synthetic_questions.facts import Fact, Side, cast, facts
-from framesem.training.synthetic_questions.parties import Party, sentence_of
+from maintenance.synthetic_questions import wording
+from maintenance.synthetic_questions.facts import Fact, Side, facts, participants
+from maintenance.synthetic_questions.parties import Party, sentence_of
 
 _SIDES: tuple[Side, Side] = ("agent", "other")
 _HELD_OUT_WITH = {"buy": "sell", "get": "give", "receive": "give", "learn": "teach"}
 _WHICH = ("Which is true?", "Which of these happened?", "What happened in the story?")
 
 
-class MadeQuestion(NamedTuple):
-    """`kind` is what is asked for and how, as in "agent, other voice". `verb` is the lemma that the passage has."""
+class SyntheticQuestion(NamedTuple):
+    """A question on one event. `kind` says what is asked for and how, as in "agent, other voice"."""
 
     question: str
     choices: list[str]
@@ -28,26 +28,28 @@ class MadeQuestion(NamedTuple):
 
 
 def is_held_out(verb: str) -> bool:
-    """True for five verbs in sixteen, the same in every run."""
+    """Tell whether a verb is kept out of training. Five in sixteen are, the same in every run."""
     return zlib.crc32(_HELD_OUT_WITH.get(verb, verb).encode()) % 16 < 5
 
 
-def made_questions(passage: Annotation, rng: random.Random) -> list[MadeQuestion]:
-    """All sound questions of a passage that was parsed with every layer."""
-    casts: dict[Side, tuple[list[Party], ...]] = {side: cast(passage, side) for side in _SIDES}
-    made: dict[tuple[str, str], MadeQuestion] = {}
+def synthetic_questions(passage: Annotation, rng: random.Random) -> list[SyntheticQuestion]:
+    """Return all the sound questions on a passage that was parsed with every layer."""
+    candidates: dict[Side, tuple[list[Party], ...]] = {side: participants(passage, side) for side in _SIDES}
+    found: dict[tuple[str, str], SyntheticQuestion] = {}
     for fact in facts(passage):
-        for kind, question, options in _drafts(fact, casts, rng):
+        for kind, question, options in _drafts(fact, candidates, rng):
             choices = rng.sample(options, len(options))
-            one = MadeQuestion(question, choices, choices.index(options[0]), kind, fact.lemma, sentence_of(fact.verb))
-            made.setdefault(("" if question in _WHICH else question, options[0]), one)
-    return list(made.values())
+            one = SyntheticQuestion(
+                question, choices, choices.index(options[0]), kind, fact.lemma, sentence_of(fact.verb)
+            )
+            found.setdefault(("" if question in _WHICH else question, options[0]), one)
+    return list(found.values())
 
 
 def _drafts(
-    fact: Fact, casts: dict[Side, tuple[list[Party], ...]], rng: random.Random
+    fact: Fact, candidates: dict[Side, tuple[list[Party], ...]], rng: random.Random
 ) -> Iterator[tuple[str, str, list[str]]]:
-    """Kinds, questions and options, of which the first is right."""
+    """Yield the kind, the question and the options, of which the first is right."""
     parties = {"agent": fact.agent, "other": fact.other}
     rivals = {side: fact.rivals(side) for side in _SIDES}
 
@@ -56,7 +58,7 @@ def _drafts(
 
     def bystanders(side: Side) -> list[Party]:
         found = [parties[_opposite(side)]]
-        for party in (one for group in casts[side] for one in rng.sample(group, len(group))):
+        for party in (one for group in candidates[side] for one in rng.sample(group, len(group))):
             fits = party.is_being == fact.agent.is_being and not party.is_named_in(f"{fact.thing} {fact.tail}")
             if fits and not any(map(party.shares_noun, found)) and not party.may_be(parties[side]):
                 found += [party] if is_wrong(party, side) else []

@@ -10,14 +10,13 @@ import pytest
 from framesem import InputError, training
 from framesem.tables.examples import Example
 from framesem.tables.labels import LabelSet
-from framesem.training.matching.made_pairs import made_pairs
-from framesem.training.synthetic_pairs.corpora import Source, detokenised
+from framesem.training.matching.synthetic_rows import synthetic_rows
 from framesem.training.synthetic_pairs.mixing import Pair, overlap
-from framesem.training.synthetic_pairs.order import is_faithful_split
 from framesem.training.synthetic_pairs.rewrites import rewrite_all
-from framesem.training.synthetic_pairs.templates import from_templates
-from framesem.training.synthetic_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
 from framesem.training.synthetic_pairs.verbs import inflected
+from maintenance.bundled_pairs.corpora import Source, detokenised, is_faithful_split
+from maintenance.bundled_pairs.templates import from_templates
+from maintenance.bundled_pairs.training_set import as_rows, overlap_auc, parsed_pairs, unparsed_pairs
 
 pytestmark = pytest.mark.slow
 
@@ -181,13 +180,13 @@ def test_the_control_only_exchanges_words():
 )
 def test_the_pairs_take_the_tasks_own_labels(bundled_parser, names, same, different):
     rows = [Example("The dog chased the man.", "", None, {}, "row 1")]
-    data = training.DataArguments(made_pairs="frames", max_made_pairs=9)
+    data = training.DataArguments(synthetic_pairs="frames", max_synthetic_pairs=9)
     made = {
         frozenset({row.text, row.text_pair}): row.label
-        for row in made_pairs(rows, LabelSet(names), data, bundled_parser.parse)
+        for row in synthetic_rows(rows, LabelSet(names), data, bundled_parser.parse)
     }
     assert made[frozenset({rows[0].text, "The man chased the dog."})] == different
     assert made[frozenset({"The man chased the dog.", "The man was chased by the dog."})] == different
     assert made[frozenset({rows[0].text, "The man was chased by the dog."})] == same
-    with pytest.raises(InputError, match="--made_pairs_labels"):
-        made_pairs(rows, LabelSet(["red", "green"]), data, bundled_parser.parse)
+    with pytest.raises(InputError, match="--synthetic_pairs_labels"):
+        synthetic_rows(rows, LabelSet(["red", "green"]), data, bundled_parser.parse)

@@ -87,7 +87,7 @@ _TENSES = ("past",) * 7 + ("future", "perfect", "present")
 
 
 def from_templates(slot: str, count: int, chance: random.Random) -> list[str]:
-    """Up to `count` different texts for the slot "sentence" or "request"."""
+    """Return up to `count` different texts for the slot "sentence" or "request"."""
     texts = (capitalised(_filled(f"{{{slot}}}", chance, set())) for _ in range(count))
     return list(dict.fromkeys(text if text[-1] in ".?" else text + _mark(text) for text in texts))
 
@@ -97,7 +97,7 @@ def _mark(request: str) -> str:
 
 
 def _filled(template: str, chance: random.Random, used: set[str]) -> str:
-    """No choice is used twice, so that nobody sells to himself."""
+    """Fill the slots of a template. No choice is used twice, so that nobody sells to himself."""
 
     def choice(found: re.Match[str]) -> str:
         chosen = chance.choice([words for words in _CHOICES[found[1]] if words not in used])
