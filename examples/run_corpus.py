@@ -37,8 +37,8 @@ def main() -> None:
     state = PartialState(cpu=not torch.cuda.is_available())
     columns = arguments.columns or COLUMNS[arguments.job]
     with state.main_process_first():
-        corpus = read(arguments.corpus, columns, COLUMNS[arguments.job])
         reserve_folder(arguments)
+        corpus = read(arguments.corpus, columns, COLUMNS[arguments.job], arguments.output_dir / ".cache")
     answer = load(arguments, state.device)
 
     def results(*cells: list[Any]) -> dict[str, list[str]]:
@@ -61,8 +61,9 @@ def main() -> None:
         )
 
 
-def read(file: Path, columns: list[str], needed: list[str]) -> Dataset:
-    corpus = (Dataset.from_parquet if file.suffix == ".parquet" else Dataset.from_json)(str(file))
+def read(file: Path, columns: list[str], needed: list[str], cache: Path) -> Dataset:
+    """Open the corpus. `datasets` makes a copy of it, which goes with the output and not into its lasting cache."""
+    corpus = (Dataset.from_parquet if file.suffix == ".parquet" else Dataset.from_json)(str(file), cache_dir=str(cache))
     if len(columns) != len(needed) or not set(columns) <= set(corpus.column_names):
         raise InputError(f"{file} has the columns {corpus.column_names}. Give --columns for {needed}.")
     if "result" in corpus.column_names:
@@ -80,7 +81,7 @@ def load(arguments: argparse.Namespace, device: torch.device) -> Answer:
 
 
 def or_errors(answer: Answer, rows: list[Any]) -> list[dict[str, Any]]:
-    """A bad row must not end a long job. It is found by halving, and gets its error in place of a result."""
+    """Answer the rows. A bad one is found by halving, and gets its error in place of a result."""
     try:
         return answer(rows)
     except InputError as error:
@@ -90,15 +91,16 @@ def or_errors(answer: Answer, rows: list[Any]) -> list[dict[str, Any]]:
 
 
 def reserve_folder(arguments: argparse.Namespace) -> None:
-    """A rerun keeps the shards that are done, so they must be of the same rows and flags."""
+    """Refuse a folder that holds anything but shards of this corpus and these flags."""
     with arguments.corpus.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     settings = json.dumps(vars(arguments) | {"corpus": digest, "output_dir": None})
     arguments.output_dir.mkdir(parents=True, exist_ok=True)
-    if not (stored := arguments.output_dir / ".settings").exists() and not any(arguments.output_dir.iterdir()):
-        stored.write_text(settings)
-    if not stored.exists() or stored.read_text() != settings:
+    if (stored := arguments.output_dir / ".settings").exists() and stored.read_text() == settings:
+        return
+    if any(arguments.output_dir.glob("[!.]*")):
         raise InputError(f"{arguments.output_dir} is not empty, nor of this corpus and these flags. Name another.")
+    stored.write_text(settings)
 
 
 if __name__ == "__main__":

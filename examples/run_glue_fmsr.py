@@ -40,8 +40,8 @@ def main() -> None:
     if training_args.do_eval:
         training.evaluate(trainer, datasets)
     if training_args.do_predict:
-        training.predict(trainer, datasets, task.name)
-    training.finish(trainer, repository, model_args, data_args)
+        training.predict(trainer, datasets, task.name, task.splits)
+    training.finish(trainer, repository, model_args, data_args, task.splits)
 
 
 if __name__ == "__main__":

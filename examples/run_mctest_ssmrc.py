@@ -39,7 +39,7 @@ def main() -> None:
         training.evaluate_questions(trainer, datasets["validation"], questions["validation"])
     if training_args.do_predict:
         training.predict_questions(trainer, datasets["test"], questions["test"])
-    training.finish(trainer, repository, model_args, data_args)
+    training.finish(trainer, repository, model_args, data_args, questions)
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ accelerate launch examples/train_without_trainer.py google-bert/bert-base-uncase
 """
 
 import argparse
+import json
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 from accelerate.utils import gather_object, set_seed
-from datasets import Dataset
 from torch.utils.data import DataLoader
 
 from framesem import FMSRForSequenceClassification, FrameParser, FrameProcessor
@@ -37,7 +37,8 @@ def main() -> None:
         arguments.encoder, num_labels=2, takes_pairs=True, definition_encoder="bundled"
     )
     # Each process parses its share of the rows.
-    with accelerator.split_between_processes(Dataset.from_json(arguments.pairs).to_list()) as share:
+    pairs = [json.loads(line) for line in Path(arguments.pairs).read_bytes().splitlines() if line.strip()]
+    with accelerator.split_between_processes(pairs) as share:
         processor.annotate(row[column] for row in share for column in ("text", "text_pair"))
         rows = gather_object([{**processor(row["text"], row["text_pair"]), "label": row["label"]} for row in share])
 

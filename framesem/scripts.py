@@ -1,4 +1,4 @@
-"""What the example scripts share: reading their flags, and ending cleanly, or with one clear line on bad input."""
+"""Flag parsing and error handling for the example scripts."""
 
 import atexit
 import gc
@@ -17,7 +17,7 @@ __all__ = ["clear_errors", "flag", "parse_arguments"]
 
 
 def flag(default: Any, description: str, **options: Any) -> Any:
-    """A dataclass field that `parse_arguments` turns into a flag. A default of `...` makes it required."""
+    """Declare a dataclass field as a command-line flag. A default of `...` makes it required."""
     metadata = {"help": description, **options}
     if default == []:
         return field(default_factory=list, metadata=metadata)
@@ -25,7 +25,7 @@ def flag(default: Any, description: str, **options: Any) -> Any:
 
 
 def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:
-    """One instance of each dataclass, from the command line. A first argument that ends in .json holds more flags."""
+    """Parse the command line into these dataclasses. A first argument that ends in .json is a file of flags."""
     from transformers import HfArgumentParser
 
     flags = sys.argv[1:]
@@ -40,7 +40,7 @@ def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:
 
 @contextmanager
 def clear_errors() -> Iterator[None]:
-    """Exit with a message, and no traceback, for what the user can put right."""
+    """Turn an `InputError` or `OSError` into a one-line message and a failing exit status."""
     try:
         yield
     except (InputError, OSError) as error:
@@ -51,7 +51,7 @@ def clear_errors() -> Iterator[None]:
 
 
 def _leave_process_group(distributed: ModuleType) -> None:
-    """A thread of Gloo's that frees a tensor while Python shuts down aborts the process. They end with their group."""
+    """Stop Gloo's threads before Python shuts down. One that frees a tensor later aborts the process."""
     if distributed.is_initialized():
         # A model in a cycle holds the group too. Were it the last to, it would wait for the threads with the GIL held.
         gc.collect()

@@ -3,15 +3,26 @@
 Every bundled model is trained on these two files, so all must be retrained if either changes.
 """
 
+import html
+import re
+from collections import defaultdict
+from typing import Any
+from xml.etree import ElementTree
+
 from safetensors.torch import save_file
 
 from frame_parsing.lexicon.definitions import DEFINITIONS_NAME, encode_definitions, reduce_width
-from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME
+from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, LEXICON_VERSION, Lexicon
+from frame_parsing.text.segmentation import plain_spelling, split_words
 from framesem.scripts import clear_errors
-from framesem.training.parsing.nltk_lexicon import compile_lexicon
+from framesem.training.parsing.nltk_corpus import open_framenet
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 128
+_EXAMPLE = re.compile(r"<ex>.*?</ex>", re.DOTALL)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+
+_Inflections = dict[tuple[str, str], set[str]]
 
 
 def main() -> None:
@@ -19,6 +30,76 @@ def main() -> None:
     lexicon.save(BUNDLED / LEXICON_NAME)
     vectors = reduce_width(encode_definitions(lexicon.definitions, ENCODER), WIDTH)
     save_file({"vectors": vectors.half().contiguous()}, BUNDLED / DEFINITIONS_NAME)
+
+
+def compile_lexicon() -> Lexicon:
+    framenet = open_framenet()
+    with framenet.abspath("miscXML/lemma_to_wordformR1.7.xml").open() as word_forms:
+        inflections = _read_inflections(ElementTree.parse(word_forms))
+    frames = [
+        {
+            "name": frame.name,
+            "definition": clean_definition(frame.definitionMarkup),
+            "roles": [[name, fe.coreType, clean_definition(fe.definitionMarkup)] for name, fe in frame.FE.items()],
+            "units": [[name, _unit_forms(unit, inflections)] for name, unit in sorted(frame.lexUnit.items())],
+        }
+        for frame in sorted(framenet.frames(), key=lambda frame: frame.name)
+    ]
+    relations = [
+        [
+            relation.type.name,
+            relation.superFrameName,
+            relation.subFrameName,
+            sorted([pair.superFEName, pair.subFEName] for pair in relation.feRelations),
+        ]
+        for relation in framenet.frame_relations()
+    ]
+    return Lexicon({"version": LEXICON_VERSION, "frames": frames, "relations": sorted(relations)})
+
+
+def clean_definition(markup: str) -> str:
+    """A definition without its examples and its markup."""
+    prose = _EXAMPLE.sub(" ", markup)
+    # A few examples lack their <ex>, and show only by their marked-up words.
+    lines = [line for line in prose.splitlines() if "<fex" not in line or "<t>" not in line]
+    return " ".join(html.unescape(_TAG.sub("", " ".join(lines))).split())
+
+
+def _read_inflections(tree: "ElementTree.ElementTree[Any]") -> _Inflections:
+    inflections: _Inflections = defaultdict(set)
+    for lexeme in tree.iter("LexemeEntry"):
+        key = lexeme.attrib["lexemename"].lower(), lexeme.attrib["lexemepos"]
+        inflections[key].update(form.attrib["name"].lower() for form in lexeme.iter("WordForm"))
+    return inflections
+
+
+def _unit_forms(unit: Any, inflections: _Inflections) -> list[list[str]]:
+    forms: list[list[str]] = []
+    for lexeme in sorted(unit.lexemes, key=lambda lexeme: lexeme.order):
+        lemma = lexeme.name.lower()
+        spellings = inflections.get((lemma, lexeme.POS), set()) | {lemma}
+        if len(spellings) < {"V": 3, "N": 2}.get(lexeme.POS, 0):
+            spellings |= _regular_inflections(lemma, lexeme.POS)
+        lemma_words = _words(lemma)
+        alike = [words for words in map(_words, spellings) if len(words) == len(lemma_words)]
+        forms += [sorted(set(alternatives)) for alternatives in zip(*alike, strict=True)]
+    return forms
+
+
+def _words(spelling: str) -> list[str]:
+    return [plain_spelling(spelling[start:end]) for start, end in split_words(spelling)]
+
+
+def _regular_inflections(lemma: str, part_of_speech: str) -> set[str]:
+    """For the lemmas that FrameNet's table of word forms lacks."""
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", lemma)
+    plural = stem + ("es" if re.search(r"(?:[sxz]|[cs]h)$", stem) else "s")
+    if part_of_speech == "N":
+        return {plural}
+    stems = {lemma.removesuffix("e")}
+    if re.search(r"[^aeiou][aeiou][bdglmnprt]$", lemma):
+        stems.add(lemma + lemma[-1])
+    return {plural, stem.removesuffix("e") + "ed"} | {stem + ending for stem in stems for ending in ("ed", "ing")}
 
 
 if __name__ == "__main__":

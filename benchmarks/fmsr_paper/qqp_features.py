@@ -15,7 +15,7 @@ from transformers import TrainingArguments
 from framesem import FMSRForSequenceClassification, FrameProcessor, training
 from framesem.tables.examples import read_examples
 from framesem.tables.labels import LabelSet
-from framesem.training.matching.tasks import TASK_LABELS
+from framesem.training.matching.data import TASK_LABELS
 
 MAX_LENGTH = 128
 Row = dict[str, Any]
@@ -38,7 +38,7 @@ def write_features(arguments: Namespace) -> None:
         with TemporaryDirectory(dir=arguments.features) as folder:
             run = TrainingArguments(folder, bf16=arguments.bf16, use_cpu=not torch.cuda.is_available())
             flags = training.ModelArguments(name), training.DataArguments(), run
-            task = training.Task("qqp", {"train": rows}, labels)
+            task = training.TrainingData("qqp", {"train": rows}, labels)
             features: Dataset = training.featurize(task, model, processor, flags)["train"]
             parquet.write_table(
                 features.with_format("arrow")[:], partial := Path(folder, "features"), compression="zstd"

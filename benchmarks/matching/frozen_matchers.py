@@ -24,8 +24,12 @@ def encoded_rows(
     """The features of labelled pairs, with the encoder's outputs if it is `frozen`. Those and the parses are cached."""
     with tempfile.TemporaryDirectory() as folder:
         run = TrainingArguments(folder, bf16=bf16, use_cpu=not torch.cuda.is_available())
-        flags = training.ModelArguments("", freeze_encoder=frozen), training.DataArguments(), run
-        found = training.featurize(training.Task(None, {"validation": rows}, None), model, processor, flags)
+        flags = (
+            training.ModelArguments("", freeze_encoder=frozen, cache_dir="runs/cache"),
+            training.DataArguments(),
+            run,
+        )
+        found = training.featurize(training.TrainingData(None, {"validation": rows}, None), model, processor, flags)
     model.cpu()
     return [found["validation"][index] for index in range(len(rows))]
 

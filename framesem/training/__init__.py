@@ -6,27 +6,25 @@ check_not_hidden("processors")
 
 from framesem.training.common.adapters import with_lora
 from framesem.training.common.devices import spread_batch
-from framesem.training.common.finishing import finish
-from framesem.training.common.publishing import reserve_repository, write_model_card
+from framesem.training.common.publishing import finish, reserve_repository, write_model_card
 from framesem.training.common.runs import train
 from framesem.training.matching.arguments import DataArguments, ModelArguments
+from framesem.training.matching.data import TrainingData, load_task
+from framesem.training.matching.evaluation import evaluate, glue_metrics, predict
 from framesem.training.matching.features import featurize
-from framesem.training.matching.metrics import glue_metrics
 from framesem.training.matching.models import load_fmsr
-from framesem.training.matching.runs import evaluate, predict
-from framesem.training.matching.tasks import Task, load_task
 from framesem.training.reading.arguments import QuestionArguments, ReaderArguments
+from framesem.training.reading.data import load_questions
+from framesem.training.reading.evaluation import choice_accuracy, evaluate_questions, predict_questions
 from framesem.training.reading.features import featurize_questions
 from framesem.training.reading.models import load_ssmrc
-from framesem.training.reading.runs import choice_accuracy, evaluate_questions, predict_questions
-from framesem.training.reading.tasks import load_questions
 
 __all__ = [
     "DataArguments",
     "ModelArguments",
     "QuestionArguments",
     "ReaderArguments",
-    "Task",
+    "TrainingData",
     "choice_accuracy",
     "evaluate",
     "evaluate_questions",

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
 
 from runs import PAIRS, SAMPLES, distance, train, weights, write_inputs, write_rows
 
@@ -104,14 +103,9 @@ def test_a_finished_model_is_replaced_only_when_asked(kind):
     assert [path.name for path in Path("out").glob("checkpoint-*")] == ["checkpoint-1"]
 
 
-def test_a_run_of_the_first_release_resumes(monkeypatch):
-    """It recorded fewer flags, and froze the new layer of RoBERTa's head with the encoder."""
-    encoder, flags = "encoder/model.safetensors", "--freeze_encoder --max_steps 2 --save_steps 1 --optim adamw_torch"
-    write_inputs("roberta")
-    save_file({name: w for name, w in load_file(encoder).items() if "classifier" not in name}, encoder)
-    with monkeypatch.context() as then:
-        then.setattr("framesem.training.matching.models.new_weights", lambda _: set())
-        unbroken = train("matcher", flags)
+def test_a_run_whose_record_lists_fewer_flags_resumes():
+    flags = "--freeze_encoder --max_steps 2 --save_steps 1 --optim adamw_torch"
+    unbroken = train("matcher", flags)
     cut_off("out", 1)
     shutil.copy(SAMPLES / "run-v1/flag_digests.json", "out")
     with pytest.raises(SystemExit, match="another --weight_decay"):

@@ -20,8 +20,8 @@ from framesem import FrameParser, load_pipeline, training, write_annotations
 from framesem.models.loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training.common.runs import best_threshold
+from framesem.training.matching.data import TASK_LABELS
 from framesem.training.matching.models import narrow_labels
-from framesem.training.matching.tasks import TASK_LABELS
 from framesem.training.synthetic_pairs.phrases import Rewrite
 from mock_hub import TOKEN
 from runs import EXAMPLES, write_rows
@@ -138,7 +138,8 @@ def test_accumulated_batches_equal_one_large_batch(run):
 
 
 def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, monkeypatch, tiny_parser):
-    first = run("first", freeze_encoder=True)
+    kept = {"freeze_encoder": True, "cache_dir": tmp_path / "cache"}
+    first = run("first", **kept)
     trained = load_pipeline(tmp_path / "first", device="cpu")
     save_as_update(trained.model, trained.processor, str(common["model_name_or_path"]), tmp_path / "update")
     assert not [name for name in load_file(tmp_path / "update/update.safetensors") if "encoder" in name]
@@ -152,7 +153,7 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
     monkeypatch.setattr("framesem.hub.cards.widget", lambda _: [])
     monkeypatch.setattr(FrameParser, "_finish", lambda _, texts, *__: [] if not texts else pytest.fail("parsed again"))
     monkeypatch.setattr("framesem.training.common.frozen.save", lambda _: pytest.fail("encoded again"))
-    assert run("second", freeze_encoder=True)["eval_loss"] == first["eval_loss"]
+    assert run("second", **kept)["eval_loss"] == first["eval_loss"]
 
 
 @pytest.mark.filterwarnings("ignore:.*output layer is new")
@@ -165,9 +166,12 @@ def test_cached_outputs_are_those_of_this_encoder_and_parser(run, tmp_path, tiny
     parser = deepcopy(tiny_parser)
     parser.network.frame_head.frame.weight.data *= -1
     parser.save_pretrained(tmp_path / "parser")
-    still, others = {"learning_rate": 0}, {"model_name_or_path": tmp_path / "other", "parser": tmp_path / "parser"}
+    still, others = (
+        {"learning_rate": 0, "cache_dir": tmp_path / "cache"},
+        {"model_name_or_path": tmp_path / "other", "parser": tmp_path / "parser"},
+    )
     first = run("first", freeze_encoder=True, **still)["eval_loss"]
-    afresh = run("afresh", cache_dir=tmp_path / "empty", **still, **others)["eval_loss"]
+    afresh = run("afresh", learning_rate=0, **others)["eval_loss"]
     assert run("cached", freeze_encoder=True, **still, **others)["eval_loss"] == pytest.approx(afresh, abs=1e-6)
     assert abs(afresh - first) > 1e-3
 

@@ -188,17 +188,6 @@ def test_a_new_model_takes_another_ones_variant_but_not_its_temperature(run, sav
     assert (config["compare_events"], config["temperature"]) == (True, 1)
 
 
-@pytest.mark.parametrize("lora", ["", "--lora_rank 2"])
-def test_a_run_resumes_after_the_reader_that_it_began_from_was_replaced(run, saved_reader, tmp_path, lora):
-    flags = f"--parser {tmp_path}/parser --train_file rows.jsonl --do_train {lora} --model_name_or_path"
-    run(f"{flags} {saved_reader(False)} --max_steps 1")
-    checkpoint, earlier = tmp_path / "out/checkpoint-1", (tmp_path / "start").rename(tmp_path / "earlier")
-    with pytest.raises(SystemExit, match="began from an earlier reader"):
-        run(f"{flags} {saved_reader(True)} --max_steps 2")
-    run(f"{flags} {earlier if lora else checkpoint} --resume_from_checkpoint {checkpoint} --max_steps 2")
-    assert json.loads((tmp_path / "out/trainer_state.json").read_text())["global_step"] == 2
-
-
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

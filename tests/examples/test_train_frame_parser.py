@@ -47,7 +47,7 @@ def test_a_new_parser_learns_frames_and_syntax_and_its_update_equals_it(run):
     run(f"--encoder encoder {files} --max_steps 70 --learning_rate 3e-3 --lora_rank 4 --dropout 0")
     assert set(json.loads(Path("out/eval_results.json").read_text()).values()) == {100}
     run("--parser out/update --train_files frames.jsonl --max_steps 1 --lora_rank 4 --output_dir more")
-    for folder in ("out", "out/update", "more/update"):
+    for folder in ("out", "out/update", "more"):
         parser = FrameParser.from_pretrained(folder)
         assert set(score_frames(parser, FRAMES).values()) == {100}
         assert score_syntax(parser, [TREE])["labelled_attachment"] == 100

@@ -12,7 +12,7 @@ from transformers import AutoModel, TrainingArguments
 
 import tiny
 from framesem import load_pipeline, training
-from framesem.training.common.whole_batches import batch_trainer
+from framesem.training.parsing.trainer import batch_trainer
 from runs import PAIRS, QUESTIONS, distance, train, write_inputs
 from stranger import featurize
 

@@ -1,12 +1,8 @@
 """Low-rank training of an encoder inside one of our models, through `peft`."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import torch
 from peft import LoraConfig, get_peft_model, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from torch import Tensor, nn
+from torch import nn
 from transformers import PreTrainedModel
 
 from modeling_frames.errors import InputError
@@ -16,9 +12,9 @@ _ALPHA = 48
 
 
 def with_lora(model: PreTrainedModel, rank: int) -> nn.Module:
-    """A `PeftModel` in which the backbone learns through adapters, where it is not frozen, and our own layers in full.
+    """Add LoRA adapters to the backbone's trainable layers. The model's own layers are still trained in full.
 
-    A rank of 0 leaves the model as it is.
+    A rank of 0 returns the model unchanged.
     """
     if not rank:
         return model
@@ -43,16 +39,6 @@ def add_adapters(module: nn.Module, rank: int) -> None:
     for parameter in module.parameters():
         if parameter.ndim == 1:
             parameter.requires_grad_(True)
-
-
-@torch.no_grad()
-def unmerge_factors(model: nn.Module, factors: Mapping[str, tuple[Tensor, Tensor]], base: Mapping[str, Tensor]) -> None:
-    """Move an update that was merged on loading back into the new adapters, so that training goes on with it."""
-    for name, (up, down) in factors.items():
-        layer: Any = model.get_submodule(name.removesuffix(".weight"))
-        layer.get_base_layer().weight.copy_(base[name])
-        layer.lora_A["default"].weight.copy_(down)
-        layer.lora_B["default"].weight.copy_(up / layer.scaling["default"])
 
 
 def merge_adapters(model: nn.Module) -> None:

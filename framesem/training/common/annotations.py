@@ -16,7 +16,7 @@ from framesem.training.common.disk_cache import DiskCache
 
 
 def parser_on(parser: FrameParser, device: torch.device, *, bf16: bool) -> FrameParser:
-    """A copy on the device. The original leaves that device's memory to training."""
+    """Return a copy of the parser on the device. The original moves to the CPU, to leave memory for training."""
     return deepcopy(parser.to("cpu")).to(device, torch.bfloat16 if bf16 else None)
 
 
@@ -27,7 +27,7 @@ def annotator(
     files: Sequence[str] = (),
     layers: Sequence[str] = FRAMES_AND_SYNTAX,
 ) -> Callable[[str], Annotation]:
-    """A function that gives the annotation of any of `texts`."""
+    """Parse all the texts, or read the annotation `files`, and return a function that looks up a text's annotation."""
     if files:
         return AnnotationIndex.from_files(files).lookup
 

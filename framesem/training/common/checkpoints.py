@@ -1,4 +1,4 @@
-"""Running Trainer safely: resuming the same run from a whole checkpoint, and stopping a run that has diverged."""
+"""Resuming a run from its last complete checkpoint, and refusing a folder that holds another run."""
 
 import hashlib
 import json
@@ -6,14 +6,12 @@ import logging
 import math
 import re
 import shutil
-from collections.abc import Iterable
 from copy import copy
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-import torch
 from accelerate.utils import broadcast, gather_object
 from safetensors import SafetensorError, safe_open
 from transformers import Trainer, TrainingArguments
@@ -21,13 +19,17 @@ from transformers.trainer_utils import TrainOutput
 
 from framesem.tables.question_files import files_read
 from framesem.training.common.divergence import StopOnBadLoss
-from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.writing import write_text
 
 logger = logging.getLogger(__name__)
 
 _FLAGS_NAME, _FLAGS_VERSION = "flag_digests.json", 1
+_RESULT_FILES = (
+    *(f"{stage}_results.json" for stage in ("train", "eval", "predict", "all")),
+    "predict_results*.txt",
+    "trainer_state.json",
+)
 # Every other flag is compared, so one that transformers or we add counts until it is listed here.
 _NO_EFFECT_ON_TRAINING = re.compile(
     "output_dir|baseline_dir|cache_dir|overwrite_.*|resume_from_checkpoint|do_.*|test_file|max_predict_samples"
@@ -44,9 +46,9 @@ _OF_VALIDATION = re.compile("validation_file|max_eval_samples|eval_.*|.*_full_ev
 
 
 def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
-    """`trainer.train()`, from the checkpoint that was asked for, or else the last whole one of the same run.
+    """Call `trainer.train()`, resuming from the requested checkpoint or the last complete one of the same run.
 
-    `flags` are the dataclasses that say what this run is. The result is None if that checkpoint is the run's end.
+    `flags` are the script's dataclasses, which identify the run. Returns None if no steps were left to take.
     """
     arguments, folder = trainer.args, Path(trainer.args.output_dir)
     if arguments.dataloader_drop_last and not len(trainer.get_train_dataloader()):
@@ -59,8 +61,6 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
         checkpoint = _resumable(folder, checkpoint, digests)
     if checkpoint:
         _check_undamaged(Path(checkpoint), has_optimizer=not (arguments.save_only_model or arguments.deepspeed))
-        _check_same_reader(trainer.model, Path(checkpoint))
-        _freeze_as_saved(trainer.model, Path(checkpoint, "optimizer.pt"))
     if len(set(gather_object([checkpoint and Path(checkpoint).name]))) > 1:
         raise InputError(f"The machines find different checkpoints in {folder}. Copy it to each, or share it.")
     if is_done := checkpoint and not _steps_left(trainer, Path(checkpoint)):
@@ -70,6 +70,9 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
     if arguments.should_save:
         for stale in folder.glob("checkpoint-*") if starts_afresh and not checkpoint else ():
             shutil.rmtree(stale)
+        # They describe the weights that this run is about to replace.
+        for stale in () if is_done else (file for pattern in _RESULT_FILES for file in folder.glob(pattern)):
+            stale.unlink()
         write_text(folder / _FLAGS_NAME, json.dumps({"format_version": _FLAGS_VERSION} | digests))
 
     trainer.add_callback(StopOnBadLoss(trainer))
@@ -93,7 +96,7 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
 
 
 def _resumable(folder: Path, asked: str | None, digests: dict[str, str]) -> str | None:
-    """The checkpoint to go on from, if any. A folder that holds another run's work is refused."""
+    """Return the checkpoint to resume from, if any. Refuse a folder that holds another run."""
     record, checkpoint = folder / _FLAGS_NAME, asked or _last_checkpoint(folder)
     is_own = checkpoint and Path(checkpoint).resolve().parent == folder.resolve() and (asked or record.exists())
     advice = "Use a new --output_dir, or give --overwrite_output_dir to replace it"
@@ -122,17 +125,8 @@ def _steps_left(trainer: Trainer, checkpoint: Path) -> int:
     return wanted - done
 
 
-def _freeze_as_saved(model: torch.nn.Module, optimizer: Path) -> None:
-    """An older framesem froze an encoder's new weights with the rest, and its optimizer has no place for them."""
-    if (new := {weight for part in model.modules() for weight in new_weights(part)}) and optimizer.exists():
-        groups = torch.load(optimizer, map_location="cpu", mmap=True)["param_groups"]
-        if sum(len(group["params"]) for group in groups) < sum(weight.requires_grad for weight in model.parameters()):
-            for weight in new:
-                weight.requires_grad_(False)
-
-
 def _digests(arguments: TrainingArguments, settings: dict[str, Any]) -> dict[str, str]:
-    """Digests, since the folder may be published, and a file counts by its content."""
+    """Hash each flag that affects training, so that no path or token is stored. A file is hashed by its content."""
     names = [*(field.name for field in fields(arguments)), "mixed_precision", "world_size"]
     values = {name: getattr(arguments, name) for name in names} | settings
     if isinstance(questions := values.get("train_file"), list):
@@ -162,7 +156,7 @@ def _last_checkpoint(folder: Path) -> str | None:
 
 
 def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
-    """Trainer would stop with a traceback that names no file, or start the optimizer afresh."""
+    """Refuse a checkpoint with a missing or damaged file. Trainer would crash, or silently reset the optimizer."""
     advice = "Delete that folder, to go on from the checkpoint before it."
     for wanted in ["*.safetensors", *["optimizer*", "scheduler.pt"] * has_optimizer]:
         if not any(checkpoint.glob(wanted)):
@@ -175,21 +169,6 @@ def _check_undamaged(checkpoint: Path, *, has_optimizer: bool = True) -> None:
                 ZipFile(file).close()
         except (SafetensorError, BadZipFile):
             raise InputError(f"{file} is damaged. {advice}") from None
-
-
-def _check_same_reader(model: torch.nn.Module, checkpoint: Path) -> None:
-    """The name ssmrc-mctest once gave a reader that compared no events."""
-    saved = (name for file in checkpoint.glob("*.safetensors") for name in safe_open(file, "pt").offset_keys())
-    if _compares_events(model.state_dict()) and not _compares_events(saved):
-        start = checkpoint if (checkpoint / "config.json").exists() else "THE_EARLIER_READER"
-        raise InputError(
-            f"{checkpoint} began from an earlier reader, which compares no events. To go on, give "
-            f"--model_name_or_path {start} --resume_from_checkpoint {checkpoint}. docs/formats.md has more."
-        )
-
-
-def _compares_events(weight_names: Iterable[str]) -> bool:
-    return any("ssmrc.event_branch" in name for name in weight_names)
 
 
 def _is_complete(checkpoint: Path) -> bool:

@@ -10,7 +10,7 @@ logger = logging.getLogger(__name__)
 
 
 def use_one_device(arguments: TrainingArguments) -> None:
-    """A lone process that sees several GPUs would use `DataParallel`, whose copies of a model have no dtype."""
+    """Keep this process to one GPU. Trainer would use `DataParallel`, whose copies of a model have no dtype."""
     # torch warns of pinned memory that these cannot use.
     arguments.dataloader_pin_memory &= arguments.device.type not in ("cpu", "mps")
     if arguments.n_gpu > 1:
@@ -20,7 +20,7 @@ def use_one_device(arguments: TrainingArguments) -> None:
 
 
 def spread_batch(arguments: TrainingArguments, total: int | None) -> None:
-    """Reach `total` rows a step on however many devices there are, within the batch size that fits on one."""
+    """Set the batch size and gradient accumulation so that a step has `total` rows over all devices."""
     use_one_device(arguments)
     if total is None:
         return

@@ -1,4 +1,4 @@
-"""What a frozen module gives for each row, computed once and kept on disk."""
+"""The outputs of a frozen module for each row, computed once and cached."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -23,7 +23,7 @@ RunFrozen = Callable[[dict[str, Tensor]], list[dict[str, Tensor]]]
 
 
 class WithOutputs(torch.utils.data.Dataset):
-    """Rows of features, each with the outputs that spare the frozen module its work."""
+    """Rows of features, each joined with the frozen module's outputs for it."""
 
     def __init__(self, rows: Dataset, outputs: list[bytes]) -> None:
         self.rows, self._outputs = rows, outputs
@@ -47,7 +47,7 @@ def frozen_outputs(
     batch_size: int,
     weights: Mapping[str, Tensor] | None = None,
 ) -> list[bytes]:
-    """Each row's outputs as safetensors.
+    """Run a frozen module on each row, through the cache, and return the outputs as safetensors.
 
     `mixed_precision` is "no", "bf16" or "fp16". `weights` are those that `run` uses, if not all the module's.
     """
@@ -63,8 +63,8 @@ def frozen_outputs(
             yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
 
     settings = module.config.to_json_string(), run.__name__, str(precision)
-    maker = digest(checksum(weights or module.state_dict()), repr(module), *settings, code_fingerprint())
-    return cache.get("outputs", maker, rows.to_list(), compute, size=_token_count, group=_BATCHES_AT_ONCE * batch_size)
+    key = digest(checksum(weights or module.state_dict()), repr(module), *settings, code_fingerprint())
+    return cache.get("outputs", key, rows.to_list(), compute, size=_token_count, group=_BATCHES_AT_ONCE * batch_size)
 
 
 def _token_count(row: dict[str, Any]) -> int:

@@ -1,4 +1,4 @@
-"""The model and processor that a training run starts from, whichever the paper."""
+"""Loading or building the FMSR or SS-MRC that a run starts from."""
 
 import logging
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from transformers import PreTrainedConfig, PreTrainedModel
 
 from frame_parsing import FrameParser
+from framesem.hub.licenses import derived_license
 from framesem.models.loading import is_ours, load_model
-from framesem.training.common.arguments import StartArguments
+from framesem.training.common.arguments import BackboneArguments
 from modeling_frames.backbones import longest_input
 from modeling_frames.classifiers import split_options
 from modeling_frames.errors import InputError
@@ -23,19 +24,23 @@ _NOT_CHOSEN = ("format_version", "encoder_config", "definition_count", "definiti
 
 def start_model(
     model_class: type[FramePreTrainedModel],
-    start: StartArguments,
+    start: BackboneArguments,
     variant: dict[str, Any],
     max_length: int | None,
     usual_length: int | None = None,
     **if_new: Any,
 ) -> tuple[PreTrainedModel, FrameProcessor, bool]:
-    """One of our models as it is, or else a new one, whose `from_backbone` also gets `if_new`; and whether it is."""
+    """Load one of our models, or build one on an encoder. Return it, its processor, and whether it is new.
+
+    `variant` holds config fields. `if_new` are further options for `from_backbone`.
+    """
     if not start.use_fast_tokenizer:
         raise InputError("A fast tokenizer is needed, for the offsets of its tokens.")
     name = start.model_name_or_path
     options: dict[str, Any] = start.hub_options | {"trust_remote_code": start.trust_remote_code}
     parser = FrameParser.from_pretrained(start.parser, device="cpu") if start.parser else None
     if is_new := not is_ours(name, **start.hub_options):
+        if_new["definition_encoder"] = start.definition_encoder
         model = model_class.from_backbone(name, **if_new, **variant, **options)
         processor = FrameProcessor.from_backbone(name, parser=parser, max_length=usual_length, **options)
     else:
@@ -43,6 +48,7 @@ def start_model(
         processor.parser = parser or processor.parser
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
+    start.license = derived_license(name, model.config, start.license, **start.hub_options)
     if start.tokenizer_name:
         processor.tokenizer = load_tokenizer(start.tokenizer_name, cache_dir=start.cache_dir, token=start.token)
     processor.max_length = min(max_length or processor.max_length, longest_input(model.config.encoder_config))
@@ -52,7 +58,7 @@ def start_model(
 
 
 def stored_variant(name: str | None, config_class: type, token: str | None) -> dict[str, Any]:
-    """The fields that the config of this name sets."""
+    """Read the config fields that --config_name sets."""
     if not name:
         return {}
     with quiet_loading(name):

@@ -1,7 +1,9 @@
-"""The splits of a run's data, whatever their rows hold."""
+"""Loading a run's splits, and turning their rows into data sets."""
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from datasets import Dataset, concatenate_datasets, load_dataset
@@ -18,18 +20,23 @@ logger = logging.getLogger(__name__)
 STAGES = {"train": "train", "validation": "eval", "test": "predict"}
 _ROWS_AT_ONCE = 1024
 
-Row = TypeVar("Row")
-TextRow = TypeVar("TextRow", Example, QuestionRow)
+TextRow = Example | QuestionRow
+Row = TypeVar("Row", bound=TextRow)
 
 
 def hub_splits(source: str, config: str | None, *, cache_dir: str | None, token: str | None) -> dict[str, Dataset]:
+    """Load a data set from the Hub or a local folder. A folder's texts are not left in the cache of `datasets`."""
     try:
-        return load_dataset(source, config, cache_dir=cache_dir, token=token)
+        if not Path(source).exists():
+            return load_dataset(source, config, cache_dir=cache_dir, token=token)
+        with TemporaryDirectory() as scratch:
+            return load_dataset(source, config, cache_dir=scratch, keep_in_memory=True)
     except (DatasetsError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"Cannot load the data set {source}: {error}") from None
 
 
 def wanted_splits(splits: dict[str, list[Row]], training: TrainingArguments) -> dict[str, list[Row]]:
+    """Return the splits that --do_train, --do_eval and --do_predict ask for, and refuse a missing one."""
     wanted = [split for split, stage in STAGES.items() if getattr(training, f"do_{stage}")]
     for split in wanted:
         if not splits.get(split):
@@ -42,8 +49,8 @@ def wanted_splits(splits: dict[str, list[Row]], training: TrainingArguments) -> 
     return {name: splits[name] for split in wanted for name in (split, f"{split}_mm") if name in splits}
 
 
-def as_dataset(rows: list[TextRow], features: Callable[[list[TextRow]], BatchFeature], labels: list[Any]) -> Dataset:
-    """The rows' features, made a few at a time to spare memory; with their labels, if each has one."""
+def as_dataset(rows: list[Row], features: Callable[[list[Row]], BatchFeature], labels: list[Any]) -> Dataset:
+    """Featurize the rows in chunks, to spare memory, and add their labels if every row has one."""
     chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
     dataset = concatenate_datasets([Dataset.from_dict(dict(features(chunk))) for chunk in chunks])
     if cut := [row.where for row, is_cut in zip(rows, dataset["truncated"][:], strict=True) if is_cut]:

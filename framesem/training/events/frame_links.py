@@ -1,4 +1,4 @@
-"""The links from rolesets to FrameNet. PropBank's own leave out many roles, and get a few wrong."""
+"""Completing PropBank's links to FrameNet, which leave out many roles and get a few wrong."""
 
 import re
 
@@ -39,7 +39,7 @@ _LINKS = {name: link.split() for link, names in _EXCHANGES.items() for name in n
 
 
 def with_better_links(roleset: Roleset, lexicon: Lexicon) -> Roleset:
-    """Adds the elements that a role is described by ("lender"), and puts first the frame that fits best."""
+    """Link each role to the element that its description names ("lender"), and put the best frame first."""
     frame, *elements = _LINKS.get(roleset.name, [""])
     frames = [name for name in dict.fromkeys([frame, *roleset.frames]) if name in lexicon.frame_ids]
     links: dict[str, dict[str, str]] = {}

@@ -7,7 +7,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from frame_parsing.events.event_inputs import Predicates, SenseBatch, TreeBatch
 from frame_parsing.events.event_network import EventNetwork
-from framesem.training.events.lessons import UNKNOWN
+from framesem.training.parsing.batches import UNKNOWN
+from framesem.training.parsing.loss import span_loss
 
 # A fixed divisor gives each predicate the same weight, whatever the length of its sentence.
 _PREDICATES_PER_BATCH = 100
@@ -31,7 +32,5 @@ class EventLoss(nn.Module):
         if "arguments" in batch:
             places, rolesets, traits, spans = batch["arguments"]
             scores = self.network.score_arguments(trees, Predicates(*places), rolesets, traits)
-            row, first, last, label = spans.unbind(1)
-            right = scores.starts[row, first, label] + scores.ends[row, last, label] + scores.pairs[row, first, last]
-            loss = loss + scores.log_partition().sum() - right.sum()
+            loss = loss + span_loss(scores, spans)
         return {"loss": loss / _PREDICATES_PER_BATCH}

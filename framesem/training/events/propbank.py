@@ -1,4 +1,4 @@
-"""PropBank's own files: the frame files, with their rolesets and examples, and sentences with their predicates."""
+"""Reading PropBank: the frame files, with their rolesets and examples, and sentences with their predicates."""
 
 import logging
 import re
@@ -26,12 +26,12 @@ _LIGHT_VERB = ".LV"
 
 
 def read_events(files: Iterable[str | Path]) -> list[Annotation]:
-    """Annotations, or the records of docs/benchmark-data.md, which have "predicates"."""
+    """Read annotations, or the records of docs/benchmark-data.md, which have "predicates"."""
     return [annotation for file in files for annotation in read_records(file, _read_sentence)]
 
 
 def read_frame_files(folder: str | Path, lexicon: Lexicon) -> tuple[list[Roleset], list[Annotation]]:
-    """The rolesets, linked to those frames and elements that `lexicon` has, and their examples."""
+    """Return the rolesets, linked to the lexicon's frames and elements, and their examples."""
     if not (files := sorted(Path(folder).glob("*.xml"))):
         raise InputError(f"{folder} holds no XML files. Give the folder `frames` of propbank-frames.")
     rolesets = {}
@@ -44,7 +44,7 @@ def read_frame_files(folder: str | Path, lexicon: Lexicon) -> tuple[list[Roleset
 
 
 def with_light_verbs(rolesets: list[Roleset], annotations: Iterable[Annotation]) -> Rolesets:
-    """The corpus has rolesets such as have.LV, which the frame files list for a few verbs only."""
+    """Add the light-verb rolesets, such as have.LV, that the corpus uses and the frame files lack."""
     used = {event.roleset or "" for annotation in annotations for event in annotation.events}
     missing = sorted(name for name in used - {roleset.name for roleset in rolesets} if name.endswith(_LIGHT_VERB))
     light = [Roleset(name, "light verb", [Alias(name.removesuffix(_LIGHT_VERB), "v")], [], []) for name in missing]
@@ -97,7 +97,7 @@ def _text(element: Element | None) -> str:
 
 
 def _read_example(example: Element, roleset: Roleset) -> Annotation | None:
-    """None for the few whose offsets do not hold the words that they claim."""
+    """Read a roleset's example. Return None if its offsets do not match its words."""
     tokens = _text(example.find("text")).split()
     text, starts = " ".join(tokens), [0, *accumulate(len(token) + 1 for token in tokens)]
 
@@ -137,7 +137,7 @@ def _sentence(text: str, events: list[Event]) -> Annotation:
 
 
 def _event(text: str, word: Span, roleset: str, pos: str | None, arguments: list[tuple[str, Span]]) -> Event:
-    """A continuation, as in C-ARG1, becomes a piece of the argument before it."""
+    """Build an event. A continuation, such as C-ARG1, becomes a piece of the argument before it."""
     fillers: list[tuple[str, list[Span]]] = [("V", [word])]
     for label, span in sorted(arguments, key=lambda argument: argument[1]):
         label = _RENAMED.get(label, label)

@@ -1,4 +1,4 @@
-"""How well a parser finds annotated events. A predicate is known by its first character."""
+"""Scoring a parser's events against gold ones. A predicate is known by its first character."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -13,13 +13,14 @@ from frame_parsing.decoding.window_encoder import WindowEncoder
 from frame_parsing.events.event_pass import write_events
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.records import Event, words_in
+from framesem.training.parsing.scoring import set_f1
 
 # PropBank's verbs are those of the Penn Treebank, which take in the copula and the auxiliaries.
 KINDS = {"verb": ("VERB", "AUX"), "noun": ("NOUN",), "adjective": ("ADJ",)}
 
 
 def score_events(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
-    """Percentages, from raw text and with the predicates given. Each text counts as one sentence."""
+    """Score events, in percent, from raw text and with the predicates given. Each text counts as one sentence."""
     return compare_events(gold, *parse_events(parser, gold, write_events)[0])
 
 
@@ -27,7 +28,7 @@ def score_events(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, f
 def parse_events(
     parser: FrameParser, gold: Sequence[Annotation], *writers: Callable[..., None]
 ) -> list[tuple[list[Annotation], list[Annotation]]]:
-    """For each function like `write_events`: the events that it finds, and those on the predicates of `gold`."""
+    """Return, for each function like `write_events`, the events that it finds freely and on the gold predicates."""
     layer = parser.require_events()
     texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
     rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
@@ -52,7 +53,7 @@ def parse_events(
 def compare_events(
     gold: Sequence[Annotation], found: Sequence[Annotation], on_given: Sequence[Annotation]
 ) -> dict[str, float]:
-    """A predicate has the part of speech that `gold` gives it; only a spurious one has the parser's."""
+    """Score events by part of speech: the gold one, or the parser's for a spurious predicate."""
     tags = {place: event.pos for side in (on_given, found, gold) for place, event in _placed(side) if event.pos}
 
     def items(side: Sequence[Annotation], kind: str, of_event: Callable[[Event], Iterable[Hashable]]) -> set[Hashable]:
@@ -62,10 +63,11 @@ def compare_events(
     scores: dict[str, float] = {}
     for kind in KINDS:
         rolesets, chosen = (items(side, kind, lambda event: [event.roleset]) for side in (gold, on_given))
+        arguments = items(gold, kind, _arguments)
         scores |= {
-            f"{kind}_argument_f1": _f1(*(items(side, kind, _arguments) for side in (gold, found))),
-            f"{kind}_argument_f1_given_predicates": _f1(*(items(side, kind, _arguments) for side in (gold, on_given))),
-            f"{kind}_predicate_f1": _f1(*(items(side, kind, lambda _: [True]) for side in (gold, found))),
+            f"{kind}_argument_f1": set_f1(arguments, items(found, kind, _arguments)),
+            f"{kind}_argument_f1_given_predicates": set_f1(arguments, items(on_given, kind, _arguments)),
+            f"{kind}_predicate_f1": set_f1(*(items(side, kind, lambda _: [True]) for side in (gold, found))),
             f"{kind}_roleset_accuracy": 100 * len(rolesets & chosen) / max(len(rolesets), 1),
         }
     return scores
@@ -76,9 +78,5 @@ def _placed(annotations: Sequence[Annotation]) -> Iterator[tuple[tuple[int, int]
 
 
 def _arguments(event: Event) -> Iterator[Hashable]:
-    """Modifiers count, and relative pronouns do not. An argument in pieces is right only if all of them are."""
+    """Yield the arguments that are scored: modifiers too, but no relative pronouns. All pieces must be right."""
     return ((argument.label, argument.spans) for argument in event.arguments if argument.label.startswith("ARG"))
-
-
-def _f1(right: set[Hashable], proposed: set[Hashable]) -> float:
-    return 200 * len(right & proposed) / max(len(right) + len(proposed), 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from transformers import TrainingArguments, set_seed
+from transformers import TrainingArguments
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.events.event_layer import EventLayer
@@ -17,13 +17,12 @@ from frame_parsing.text.text_alignment import skeleton
 from framesem.hub.licenses import derived_license
 from framesem.scripts import flag
 from framesem.training.common.checkpoints import train_or_resume
-from framesem.training.common.devices import use_one_device
-from framesem.training.common.publishing import finish_folder, parser_facts, reserve_repository
-from framesem.training.common.whole_batches import batch_trainer, check_batch_flags
-from framesem.training.events.lessons import LessonBatches, make_lessons
+from framesem.training.common.publishing import finish_folder, run_facts
+from framesem.training.events.batches import EventBatches, encode_examples
 from framesem.training.events.loss import EventLoss
 from framesem.training.events.propbank import read_events, read_frame_files, with_light_verbs
 from framesem.training.events.scoring import score_events
+from framesem.training.parsing.trainer import batch_trainer, card_results, start_run
 from framesem.training.parsing.training import ParserRecipe
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_model
@@ -31,7 +30,7 @@ from modeling_frames.writing import writing_model
 
 @dataclass
 class EventRecipe:
-    """What an events layer learns from. Files hold annotations, or PropBank as docs/benchmark-data.md rebuilds it."""
+    """The events layer's data. Files hold annotations, or PropBank as docs/benchmark-data.md rebuilds it."""
 
     event_files: list[str] = flag([], "Train the events layer, and nothing else, on texts with every event marked.")
     event_validation_files: list[str] = flag([], "Like event_files; for scores.")
@@ -45,13 +44,10 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     """Train the events of `recipe.parser`, save the whole parser to `arguments.output_dir`, and return its scores."""
     if recipe.encoder or recipe.framenet_dir or recipe.train_files or recipe.exemplar_files or recipe.treebank_files:
         raise InputError("Events are learned on a finished parser. Train that first, then name it with --parser.")
-    check_batch_flags(arguments)
     sentences, dev = read_events(events.event_files), read_events(events.event_validation_files)
     if not any(annotation.events for annotation in sentences):
         raise InputError("There is nothing to learn from. Give event_files that hold events.")
-    repository = reserve_repository(arguments)
-    use_one_device(arguments)
-    set_seed(arguments.seed)
+    repository = start_run(arguments)
     parser = FrameParser.from_pretrained(recipe.parser, device=arguments.device)
     start = recipe.parser or "parser"
     license = derived_license(start, parser.network.config, recipe.license)
@@ -64,9 +60,9 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     else:
         layer = parser.events or _new_layer(parser, Rolesets.load())
     with torch.autocast(arguments.device.type, torch.bfloat16, enabled=arguments.bf16):
-        lessons = make_lessons(parser, layer.inputs, sentences, are_complete=True)
-        lessons += make_lessons(parser, layer.inputs, examples, are_complete=False)
-    batches = LessonBatches(lessons, layer.inputs, positions=events.event_batch_positions, seed=arguments.seed)
+        encoded = encode_examples(parser, layer.inputs, sentences, are_complete=True)
+        encoded += encode_examples(parser, layer.inputs, examples, are_complete=False)
+    batches = EventBatches(encoded, layer.inputs, positions=events.event_batch_positions, seed=arguments.seed)
     trainer = batch_trainer(EventLoss(layer.network), batches, arguments)
     train_or_resume(trainer, recipe, events)
     if not trainer.is_world_process_zero():
@@ -78,12 +74,14 @@ def train_events(recipe: ParserRecipe, events: EventRecipe, arguments: TrainingA
     with writing_model(Path(arguments.output_dir)) as partial:
         parser.save_pretrained(partial)
         (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
-    finish_folder(arguments, parser_facts(start, arguments, events, license, scores), repository)
+    facts = run_facts(start, arguments, events, training_rows=len(sentences) + len(examples))
+    facts.license, facts.results = license, card_results(scores, dev, sentences)
+    finish_folder(arguments.output_dir, facts, repository, arguments.device)
     return scores
 
 
 def _not_in(held_out: Sequence[Annotation], examples: Sequence[Annotation]) -> list[Annotation]:
-    """An example may be a part of a sentence, and is tokenised."""
+    """Return the examples that are no part of a held-out sentence, however they are tokenised."""
     held = "\n".join(skeleton(annotation.text).lower() for annotation in held_out)
     return [example for example in examples if skeleton(example.text).lower() not in held]
 

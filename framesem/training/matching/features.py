@@ -1,12 +1,10 @@
-"""A task's rows as data sets of FMSR's inputs."""
+"""Turning rows into data sets of FMSR's inputs."""
 
-import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from datasets import Dataset
-from safetensors.numpy import load
 from torch import Tensor
 from transformers import BatchFeature, TrainingArguments
 
@@ -19,45 +17,41 @@ from framesem.training.common.disk_cache import DiskCache
 from framesem.training.common.frozen import RunFrozen, WithOutputs, frozen_outputs
 from framesem.training.common.splits import as_dataset
 from framesem.training.matching.arguments import DataArguments, ModelArguments
+from framesem.training.matching.data import TrainingData, without_unlabelled
 from framesem.training.matching.models import label_names
 from framesem.training.matching.synthetic_rows import synthetic_rows
-from framesem.training.matching.tasks import Task
 from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
 from modeling_frames.label_names import label_order
 from processors import FrameProcessor
 
-logger = logging.getLogger(__name__)
-
 _ENCODER_INPUTS = ("input_ids", "token_type_ids", "attention_mask")
 _BATCH = 64
 
 
 def featurize(
-    task: Task,
+    task: TrainingData,
     model: FMSRForSequenceClassification,
     processor: FrameProcessor,
     arguments: tuple[ModelArguments, DataArguments, TrainingArguments],
 ) -> Mapping[str, Dataset | WithOutputs]:
-    """A data set for each split. Train and validation keep their labelled rows; test keeps every row, in order.
-
-    Each is a `datasets.Dataset`, but torch's for a frozen model with `compare_events`, whose rows carry every state.
-    """
+    """Parse and tokenize each split into a data set. With --freeze_encoder, its rows carry the encoder's outputs."""
     model_arguments, data, training = arguments
     if training.label_smoothing_factor and model.config.num_labels == 1:
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
-    cache = DiskCache(model_arguments.cache_dir, data.overwrite_cache)
-    parser, splits = parser_on(processor.parser, training.device, bf16=training.bf16), dict(task.splits)
+    cache = DiskCache.for_run(training, model_arguments.cache_dir, data.overwrite_cache)
+    parser = parser_on(processor.parser, training.device, bf16=training.bf16)
+    labels = task.labels or LabelSet(label_names(model))
+    splits = without_unlabelled(task.splits, labels)
     if data.synthetic_pairs and "train" in splits:
         if data.annotations:
             raise InputError("--synthetic_pairs writes new texts, which the files of --annotations cannot hold.")
-        labels = task.labels or LabelSet(label_names(model))
         splits["train"] = splits["train"] + synthetic_rows(
             splits["train"], labels, data, lambda texts: map(annotator(texts, parser, cache), texts)
         )
-    labelled = {split: _labelled(split, rows, _label_encoder(task, model)) for split, rows in splits.items()}
-    texts = [text for rows, _ in labelled.values() for row in rows for text in _checked_texts(row)]
+    targets = {split: _targets(rows, labels, model) for split, rows in splits.items()}
+    texts = [text for rows in splits.values() for row in rows for text in _checked_texts(row)]
     annotate: Callable[[str], Annotation] = partial(Annotation, layers=processor.layers)
     if model.config.max_structures != 0 or model.config.compare_events:
         annotate = annotator(texts, parser, cache, data.annotations, processor.layers)
@@ -66,19 +60,17 @@ def featurize(
         columns = zip(*(_annotated(row, annotate) for row in rows), strict=True)
         return processor(*columns, padding=data.padding, return_truncated=True)
 
-    datasets = {split: as_dataset(rows, features, classes) for split, (rows, classes) in labelled.items()}
+    datasets = {split: as_dataset(rows, features, targets[split]) for split, rows in splits.items()}
     config = model.config
     is_frozen = model_arguments.freeze_encoder and config.use_context and not new_weights(model.fmsr.encoder)
-    if is_frozen and (config.compare_events or not config.grounded):
-        names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])], _frozen_part(model)
-        how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
-        for split, dataset in datasets.items():
-            tokens = dataset.select_columns([name for name in dataset.column_names if name in names])
-            outputs = frozen_outputs(tokens, model.fmsr.encoder, run, processor.collate, cache, **how)
-            if config.compare_events:
-                datasets[split] = WithOutputs(dataset, outputs)
-            else:
-                datasets[split] = dataset.add_column("context", [load(output)["context"] for output in outputs])
+    if not is_frozen or (config.grounded and not config.compare_events):
+        return datasets
+    names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])], _frozen_part(model)
+    how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
+    for split, dataset in datasets.items():
+        tokens = dataset.select_columns([name for name in dataset.column_names if name in names])
+        outputs = frozen_outputs(tokens, model.fmsr.encoder, run, processor.collate, cache, **how)
+        datasets[split] = WithOutputs(dataset, outputs)
     return datasets
 
 
@@ -96,31 +88,10 @@ def _frozen_part(model: FMSRForSequenceClassification) -> RunFrozen:
     return contexts_and_states if model.config.reads_states else contexts
 
 
-def _label_encoder(task: Task, model: FMSRForSequenceClassification) -> Callable[[Example], float | None]:
-    """A row's label in the model's order, which may not be the task's."""
-    own = label_names(model)
-    labels = task.labels or LabelSet(own)
-    order = label_order(own, labels.names) or []
-
-    def encode(example: Example) -> float | None:
-        label = labels.encode(example)
-        return label if label is None or labels.is_regression else order[int(label)]
-
-    return encode
-
-
-def _labelled(
-    split: str, rows: list[Example], encode: Callable[[Example], float | None]
-) -> tuple[list[Example], list[float | None]]:
-    labels = [encode(row) for row in rows]
-    if split.startswith("test") or None not in labels:
-        return rows, labels
-    kept = [(row, label) for row, label in zip(rows, labels, strict=True) if label is not None]
-    first = rows[labels.index(None)].where
-    if not kept:
-        raise InputError(f"{first}: Neither this nor any other {split} row has a label. Is --label_column needed?")
-    logger.warning("%d %s rows have no label and are left out. The first is %s.", len(rows) - len(kept), split, first)
-    return [row for row, _ in kept], [label for _, label in kept]
+def _targets(rows: list[Example], labels: LabelSet, model: FMSRForSequenceClassification) -> list[float | None]:
+    """Return each row's score, or its class in the model's order, which may not be the data's."""
+    order = label_order(label_names(model), labels.names) or []
+    return [label if label is None or labels.is_regression else order[int(label)] for label in map(labels.encode, rows)]
 
 
 def _checked_texts(row: Example) -> list[str]:

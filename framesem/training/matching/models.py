@@ -6,11 +6,10 @@ import torch
 from torch import nn
 from transformers import PreTrainedModel
 
-from framesem.hub.licenses import derived_license
 from framesem.tables.labels import LabelSet
 from framesem.training.common.models import start_model, stored_variant
 from framesem.training.matching.arguments import DataArguments, ModelArguments
-from framesem.training.matching.tasks import Task
+from framesem.training.matching.data import TrainingData
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError
@@ -22,20 +21,17 @@ _SWITCHES = ("train_definitions", "grounded", "compare_events", "both_orders")
 
 
 def load_fmsr(
-    task: Task, arguments: ModelArguments, data: DataArguments
+    task: TrainingData, arguments: ModelArguments, data: DataArguments
 ) -> tuple[FMSRForSequenceClassification, FrameProcessor]:
-    """A saved or bundled FMSR as it is, or else a new one on the named encoder. Either has the task's labels."""
-    name, if_new = arguments.model_name_or_path, dict[str, Any](definition_encoder=arguments.definition_encoder)
-    if task.labels and not arguments.start_label:
-        if_new["id2label"] = dict(enumerate(task.labels.names))
+    """Load a saved or bundled FMSR, or build one on the named encoder, and give it the data's labels."""
+    if_new = {"id2label": dict(enumerate(task.labels.names))} if task.labels and not arguments.start_label else {}
     model, processor, is_new = start_model(
         FMSRForSequenceClassification, arguments, _variant(arguments), data.max_seq_length, _USUAL_LENGTH, **if_new
     )
-    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
     if task.labels and arguments.start_label:
         narrow_labels(model, task.labels.names, arguments.start_label)
     elif task.labels and not is_new:
-        _fit_labels(model, task.labels, name, arguments.ignore_mismatched_sizes)
+        _fit_labels(model, task.labels, arguments.model_name_or_path, arguments.ignore_mismatched_sizes)
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
     processor.symmetric |= arguments.symmetric or model.config.both_orders
@@ -54,7 +50,7 @@ def label_names(model: PreTrainedModel) -> list[str]:
 
 @torch.no_grad()
 def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start: str) -> None:
-    """Give a model two classes. Yes starts with the logit of its label `start`, and no with the mean of the others."""
+    """Reduce a classifier to yes and no. Yes takes the logit of the label `start`, and no the mean of the others."""
     own, yes = label_names(model), positive_class(wanted)
     if yes is None or start not in own or len(own) < 2:
         raise InputError(f"--start_label must be one of {own}, and the data's labels a yes and a no, not {wanted}.")
@@ -67,6 +63,7 @@ def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start
 
 
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
+    """Return the config fields that the flags set."""
     variant = stored_variant(arguments.config_name, FMSRConfig, arguments.token)
     if (count := arguments.max_structures) is not None:
         if not count.isdecimal() and count.lower() != "all":
@@ -77,6 +74,7 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
 
 
 def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: str, may_resize: bool) -> None:
+    """Match a saved model's labels with the data's, or give it a new output layer if `may_resize`."""
     own, wanted = label_names(model), labels.names
     fits = label_order(own, wanted) is not None
     if not fits and not may_resize:

@@ -1,4 +1,4 @@
-"""Annotations into batches of inputs and right answers."""
+"""Turning annotations into batches of the parser's inputs and gold labels."""
 
 import random
 from collections import defaultdict
@@ -26,7 +26,7 @@ _EXEMPLAR_PHRASE_WEIGHT = 0.3
 
 
 class Source(Enum):
-    """What an annotation's silence about a word means."""
+    """The kind of annotation, which says what an unmarked word means."""
 
     FULL_TEXT = auto()  # it is no target
     EXEMPLAR = auto()  # nothing: only some targets are marked
@@ -126,7 +126,7 @@ class TrainingBatches(torch.utils.data.Dataset):
                 yield _Window(words[inside], spans[inside], part.start, syntax, placed, example.source)
 
     def _element_spans(self, window: _Window, frame: Frame) -> Iterator[tuple[int, int, int]]:
-        """(first word, last word, the role's place in its frame). Of spans that share a word, the first is kept."""
+        """Yield (first word, last word, role index in the frame). Of spans that overlap, the first is kept."""
         frame_id = self.lexicon.frame_ids[frame.frame]
         taken: set[int] = set()
         for element in frame.elements:
@@ -137,7 +137,7 @@ class TrainingBatches(torch.utils.data.Dataset):
                     yield covered[0], covered[-1], slot
 
     def _syntax_answers(self, windows: list[_Window], shape: torch.Size) -> Tensor:
-        """[windows, words, 4]: head, label, part of speech and lemma rule."""
+        """Return the gold syntax, [windows, words, 4]: head, label, part of speech and lemma rule."""
         answers = np.full((*shape, 4), UNKNOWN)
         for row, window in enumerate(windows):
             for position, (form, word) in enumerate(zip(window.words, window.syntax, strict=False)):
@@ -156,9 +156,9 @@ def _retyped(words: list[str]) -> list[str]:
 
 
 def _target_answers(candidates: Targets, windows: list[_Window]) -> tuple[Tensor, Tensor]:
-    """Whether each candidate is a target, and how much that answer weighs.
+    """Return whether each candidate is a target, and the weight of that label.
 
-    An exemplar speaks only of its own target: whether that is a phrase, or a word within what could be a phrase.
+    An exemplar labels only its own target: whether that is a phrase, or a word within what could be a phrase.
     """
     rows, parts = candidates.windows.numpy(), candidates.words.numpy()
     width = max(len(window.words) for window in windows)

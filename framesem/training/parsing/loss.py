@@ -35,7 +35,7 @@ class ParserLoss(nn.Module):
 
         if len(rows := batch["with_elements"]):
             known = targets.select(rows), batch["frames"][rows], batch["is_exemplar"][rows]
-            loss = loss + _element_loss(self.network.score_elements(states, words.mask, syntax, *known), batch["spans"])
+            loss = loss + span_loss(self.network.score_elements(states, words.mask, syntax, *known), batch["spans"])
         if syntax is not None:
             loss = loss + _WORD_WEIGHT * self._syntax_loss(states, syntax, batch["syntax"])
         return {"loss": loss * _WORDS_PER_SENTENCE / words.mask.sum()}
@@ -48,7 +48,8 @@ class ParserLoss(nn.Module):
         )
 
 
-def _element_loss(scores: SpanScores, spans: Tensor) -> Tensor:
+def span_loss(scores: SpanScores, spans: Tensor) -> Tensor:
+    """Return the negative log-likelihood of the gold spans, each a row of (target, first word, last word, role)."""
     target, first, last, role = spans.unbind(1)
     right = scores.starts[target, first, role] + scores.ends[target, last, role] + scores.pairs[target, first, last]
     return scores.log_partition().sum() - right.sum()

@@ -1,4 +1,4 @@
-"""NLTK's FrameNet 1.7 as files of annotations, in the standard split."""
+"""Converting NLTK's FrameNet 1.7 into files of annotations, in the standard split."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.formats.annotation_files import write_annotations
 from frame_parsing.records import Frame, Span, make_element, make_frame
-from framesem.training.parsing.nltk_lexicon import TEST_FRAME, open_framenet
+from modeling_frames.errors import InputError
 
 # The split of Das and Smith (2011), as carried over to 1.7 by Swayamdipta et al. (2017).
 HELD_OUT_DOCUMENTS = {
@@ -52,11 +52,13 @@ HELD_OUT_DOCUMENTS = {
         "PropBank__AetnaLifeAndCasualty",
     },
 }
+# A left-over of FrameNet's own software tests.
+_TEST_FRAME = "Test35"
 _PARTS = ("train", "dev", "test", "exemplars")
 
 
 def framenet_files(folder: str | os.PathLike[str]) -> dict[str, Path]:
-    """The files of the "train", "dev" and "test" documents and of the "exemplars". They are written on first use.
+    """Return FrameNet's "train", "dev", "test" and "exemplars" files, converting them on first use.
 
     Only sentences with a frame are kept: the others were never annotated, and say nothing about targets.
     """
@@ -66,7 +68,7 @@ def framenet_files(folder: str | os.PathLike[str]) -> dict[str, Path]:
     Path(folder).mkdir(parents=True, exist_ok=True)
     framenet = open_framenet()
     sentences: dict[str, list[Annotation]] = defaultdict(list)
-    for document in tqdm(framenet.docs_metadata(), desc="FrameNet documents"):
+    for document in tqdm(framenet.docs_metadata(), desc="FrameNet documents", disable=None):
         name = document.filename.removesuffix(".xml")
         part = next((part for part, names in HELD_OUT_DOCUMENTS.items() if name in names), "train")
         sentences[part] += [_read_sentence(sentence) for sentence in framenet.doc(document.ID).sentence]
@@ -79,6 +81,17 @@ def framenet_files(folder: str | os.PathLike[str]) -> dict[str, Path]:
     exemplars = (exemplar for exemplar in _read_exemplars(framenet) if _letters(exemplar.text) not in in_documents)
     write_annotations(exemplars, files["exemplars"])
     return files
+
+
+def open_framenet() -> Any:
+    """Return NLTK's reader of FrameNet 1.7."""
+    from nltk.corpus import framenet
+
+    try:
+        framenet.ensure_loaded()
+    except LookupError:
+        raise InputError("FrameNet is not installed. Run: python -m nltk.downloader framenet_v17") from None
+    return framenet
 
 
 def _letters(text: str) -> str:
@@ -96,7 +109,7 @@ def _read_sentence(sentence: Any) -> Annotation:
 
 
 def _read_exemplars(framenet: Any) -> Iterator[Annotation]:
-    for unit in tqdm(framenet.lus(), desc="FrameNet exemplars"):
+    for unit in tqdm(framenet.lus(), desc="FrameNet exemplars", disable=None):
         if unit.status == "Problem":
             continue
         for sentence in unit.exemplars:
@@ -114,7 +127,7 @@ def _annotation(text: str, frames: Iterable[Frame]) -> Annotation:
 
 def _read_frame(text: str, annotation_set: Any, frame: str, unit: str) -> Frame | None:
     target = [span for _, span in _labels(text, annotation_set, "Target")]
-    if not target or frame == TEST_FRAME:
+    if not target or frame == _TEST_FRAME:
         return None
     pieces = defaultdict(list)
     for role, span in _labels(text, annotation_set, "FE"):
@@ -125,7 +138,7 @@ def _read_frame(text: str, annotation_set: Any, frame: str, unit: str) -> Frame 
 
 
 def _labels(text: str, annotation_set: Any, layer_name: str) -> Iterator[tuple[str, Span]]:
-    """The labels of the first rank that are in the text. Null instantiations have no offsets; ends are inclusive."""
+    """Yield a layer's labels of the first rank. Null instantiations have no offsets; ends are inclusive."""
     for layer in annotation_set.layer:
         if layer.name == layer_name and layer.rank == 1:
             for label in layer.label:

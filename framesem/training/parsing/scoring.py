@@ -1,4 +1,4 @@
-"""A parser against gold annotations. model_cards/frame-parser.md states each protocol."""
+"""Scoring a parser against gold annotations. model_cards/frame-parser.md states each protocol."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ Items = Callable[[Annotation], Iterator[Hashable]]
 
 
 def score_frames(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
-    """Percentages on sentences whose targets are all marked."""
+    """Score targets, frames and elements, in percent, on sentences whose targets are all marked."""
     found = parse_gold(parser, gold)
     with_elements = with_known_elements(gold)
     return {
@@ -27,7 +27,7 @@ def score_frames(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, f
 
 
 def score_syntax(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
-    """F1 percentages from raw sentences, as in the CoNLL 2018 shared task: a wrongly split word is wrong in all."""
+    """Score syntax as the CoNLL 2018 shared task does: F1 in percent, where a wrongly split word is always wrong."""
     found = parse_gold(parser, gold)
 
     def arcs(annotation: Annotation, labelled: bool) -> Iterator[Hashable]:
@@ -57,7 +57,11 @@ def with_known_elements(gold: Sequence[Annotation]) -> list[Annotation]:
 
 
 def f1(gold: Sequence[Annotation], found: Sequence[Annotation], items: Items) -> float:
-    right, proposed = ({(row, item) for row, a in enumerate(side) for item in items(a)} for side in (gold, found))
+    """Return the F1, in percent, of the `items` of each found annotation against those of its gold one."""
+    return set_f1(*({(row, item) for row, a in enumerate(side) for item in items(a)} for side in (gold, found)))
+
+
+def set_f1(right: set[Any], proposed: set[Any]) -> float:
     return 200 * len(right & proposed) / max(len(right) + len(proposed), 1)
 
 
@@ -70,7 +74,7 @@ def frames(annotation: Annotation) -> Iterator[Hashable]:
 
 
 def elements(annotation: Annotation) -> Iterator[Hashable]:
-    """Each labelled span: a filler in two pieces counts twice."""
+    """Yield each labelled span. A filler in two pieces counts twice."""
     for frame in annotation.frames:
         for element in frame.elements:
             for span in element.spans:
@@ -86,7 +90,7 @@ def element_key(annotation: Annotation, frame: Frame, role: str, span: Span) -> 
 
 
 def _characters(annotation: Annotation, spans: Sequence[Span]) -> frozenset[int]:
-    """FrameNet marks "give up" now as one span and now as two, so spans are compared without their spaces."""
+    """Return the spans' offsets without spaces, since FrameNet marks "give up" as either one span or two."""
     return frozenset(i for start, end in spans for i in range(start, end) if not annotation.text[i].isspace())
 
 

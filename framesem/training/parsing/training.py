@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
-from transformers import Trainer, TrainingArguments, set_seed
+from transformers import Trainer, TrainingArguments
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.annotation_parts import sentence_annotations
@@ -22,23 +21,20 @@ from frame_parsing.lexicon.lemmas import lemma_rule
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.network.parser_untrained import untrained_network
-from frame_parsing.parser_storage import find_parser
 from frame_parsing.parser_updates import base_weights, encoder_tokenizer, load_encoder
 from framesem.hub.licenses import checked_license, derived_license
 from framesem.scripts import flag
-from framesem.training.common.adapters import add_adapters, merge_adapters, unmerge_factors
+from framesem.training.common.adapters import add_adapters, merge_adapters
 from framesem.training.common.checkpoints import train_or_resume
-from framesem.training.common.devices import use_one_device
-from framesem.training.common.publishing import finish_folder, parser_facts, reserve_repository
-from framesem.training.common.whole_batches import batch_trainer, check_batch_flags
+from framesem.training.common.publishing import finish_folder, run_facts
 from framesem.training.parsing.batches import Example, Source, TrainingBatches
 from framesem.training.parsing.loss import ParserLoss
 from framesem.training.parsing.nltk_corpus import framenet_files
 from framesem.training.parsing.scoring import score_frames, score_syntax
+from framesem.training.parsing.trainer import batch_trainer, card_results, start_run
 from framesem.training.parsing.tuning import tune
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import UPDATE_NAME
-from modeling_frames.weight_updates import Update, save_update
+from modeling_frames.weight_updates import save_update
 from modeling_frames.writing import writing_model
 
 logger = logging.getLogger(__name__)
@@ -48,7 +44,7 @@ _RAREST_LEMMA_RULE = 3
 
 @dataclass
 class ParserRecipe:
-    """What a parser starts from and learns from. Files may be in any format that `read_annotations` reads."""
+    """The parser's starting point, data and settings. Files may be in any format that `read_annotations` reads."""
 
     encoder: str | None = flag(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
     encoder_layers: int | None = flag(None, "Keep only the encoder's first layers.")
@@ -76,16 +72,15 @@ class ParserRecipe:
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
     """Train, tune on the validation files, save to `arguments.output_dir`, and return the validation scores.
 
-    With LoRA, a new parser, or one that was an update of the same rank, is also saved as one, in "update".
+    A new parser that is trained with LoRA is also saved as an update of its encoder, in the folder "update".
     """
     if recipe.encoder and recipe.parser:
         raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
     if not 0 <= recipe.exemplar_share <= 1:
         raise InputError(f"exemplar_share must be from 0 to 1, not {recipe.exemplar_share}.")
-    check_batch_flags(arguments)
-    repository = reserve_repository(arguments)
-    use_one_device(arguments)
-    set_seed(arguments.seed)
+    if recipe.encoder_layers is not None and recipe.encoder_layers < 1:
+        raise InputError(f"encoder_layers must be at least 1, not {recipe.encoder_layers}.")
+    repository = start_run(arguments)
     with arguments.main_process_first(desc="converting FrameNet"):
         converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
     framenet = {part: [file] for part, file in converted.items()}
@@ -108,12 +103,14 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
         parser.events = None
     network, start = parser.network, recipe.encoder or recipe.parser or "parser"
     license = derived_license(start, network.config, recipe.license)
-    base_name, base = _add_adapters(network, recipe)
+    is_update = recipe.encoder and recipe.lora_rank
+    base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()} if is_update else {}
+    if recipe.lora_rank:
+        add_adapters(network.encoder, recipe.lora_rank)
     batches = TrainingBatches(
         examples, parser.inputs, network.config, batch_words=recipe.batch_words, seed=arguments.seed
     )
-    encoder_rate = recipe.encoder_learning_rate or arguments.learning_rate / (1 if recipe.lora_rank else 10)
-    optimizer = _optimizer(network.to(arguments.device), encoder_rate, arguments)
+    optimizer = _optimizer(network.to(arguments.device), recipe, arguments)
     trainer = batch_trainer(ParserLoss(network), batches, arguments, optimizer)
     train_or_resume(trainer, recipe)
     if not trainer.is_world_process_zero():
@@ -122,19 +119,27 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     network.eval()
     if dev:
         tune(parser, dev)
-    scores = (score_frames(parser, dev) if dev else {}) | (score_syntax(parser, treebank_dev) if treebank_dev else {})
-    output = Path(arguments.output_dir)
+    frames = score_frames(parser, dev) if dev else {}
+    syntax = score_syntax(parser, treebank_dev) if treebank_dev else {}
     merge_adapters(network)
-    with writing_model(output) as partial:
-        if base_name:
-            save_update(network, partial / "update", base=base, base_name=base_name, rank=recipe.lora_rank)
+    with writing_model(Path(arguments.output_dir)) as partial:
+        if is_update:
+            save_update(network, partial / "update", base=base, base_name=start, rank=recipe.lora_rank)
         parser.save_pretrained(partial)
-        (partial / "eval_results.json").write_text(json.dumps(scores, indent=2) + "\n")
-    finish_folder(arguments, parser_facts(start, arguments, recipe, license, scores), repository)
-    return scores
+        (partial / "eval_results.json").write_text(json.dumps(frames | syntax, indent=2) + "\n")
+    trained = [example.annotation for example in examples]
+    facts = run_facts(start, arguments, recipe, training_rows=len(set(map(id, trained))))
+    facts.license, facts.results = (
+        license,
+        card_results(frames, dev, trained) + card_results(syntax, treebank_dev, trained),
+    )
+    finish_folder(arguments.output_dir, facts, repository, arguments.device)
+    return frames | syntax
 
 
 def _read(files: Iterable[str | Path], lexicon: Lexicon) -> Iterator[Annotation]:
+    """Read annotations, and refuse a frame or role that the lexicon lacks."""
+
     def with_known_names(record: Any) -> Annotation:
         annotation = read_record(record)
         for frame in annotation.frames:
@@ -147,7 +152,7 @@ def _read(files: Iterable[str | Path], lexicon: Lexicon) -> Iterator[Annotation]
 
 
 def _examples(files: Iterable[str | Path], source: Source, lexicon: Lexicon) -> list[Example]:
-    """Long texts are taken apart so that batches can be even, unless a frame or arc joins two sentences."""
+    """Read examples, split into sentences for even batches unless a frame or arc joins two of them."""
     examples = []
     for annotation in _read(files, lexicon):
         parts = list(sentence_annotations(annotation)) if len(annotation.sentences) > 1 else []
@@ -165,26 +170,8 @@ def _new_parser(recipe: ParserRecipe, lexicon: Lexicon, examples: Sequence[Examp
     return FrameParser(network, encoder_tokenizer(str(recipe.encoder)), lexicon)
 
 
-def _add_adapters(network: ParserNetwork, recipe: ParserRecipe) -> tuple[str | None, dict[str, Tensor]]:
-    """Returns the encoder that the result can be stored as an update over, if there is one, and its weights."""
-    if not recipe.lora_rank:
-        return None, {}
-    base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()} if recipe.encoder else {}
-    add_adapters(network.encoder, recipe.lora_rank)
-    if recipe.encoder:
-        return recipe.encoder, base
-    if not (stored := find_parser(recipe.parser) / UPDATE_NAME).exists():
-        return None, {}
-    update = Update(stored)
-    if {len(down) for _, down in update.factors().values()} != {recipe.lora_rank}:
-        return None, {}
-    layers = network.config.encoder_config.num_hidden_layers
-    base = base_weights(load_encoder(update.base_name, layers, **update.base_options({})))
-    unmerge_factors(network, update.factors(), base)
-    return update.base_name, base
-
-
 def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
+    """Return the config fields that list the treebank's labels, tags and lemma rules."""
     words = [(a.text[word.start : word.end], word) for a in annotations for word in a.words if word.dep]
     if not words:
         return {}
@@ -197,15 +184,20 @@ def _syntax_labels(annotations: Iterable[Annotation]) -> dict[str, Any]:
     }
 
 
-def _optimizer(network: ParserNetwork, encoder_rate: float, arguments: TrainingArguments) -> torch.optim.Optimizer:
+def _optimizer(network: ParserNetwork, recipe: ParserRecipe, arguments: TrainingArguments) -> torch.optim.Optimizer:
+    """Build the optimizer that --optim names, with a learning rate of its own for the encoder."""
+    rate, encoder_rate = arguments.learning_rate, recipe.encoder_learning_rate
+    if encoder_rate is None:
+        encoder_rate = rate if recipe.lora_rank else rate / 10
+    # An encoder's own biases and norms are not low-rank updates, and need the gentler rate.
+    bias_rate = rate / 10 if encoder_rate else 0.0
     trainable = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
     groups = [
         {
             "params": [
                 w for name, w in trainable if name.startswith("encoder.") == in_encoder and (w.ndim > 1) == decays
             ],
-            # An encoder's own biases and norms are not low-rank updates, and need the gentler rate.
-            "lr": (encoder_rate if decays else arguments.learning_rate / 10) if in_encoder else arguments.learning_rate,
+            "lr": (encoder_rate if decays else bias_rate) if in_encoder else rate,
             "weight_decay": arguments.weight_decay * decays,
         }
         for in_encoder in (False, True)

@@ -1,4 +1,4 @@
-"""A trained parser's thresholds and calibrations, chosen on dev data."""
+"""Choosing a trained parser's thresholds and calibrations on dev data."""
 
 from collections.abc import Sequence
 
@@ -42,6 +42,7 @@ def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
 
 
 def _fit(judged: list[tuple[float, bool]], otherwise: list[float]) -> list[float]:
+    """Fit Platt scaling to (score, is right) pairs, and return its weight and bias."""
     scores, is_right = np.array(judged).reshape(-1, 2).T
     if min(is_right.sum(), (1 - is_right).sum()) < _FEWEST_TO_CALIBRATE:
         return otherwise
@@ -58,7 +59,7 @@ def _judge_targets(gold: Sequence[Annotation], found: Sequence[Annotation]) -> l
 
 
 def judge_frames(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
-    """The score of each frame found, and whether both its target and its name are right."""
+    """Return each found frame's score, and whether both its target and its name are right."""
     return [
         (frame.score or 0.0, scoring.frame_key(annotation, frame) in right)
         for right, annotation in zip((set(scoring.frames(a)) for a in gold), found, strict=True)
@@ -67,7 +68,7 @@ def judge_frames(gold: Sequence[Annotation], found: Sequence[Annotation]) -> lis
 
 
 def judge_elements(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
-    """The score of each element found, and whether all its pieces are right."""
+    """Return each found element's score, and whether all its pieces are right."""
     return [
         (element.score or 0.0, all(scoring.element_key(a, frame, element.role, s) in right for s in element.spans))
         for right, a in zip((set(scoring.elements(a)) for a in gold), found, strict=True)

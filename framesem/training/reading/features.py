@@ -1,6 +1,6 @@
-"""A reading task's questions as data sets of SS-MRC's inputs."""
+"""Turning questions into data sets of SS-MRC's inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from datasets import Dataset
@@ -15,7 +15,6 @@ from framesem.training.common.frozen import RunFrozen, WithOutputs, frozen_outpu
 from framesem.training.common.splits import as_dataset
 from framesem.training.reading.arguments import QuestionArguments, ReaderArguments
 from framesem.training.reading.lower_layers import LowerLayers
-from framesem.training.reading.tasks import Questions
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
 from modeling_ssmrc import SSMRCForMultipleChoice
@@ -27,20 +26,20 @@ _BATCH = 4
 
 
 def featurize_questions(
-    questions: dict[str, Questions],
+    questions: Mapping[str, Sequence[QuestionRow]],
     model: SSMRCForMultipleChoice,
     processor: FrameProcessor,
     arguments: tuple[ReaderArguments, QuestionArguments, TrainingArguments],
 ) -> dict[str, Dataset | WithOutputs]:
-    """A data set for each split, with a row for each question, in order."""
+    """Parse and tokenize each split into a data set, in order. Rows carry the outputs of any frozen layers."""
     reader, data, training = arguments
-    splits = {split: [row for _, row in named] for split, named in questions.items()}
+    splits = {split: list(rows) for split, rows in questions.items()}
     for split, row in ((split, row) for split, rows in splits.items() for row in rows):
         with located(row.where):
             processor.question_featurizer().room(row.question, row.choices)
             if row.label is None and split != "test":
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
-    disk = DiskCache(reader.cache_dir, data.overwrite_cache)
+    disk = DiskCache.for_run(training, reader.cache_dir, data.overwrite_cache)
     parser = parser_on(processor.parser, training.device, bf16=training.bf16)
     texts = (text for rows in splits.values() for row in rows for text in row.texts)
     annotate = annotator(texts, parser, disk, data.annotations, processor.layers)
@@ -74,17 +73,19 @@ def question_dataset(
     annotate: Callable[[str], Annotation],
     padding: bool | str = False,
 ) -> Dataset:
+    """Featurize questions, with the annotations that `annotate` looks up."""
+
     def features(some: list[QuestionRow]) -> BatchFeature:
         # A passage has several questions.
-        remembering = cache(annotate)
-        passages, asked, choices = zip(*(_annotated(row, remembering) for row in some), strict=True)
+        cached = cache(annotate)
+        passages, asked, choices = zip(*(_annotated(row, cached) for row in some), strict=True)
         return processor(passages, question=asked, choices=choices, padding=padding, return_truncated=True)
 
     return as_dataset(rows, features, [row.label for row in rows])
 
 
 def tokens_of(dataset: Dataset) -> Dataset:
-    """The columns that the context module reads."""
+    """Select the columns that the context module reads."""
     return dataset.select_columns([name for name in dataset.column_names if name not in _NOT_FOR_BACKBONE])
 
 

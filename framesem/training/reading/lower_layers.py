@@ -1,4 +1,4 @@
-"""A context module whose encoder's lower layers are frozen. They run once for each question, and are then skipped."""
+"""Freezing an encoder's lower layers: they run once for each question, and training then skips them."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,12 +34,12 @@ class LowerLayers:
         self._states: Tensor | None = None
 
     def weights(self) -> dict[str, nn.Parameter]:
-        """All but the upper layers' and the head's, since DeBERTa's positions, for one, reach every layer."""
+        """Return the weights to freeze: all but the upper layers and the head, since some feed every layer."""
         upper, named = set(self._upper.parameters()), self.encoder.base_model.named_parameters()
         return {name: weight for name, weight in named if weight not in upper and not name.startswith("pooler")}
 
     def states(self, batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        """Each question's states: [tokens, size], or [options, tokens, size] for a BERT-like encoder."""
+        """Return each question's states: [tokens, size], or [options, tokens, size] for a BERT-like encoder."""
         output = self._output(batch)
         states = output[0] if isinstance(output, tuple) else output
         masks, counts = batch["attention_mask"], batch["choice_mask"].sum(1).tolist()
@@ -47,7 +47,7 @@ class LowerLayers:
         return [{"encoder_states": row[..., : mask.sum(-1).max(), :]} for row, mask in zip(rows, masks, strict=True)]
 
     def skip_in(self, model: nn.Module, sample: dict[str, Tensor]) -> None:
-        """From now on, `model` takes its `encoder_states` for the output of these layers. Without any, they run."""
+        """Make `model` use its input `encoder_states`, when there is one, in place of running these layers."""
         output = self._output(sample)
         rest = (None,) * (len(output) - 1) if isinstance(output, tuple) else None
         for layer in self._layers:
@@ -59,7 +59,7 @@ class LowerLayers:
         model.register_forward_pre_hook(lambda _, args, inputs: (args, self.take_states(inputs)), with_kwargs=True)
 
     def take_states(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        """The inputs without their `encoder_states`, which are kept for the next pass."""
+        """Keep `encoder_states` for the coming forward pass, and return the other inputs."""
         inputs = dict(inputs)
         if (states := inputs.pop("encoder_states", None)) is not None:
             if not self._backbone.config.is_encoder_decoder:
@@ -82,7 +82,7 @@ class LowerLayers:
         return outputs[0]
 
     def _stored_or_run(self, forward: Any, rest: Any, hidden: Tensor, *args: Any, **options: Any) -> Any:
-        """Some layers give a tuple, whose `rest` nothing needs."""
+        """Stand in for a layer's `forward`. `rest` pads the result for layers that return a tuple."""
         if self._states is None:
             return forward(hidden, *args, **options)
         # Reentrant checkpointing gives a layer gradients only if its input asks for them.

@@ -2,7 +2,6 @@
 
 from transformers import PreTrainedModel
 
-from framesem.hub.licenses import derived_license
 from framesem.training.common.models import start_model, stored_variant
 from framesem.training.reading.arguments import QuestionArguments, ReaderArguments
 from framesem.training.reading.lower_layers import LowerLayers
@@ -15,14 +14,11 @@ _SETTINGS = ("train_definitions", "fusion", "fusion_backbone", "compare_events")
 
 
 def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSMRCForMultipleChoice, FrameProcessor]:
-    """A saved SS-MRC as it is, or else a new one on the named context module."""
+    """Load a saved or bundled SS-MRC, or build one on the named context module."""
     name, variant = arguments.model_name_or_path, stored_variant(arguments.config_name, SSMRCConfig, arguments.token)
     variant |= {key: value for key in _SETTINGS if (value := getattr(arguments, key))}
     variant |= {f"use_{part}": False for part in arguments.without}
-    model, processor, _ = start_model(
-        SSMRCForMultipleChoice, arguments, variant, data.max_seq_length, definition_encoder=arguments.definition_encoder
-    )
-    arguments.license = derived_license(name, model.config, arguments.license, **arguments.hub_options)
+    model, processor, _ = start_model(SSMRCForMultipleChoice, arguments, variant, data.max_seq_length)
     if model.config.compare_events and "events" not in processor.parser.layers:
         if variant.get("compare_events"):
             raise InputError(f"--compare_events needs a parser that finds events, and {arguments.parser} finds none.")
@@ -54,5 +50,5 @@ def _freeze(backbone: PreTrainedModel, arguments: ReaderArguments) -> None:
 
 
 def _without_dropout(model: SSMRCModel, _: object) -> None:
-    """Trainer puts the whole model back into training mode before each step."""
+    """Turn off the backbone's dropout. This is a hook, since Trainer turns it on again before each step."""
     model.backbone.eval()

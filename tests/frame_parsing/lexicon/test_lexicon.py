@@ -5,7 +5,7 @@ import pytest
 from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lemmas import Lemmatizer, lemma_rule
 from frame_parsing.lexicon.lexicon import Lexicon
-from framesem.training.parsing.nltk_lexicon import clean_definition
+from maintenance.rebuild_lexicon import clean_definition
 from modeling_frames.errors import InputError
 
 LEXICON = Lexicon.load()

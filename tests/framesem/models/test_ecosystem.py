@@ -1,15 +1,16 @@
 """Saved models in the hands of transformers' pipelines, sentence-transformers and evaluate."""
 
+import evaluate
 import pytest
 import torch
-from datasets import Dataset
+from datasets import Dataset, Features, Value
 from sentence_transformers import CrossEncoder
+from sklearn.metrics import accuracy_score
 from transformers import pipeline
 from transformers.pipelines.pt_utils import KeyDataset, KeyPairDataset
 
 import tiny
 from framesem import FMSREvaluator, load_pipeline
-from framesem.training.matching.metrics import Glue
 
 MATCH = "text-classification"
 
@@ -67,11 +68,21 @@ def test_cross_encoder_predicts_and_ranks(tiny_folders, tmp_path):
     assert ranked[0]["score"] == pytest.approx(scores.max().item(), abs=1e-4)
 
 
+class Accuracy(evaluate.Metric):
+    """evaluate's own is a download."""
+
+    def _info(self):
+        return evaluate.MetricInfo("", "", Features({"predictions": Value("int64"), "references": Value("int64")}))
+
+    def _compute(self, predictions, references):
+        return {"accuracy": accuracy_score(references, predictions)}
+
+
 def test_the_evaluator(tiny_folders):
     model, rows = load_pipeline(tiny_folders[MATCH]), tiny.INPUTS[MATCH]
     mapping = {name: index for index, name in model.model.config.id2label.items()}
     labels = [mapping[answer["label"]] for answer in model(rows)]
     data = Dataset.from_list(rows).add_column("label", [(labels[0] + 1) % 3, *labels[1:]])
     for given in (model, str(tiny_folders[MATCH])):
-        options = {"metric": Glue("classes"), "second_input_column": "text_pair", "label_mapping": mapping}
+        options = {"metric": Accuracy(), "second_input_column": "text_pair", "label_mapping": mapping}
         assert FMSREvaluator().compute(given, data, **options)["accuracy"] == pytest.approx(2 / 3)

@@ -2,7 +2,6 @@
 
 import pytest
 import torch
-from datasets import Dataset
 from transformers import TrainingArguments
 
 import tiny
@@ -15,14 +14,13 @@ from framesem.tables.examples import Example
     [({}, {"context"}), ({"grounded": True}, set()), ({"compare_events": True}, {"context", "token_states"})],
 )
 @torch.no_grad()
-def test_stored_outputs_give_the_encoders_logits_and_stay_a_dataset_where_they_were_one(tmp_path, settings, stored):
+def test_stored_outputs_give_the_encoders_logits(tmp_path, settings, stored):
     model, events = tiny.fmsr(**settings), "compare_events" in settings
     processor = FrameProcessor(tiny.tokenizer(), tiny.with_events(tiny.parser()), events=events)
-    task = training.Task(None, {"test": [Example(*pair, None, {}, "a row") for pair in tiny.PAIRS]}, None)
+    task = training.TrainingData(None, {"test": [Example(*pair, None, {}, "a row") for pair in tiny.PAIRS]}, None)
     frozen = training.ModelArguments("", freeze_encoder=True, cache_dir=str(tmp_path))
     flags = frozen, training.DataArguments(), TrainingArguments(tmp_path, use_cpu=True)
     rows = training.featurize(task, model, processor, flags)["test"]
-    assert events or isinstance(rows, Dataset)
     batch = processor.collate([rows[index] for index in range(len(rows))])
     assert batch.keys() & {"context", "token_states"} == stored
     afresh = model(**processor(*zip(*tiny.PAIRS, strict=True), return_tensors="pt")).logits

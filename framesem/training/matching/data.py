@@ -1,5 +1,6 @@
-"""A task's rows and labels, from the Hub or from files."""
+"""Loading a matcher's rows and labels, from the Hub or from files."""
 
+import logging
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from framesem.tables.labels import LabelSet
 from framesem.training.common.splits import STAGES, hub_splits, wanted_splits
 from framesem.training.matching.arguments import DataArguments, ModelArguments
 from modeling_frames.errors import InputError, located
+
+logger = logging.getLogger(__name__)
 
 _NLI = ["entailment", "neutral", "contradiction"]
 # In the order of the Hub's data sets.
@@ -32,16 +35,16 @@ _SINGLE_TEXT_TASKS = ("cola", "sst2")
 
 
 @dataclass
-class Task:
-    """`splits` has "train", "validation" and "test" as needed; MNLI adds "validation_mm" and "test_mm"."""
+class TrainingData:
+    """A run's rows and labels. `splits` has "train", "validation" and "test" as needed; MNLI adds "*_mm" ones."""
 
     name: str | None
     splits: dict[str, list[Example]]
     labels: LabelSet | None  # None if only a trained model can say what the labels are
 
 
-def load_task(data: DataArguments, model: ModelArguments, training: TrainingArguments) -> Task:
-    """The rows of each split that the run needs, and their labels."""
+def load_task(data: DataArguments, model: ModelArguments, training: TrainingArguments) -> TrainingData:
+    """Read the splits that the run needs, and work out their labels."""
     name = data.task
     if name and name not in TASK_LABELS:
         raise InputError(f"There is no task {data.task_name!r}. The tasks are {', '.join(TASK_LABELS)}.")
@@ -62,14 +65,29 @@ def load_task(data: DataArguments, model: ModelArguments, training: TrainingArgu
     if labels is None and training.do_train and "train" in splits:
         labels = LabelSet.from_examples(splits["train"])
     if data.split_ratios:
-        splits = _split_again(splits, files, labels, data.split_ratios, training.data_seed or training.seed)
-    wanted = wanted_splits(splits, training)
-    return Task(name, {split: rows[: data.row_limit(split)] for split, rows in wanted.items()}, labels)
+        seed = training.seed if training.data_seed is None else training.data_seed
+        splits = _split_again(splits, files, labels, data.split_ratios, seed)
+    splits = {split: rows[: data.row_limit(split)] for split, rows in wanted_splits(splits, training).items()}
+    return TrainingData(name, without_unlabelled(splits, labels) if labels else splits, labels)
+
+
+def without_unlabelled(splits: dict[str, list[Example]], labels: LabelSet) -> dict[str, list[Example]]:
+    """Leave the rows that have no label out of every split but test, with a warning."""
+    kept = dict(splits)
+    for split, rows in splits.items():
+        if not split.startswith("test") and (unlabelled := [row for row in rows if labels.encode(row) is None]):
+            first = unlabelled[0].where
+            if len(unlabelled) == len(rows):
+                raise InputError(f"{first}: No {split} row has a label. Is --label_column needed?")
+            logger.warning("%d %s rows have no label and are left out. The first is %s.", len(unlabelled), split, first)
+            kept[split] = [row for row in rows if labels.encode(row) is not None]
+    return kept
 
 
 def _read_hub(
     source: str, datasets: dict[str, Dataset], columns: Columns
 ) -> tuple[dict[str, list[Example]], list[str]]:
+    """Return a data set's rows under our names for its splits, and its class names if it has any."""
     splits, class_names = {}, []
     for split, dataset in datasets.items():
         with located(f"{source}, split {split}"):
@@ -89,13 +107,13 @@ def _hub_examples(dataset: Dataset, texts: list[str], label: str | None, where: 
         if isinstance(feature, ClassLabel) and cell is not None:
             cell = None if cell < 0 else feature.names[cell]
         first, *second = (row[column] or "" for column in texts)
-        yield Example(first, second[0] if second else None, cell, {}, f"{where}, row {number}")
+        yield Example(first, second[0] if second else None, cell, row, f"{where}, row {number}")
 
 
 def _split_again(
     splits: dict[str, list[Example]], files: dict[str, str], labels: LabelSet | None, ratios: list[int], seed: int
 ) -> dict[str, list[Example]]:
-    """The labelled rows, dealt out anew. A file whose split gets no share stays as it is."""
+    """Pool the labelled rows and split them by `ratios`. A file whose split has a share of 0 is kept as it is."""
     if len(ratios) != len(STAGES) or min(ratios) < 0 or not sum(ratios):
         raise InputError(f"--split_ratios takes the shares of train, validation and test, as in 8 1 1, not {ratios}.")
     labels = labels or LabelSet.from_examples(row for rows in splits.values() for row in rows)

@@ -1,13 +1,19 @@
-"""Trainer for the parser's layers, which make their own batches and their own loss."""
+"""What the parser's and the events layer's runs share: a Trainer over ready-made batches, and results."""
 
 import logging
 import random
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
 import torch
-from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments
+from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
 
+from frame_parsing.annotation.annotation import Annotation
+from framesem.hub.cards import Result
+from framesem.hub.upload import Repository
+from framesem.training.common.devices import use_one_device
+from framesem.training.common.publishing import count_overlap, reserve_repository
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -15,7 +21,8 @@ logger = logging.getLogger(__name__)
 _UNSUPPORTED = ("label_smoothing_factor", "neftune_noise_alpha", "gradient_checkpointing", "auto_find_batch_size")
 
 
-def check_batch_flags(arguments: TrainingArguments) -> None:
+def start_run(arguments: TrainingArguments) -> Repository | None:
+    """Refuse the flags that a parser cannot honour, seed the run, and reserve its Hub repository if it has one."""
     given = {name: getattr(arguments, name) for name in (*_UNSUPPORTED, "eval_on_start")} | {
         "eval_strategy": arguments.eval_strategy != "no",
         "train_sampling_strategy": arguments.train_sampling_strategy not in ("random", "sequential"),
@@ -24,12 +31,15 @@ def check_batch_flags(arguments: TrainingArguments) -> None:
         raise InputError(f"A parser has its own batches, loss and evaluation, so it takes no --{name}.")
     if arguments.per_device_train_batch_size not in (1, TrainingArguments.per_device_train_batch_size):
         logger.warning("--per_device_train_batch_size has no effect: a parser's batches are counted in words.")
+    use_one_device(arguments)
+    set_seed(arguments.seed)
+    return reserve_repository(arguments)
 
 
 def batch_trainer(
     model: torch.nn.Module, batches: Any, arguments: TrainingArguments, optimizer: torch.optim.Optimizer | None = None
 ) -> Trainer:
-    """`model` takes an item of `batches` as its `batch`, and gives its loss. An item may draw on `random`."""
+    """Return a Trainer whose items are whole batches. `model` takes one as `batch`, and returns its loss."""
     arguments.per_device_train_batch_size = 1
     arguments.remove_unused_columns = False
     # A batch may lack the examples for some head.
@@ -38,8 +48,15 @@ def batch_trainer(
     return Trainer(model, arguments, itemgetter(0), seeded, callbacks=[seeded], optimizers=(optimizer, None))
 
 
+def card_results(scores: dict[str, float], dev: Sequence[Annotation], trained: Iterable[Annotation]) -> list[Result]:
+    """Turn percentages on the `dev` texts into rows of a card's results."""
+    overlap = count_overlap(([one.text] for one in dev), ([one.text] for one in trained))
+    files = "The validation files", "validation"
+    return [Result(*files, name, score / 100, rows=len(dev), overlap=overlap) for name, score in scores.items()]
+
+
 class _Seeded(torch.utils.data.Dataset, TrainerCallback):
-    """A batch depends only on its epoch and its number. A resumed run makes some before its random state is back."""
+    """Seeds `random` by epoch and index before each batch, so that a resumed run makes the same batches."""
 
     def __init__(self, batches: Any, seed: int) -> None:
         # The loader's workers may outlive an epoch.
