@@ -1,1 +1,1 @@
-"""Annotations for people: in a terminal, a notebook or a web page."""
+"""Draws annotations for a terminal, a notebook or a web page."""

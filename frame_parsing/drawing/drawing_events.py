@@ -1,4 +1,4 @@
-"""An event in the shape of a frame, so that one layout serves both."""
+"""Turns an event into a `Frame`, so that the same code draws both."""
 
 import re
 
@@ -12,7 +12,7 @@ _LONGEST_NAME = 24
 
 
 def event_as_frame(event: Event, text: str) -> Frame:
-    """Its name is the roleset. Its roles are the agent, the patient, and the other arguments by their descriptions."""
+    """Return a frame named after the roleset. Its roles are the agent, the patient and the other arguments."""
     others = [argument for argument in event.arguments if not _SAID_ELSEWHERE.match(argument.label)]
     elements = []
     for plain_name, span in (("agent", event.agent_span), ("patient", event.patient_span)):

@@ -1,4 +1,4 @@
-"""What both drawings start from: an annotation cut into sentences, and text that is safe to show."""
+"""Cuts an annotation into sentences for drawing, and makes text safe to show."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -14,7 +14,7 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class DrawnSentence:
     """A stretch of text that can be drawn by itself. `words` indexes `Annotation.words`."""
 
     start: int
@@ -24,8 +24,8 @@ class Sentence:
     events: list[Frame] = field(default_factory=list)
 
 
-def drawable_sentences(annotation: AnnotationFields) -> list[Sentence]:
-    """All of the text, cut where its sentences start, except where that would cut a word, arc, frame or event."""
+def drawable_sentences(annotation: AnnotationFields) -> list[DrawnSentence]:
+    """Cut the text where its sentences start, except where that would cut a word, arc, frame or event."""
     text = annotation.text
     if not text.strip():
         return []
@@ -37,7 +37,7 @@ def drawable_sentences(annotation: AnnotationFields) -> list[Sentence]:
     for start, end in _unbreakable_spans(annotation, events):
         crossed.update(starts[bisect_right(starts, start) : bisect_left(starts, end)])
     cuts = [start for start in starts if start not in crossed]
-    sentences = [Sentence(*span) for span in pairwise([0, *cuts, len(text)])]
+    sentences = [DrawnSentence(*span) for span in pairwise([0, *cuts, len(text)])]
     for index, word in enumerate(annotation.words):
         sentences[bisect_right(cuts, word.start)].words.append(index)
     for frame in annotation.frames:
@@ -48,17 +48,17 @@ def drawable_sentences(annotation: AnnotationFields) -> list[Sentence]:
 
 
 def frame_spans(frame: Frame) -> list[Span]:
-    """Every piece of a frame's target and fillers."""
+    """Return every piece of a frame's target and fillers."""
     return [*frame.target, *(span for element in frame.elements for span in element.spans)]
 
 
 def printable(text: str) -> str:
-    """`text` on one line, with control characters spelled out as Python escapes."""
+    """Return `text` on one line, with control characters spelled out as Python escapes."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
 
 
 def quote_pieces(text: str, spans: tuple[Span, ...]) -> str:
-    """The printable text of a target or filler, with dots where words are left out."""
+    """Return the printable text of a target or filler, with dots where words are left out."""
     quoted = text[slice(*spans[0])]
     for (_, previous_end), (start, end) in pairwise(spans):
         between = text[previous_end:start]

@@ -1,4 +1,4 @@
-"""An annotation as plain text for a terminal."""
+"""Draws an annotation as plain text for a terminal."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import regex
 
-from frame_parsing.drawing.drawing_sentences import Sentence, drawable_sentences, printable, quote_pieces
+from frame_parsing.drawing.drawing_sentences import DrawnSentence, drawable_sentences, printable, quote_pieces
 from frame_parsing.records import AnnotationFields, Frame
 
 MIN_WIDTH = 30
@@ -20,7 +20,7 @@ Cell = tuple[int, str]
 
 
 def draw_text(annotation: AnnotationFields, width: int = 100, *, syntax: bool = False) -> str:
-    """Each sentence, then its frames with their [targets], and under each frame its roles and their fillers.
+    """Return each sentence, then its frames with their [targets], and under each frame its roles and their fillers.
 
     They chose cake.
 
@@ -55,8 +55,8 @@ def _score_cell(score: float | None) -> Cell:
     return 0, "" if score is None else f"{score:.2f}"
 
 
-def _word_rows(annotation: AnnotationFields, sentence: Sentence) -> list[list[Cell]]:
-    """Words are numbered from 1 in each sentence, as in CoNLL-U."""
+def _word_rows(annotation: AnnotationFields, sentence: DrawnSentence) -> list[list[Cell]]:
+    """Return the table of a sentence's words, which are numbered from 1, as in CoNLL-U."""
     numbers = {index: str(number) for number, index in enumerate(sentence.words, start=1)}
     forms = {index: annotation.text[annotation.words[index].start : annotation.words[index].end] for index in numbers}
     rows = []
@@ -70,7 +70,7 @@ def _word_rows(annotation: AnnotationFields, sentence: Sentence) -> list[list[Ce
 
 
 def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
-    """Aligned columns, but for empty ones. The widest wrap until the table fits, at spaces if they can."""
+    """Lay rows out in aligned columns, without the empty ones. The widest columns wrap until the table fits."""
     columns = [column for column in zip(*rows, strict=True) if any(text for _, text in column)]
     widths = [min(width, max(indent + _cells(text) for indent, text in column)) for column in columns]
     unbroken = [min(width // 3, max(map(_longest_word, column))) for column in columns]
@@ -93,7 +93,7 @@ def _longest_word(cell: Cell) -> int:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Like `textwrap.wrap`, but counting terminal cells and not characters."""
+    """Wrap like `textwrap.wrap`, but count terminal cells and not characters."""
     lines, used = [""], 0
     for word in text.split():
         # A word too long for any line, such as a URL or a Chinese sentence, breaks between its characters.

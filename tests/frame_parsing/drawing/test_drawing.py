@@ -1,7 +1,8 @@
 import re
+import shutil
 import unicodedata
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import groupby, islice
 from xml.etree import ElementTree
 
 import pytest
@@ -10,11 +11,9 @@ from hypothesis import strategies as st
 
 from event_samples import NEWS
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.drawing.drawing_layout import text_width
+from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_svg import draw_html, html_page
 from frame_parsing.drawing.drawing_text import draw_text, table_lines
-
-SVG = "{http://www.w3.org/2000/svg}"
 
 
 def annotate(text, frames=(), tree="", sentences=()):
@@ -38,27 +37,29 @@ def annotate(text, frames=(), tree="", sentences=()):
     return Annotation.from_dict({"text": text, "sentences": sentences, "words": words, "frames": stored_frames})
 
 
+def parts(node, kind):
+    return [part for part in node.iter("div") if f"framesem-{kind}" in part.get("class", "").split()]
+
+
 def drawings(annotation):
-    return list(ElementTree.fromstring(draw_html(annotation)).iter(f"{SVG}svg"))
+    return parts(ElementTree.fromstring(draw_html(annotation)), "sentence")
 
 
-def labels(svg):
-    """(text, left, top, right, bottom) of everything written."""
-    assert svg.get("text-anchor") == "middle"
-    for node in svg.iter(f"{SVG}text"):
-        x, y, size = (float(node.get(name)) for name in ("x", "y", "font-size"))
-        half = text_width(node.text or "", size, bold="font-weight" in node.attrib) / 2
-        yield node.text, x - half, y - 0.8 * size, x + half, y + 0.2 * size
+def boxes(sentence):
+    """(label, the words above it, row) of each target and role."""
+    forms = [form.text for form in parts(sentence, "form")]
+    for number, row in enumerate(zip(*(parts(word, "row") for word in sentence), strict=True)):
+        for form, cell in zip(forms, row, strict=True):
+            for box in cell:
+                if box in parts(cell, "opens"):
+                    label, words = "", []
+                label, words = label + (box.text or ""), [*words, form]
+                if box in parts(cell, "closes"):
+                    yield label, " ".join(words), number
 
 
-def words_over_boxes(svg, kind="frame"):
-    """{label of a target or role: the words that stand above its box}"""
-    words = [(float(node.get("x")), node.text) for node in svg.findall(f"{SVG}text")]
-    found = {}
-    for box in svg.findall(f"{SVG}g[@class='framesem-{kind}']/{SVG}g"):
-        left, width = (float(box.find(f"{SVG}rect").get(name)) for name in ("x", "width"))
-        found[box.findtext(f"{SVG}text")] = " ".join(word for x, word in words if left < x < left + width)
-    return found
+def words_over_boxes(sentence):
+    return {label: words for label, words, _ in boxes(sentence)}
 
 
 def terminal_cells(line):
@@ -127,10 +128,9 @@ def test_text_shows_only_the_layers_that_were_looked_for():
 
 
 def test_events_lie_under_their_words_and_below_the_frames():
-    (svg,) = drawings(NEWS[1])
-    assert words_over_boxes(svg, "event") == {"sell.01": "sold", "agent: seller": "Bo", "patient": "the farm"}
-    tops = {text: top for text, _, top, _, _ in labels(svg)}
-    assert tops["Commerce_sell"] < tops["events"] < tops["sell.01"]
+    found = list(boxes(drawings(NEWS[1])[0]))
+    assert set(found[-3:]) == {("agent: seller", "Bo", 1), ("sell.01", "sold", 1), ("patient", "the farm", 1)}
+    assert ("Commerce_sell", "sold", 0) in found
 
 
 def test_text_breaks_a_filler_at_its_spaces_before_it_breaks_a_name():
@@ -203,35 +203,62 @@ def test_boxes_lie_under_their_words(annotation):
 
 
 def test_a_nested_frame_lies_below_the_one_around_it():
-    tops = {text: top for text, _, top, _, _ in labels(drawings(SPLIT)[0])}
-    assert tops["said"] < tops["Statement"] < tops["Activity_stop"]
+    rows = {label: row for label, _, row in boxes(drawings(SPLIT)[0])}
+    assert (rows["Statement"], rows["Activity_stop"]) == (0, 1)
 
 
-def test_arrows_point_at_dependents():
-    (svg,) = drawings(CAKE)
-    words = {float(node.get("x")): node.text for node in svg.findall(f"{SVG}text")}
-    pointed_at = {}
-    for arc in svg.findall(f"{SVG}g[@class='framesem-arc']"):
-        tip = float(list(arc.iter(f"{SVG}path"))[-1].get("d")[1:].split()[0])
-        pointed_at[arc.findtext(f"{SVG}text")] = min((abs(x - tip), word) for x, word in words.items())[1]
-    assert pointed_at == {"nsubj": "They", "root": "chose", "obj": "cake", "punct": "."}
+def test_each_dependent_has_one_arrow_and_its_label():
+    (sentence,) = drawings(CAKE)
+    found = [(len(word.findall(".//path")), parts(word, "note")[0].text) for word in sentence]
+    assert found == [(1, "nsubj"), (1, "root"), (1, "obj"), (1, "punct")]
 
 
-def test_crossing_arcs_do_not_strike_through_labels():
-    tree = "2:det 4:nsubj 4:aux 0:root 7:case 7:det 2:nmod 4:obl"
-    (svg,) = drawings(annotate("A hearing is scheduled on the issue today", tree=tree))
-    _, left, _, right, _ = next(label for label in labels(svg) if label[0] == "nmod")
-    root_line = float(next(node for node in svg.iter(f"{SVG}text") if node.text == "root").get("x"))
-    assert not left <= root_line <= right
+def test_an_arc_runs_level_from_its_head_to_its_dependent():
+    (sentence,) = drawings(CAKE)
+    pieces = [
+        {(float(svg.get("height")) - float(arc.get("y")), arc.get("x")) for arc in svg.iter("rect")}
+        for svg in (word.find("svg") for word in sentence)
+    ]
+    low, high = sorted({height for word in pieces for height, _ in word})
+    starts, passes, ends = "50%", "-100%", "-250%"
+    assert pieces == [
+        {(low, starts)},
+        {(low, ends), (low, starts), (high, starts)},
+        {(low, ends), (high, passes)},
+        {(high, ends)},
+    ]
+
+
+def test_frames_roles_and_rolesets_show_their_definitions_under_the_pointer():
+    titles = {box.text: box.get("title") for one in (CAKE, NEWS[0]) for box in drawings(one)[0].iter("div")}
+    assert titles["Choosing"].startswith("Choosing: chose A Cognizer decides upon the Chosen")
+    assert "chooses the Chosen out of" in titles["Cognizer"]
+    assert titles["buy.01 (negated, may)"].endswith("purchase")
 
 
 def test_markup_stays_text():
-    markup = "\"'></text><script>alert(1)</script>&amp;"
+    markup = "\"'></div><script>alert(1)</script>&amp;"
     annotation = replace(annotate(f"a {markup}", [(markup, "a", {markup: markup})]), words=())
-    (svg,) = drawings(annotation)
+    (sentence,) = drawings(annotation)
     assert "<script" not in draw_html(annotation)
-    assert [label[0] for label in labels(svg)].count(markup) == 3
-    assert svg.get("aria-label") == annotation.text
+    assert list(sentence.itertext()).count(markup) == 3
+    assert sentence.get("aria-label") == annotation.text
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs a browser")
+def test_a_long_sentence_wraps_and_its_words_stay_in_line():
+    from playwright.sync_api import sync_playwright
+
+    tree = " ".join(["2:nsubj", "0:root"] + ["2:obj"] * 40)
+    annotation = annotate("They chose" + " cake" * 40, [("Choosing", "chose", {"Chosen": " cake" * 40})], tree)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_viewport_size({"width": 600, "height": 400})
+        page.set_content("".join(html_page([annotation])))
+        words = page.locator(".framesem-form").evaluate_all("all => all.map(w => w.getBoundingClientRect().toJSON())")
+    assert max(word["right"] for word in words) <= 600
+    assert 4 <= len(list(groupby(word["top"] for word in words))) <= 7
 
 
 def test_page_streams_and_is_complete():
@@ -239,24 +266,18 @@ def test_page_streams_and_is_complete():
         yield CAKE
         pytest.fail("The page read ahead.")
 
-    assert draw_html(CAKE) in "".join(islice(html_page(annotations()), 2))
+    assert draw_html(CAKE, with_style=False) in "".join(islice(html_page(annotations()), 2))
     page = "".join(html_page([CAKE, SPLIT]))
     assert page.startswith("<!DOCTYPE html>") and page.endswith("</html>\n")
-    assert page.count("<svg") == 2
+    assert (page.count('class="framesem-sentence"'), page.count(".framesem-form {")) == (2, 1)
 
 
 @settings(deadline=None, derandomize=True)
 @given(odd_annotations())
-def test_labels_stay_apart_and_inside_the_drawing(annotation):
-    svgs = drawings(annotation)
-    assert sum(len(svg.findall(f"{SVG}g[@class='framesem-frame']")) for svg in svgs) == len(annotation.frames)
-    for svg in svgs:
-        x, y, width, height = map(float, svg.get("viewBox").split())
-        written = [label for label in labels(svg) if label[0]]
-        for _, left, top, right, bottom in written:
-            assert x <= left <= right <= x + width and y <= top <= bottom <= y + height
-        for one, other in combinations(written, 2):
-            assert one[3] <= other[1] or other[3] <= one[1] or one[4] <= other[2] or other[4] <= one[2]
+def test_every_frame_and_role_of_any_annotation_gets_a_box(annotation):
+    labels = {label for sentence in drawings(annotation) for label, _, _ in boxes(sentence)}
+    names = [name for frame in annotation.frames for name in (frame.frame, *(one.role for one in frame.elements))]
+    assert set(map(printable, names)) <= labels
 
 
 @settings(deadline=None, derandomize=True)

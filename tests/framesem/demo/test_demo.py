@@ -72,7 +72,7 @@ def ask(page, tab, boxes):
 def test_each_tab_answers_and_markup_stays_text(page, tab, boxes, shown):
     result = ask(page, tab, boxes)
     expect(result).to_contain_text(shown)
-    assert result.locator("svg text").count() and not result.locator("img, b").count()
+    assert result.locator(".framesem-word").count() and not result.locator("img, b").count()
     assert page.title() == "framesem"
     if tab == "Answer":
         expect(result.locator(".scores")).to_contain_text("{{7*7}}")
