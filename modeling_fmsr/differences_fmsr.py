@@ -1,91 +1,109 @@
-"""What sets two texts apart, by name: swapped roles, a negation, opposites, a number, a name, or words added."""
+"""Name what sets two texts apart: swapped roles, a negation, opposites, a number, a name, or words added."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.opposites import every_opposite
-from processors.comparison.cast import NEGATORS, VIEWS, Cast
-from processors.comparison.word_findings import counterpart, word_findings
+from frame_parsing.text.quantities import Quantities, conflicts
+from processors.alignment.text_roles import VIEWS, TextRoles
+from processors.alignment.word_flags import NEGATORS, aligned_predicate, word_flags
 
 _REVERSING_PREFIXES = ("de", "dis", "im", "in", "non", "un")
+_CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "NUM", "PRON", "PROPN", "VERB")
 
-# The words of the first text and of the second.
-Sides = tuple[set[int], set[int]]
+# Indices of words of the first text, and of the second.
+_Sides = tuple[set[int], set[int]]
 
 
-def differences(first: Cast, second: Cast) -> list[dict[str, Any]]:
-    """The gravest first, and each word under one kind. docs/fmsr.md describes them."""
-    named: Sides = set(), set()
+def differences(first: Annotation, second: Annotation, lexicon: Lexicon) -> list[dict[str, Any]]:
+    """Return the differences, the most serious first. Each word is under one kind. docs/fmsr.md has the fields."""
+    texts = TextRoles(first, lexicon), TextRoles(second, lexicon)
+    named: _Sides = set(), set()
     found = []
-    for kind, sides in _candidates(first, second):
+    for kind, sides in _candidates(*texts):
         one, other = (words - taken for words, taken in zip(sides, named, strict=True))
         if one or other:
-            found.append({"kind": kind, "first": _phrases(first, one), "second": _phrases(second, other)})
+            found.append({"kind": kind, "first": _phrases(texts[0], one), "second": _phrases(texts[1], other)})
             named = named[0] | one, named[1] | other
     return found
 
 
-def _candidates(first: Cast, second: Cast) -> Iterator[tuple[str, Sides]]:
-    casts = first, second
-    findings = word_findings(first, second), word_findings(second, first)
-    one, other = ({index for index, found in enumerate(side) if "as often" not in found} for side in findings)
+def _candidates(first: TextRoles, second: TextRoles) -> Iterator[tuple[str, _Sides]]:
+    flags = word_flags(first, second), word_flags(second, first)
+    one, other = ({index for index, found in enumerate(side) if "as often" not in found} for side in flags)
+    one, other = one - _equal_quantities(first, second), other - _equal_quantities(second, first)
 
-    def among(words: Iterable[int], cast: Cast, *tags: str) -> set[int]:
-        lacked = set(cast.lemmas) - set(casts[cast is first].lemmas)
-        return {i for i in words if cast.lemmas[i] in lacked and cast.is_content(i) and cast.words[i].pos in tags}
+    def among(words: Iterable[int], text: TextRoles, *tags: str) -> set[int]:
+        lacked = set(text.lemmas) - set((second if text is first else first).lemmas)
+        return {i for i in words if text.lemmas[i] in lacked and text.is_content(i) and text.words[i].pos in tags}
 
-    swapped = tuple({index for index, found in enumerate(side) if _is_swapped(found, side)} for side in findings)
+    swapped = tuple({index for index, found in enumerate(side) if _is_swapped(found, side)} for side in flags)
     if all(swapped):
         yield "swapped_roles", (swapped[0], swapped[1])
         # "Sold" for "bought" is part of that swap, and no word added.
         one, other = (
-            {i for i in words if "converse" not in side[i]} for words, side in zip((one, other), findings, strict=True)
+            {i for i in words if "converse" not in side[i]} for words, side in zip((one, other), flags, strict=True)
         )
     yield "negation", _negation(first, second)
-    yield "opposite", (_opposed(first, one, second, other), _opposed(second, other, first, one))
-    for kind, tag in (("number", "NUM"), ("name", "PROPN")):
-        if all(sides := (among(one, first, tag), among(other, second, tag))):
+    yield "opposite", (_opposites(first, one, second, other), _opposites(second, other, first, one))
+    numbers = among(one, first, "NUM"), among(other, second, "NUM")
+    for pair in conflicts(first.text, second.text):
+        for words, text, quantity in zip(numbers, (first, second), pair, strict=True):
+            # With the same figure, the difference is in the sign, the scale or the unit.
+            span = (pair[0].figure != pair[1].figure and quantity.number) or (quantity.start, quantity.end)
+            words.update(text.words_at([span]))
+    for kind, sides in (("number", numbers), ("name", (among(one, first, "PROPN"), among(other, second, "PROPN")))):
+        if all(sides):
             yield kind, sides
-    content = "ADJ", "ADV", "NOUN", "NUM", "PRON", "PROPN", "VERB"
-    yield "added", (set(), among(other, second, *content))
-    yield "dropped", (among(one, first, *content), set())
+    yield "added", (set(), among(other, second, *_CONTENT_TAGS))
+    yield "dropped", (among(one, first, *_CONTENT_TAGS), set())
 
 
-def _is_swapped(found: set[str], of_all_words: list[set[str]]) -> bool:
-    """With converse verbs the subject is another, and rightly so. Only the scene can then tell."""
-    is_converse = "scene plays" in found and any(
-        "converse" in other and "same verb" not in other for other in of_all_words
+def _equal_quantities(text: TextRoles, other: TextRoles) -> set[int]:
+    """Return the words of the quantities that the other text has too, in any spelling."""
+    theirs, spans = Quantities(other.text), []
+    for quantity in Quantities(text.text):
+        spans += (span for equal in theirs.equal_to(quantity) if (span := quantity.part_equal_to(equal)))
+    return set(text.words_at(spans))
+
+
+def _is_swapped(flags: set[str], flags_of_text: list[set[str]]) -> bool:
+    """Whether a word swapped its role. Converse verbs rightly have another subject, so only their scene can tell."""
+    is_converse = "scene filler" in flags and any(
+        "converse" in other and "same verb" not in other for other in flags_of_text
     )
-    return any(f"{view} swapped" in found for view in (["scene"] if is_converse else VIEWS))
+    return any(f"{view} swapped" in flags for view in (["scene"] if is_converse else VIEWS))
 
 
-def _negation(first: Cast, second: Cast) -> Sides:
-    """The events that happen in one text only, with the words that deny them."""
-    partners = ((index, counterpart(index, first, second)) for index in first.events)
-    flipped = [(i, j) for i, j in partners if j is not None and first.events[i].negated != second.events[j].negated]
-    one, other = ({i for i, lemma in enumerate(cast.lemmas) if lemma in NEGATORS} for cast in (first, second))
-    is_any_negated = [any(event.negated for event in cast.events.values()) for cast in (first, second)]
-    if not flipped and (len(one) == len(other) or all(is_any_negated)):
+def _negation(first: TextRoles, second: TextRoles) -> _Sides:
+    """Return the events that happen in one text only, with the words that deny them."""
+    negated = [{i for i, one in text.predicate_at.items() if one.event.negated} for text in (first, second)]
+    partners = ((index, aligned_predicate(index, first, second)) for index in first.predicate_at)
+    flipped = [(i, j) for i, j in partners if j is not None and (i in negated[0]) != (j in negated[1])]
+    one, other = ({i for i, lemma in enumerate(text.lemmas) if lemma in NEGATORS} for text in (first, second))
+    if not flipped and (len(one) == len(other) or all(negated)):
         return set(), set()
     return one | {i for i, _ in flipped}, other | {j for _, j in flipped}
 
 
-def _opposed(cast: Cast, words: set[int], other: Cast, others: set[int]) -> set[int]:
-    """The `words` that have an opposite among the `others`."""
+def _opposites(text: TextRoles, words: set[int], other: TextRoles, others: set[int]) -> set[int]:
+    """Return the `words` that have an opposite among the `others`."""
     lemmas = {other.lemmas[index] for index in others}
     opposites = {opposite for lemma in lemmas for opposite in every_opposite(lemma) | _reversed(lemma)}
-    return {index for index in words if cast.lemmas[index] in opposites}
+    return {index for index in words if text.lemmas[index] in opposites}
 
 
 def _reversed(lemma: str) -> set[str]:
-    """With a reversing prefix, or without its own."""
+    """Return the lemma with each reversing prefix, and without its own."""
     stems = {lemma.removeprefix(prefix) for prefix in _REVERSING_PREFIXES} - {lemma}
     prefixed = {prefix + lemma for prefix in _REVERSING_PREFIXES if len(lemma) > 3}
     return prefixed | {stem for stem in stems if len(stem) > 3}
 
 
-def _phrases(cast: Cast, words: set[int]) -> list[dict[str, Any]]:
-    """Words that stand together are one phrase."""
-    starts = (cast.words[index].start for index in sorted(words) if index - 1 not in words)
-    ends = (cast.words[index].end for index in sorted(words) if index + 1 not in words)
-    return [{"start": start, "end": end, "text": cast.text[start:end]} for start, end in zip(starts, ends, strict=True)]
+def _phrases(text: TextRoles, words: set[int]) -> list[dict[str, Any]]:
+    """Join adjacent words into phrases, each with its offsets and text."""
+    starts = (text.words[index].start for index in sorted(words) if index - 1 not in words)
+    ends = (text.words[index].end for index in sorted(words) if index + 1 not in words)
+    return [{"start": start, "end": end, "text": text.text[start:end]} for start, end in zip(starts, ends, strict=True)]

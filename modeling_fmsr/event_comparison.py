@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 
 from modeling_fmsr.configuration_fmsr import FMSRConfig
-from processors.comparison.word_findings import FINDINGS
+from processors.alignment.word_flags import WORD_FLAGS
 
 # A few flags beside hundreds of numbers would be lost at the same scale.
-_FINDING_SCALE = 4.0
+_FLAG_SCALE = 4.0
 
 
 class EventComparison(nn.Module):
@@ -21,7 +21,7 @@ class EventComparison(nn.Module):
         size = self.output_size = config.event_size
         self.dropout = nn.Dropout(config.dropout)
         self.state = nn.Linear(config.encoder_config.hidden_size, size)
-        self.findings = nn.Linear(len(FINDINGS), size)
+        self.findings = nn.Linear(len(WORD_FLAGS), size)
         self.word = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
         self.pair = nn.Sequential(nn.Linear(4 * size + context_size, size), nn.GELU(), nn.Dropout(config.dropout))
 
@@ -29,13 +29,13 @@ class EventComparison(nn.Module):
         """[batch, size].
 
         Args:
-            words: [batch, 2, words, 3]: each word's first token, the token after its last, and its findings as bits.
+            words: [batch, 2, words, 3]: each word's first token, the token after its last, and its flags as bits.
             states: [batch, 2, words, width], the encoder's states of those tokens.
             context: [batch, width], c^r.
         """
         exists = (words[..., 1] > 0)[..., None]
-        findings = (words[..., 2:] >> torch.arange(len(FINDINGS), device=words.device)) & 1
-        found = self.state(self.dropout(states)) + self.findings(_FINDING_SCALE * findings.to(states.dtype))
+        flags = (words[..., 2:] >> torch.arange(len(WORD_FLAGS), device=words.device)) & 1
+        found = self.state(self.dropout(states)) + self.findings(_FLAG_SCALE * flags.to(states.dtype))
         found = self.word(found) * exists
         means = found.sum(2) / exists.sum(2).clamp(min=1)
         pooled = torch.cat([found.masked_fill(~exists, -1).amax(2), means], dim=-1).flatten(1)

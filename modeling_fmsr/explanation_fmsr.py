@@ -1,4 +1,4 @@
-"""Two texts' frames side by side: which belong together, and whether their roles have the same fillers."""
+"""Put two texts' frames side by side, and say whether their roles have the same fillers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import are_related
 from frame_parsing.records import Element, Frame
-from processors.comparison.cast import FUNCTION_WORDS
+from processors.alignment.text_roles import FUNCTION_WORDS
 from processors.structure_features import widest_first
 
 
@@ -26,21 +26,22 @@ class _Structure(NamedTuple):
     weight: float
 
 
-def as_read(annotation: Annotation, lexicon: Lexicon, max_structures: int | None) -> Annotation:
-    """With only the frames that the model reads, so that no other steps in for one that is left out."""
+def with_frames_read(annotation: Annotation, lexicon: Lexicon, max_structures: int | None) -> Annotation:
+    """Keep only the frames that the model reads, so that no other takes the place of one that is ablated."""
     known = [frame for frame in widest_first(annotation) if frame.frame in lexicon.frame_ids]
     return replace(annotation, frames=tuple(known[:max_structures]))
 
 
 def without_each_frame(texts: Sequence[Annotation]) -> Iterator[list[Annotation]]:
+    """Yield the texts once for each frame, with that frame left out."""
     for side, annotation in enumerate(texts):
         for place in range(len(annotation.frames)):
             rest = replace(annotation, frames=annotation.frames[:place] + annotation.frames[place + 1 :])
             yield [*texts[:side], rest, *texts[side + 1 :]]
 
 
-def explain(texts: Sequence[Annotation], weights: Sequence[float], lexicon: Lexicon) -> dict[str, Any]:
-    """docs/fmsr.md describes the result. `weights` come in the order of `without_each_frame`."""
+def frame_rows(texts: Sequence[Annotation], weights: Sequence[float], lexicon: Lexicon) -> list[dict[str, Any]]:
+    """Return the "frames" of an explanation (see docs/fmsr.md). `weights` are in the order of `without_each_frame`."""
     remaining = iter(weights)
     first, second = (
         [_structure(annotation, frame, next(remaining), lexicon) for frame in annotation.frames]
@@ -51,11 +52,10 @@ def explain(texts: Sequence[Annotation], weights: Sequence[float], lexicon: Lexi
         shared = sum(_agree(a, b) for a, b in product(one.roles, other.roles))
         return one.label == other.label, one.frame.lexical_unit == other.frame.lexical_unit, shared
 
-    rows = [
+    return [
         {"first": _frame(one), "second": _frame(other), "roles": _compare_roles(one, other, lexicon)}
         for one, other in _align(first, second, lexicon, likeness)
     ]
-    return {"texts": [annotation.text for annotation in texts], "frames": rows}
 
 
 def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lexicon) -> _Structure:
@@ -79,7 +79,7 @@ def _agree(one: _Role, other: _Role) -> bool:
 
 
 def _align(first: Sequence[Any], second: Sequence[Any], lexicon: Lexicon, likeness: Any) -> list[tuple[Any, Any]]:
-    """Each of `first` with its most like among the related of `second`, or with None; then the rest of `second`."""
+    """Pair each of `first` with the most similar related item of `second`, or None. The rest of `second` follow."""
     related = [
         (i, j)
         for (i, one), (j, other) in product(enumerate(first), enumerate(second))
@@ -96,7 +96,7 @@ def _align(first: Sequence[Any], second: Sequence[Any], lexicon: Lexicon, likene
 def _compare_roles(one: _Structure | None, other: _Structure | None, lexicon: Lexicon) -> list[dict[str, Any]]:
     first, second = (structure.roles if structure else [] for structure in (one, other))
 
-    def verdict(a: _Role | None, b: _Role | None) -> str:
+    def agreement(a: _Role | None, b: _Role | None) -> str:
         if a is None or b is None:
             return "alone"
         if _agree(a, b):
@@ -105,7 +105,7 @@ def _compare_roles(one: _Structure | None, other: _Structure | None, lexicon: Le
         return "swapped" if is_swap else "differ"
 
     return [
-        {"first": _role(a), "second": _role(b), "fillers": verdict(a, b)}
+        {"first": _role(a), "second": _role(b), "fillers": agreement(a, b)}
         for a, b in _align(first, second, lexicon, _agree)
     ]
 

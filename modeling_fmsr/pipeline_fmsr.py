@@ -1,21 +1,28 @@
-"""The "text-classification" pipeline."""
+"""FMSR's "text-classification" pipeline."""
 
+import re
+import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import torch
+from torch import Tensor
 from transformers import BatchFeature, TextClassificationPipeline
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.text.quantities import conflicts, respell
+from frame_parsing.text.spacing import PlainSpacing
 from modeling_fmsr.differences_fmsr import differences
-from modeling_fmsr.explanation_fmsr import as_read, explain, without_each_frame
-from modeling_frames.label_names import agreeing_class
+from modeling_fmsr.explanation_fmsr import frame_rows, with_frames_read, without_each_frame
+from modeling_frames.errors import InputError
+from modeling_frames.label_names import agreeing_class, class_indices
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
-from processors.comparison.cast import Cast
-from processors.tokenizing import token_counts
+from processors.tokenizing import encodable, token_counts
 from processors.unknown_tokens import is_unreadable
 
+_KEYS = ("text", "text_pair")
 _ABLATIONS_AT_ONCE = 16
 _SORTED_AT_ONCE = 1024
 # Attention's memory grows with the square of the length, and a CPU gains nothing from more at once.
@@ -23,13 +30,22 @@ _TOKENS_AT_ONCE_ON_CPU = 4096
 _ENCODER_INPUTS = ("input_ids", "attention_mask", "token_type_ids", "text_tokens")
 # A logit that makes a probability of 0, and that JSON and half precision can hold.
 _RULED_OUT = -1e4
+# "Yes" or "1" may answer any question, even whether two texts conflict.
+_NAMES_A_MATCH = re.compile("(is.)?(entail|duplicate|paraphrase|equivalent|same|match).*", re.IGNORECASE)
+
+# One text, or two.
+_Row = Sequence[Annotation]
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
-    """Takes a text, `{"text": a, "text_pair": b}`, or many of either, and answers as the stock pipeline does.
+    """Classifies `{"text": a, "text_pair": b}`, a single text, or a list of either, as the stock pipeline does.
 
-    A result has `"truncated": True` if a text was cut. It has `"unreadable": True` if the texts differ in a way that
-    the encoder's vocabulary hides, as two emoji may, and then the label that means a match scores 0.
+    Quantities count by their value. Two strings that spell one differently, such as 2500 and 2,500, are read with the
+    same spelling. Texts whose quantities conflict, such as 5 and -5 degrees, never get the label that means a match.
+
+    If a text was cut, the result has `"truncated": True`, and `"truncated_texts"` lists "text", "text_pair" or both.
+    It has `"unreadable": True` if the texts differ in a way that the encoder's vocabulary hides, as two emoji may, and
+    then the label that means a match scores 0.
 
     `explain=True` adds an "explanation" to each label's result: what sets the texts apart, their aligned frames, and
     what each frame adds to that score.
@@ -41,14 +57,14 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             self.processor.events = True
 
     def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
-        """A list is parsed many texts at a time, and scored by length, since both are faster so."""
+        """Classify one input or many. A list is parsed in large groups and scored in order of length, for speed."""
         if not isinstance(inputs, list) or len(inputs) < 2 or arguments:
             return super().__call__(inputs, *arguments, **options)
         results, rest = [], iter(inputs)
         while group := list(islice(rest, _SORTED_AT_ONCE)):
-            rows = [[text for text in self._texts(item) if text is not None] for item in group]
-            annotations = self.processor.annotate(text for row in rows for text in row)
-            counts = iter(token_counts([one.text for one in annotations], self.tokenizer, self.processor.max_length))
+            rows = self._annotate([self._texts(item) for item in group])
+            texts = [one.text for row in rows for one in row]
+            counts = iter(token_counts(texts, self.tokenizer, self.processor.max_length))
             lengths = [sum(islice(counts, len(row))) for row in rows]
             order = sorted(range(len(rows)), key=lengths.__getitem__)
             answers = dict(zip(order, super().__call__([group[index] for index in order], **options), strict=True))
@@ -58,101 +74,146 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     def preprocess(self, inputs: Any, **options: Any) -> dict[str, Any]:
         return {"request": Request(self._texts(inputs), options)}
 
-    @staticmethod
-    def _texts(inputs: Any) -> tuple[Any, Any]:
-        if isinstance(inputs, list) and len(inputs) == 1 and isinstance(inputs[0], list | tuple):
-            inputs = inputs[0]
-        if isinstance(inputs, list | tuple) and len(inputs) == 2:
-            inputs = {"text": inputs[0], "text_pair": inputs[1]}
-        if not isinstance(inputs, Mapping) or "frames" in inputs:
-            inputs = {"text": inputs}
-        if "text" not in inputs or inputs.keys() - {"text", "text_pair"}:
-            raise ValueError(f'A pair is {{"text": ..., "text_pair": ...}}, but this has the keys {list(inputs)}.')
-        return inputs["text"], inputs.get("text_pair")
-
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         requests = requests_in(model_inputs)
-        texts, seconds = zip(*(request.inputs for request in requests), strict=True)
-        pairs = [text for text in seconds if text is not None]
-        if 0 < len(pairs) < len(requests):
-            raise ValueError("A batch must hold only pairs, or only single texts.")
+        if len({len(request.inputs) for request in requests}) > 1:
+            raise InputError("A batch must hold only pairs, or only single texts.")
         options = dict(requests[0].options)
         wants_explanation = options.pop("explain", False)
-        outputs = self._scored([texts, pairs] if pairs else [texts], options)
+        rows = self._annotate([request.inputs for request in requests])
+        outputs: dict[str, Any] = self._score(rows, options)
         if wants_explanation:
-            outputs["request"] = [Request(self._ablated(request.inputs, options), {}) for request in requests]
+            ablations = (self._ablate(row, options) for row in rows)
+            outputs["request"] = [Request((r.inputs, *one), {}) for r, one in zip(requests, ablations, strict=True)]
         return outputs
 
     def postprocess(self, model_outputs: dict[str, Any], **options: Any) -> Any:
-        results = super().postprocess(model_outputs, **options)
-        for result in results if isinstance(results, list) else [results]:
-            result.update({mark: True for mark in ("truncated", "unreadable") if model_outputs[mark].item()})
+        answer = super().postprocess(model_outputs, **options)
+        results = answer if isinstance(answer, list) else [answer]
+        cut = [key for key, is_cut in zip(_KEYS, model_outputs["truncated"][0], strict=False) if is_cut]
+        for result in results:
+            result |= {"truncated": True, "truncated_texts": cut.copy()} if cut else {}
+            result |= {"unreadable": True} if model_outputs["unreadable"].item() else {}
         if "request" in model_outputs:
-            texts, logits, found = requests_in(model_outputs)[0].inputs
-            every_label = options | {"top_k": None}
-            ablated = [super(FMSRPipeline, self).postprocess({"logits": row[None]}, **every_label) for row in logits]
-            for result in results if isinstance(results, list) else [results]:
-                whole, *rest = (one["score"] for row in ablated for one in row if one["label"] == result["label"])
-                weights = [round(whole - score, 6) for score in rest]
-                # By label, so that they suit whichever one a threshold chooses.
-                is_match = result["label"] == self.model.config.id2label.get(self._agreeing_class())
-                result["explanation"] = explain(texts, weights, self.processor.parser.lexicon)
-                result["explanation"]["differences"] = [] if is_match else found
-        return results
+            self._add_explanations(results, *requests_in(model_outputs)[0].inputs, options=options)
+        return answer
 
-    def _agreeing_class(self) -> int | None:
-        return agreeing_class([self.model.config.id2label[index] for index in range(self.model.config.num_labels)])
+    @property
+    def _labels(self) -> list[str]:
+        return [self.model.config.id2label[index] for index in range(self.model.config.num_labels)]
 
-    def _features(self, columns: Sequence[Sequence[Any]], options: dict[str, Any]) -> BatchFeature:
-        return self.processor(*columns, return_tensors="pt", return_truncated=True, **options).to(self.device)
+    def _texts(self, inputs: Any) -> list[Any]:
+        """Return the one or two texts of an input. Refuse a number of them that the model was not trained on."""
+        if isinstance(inputs, list) and len(inputs) == 1 and isinstance(inputs[0], list | tuple):
+            inputs = inputs[0]
+        if isinstance(inputs, list | tuple) and len(inputs) == 2:
+            inputs = dict(zip(_KEYS, inputs, strict=True))
+        if not isinstance(inputs, Mapping) or "frames" in inputs:
+            inputs = {"text": inputs}
+        if "text" not in inputs or inputs.keys() - set(_KEYS):
+            raise InputError(f'A pair is {{"text": ..., "text_pair": ...}}, but this has the keys {list(inputs)}.')
+        is_pair, takes_pairs = inputs.get("text_pair") is not None, self.model.config.takes_pairs
+        if takes_pairs and not is_pair:
+            cause = f"This model compares two texts, and there is only one: {reprlib.repr(inputs['text'])}."
+            raise InputError(f'{cause} A pair is {{"text": ..., "text_pair": ...}}.')
+        if takes_pairs is False and is_pair:
+            raise InputError("This model reads one text, and there are two.")
+        return [inputs[key] for key in _KEYS[: 1 + is_pair]]
 
-    def _scored(self, columns: Sequence[Any], options: dict[str, Any], **ready: torch.Tensor) -> dict[str, Any]:
-        """The model also gets what is `ready`, in place of any feature of that name."""
-        processor = self.processor
-        annotated = list(map(processor.annotate, columns))
-        features = {**self._features(annotated, options), **ready}
+    def _annotate(self, rows: Sequence[Sequence[Any]]) -> list[_Row]:
+        """Return each row as the model reads it: respelled, and parsed if the model has any use for a parse."""
+        texts = [text for row in rows for text in self._respell(row)]
+        if self.model.config.max_structures == 0 and not self.model.config.compare_events:
+            texts = [Annotation(one, layers=self.processor.layers) if isinstance(one, str) else one for one in texts]
+        annotations = iter(self.processor.annotate(texts))
+        return [list(islice(annotations, len(row))) for row in rows]
+
+    def _respell(self, row: Sequence[Any]) -> Sequence[Any]:
+        """Spell the equal quantities of two strings alike. An annotation stays, since its offsets are the caller's."""
+        if len(row) < 2 or not all(isinstance(text, str) for text in row):
+            return row
+        plain = list(map(encodable, row))
+        # The text that the encoder reads second is rewritten, so a symmetric model still ignores the order.
+        second = 0 if self.processor.symmetric and (len(plain[0]), plain[0]) > (len(plain[1]), plain[1]) else 1
+        respelled = respell(PlainSpacing(row[second], keep_layout=True).text, like=plain[1 - second])
+        return [respelled.text if side == second and respelled.edits else text for side, text in enumerate(row)]
+
+    def _features(self, rows: Sequence[_Row], options: dict[str, Any]) -> BatchFeature:
+        options = dict(options)
+        features = self.processor.pair_featurizer(options.pop("max_length", None)).features(rows, **options)
+        return self.processor.pad(features).to(self.device)
+
+    def _score(self, rows: Sequence[_Row], options: dict[str, Any], **ready: Tensor) -> dict[str, Tensor]:
+        """Return the logits and marks of some rows. A `ready` tensor takes the place of the feature of its name."""
+        features = {**self._features(rows, options), **ready}
         truncated, (count, length) = features.pop("truncated").cpu(), features["input_ids"].shape
         size = max(1, _TOKENS_AT_ONCE_ON_CPU // length) if self.device.type == "cpu" else count
         parts = ({name: rows[at : at + size] for name, rows in features.items()} for at in range(0, count, size))
-        logits, unreadable = torch.cat([self.model(**part).logits.cpu() for part in parts]), torch.zeros_like(truncated)
-        for row, (first, second) in enumerate(zip(*annotated, strict=True) if len(columns) == 2 else ()):
-            unreadable[row] = is_unreadable(first.text, second.text, processor.tokenizer, processor.max_length)
-            # With no words on one side, a comparison of words finds nothing amiss.
-            is_one_blank = bool(first.text.strip()) != bool(second.text.strip())
-            unreadable[row] |= is_one_blank and self.model.config.compare_events
-        if (match := self._agreeing_class()) is not None:
+        logits = torch.cat([self.model(**part).logits.cpu() for part in parts])
+        unreadable = torch.tensor([len(row) == 2 and self._is_unreadable(*row) for row in rows])
+        if (match := agreeing_class(self._labels)) is not None:
             logits[unreadable, match] = _RULED_OUT
+            if len(rows[0]) == 2 and _NAMES_A_MATCH.fullmatch(self._labels[match]):
+                self._rule_out_conflicts(rows, logits, match)
         return {"logits": logits, "truncated": truncated, "unreadable": unreadable}
 
-    def _ablated(self, inputs: Sequence[Any], options: dict[str, Any]) -> tuple[list[Any], torch.Tensor, list[Any]]:
-        """The texts as the model reads them; and the logits for them, then for them without each frame in turn; and
-        their differences.
-        """
-        annotations = self.processor.annotate(text for text in inputs if text is not None)
-        lexicon, config = self.processor.parser.lexicon, self.model.config
-        texts = [as_read(one, lexicon, config.max_structures) for one in annotations]
-        encoded, rows, logits = self._encoded(annotations, options), [texts, *without_each_frame(texts)], []
-        for start in range(0, len(rows), _ABLATIONS_AT_ONCE):
-            columns = list(zip(*rows[start : start + _ABLATIONS_AT_ONCE], strict=True))
-            ready = {name: row.expand(len(columns[0]), *row.shape[1:]) for name, row in encoded.items()}
+    def _rule_out_conflicts(self, rows: Sequence[_Row], logits: Tensor, match: int) -> None:
+        """Where quantities conflict, move the probability of a match to contradiction, or to the other labels."""
+        classes = class_indices(self._labels)
+        # Whether tickets on two orders are duplicates is for a model's training to say. Entailment is not.
+        any_value = "entailment" in classes
+        differ = [bool(conflicts(*(encodable(one.text) for one in row), any_value=any_value)) for row in rows]
+        if (denial := classes.get("contradiction")) is not None:
+            logits[differ, denial] = logits[differ, denial].logaddexp(logits[differ, match])
+        logits[differ, match] = _RULED_OUT
+
+    def _is_unreadable(self, first: Annotation, second: Annotation) -> bool:
+        # With no words on one side, a comparison of words finds nothing amiss.
+        if self.model.config.compare_events and bool(first.text.strip()) != bool(second.text.strip()):
+            return True
+        return is_unreadable(first.text, second.text, self.processor.tokenizer, self.processor.max_length)
+
+    def _ablate(self, row: _Row, options: dict[str, Any]) -> tuple[_Row, Tensor]:
+        """Return the row with only the frames that the model reads, and its logits: whole, then without each frame."""
+        config = self.model.config
+        read = [with_frames_read(one, self.processor.parser.lexicon, config.max_structures) for one in row]
+        encoded, ablations, logits = self._encode(row, options), [read, *without_each_frame(read)], []
+        for start in range(0, len(ablations), _ABLATIONS_AT_ONCE):
+            rows = ablations[start : start + _ABLATIONS_AT_ONCE]
+            ready = {name: tensor.expand(len(rows), *tensor.shape[1:]) for name, tensor in encoded.items()}
             if config.compare_events:
                 # That comparison also reads the frames that are past `max_structures`.
-                whole = list(map(_with_unread_frames, columns, texts, annotations))
+                whole = [list(map(_with_unread_frames, ablation, read, row)) for ablation in rows]
                 ready["compared_words"] = self._features(whole, options)["compared_words"]
-            logits.append(self._scored(columns, options, **ready)["logits"])
-        (compared,) = self.processor.pair_featurizer().cache.with_events([annotations])
-        found = differences(*(Cast(one, lexicon) for one in compared)) if len(compared) == 2 else []
-        return texts, torch.cat(logits), found
+            logits.append(self._score(rows, options, **ready)["logits"])
+        return read, torch.cat(logits)
 
-    def _encoded(self, texts: Sequence[Any], options: dict[str, Any]) -> dict[str, torch.Tensor]:
-        """What the encoder gives for one row. It reads no frames, so that serves every ablation."""
+    def _encode(self, row: _Row, options: dict[str, Any]) -> dict[str, Tensor]:
+        """Run the encoder on one row. It reads no frames, so its output serves every ablation."""
         if not self.model.config.use_context:
             return {}
-        features = self._features([[text] for text in texts], options)
-        context, states, *_ = self.model.fmsr.encode(*map(features.get, _ENCODER_INPUTS))
+        context, states, *_ = self.model.fmsr.encode(*map(self._features([row], options).get, _ENCODER_INPUTS))
         return {"context": context} | ({} if states is None else {"token_states": states})
 
+    def _add_explanations(
+        self, results: list[dict[str, Any]], given: Sequence[Any], read: _Row, logits: Tensor, options: dict[str, Any]
+    ) -> None:
+        rank = super().postprocess
+        ranked = [rank({"logits": row[None]}, **options | {"top_k": None}) for row in logits]
+        lexicon, match = self.processor.parser.lexicon, agreeing_class(self._labels)
+        # Offsets are into the texts as they were given, and not as they were respelled.
+        (texts,) = self.processor.pair_featurizer().cache.with_events([self.processor.annotate(given)])
+        found = differences(texts[0], texts[1], lexicon) if len(texts) == 2 else []
+        for result in results:
+            whole, *rest = (one["score"] for row in ranked for one in row if one["label"] == result["label"])
+            result["explanation"] = {
+                "texts": [one.text for one in texts],
+                "frames": frame_rows(read, [round(whole - score, 6) for score in rest], lexicon),
+                # By label, so that they suit whichever one a threshold chooses.
+                "differences": [] if result["label"] == self.model.config.id2label.get(match) else found,
+            }
 
-def _with_unread_frames(ablations: Sequence[Any], read: Any, whole: Any) -> list[Any]:
+
+def _with_unread_frames(ablation: Annotation, read: Annotation, whole: Annotation) -> Annotation:
     unread = tuple(frame for frame in whole.frames if frame not in read.frames)
-    return [replace(one, frames=one.frames + unread) for one in ablations]
+    return replace(ablation, frames=ablation.frames + unread)

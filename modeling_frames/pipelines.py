@@ -28,7 +28,7 @@ class FramePipeline(Pipeline):
         if options.get("processor") is None:
             raise ValueError("This model needs its FrameProcessor: pass processor=, or save it beside the model.")
         super().__init__(**options | {"tokenizer": options["processor"].tokenizer})
-        self.processor.parser.to(self.device)
+        self.processor.parser.to(self.device, self.model.dtype)
 
     def check_model_type(self, supported_models: Any) -> None:
         """Skip the stock check, which knows only transformers' own classes."""

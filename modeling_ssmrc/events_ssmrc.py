@@ -6,7 +6,7 @@ The paper's fusion reads labels without their words, so it cannot tell who fills
 import torch
 from torch import Tensor, nn
 
-from processors.event_matching.event_matches import MATCHES
+from processors.alignment.event_matches import MATCHES
 
 # A weight must reach several units in a few hundred steps, at the learning rate that suits the context module.
 _PACE = 200

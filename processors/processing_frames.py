@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import AutoConfig, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
 from frame_parsing.annotation.annotation import Annotation
@@ -34,11 +35,11 @@ class FrameProcessor(ProcessorMixin):
 
     Args:
         tokenizer: The encoder's tokenizer.
-        parser: The parser. The default is the bundled one.
+        parser: The parser. The default is the bundled one, on the CPU until `to` or a pipeline moves it.
         max_length: The most tokens in a row. The default is the tokenizer's limit.
         encoder_decoder: Whether questions are laid out for an encoder-decoder, or else for a BERT-like encoder.
         select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
-            beginning, as the SS-MRC paper does.
+            beginning.
         symmetric: Put the shorter text of a pair first, so that the order in which they come cannot matter.
         events: Also parse events and compare the texts by them, for a model with `compare_events` or `both_orders`.
         lettered: Have an encoder-decoder answer with an option's letter, and not with its words. It suits Flan-T5.
@@ -57,7 +58,7 @@ class FrameProcessor(ProcessorMixin):
         lettered: bool = False,
     ) -> None:
         super().__init__(tokenizer)
-        self._cache = AnnotationCache(parser or FrameParser.from_pretrained())
+        self._cache = AnnotationCache(parser or FrameParser.from_pretrained(device="cpu"))
         self.events = events
         self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
         self.encoder_decoder = encoder_decoder
@@ -75,7 +76,7 @@ class FrameProcessor(ProcessorMixin):
 
     @property
     def layers(self) -> tuple[str, ...]:
-        """What the parser is asked for."""
+        """The annotation layers that the parser is asked for."""
         return self._cache.layers
 
     @property
@@ -99,7 +100,7 @@ class FrameProcessor(ProcessorMixin):
         lettered: bool = False,
         **hub_options: Any,
     ) -> "FrameProcessor":
-        """The processor for a model built on this encoder."""
+        """Make the processor for a model that is built on this encoder."""
         with quiet_loading(name_or_path):
             tokenizer = load_tokenizer(name_or_path, **hub_options | {"trust_remote_code": False})
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
@@ -109,7 +110,7 @@ class FrameProcessor(ProcessorMixin):
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
-        """A saved processor, with the parser that it was saved with."""
+        """Load a saved processor, with its own parser. `device` and `dtype` are the parser's; see `to`."""
         source = pretrained_model_name_or_path
         hub_options = hub_options_in(options)
         if (path := fetch(source, _CONFIG_NAME, **hub_options)) is None:
@@ -123,7 +124,12 @@ class FrameProcessor(ProcessorMixin):
         if not fetch(source, "tokenizer_config.json", **hub_options):
             raise InputError(f"The processor in {source} lacks tokenizer_config.json.")
         tokenizer = load_tokenizer(source, trust_remote_code=False, **hub_options)
-        parser = FrameParser.from_pretrained(source, device=options.get("device"), **hub_options)
+        # A pipeline passes `dtype` on as its user wrote it.
+        device, dtype = options.get("device"), options.get("dtype") or "auto"
+        dtype = getattr(torch, dtype, dtype) if isinstance(dtype, str) else dtype
+        parser = FrameParser.from_pretrained(
+            source, device="cpu" if device is None else device, dtype=dtype, **hub_options
+        )
         # sentence-transformers gives its limit as it would to a tokenizer.
         options = {"max_length": options.get("model_max_length")} | options
         settings |= {name: options[name] for name in _SETTINGS if options.get(name) is not None}
@@ -144,6 +150,13 @@ class FrameProcessor(ProcessorMixin):
         if push_to_hub:
             self.push_to_hub(options.pop("repo_id", folder.name), **options)
         return [str(folder / _CONFIG_NAME)]
+
+    def to(
+        self, device: str | int | torch.device | torch.dtype | None = None, dtype: torch.dtype | None = None
+    ) -> "FrameProcessor":
+        """Move the parser to a device, a precision or both, in place. A pipeline gives it those of its model."""
+        self.parser.to(device, dtype)
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -166,7 +179,7 @@ class FrameProcessor(ProcessorMixin):
         return_truncated: bool = False,
         **tokenizer_options: Any,
     ) -> BatchFeature:
-        """The inputs of FMSR for a text or pair; with `question` and `choices`, those of SS-MRC. Or lists of them.
+        """Make FMSR's inputs for a text or pair, or SS-MRC's with `question` and `choices`. Each may be a list.
 
         A text is a string, an `Annotation`, or an annotation's `to_dict()`. Pairs may also come as `[(a, b), ...]`.
         With `return_tensors` the rows are padded into tensors. Without it they are plain lists, as `datasets.map`
@@ -181,6 +194,7 @@ class FrameProcessor(ProcessorMixin):
         if question is None and choices is None:
             matching = self.pair_featurizer(max_length)
             features = matching.features(matching.pairs(text, text_pair), truncation, **tokenizer_options)
+            features["truncated"] = list(map(any, features["truncated"]))
         elif question is None or choices is None or text_pair is not None:
             raise InputError("For reading, give text (the passage), question and choices, and no text_pair.")
         elif tokenizer_options.keys() - {"padding"} or not truncation:
@@ -193,19 +207,43 @@ class FrameProcessor(ProcessorMixin):
             cause = f"Some texts were truncated to fit {max_length or self.max_length} tokens."
             warnings.warn(f"{cause} return_truncated=True tells which.", stacklevel=2)
         if return_tensors:
-            return self._padded(features, return_tensors)
+            return self.pad(features, return_tensors=return_tensors)
         return BatchFeature({name: rows[0] for name, rows in features.items()} if is_one(text) else features)
 
     def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
-        """An annotation for each text. Recent texts are remembered, so each distinct one is parsed once."""
+        """Return an annotation for each text. Recent texts are remembered, so each distinct one is parsed once."""
         return self._cache.annotate(texts)
 
+    def pad(
+        self,
+        features: Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Any]],
+        padding: bool | str = True,
+        max_length: int | None = None,
+        pad_to_multiple_of: int | None = None,
+        return_tensors: str = "pt",
+    ) -> BatchFeature:
+        """Pad rows or columns of features into a batch, as `DataCollatorWithPadding` asks a tokenizer to.
+
+        Columns of strings or None are left out. The options apply to tokens; other features are padded to the longest.
+        """
+        if not isinstance(features, Mapping):
+            features = {name: [row[name] for row in features] for name in features[0]}
+        batch = {}
+        for name, rows in features.items():
+            if rows[0] is None or isinstance(rows[0], str):
+                continue
+            filling = (self.tokenizer.pad_token_id or 0) if name == "input_ids" else 0
+            array = pad_nested(rows, filling)
+            if name in self.tokenizer.model_input_names:
+                length = max(array.shape[-1], (max_length or self.max_length) if padding == "max_length" else 0)
+                extra = length + -length % (pad_to_multiple_of or 1) - array.shape[-1]
+                array = np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, extra)], constant_values=filling)
+            batch[name] = array.astype(np.float32) if array.dtype == np.float64 else array
+        return BatchFeature(batch, tensor_type=return_tensors)
+
     def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-        """Trainer's `data_collator`: pads rows of features into a batch. "label" becomes "labels"."""
-        columns = {name: [row[name] for row in rows] for name, first in rows[0].items() if not isinstance(first, str)}
-        if "label" in columns:
-            columns["labels"] = columns.pop("label")
-        return dict(self._padded({name: rows for name, rows in columns.items() if rows[0] is not None}, "pt"))
+        """Pad rows of features into a batch, as Trainer's `data_collator`. "label" becomes "labels"."""
+        return {"labels" if name == "label" else name: tensor for name, tensor in self.pad(rows).items()}
 
     @property
     def model_input_names(self) -> list[str]:
@@ -232,12 +270,6 @@ class FrameProcessor(ProcessorMixin):
             raise InputError("This is a matcher's processor. To give it questions, install framesem.") from None
         layout = max_length or self.max_length, self.encoder_decoder, self.select_evidence, self.lettered
         return QuestionFeaturizer(self.tokenizer, *layout, self._cache)
-
-    def _padded(self, features: Mapping[str, Sequence[Any]], tensor_type: str) -> BatchFeature:
-        padding = {"input_ids": self.tokenizer.pad_token_id or 0}
-        arrays = {name: pad_nested(rows, padding.get(name, 0)) for name, rows in features.items()}
-        arrays = {name: a.astype(np.float32) if a.dtype == np.float64 else a for name, a in arrays.items()}
-        return BatchFeature(arrays, tensor_type=tensor_type)
 
 
 def _for_text(options: dict[str, Any]) -> dict[str, Any]:

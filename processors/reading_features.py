@@ -9,9 +9,8 @@ from typing import Any
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.limits import check_options
 from modeling_frames.errors import InputError, located
+from processors.alignment.event_matches import WeightedText, event_matches
 from processors.annotation_cache import AnnotationCache, as_list, is_one
-from processors.event_matching.event_matches import event_matches
-from processors.event_matching.happenings import Story
 from processors.evidence import Evidence
 from processors.reading_window import Question, WindowFitter
 from processors.word_labels import rectangular, word_labels
@@ -64,5 +63,5 @@ class QuestionFeaturizer(WindowFitter):
     def _event_matches(self, rows: list[list[Annotation]]) -> list[list[list[float]]]:
         # A passage has several questions.
         distinct = {id(text): text for row in rows for text in row}
-        stories = {key: Story(text, self.cache.parser.lexicon) for key, text in distinct.items()}
-        return [event_matches(*(stories[id(text)] for text in row)) for row in rows]
+        weighted = {key: WeightedText(text, self.cache.parser.lexicon) for key, text in distinct.items()}
+        return [event_matches(*(weighted[id(text)] for text in row)) for row in rows]

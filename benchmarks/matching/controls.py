@@ -33,7 +33,7 @@ from benchmarks.measuring import print_table
 from framesem import FMSRForSequenceClassification, FrameProcessor
 from framesem.tables.examples import read_examples
 from framesem.training.matching.models import narrow_labels
-from processors.comparison.word_findings import FINDINGS, OF_EVENTS, OF_SYNTAX, OF_WORDING
+from processors.alignment.word_flags import EVENT_FLAGS, LEXICAL_FLAGS, SYNTAX_FLAGS, WORD_FLAGS
 
 RECIPE = json.loads((Path(__file__).parents[2] / "examples/recipes/fmsr_same.json").read_bytes())
 LABELS = ["not_duplicate", "duplicate"]
@@ -48,7 +48,7 @@ Spoil = Callable[[list[Row], random.Random, list[int]], list[Row]]
 class Variant(NamedTuple):
     title: str
     settings: dict[str, Any]
-    findings: Sequence[str] = FINDINGS
+    findings: Sequence[str] = WORD_FLAGS
     spoil: Spoil | None = None
     has_word_pairs: bool = False
 
@@ -60,9 +60,9 @@ VARIANTS = [
     Variant("Grounded, shuffled labels", _GROUNDED, spoil=lambda rows, chance, _: shuffled_labels(rows, chance)),
     Variant("Grounded, random spans", _GROUNDED, spoil=random_spans),
     Variant("Words compared by their states alone", _WORDS, ()),
-    Variant("... and by lemma, tag and neighbours", _WORDS, OF_WORDING),
-    Variant("... and by syntax", _WORDS, (*OF_WORDING, *OF_SYNTAX)),
-    Variant("... and by events and frames", _WORDS, (*OF_WORDING, *OF_SYNTAX, *OF_EVENTS)),
+    Variant("... and by lemma, tag and neighbours", _WORDS, LEXICAL_FLAGS),
+    Variant("... and by syntax", _WORDS, (*LEXICAL_FLAGS, *SYNTAX_FLAGS)),
+    Variant("... and by events and frames", _WORDS, (*LEXICAL_FLAGS, *SYNTAX_FLAGS, *EVENT_FLAGS)),
     Variant("... and grounded: fmsr-same's recipe", _WORDS | _GROUNDED),
     Variant("That recipe, on pairs made by swapping words", _WORDS | _GROUNDED, has_word_pairs=True),
 ]
@@ -125,7 +125,7 @@ def built(settings: dict[str, Any]) -> FMSRForSequenceClassification:
 
 def with_findings(batch: Batch, kept: Sequence[str]) -> Batch:
     words = batch["compared_words"].clone()
-    words[..., 2] &= sum(1 << FINDINGS.index(finding) for finding in kept)
+    words[..., 2] &= sum(1 << WORD_FLAGS.index(finding) for finding in kept)
     return batch | {"compared_words": words}
 
 

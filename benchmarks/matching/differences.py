@@ -13,7 +13,6 @@ from benchmarks.measuring import print_table
 from framesem import load_pipeline
 from framesem.tables.examples import read_examples
 from modeling_fmsr.differences_fmsr import differences
-from processors.comparison.cast import Cast
 
 # For each rewrite that changes the meaning, the kinds that name it rightly.
 _NAMES = {
@@ -43,7 +42,7 @@ def main() -> None:
     found = defaultdict(list)
     for row, pair, answer in zip(rows, pairs, answers, strict=True):
         # The rules alone. The pipeline shows what they find only for a pair that it rejects.
-        kinds = [one["kind"] for one in differences(*(Cast(text, match.processor.parser.lexicon) for text in pair))]
+        kinds = [one["kind"] for one in differences(*pair, match.processor.parser.lexicon)]
         is_rejected, is_grave = answer["label"] not in ("entailment", "duplicate"), not _GRAVE.isdisjoint(kinds)
         expected = _NAMES.get(row.row["kind"])
         is_right = not expected.isdisjoint(kinds[:1]) if expected else not is_grave

@@ -18,7 +18,7 @@ from benchmarks.reading.question_sets import labels_of, paired_p, with_interval
 from benchmarks.reading.scoring import Reader
 from frame_parsing import Annotation
 from framesem.tables.questions import QuestionRow
-from processors.event_matching.event_matches import MATCHES
+from processors.alignment.event_matches import MATCHES
 
 COVERAGES, MIN_SCORES = (0.9, 0.8, 0.6), (0.6, 0.8, 0.9)
 _BINS = 10

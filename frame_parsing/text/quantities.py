@@ -205,6 +205,15 @@ class Quantity:
         """Whether the two can be the same amount. A number without a unit equals that number of any unit."""
         return any(_is_same_amount(*one, *two) for one, two in product(self.readings, other.readings))
 
+    def part_equal_to(self, equal: "Quantity") -> Span | None:
+        """Return the span for which an equal quantity's spelling can stand, with no unit or sign gained or lost."""
+        if (self.value < 0) != (equal.value < 0):
+            return None
+        if not (self.number and equal.number):
+            return (self.start, self.end) if self.unit == equal.unit == _ORDINAL else None
+        has_same_parts = bool(self.unit) == bool(equal.unit) or self.value != equal.value
+        return (self.start, self.end) if has_same_parts else self.number
+
 
 def read_quantities(text: str) -> list[Quantity]:
     """Return the quantities of a text, in order."""
@@ -271,8 +280,8 @@ def respell(text: str, *, like: str) -> Respelled:
     models = Quantities(like if own else "")
     pieces, edits, done, shift = [], [], 0, 0
     for quantity in own:
-        options = [spans for model in models.equal_to(quantity) if (spans := _exchangeable(quantity, model))]
-        spellings = [(span, like[slice(*model)]) for span, model in options]
+        parts = ((quantity.part_equal_to(model), model.part_equal_to(quantity)) for model in models.equal_to(quantity))
+        spellings = [(span, like[slice(*model)]) for span, model in parts if span and model]
         if not spellings or any(text[slice(*span)].lower() == spelling.lower() for span, spelling in spellings):
             continue
         (start, end), spelling = spellings[0]
@@ -389,20 +398,6 @@ def _is_same_amount(value: Fraction, unit: Unit | None, other: Fraction, other_u
 def _index_values(quantity: Quantity) -> list[Fraction]:
     sizes = ((value, size) for value, unit in quantity.readings for size in (1, unit.size if unit else 1))
     return list(dict.fromkeys(value * size for value, size in sizes))
-
-
-def _exchangeable(quantity: Quantity, model: Quantity) -> tuple[Span, Span] | None:
-    """Return the parts of two equal quantities that can stand for each other. No unit or sign is gained or lost."""
-    if (quantity.value < 0) != (model.value < 0):
-        return None
-    whole = (quantity.start, quantity.end), (model.start, model.end)
-    if quantity.unit == model.unit == _ORDINAL:
-        return whole
-    if not (quantity.number and model.number):
-        return None
-    if bool(quantity.unit) == bool(model.unit) or quantity.value != model.value:
-        return whole
-    return quantity.number, model.number
 
 
 def _neighbours(quantity: Quantity, text: str) -> tuple[tuple[str, ...], ...]:

@@ -13,7 +13,6 @@ from modeling_fmsr.differences_fmsr import differences
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import label_key
-from processors.comparison.cast import Cast
 from processors.tokenizing import TOKENIZER_LOCK, encodable
 from processors.unknown_tokens import is_unreadable
 
@@ -84,14 +83,13 @@ class FrameJudge(Judge):
     def differences(self, premise: Premise, claim: Sentence) -> list[dict[str, Any]]:
         """Their offsets are into the source and the claim. That the source says more is no difference."""
         sides = [sentence.text for sentence in premise], [claim.text]
-        casts = (Cast(self._joined(texts), self.matcher.processor.parser.lexicon) for texts in sides)
         return [
             {
                 "kind": found["kind"],
                 "source": _placed(found["first"], premise),
                 "claim": _placed(found["second"], [claim]),
             }
-            for found in differences(*casts)
+            for found in differences(*map(self._joined, sides), self.matcher.processor.parser.lexicon)
             if found["kind"] != "dropped"
         ]
 

@@ -19,7 +19,7 @@ from framesem.cli.main import main
 from framesem.models.loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training.common.runs import best_temperature
-from processors.event_matching.event_matches import MATCHES
+from processors.alignment.event_matches import MATCHES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPT = EXAMPLES / "run_mctest_ssmrc.py"

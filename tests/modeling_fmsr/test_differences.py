@@ -7,13 +7,12 @@ import tiny
 from framesem import FMSRPipeline
 from framesem.matching.decisions import Decision
 from modeling_fmsr.differences_fmsr import differences
-from processors.comparison.cast import Cast
 
 pytestmark = pytest.mark.slow
 
 
 def named(parser, *texts):
-    found = differences(*(Cast(annotation, parser.lexicon) for annotation in parser.parse(list(texts))))
+    found = differences(*parser.parse(list(texts)), parser.lexicon)
     for difference in found:
         for text, side in zip(texts, ("first", "second"), strict=True):
             assert all(text[phrase["start"] : phrase["end"]] == phrase["text"] for phrase in difference[side])
@@ -31,6 +30,9 @@ def named(parser, *texts):
         ("Please lock my card.", "Please unlock my card.", ("opposite", "lock", "unlock")),
         ("Please unflag my card.", "Please flag my card.", ("opposite", "unflag", "flag")),
         ("She paid 20 euros.", "She paid 40 euros.", ("number", "20", "40")),
+        ("It was 5 degrees.", "It was -5 degrees.", ("number", "5 degrees", "-5 degrees")),
+        ("It cost $640M.", "It cost €640M.", ("number", "$640M", "€640M")),
+        ("Ann paid $1.5 million.", "Bo paid 1,500,000 dollars.", ("name", "Ann", "Bo")),
         ("He lives in Rome.", "He lives in Oslo.", ("name", "Rome", "Oslo")),
         ("She paid the bill.", "She paid the bill in cash.", ("added", "", "cash")),
         ("She paid the bill in cash.", "She paid the bill.", ("dropped", "cash", "")),

@@ -8,9 +8,8 @@ import pytest
 import tiny
 from frame_parsing.lexicon.lexicon import Lexicon
 from processors import FrameProcessor
-from processors.event_matching.event_matches import MATCHES, event_matches
-from processors.event_matching.happenings import Story
-from processors.event_matching.referents import referents
+from processors.alignment.event_matches import MATCHES, WeightedText, event_matches
+from processors.alignment.pronouns import resolve_pronouns
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +17,8 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def matches(bundled_parser):
     def matches(*texts):
-        stories = [Story(annotation, Lexicon.load()) for annotation in bundled_parser.parse(texts)]
-        return [dict(zip(MATCHES, row, strict=True)) for row in event_matches(*stories)]
+        weighted = [WeightedText(annotation, Lexicon.load()) for annotation in bundled_parser.parse(texts)]
+        return [dict(zip(MATCHES, row, strict=True)) for row in event_matches(*weighted)]
 
     return matches
 
@@ -82,7 +81,7 @@ def test_the_order_of_the_options_changes_nothing_and_empty_texts_match_nothing(
 def test_pronouns(bundled_parser, text, expected):
     annotation = bundled_parser.parse(text)
     words = [text[word.start : word.end] for word in annotation.words]
-    assert [f"{words[pronoun]} {words[noun]}" for pronoun, noun in referents(annotation).items()] == expected
+    assert [f"{words[pronoun]} {words[noun]}" for pronoun, noun in resolve_pronouns(annotation).items()] == expected
 
 
 def test_an_annotation_made_by_hand_may_hold_lists(bundled_parser):

@@ -1,4 +1,4 @@
-"""Whom a pronoun stands for, by a rule of thumb: the latest noun that fits, and a subject before an object."""
+"""Resolve pronouns by a rule of thumb: the latest noun that fits, and a subject before an object."""
 
 from collections.abc import Sequence
 
@@ -18,8 +18,8 @@ _GENDERED = _kinds(
 _SENTENCES_BACK = 4
 
 
-def referents(annotation: Annotation) -> dict[int, int]:
-    """For each pronoun of the third person that has one, its noun. Both are indices of words."""
+def resolve_pronouns(annotation: Annotation) -> dict[int, int]:
+    """Map the index of each third-person pronoun to that of its noun, where one fits."""
     words, sentence_of = annotation.words, sentence_finder(annotation)
     forms = [annotation.text[word.start : word.end].casefold() for word in words]
     sentences = [sentence_of(word.start)[0] for word in words]
@@ -61,5 +61,5 @@ def _is_subject(word: Word) -> bool:
 
 
 def _acts_on(words: Sequence[Word], noun: int, pronoun: int) -> bool:
-    """In "Ann saw her", the one who is seen is not Ann."""
+    """Whether both are arguments of one verb. In "Ann saw her", the one who is seen is not Ann."""
     return words[noun].head == words[pronoun].head and words[pronoun].dep != "nmod:poss"

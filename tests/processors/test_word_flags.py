@@ -5,8 +5,8 @@ import pytest
 import tiny
 from event_samples import annotated
 from frame_parsing.lexicon.lexicon import Lexicon
-from processors.comparison.cast import Cast
-from processors.comparison.word_findings import FINDINGS, word_findings
+from processors.alignment.text_roles import TextRoles
+from processors.alignment.word_flags import WORD_FLAGS, word_flags
 
 
 def clause(text, verb, agent, patient, **fields):
@@ -19,9 +19,9 @@ def deal(text, verb, frame, **roles):
     return annotated(text, [event], [(verb, frame, {filler: role for role, filler in roles.items()})])
 
 
-def findings(one, other):
-    cast, against = (Cast(annotation, Lexicon.load()) for annotation in (one, other))
-    return dict(zip(cast.lemmas, word_findings(cast, against), strict=True))
+def flags(one, other):
+    text, against = (TextRoles(annotation, Lexicon.load()) for annotation in (one, other))
+    return dict(zip(text.lemmas, word_flags(text, against), strict=True))
 
 
 PINGED = clause("Ann pinged Bo", "pinged", "Ann", "Bo")
@@ -30,15 +30,15 @@ LENT = deal("Ann lent Bo cars", "lent", "Lending", Lender="Ann", Borrower="Bo")
 
 
 def test_a_verb_with_no_frame_shows_a_swap_and_not_a_passive():
-    swapped = findings(PINGED, clause("Bo pinged Ann", "pinged", "Bo", "Ann"))
+    swapped = flags(PINGED, clause("Bo pinged Ann", "pinged", "Bo", "Ann"))
     assert {"verb swapped", "party swapped"} <= swapped["ann"] & swapped["bo"]
-    passive = findings(PINGED, clause("Bo was pinged by Ann", "pinged", "Ann", "Bo"))
+    passive = flags(PINGED, clause("Bo was pinged by Ann", "pinged", "Ann", "Bo"))
     assert {"verb kept", "party kept"} <= passive["ann"]
-    assert not any("moved" in finding for found in passive.values() for finding in found)
+    assert not any("moved" in flag for found in passive.values() for flag in found)
 
 
 def test_another_filler_is_replaced_and_not_swapped():
-    found = findings(PINGED, clause("Ann pinged Cy", "pinged", "Ann", "Cy"))["bo"]
+    found = flags(PINGED, clause("Ann pinged Cy", "pinged", "Ann", "Cy"))["bo"]
     assert "verb replaced" in found
     assert not {"present", "verb moved", "verb swapped"} & found
 
@@ -48,8 +48,8 @@ def test_another_filler_is_replaced_and_not_swapped():
     [(SOLD, "bought", "Commerce_buy", "Buyer", "Seller"), (LENT, "borrowed", "Borrowing", "Borrower", "Lender")],
 )
 def test_converse_verbs_meet_in_their_scene(one, verb, frame, taker, giver):
-    true = findings(one, deal(f"Bo {verb} cars from Ann", verb, frame, **{taker: "Bo", giver: "Ann"}))
-    false = findings(one, deal(f"Ann {verb} cars from Bo", verb, frame, **{taker: "Ann", giver: "Bo"}))
+    true = flags(one, deal(f"Bo {verb} cars from Ann", verb, frame, **{taker: "Bo", giver: "Ann"}))
+    false = flags(one, deal(f"Ann {verb} cars from Bo", verb, frame, **{taker: "Ann", giver: "Bo"}))
     assert "converse" in true[one.events[0].lemma]
     assert "scene kept" in true["ann"]
     assert "scene swapped" in false["ann"] - true["ann"]
@@ -57,11 +57,11 @@ def test_converse_verbs_meet_in_their_scene(one, verb, frame, taker, giver):
 
 def test_an_event_denied_on_one_side_has_the_other_polarity():
     denied = clause("Ann never pinged Bo", "pinged", "Ann", "Bo", negated=True)
-    assert "other polarity" in findings(PINGED, denied)["pinged"]
-    assert "other polarity" not in findings(denied, denied)["pinged"]
+    assert "other polarity" in flags(PINGED, denied)["pinged"]
+    assert "other polarity" not in flags(denied, denied)["pinged"]
 
 
-def test_the_processor_gives_each_word_its_tokens_and_findings():
+def test_the_processor_gives_each_word_its_tokens_and_flags():
     processor = tiny.processor()
     processor.events = True
     one, other = clause("the dog sold a cat.", "sold", "dog", "cat"), clause("cat sold dog", "sold", "cat", "dog")
@@ -72,7 +72,7 @@ def test_the_processor_gives_each_word_its_tokens_and_findings():
         [[2, 3], [3, 4], [5, 6]],
         [[8, 9], [9, 10], [10, 11]],
     ]
-    is_swapped = [word[2] >> FINDINGS.index("verb swapped") & 1 for word in features["compared_words"][0]]
+    is_swapped = [word[2] >> WORD_FLAGS.index("verb swapped") & 1 for word in features["compared_words"][0]]
     assert is_swapped == [1, 0, 1]
     with pytest.warns(UserWarning, match="truncated"):
         assert [len(side) for side in processor(one, other, max_length=7)["compared_words"]] == [1, 2]

@@ -1,0 +1,1 @@
+"""Align the roles of two texts, for FMSR (`word_flags`) and for SS-MRC (`event_matches`)."""

@@ -1,1 +1,0 @@
-"""Two annotated texts side by side: who does what to whom in each, and where they part."""

@@ -1,1 +1,0 @@
-"""The events of a question and its options, matched against those of a passage."""
