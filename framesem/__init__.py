@@ -7,12 +7,14 @@ from modeling_frames.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from frame_parsing import *  # noqa: F403
+    from framesem.api.calls import check as check
+    from framesem.api.calls import load_job as load_job
+    from framesem.api.dedupe import dedupe as dedupe
+    from framesem.api.dedupe import remove_from_index as remove_from_index
+    from framesem.api.event_table import event_table as event_table
     from framesem.checking.pipeline import CheckPipeline as CheckPipeline
-    from framesem.checking.pipeline import check as check
     from framesem.checking.pipeline import load_checker as load_checker
-    from framesem.duplicates.api import dedupe as dedupe
     from framesem.integrations.evaluator import FMSREvaluator as FMSREvaluator
-    from framesem.jobs.event_table import event_table as event_table
     from framesem.matching.drawing import draw_match as draw_match
     from framesem.meanings.lookup import lookup as lookup
     from framesem.models.loading import load_pipeline as load_pipeline
@@ -25,9 +27,10 @@ __all__, __getattr__ = lazy_names(
     __name__,
     {
         "frame_parsing": frame_parsing.__all__,
-        "framesem.checking.pipeline": ["CheckPipeline", "check", "load_checker"],
-        "framesem.duplicates.api": ["dedupe"],
-        "framesem.jobs.event_table": ["event_table"],
+        "framesem.checking.pipeline": ["CheckPipeline", "load_checker"],
+        "framesem.api.calls": ["check", "load_job"],
+        "framesem.api.dedupe": ["dedupe", "remove_from_index"],
+        "framesem.api.event_table": ["event_table"],
         "framesem.meanings.lookup": ["lookup"],
         "framesem.integrations.evaluator": ["FMSREvaluator"],
         "framesem.models.loading": ["load_pipeline"],

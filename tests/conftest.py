@@ -126,3 +126,17 @@ def matcher(tmp_path_factory):
     tiny.fmsr(takes_pairs=True, num_labels=2, id2label={0: "not_duplicate", 1: "duplicate"}).save_pretrained(folder)
     tiny.processor().save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def job_models(tiny_folders, tiny_parser, matcher, tmp_path_factory):
+    """The folder of a tiny model for each job, and of an "embedder"."""
+    folder = tmp_path_factory.mktemp("jobs")
+    tiny.with_events(tiny_parser).save_pretrained(folder / "parser")
+    tiny.save_classifier(folder / "embedder")
+    labels = dict(enumerate(["contradiction", "neutral", "entailment"]))
+    tiny.fmsr(takes_pairs=True, id2label=labels).save_pretrained(folder / "nli")
+    tiny.processor().save_pretrained(folder / "nli")
+    own = {"parse": "parser", "events": "parser", "match": "nli", "check": "nli", "embedder": "embedder"}
+    others = {"dedupe": matcher, "answer": tiny_folders["multiple-choice"]}
+    return {job: str(path) for job, path in ({job: folder / name for job, name in own.items()} | others).items()}

@@ -30,7 +30,7 @@ class Reader:
     """One of our readers, or an encoder-decoder as it was published. `by_words` turns off the letters."""
 
     def __init__(self, name: str, *, by_words: bool = False) -> None:
-        self.model, self.processor = load_reader(name, kind="ssmrc")
+        self.model, self.processor = load_reader(name)
         self.processor.lettered &= not by_words
         self.model.to(_DEVICE).eval()
 

@@ -18,12 +18,12 @@ from transformers import AutoModelForSequenceClassification, pipeline
 from benchmarks.measuring import in_turns, print_table, run_command, run_printing, run_python
 from benchmarks.speed.peers import BATCH
 from framesem import FMSRForSequenceClassification, FrameProcessor, load_pipeline
+from framesem.jobs import MatchJob
 from framesem.models.bundled import bundled_folder, is_bundled
-from framesem.models.table import MATCHING
 from framesem.tables.examples import Example, read_examples
 from modeling_frames.weight_updates import UPDATE_NAME, Update
 
-DEFAULT_MATCHER = MATCHING.commands["framesem.cli.match"]
+DEFAULT_MATCHER = MatchJob.default_model
 STOCK, BERT = "cross-encoder/nli-MiniLM2-L6-H768", "google-bert/bert-base-uncased"
 PAIR = {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."}
 STOCK_SCRIPT = f"from transformers import pipeline; print(pipeline('text-classification', {STOCK!r})({PAIR!r}))"

@@ -30,8 +30,7 @@ import torch
 from benchmarks.measuring import print_table
 from benchmarks.speed.matcher import without_repeats
 from framesem import cli
-from framesem.cli import match
-from framesem.models.table import MATCHING
+from framesem.models import loading
 from framesem.tables.examples import read_examples
 
 CLIENTS, QUEUE = 16, 64
@@ -75,8 +74,8 @@ def main() -> None:
     warm_up, *parts = (list(islice(pairs, size)) for size in [CLIENTS, *[arguments.pairs] * arguments.rounds])
     print(f"Threads: {torch.get_num_threads()}; pairs: {sum(map(len, parts))}\n")
     # The command loads its model once, and not in each round.
-    load_once = cache(partial(match.load, MATCHING))
-    with served(others) as (server, port), patch.object(match, "load", lambda _, *given: load_once(*given)):
+    load_once = cache(loading.build_pipeline)
+    with served(others) as (server, port), patch.object(loading, "build_pipeline", load_once):
         from_file = psutil.Process(), partial(by_file, others)
         throughput({"--file": from_file, "serve": (server, Clients(port, CLIENTS))}, warm_up, parts)
         overload(server, port, parts[0], arguments.waves)

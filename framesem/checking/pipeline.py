@@ -4,7 +4,6 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,9 +25,8 @@ from framesem.checking.verdicts import (
     with_another_number,
 )
 from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
-from framesem.models.loading import is_ours, load_pipeline
-from framesem.models.onnx_encoder import check_fast, make_classifier_fast
-from framesem.models.table import MATCHING
+from framesem.models.loading import build_pipeline, is_ours
+from framesem.models.onnx_encoder import make_classifier_fast
 from framesem.runtime import Runtime
 from modeling_fmsr.nearby_attention import attend_nearby
 from modeling_frames.errors import InputError
@@ -36,7 +34,7 @@ from modeling_frames.hub_files import quiet_loading
 from modeling_frames.pipelines import Request, requests_in
 from processors.tokenizing import encodable
 
-DEFAULT_MODEL = MATCHING.commands["framesem.cli.check"]
+DEFAULT_MODEL = "fmsr-nli"
 _CLAIMS_AT_ONCE = 64
 # Some 30,000 sentences, whose index takes 80 MB.
 _INDEXED_CHARACTERS = 3_000_000
@@ -144,36 +142,22 @@ def load_checker(
     `model` is any NLI model, FMSR or a plain cross-encoder; the default is `fmsr-nli`. `embedding_model` finds the
     passages, and `batch_size` counts claims. The other arguments are those of `load_pipeline`.
     """
-    if is_ours(os.fspath(model), **hub_options):
-        matcher = load_pipeline(model, kind=MATCHING.model_type, device=device, dtype=dtype, fast=fast, **hub_options)
+    runtime = Runtime(device, dtype, batch_size, fast)
+    if is_ours(model, **hub_options):
+        matcher = build_pipeline(model, runtime, kind="fmsr", **hub_options)
     else:
-        matcher = _load_cross_encoder(model, device, dtype, fast, hub_options)
-    embedder = load_embedder(os.fspath(embedding_model), Runtime(matcher.device, fast=fast))
-    return CheckPipeline(matcher, embedder, batch_size=batch_size)
+        matcher = load_cross_encoder(model, runtime, **hub_options)
+    return CheckPipeline(matcher, load_embedder(os.fspath(embedding_model), runtime), batch_size=batch_size)
 
 
-def _load_cross_encoder(
-    name: str | os.PathLike[str], device: Any, dtype: str | torch.dtype, fast: bool, hub_options: dict[str, Any]
-) -> Pipeline:
-    if fast:
-        check_fast(device, dtype)
+def load_cross_encoder(name: str | os.PathLike[str], runtime: Runtime, **hub_options: Any) -> Pipeline:
     options = {"trust_remote_code": False, **hub_options}
     with quiet_loading(name):
         tokenizer = AutoTokenizer.from_pretrained(name, **options)
-        model = AutoModelForSequenceClassification.from_pretrained(name, dtype=dtype, **options)
+        model = AutoModelForSequenceClassification.from_pretrained(name, dtype=runtime.torch_dtype, **options)
     attend_nearby(model)
-    if fast:
+    if runtime.fast:
         make_classifier_fast(model)
     return TextClassificationPipeline(
-        model=model, tokenizer=tokenizer, device="cpu" if fast else device, batch_size=MATCHING.batch_size
+        model=model, tokenizer=tokenizer, device=runtime.torch_device, batch_size=runtime.batch_size or 32
     )
-
-
-def check(
-    source: str | Sequence[str], claim: str, *, model: str | os.PathLike[str] = DEFAULT_MODEL, threshold: float = 0.5
-) -> Verdict:
-    """Whether a source, or a list of passages, supports a claim. The model stays loaded for the next call."""
-    return _last_checker(os.fspath(model))({"source": source, "claim": claim}, threshold=threshold)
-
-
-_last_checker = lru_cache(maxsize=1)(load_checker)

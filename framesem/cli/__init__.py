@@ -1,1 +1,1 @@
-"""One module for each subcommand. Each checks its input before it imports torch, so that a refusal is quick."""
+"""The `framesem` command. A subcommand checks its input before it imports torch, so that a refusal is quick."""

@@ -3,25 +3,23 @@
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
-from framesem.cli.common import checked_device, chosen_models
-from framesem.cli.flags import add_device, add_embedding_model, add_models
+from framesem.cli.flags import add_models, chosen_models, loader_of
+from framesem.jobs.choosing import make_jobs
 from modeling_frames.errors import InputError
 
 
 def add_flags(command: ArgumentParser) -> None:
-    add_models(command)
-    add_embedding_model(command, "passages and neighbours")
     command.add_argument("--port", type=int, help="default: the first free one from 7860")
-    add_device(command)
+    add_models(command)
 
 
 def run(arguments: Namespace) -> None:
     if not find_spec("gradio"):
         raise InputError('The demo needs Gradio. Install framesem with its extra, as in: pip install ".[demo]"')
-    chosen = chosen_models(arguments.models, arguments.trust_remote_code)
+    loader = loader_of(arguments)
+    jobs = make_jobs(chosen_models(arguments), loader)
+    print(f"Device: {loader.runtime.torch_device}")
 
-    from framesem.demo.page import build_page, launch
-    from framesem.serving.models import Models
+    from framesem.demo.page import build_page, launch_locally
 
-    models = Models(chosen, checked_device(arguments.device), embedding_model=arguments.embedding_model)
-    launch(build_page(models), server_name="127.0.0.1", server_port=arguments.port, share=False)
+    launch_locally(build_page(jobs), arguments.port)

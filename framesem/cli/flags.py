@@ -1,69 +1,86 @@
-"""The flags that several commands have."""
+"""The flags that several commands have, and those that are made from a job's options."""
 
-from argparse import ArgumentParser, ArgumentTypeError
-from contextlib import suppress
-from typing import Any
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from functools import partial
+from typing import Any, get_origin
+
+from pydantic import TypeAdapter, ValidationError
 
 from framesem.duplicates.embedding import EMBEDDING_MODEL
+from framesem.jobs.choosing import choose_models
+from framesem.jobs.loader import Loader
+from framesem.jobs.schema import Count, Options
+from framesem.models.bundled import check_model_name, is_bundled
+from framesem.runtime import DTYPES, Runtime
 
 MODEL_HELP = "a bundled name, a folder or a Hub id"
-TEXTS_HELP = "a text a line, a table with a text column, or - for standard input"
 
 
-def add_input(command: ArgumentParser, file_help: str | None, *, text_column: bool = True) -> None:
-    """Where the rows come from, and the model that answers them."""
-    if file_help:
-        command.add_argument("--file", help=file_help)
-    if text_column:
-        command.add_argument("--text-column", metavar="NAME", help="if the column's name is not a usual one")
-    command.add_argument("--encoding", help="of the file, if not UTF-8, UTF-16 or cp1252")
-    command.add_argument("--keep-going", action="store_true", help="report a bad row in its place, and go on")
-    command.add_argument("--model", help=f"{MODEL_HELP} (default: %(default)s)")
-    add_fast(command)
+def add_options(command: ArgumentParser, options: type[Options]) -> None:
+    """Add a flag for each of a job's options. One that is not given is None, which stands for its default."""
+    group = command.add_argument_group("how the job is done")
+    for name, field in options.model_fields.items():
+        about = (field.description or "").replace("%", "%%")
+        add = partial(group.add_argument, f"--{name.replace('_', '-')}", default=None)
+        if field.annotation is bool:
+            add(action="store_true", help=about)
+        elif get_origin(field.annotation) is tuple:
+            add(action="extend", type=typed(field.rebuild_annotation()), help=f"{about} It may be repeated.")
+        else:
+            default = f" The default is {field.default}." if field.default else ""
+            add(type=typed(field.rebuild_annotation()), help=about + default)
+
+
+def typed(annotation: Any) -> Callable[[str], Any]:
+    """Return the function with which argparse reads a value of this type."""
+
+    def read(given: str) -> Any:
+        try:
+            return TypeAdapter(annotation).validate_python(given)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "It should")
+            raise ArgumentTypeError(f"{given!r}: {cause}") from None
+
+    return read
+
+
+def add_runtime(command: ArgumentParser, *, embedder: bool = True) -> None:
+    """Add the flags that `loader_of` reads."""
+    group = command.add_argument_group("how the models run")
+    if embedder:
+        about = "the sentence-transformers model that finds related texts (default: %(default)s)"
+        group.add_argument("--embedding-model", default=EMBEDDING_MODEL, metavar="MODEL", help=about)
+    group.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+    group.add_argument("--dtype", default="auto", help=f"{', '.join(DTYPES)} (default: the model's own)")
+    group.add_argument("--batch-size", type=typed(Count), metavar="N", help="the inputs that a model takes at once")
+    group.add_argument("--fast", action="store_true", help="run on the CPU in 8 bits; needs the extra of that name")
+
+
+def loader_of(arguments: Namespace) -> Loader:
+    runtime = Runtime(arguments.device, arguments.dtype, arguments.batch_size, arguments.fast)
+    return Loader(runtime, getattr(arguments, "embedding_model", EMBEDDING_MODEL))
+
+
+def admit_model(name: str, arguments: Namespace) -> None:
+    """Refuse a mistyped bundled name, and apply --trust-remote-code to any other."""
+    check_model_name(name)
+    if arguments.trust_remote_code and not is_bundled(name):
+        from modeling_frames.encoder_code import trust_encoder_code
+
+        trust_encoder_code(name)
 
 
 def add_models(command: ArgumentParser) -> None:
+    """Add the flags of a command that offers several jobs."""
     about = "in place of the default of one job, or of each job that it can do; may be repeated"
     command.add_argument("--model", action="append", default=[], dest="models", metavar="[JOB=]MODEL", help=about)
+    add_runtime(command)
 
 
-def add_fast(command: ArgumentParser) -> None:
-    """And --device, which it rules out."""
-    command.add_argument("--fast", action="store_true", help="run on the CPU in 8 bits; needs the extra of that name")
-    add_device(command)
-
-
-def add_output(command: ArgumentParser, unit: str = "row with its result") -> Any:
-    """Gives the group of flags that exclude each other, whose class argparse keeps private."""
-    output = command.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help=f"print each {unit}, as a line of JSON")
-    output.add_argument("--output", metavar="FILE", help="write them to a .jsonl, .csv or .parquet; a rerun resumes")
-    return output
-
-
-def add_threshold(command: ArgumentParser, default: float | None) -> None:
-    about = f"the least score of a match (default: {default or 'the likeliest label wins'})"
-    command.add_argument("--threshold", type=share, default=default, help=about)
-    command.add_argument("--positive-label", metavar="LABEL", help="the label that means a match, if that is not plain")
-
-
-def add_embedding_model(command: ArgumentParser, found: str) -> None:
-    about = f"the sentence-transformers model that finds {found} (default: %(default)s)"
-    command.add_argument("--embedding-model", default=EMBEDDING_MODEL, metavar="MODEL", help=about)
-
-
-def add_device(command: ArgumentParser) -> None:
-    command.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
-
-
-def share(given: str) -> float:
-    with suppress(ValueError):
-        if 0 <= (number := float(given.replace(",", "."))) <= 1:
-            return number
-    raise ArgumentTypeError(f"{given!r} is not a number from 0 to 1")
-
-
-def count(given: str) -> int:
-    if not given.isdecimal() or not int(given):
-        raise ArgumentTypeError(f"{given!r} is not a whole number from 1 up")
-    return int(given)
+def chosen_models(arguments: Namespace) -> dict[str, str]:
+    """Return the model that the flags of `add_models` give to each job."""
+    chosen = choose_models(arguments.models)
+    for name in set(chosen.values()):
+        admit_model(name, arguments)
+    return chosen

@@ -8,9 +8,9 @@ PARSE = {
     "A cause": [TEXTS[1]],
 }
 EVENTS = {
-    "Active or passive, the agent is the same": ["The auditor praised Helen. Helen was praised by the auditor.", ""],
-    "What did not happen, and what may": ["The mayor did not sign the bill. It may be vetoed by the council.", ""],
-    "Every deal, whatever its verb": list(NEWS[1].values()),
+    "Active or passive, the agent is the same": ["The auditor praised Helen. Helen was praised by the auditor."],
+    "What did not happen, and what may": ["The mayor did not sign the bill. It may be vetoed by the council."],
+    "Several events in one sentence": [NEWS[1]],
 }
 MATCH = {
     "The buyer and seller swapped": ["Ann sold Bo a car.", "Ann bought a car from Bo."],

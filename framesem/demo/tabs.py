@@ -1,146 +1,89 @@
-"""The demo's tabs, and what each answers, as HTML. Every text that is not ours is escaped."""
+"""Each tab's boxes and examples, and how their texts become an input of its job."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from transformers import Pipeline
-
-from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.drawing.drawing_sentences import printable
-from frame_parsing.drawing.drawing_svg import draw_html
-from framesem.demo.examples import ANSWER, CHECK, DEDUPE, EVENTS, MATCH, PARSE
-from framesem.jobs.event_table import EVENT_COLUMNS, EVENT_LAYERS, EventFilter, event_rows, shown_cell
-from framesem.matching.drawing import draw_match
+from framesem.demo import examples, results
+from framesem.demo.results import MOST_DRAWN_CHARACTERS
+from framesem.jobs.job import AnyJob
 from modeling_frames.errors import InputError
 
 MOST_CHARACTERS = 30_000
-MOST_DRAWN_CHARACTERS = 2_000
-MOST_OPTIONS = 26
-MOST_TEXTS = 50
-_CAUTIONS = {
-    "truncated": "The text was truncated to fit the model.",
-    "unreadable": "The texts differ in characters that the model cannot read.",
-}
-_FRAME_BOX = "Only this frame and its relatives (optional)"
 
 
-class Tab(NamedTuple):
-    answer: Callable[..., str]  # of the model and the texts in the boxes; the tab has its name and its docstring
-    boxes: list[dict[str, int]]  # for each row of the page, the labels and the lines
+@dataclass(frozen=True)
+class Box:
+    """A box for one field of a job's input; or for the whole input, if that is a text and `key` is empty."""
+
+    key: str
+    label: str
+    lines: int = 1
+    most_characters: int = MOST_DRAWN_CHARACTERS
+    most_items: int = 0  # If it has one, the field is a list, with an item on each line.
+    is_optional: bool = False
+
+    def read(self, text: str | None) -> str | list[str] | None:
+        name = self.label.partition(",")[0].lower()
+        if not text or not text.strip():
+            if self.is_optional:
+                return None
+            raise InputError(f"The {'list of ' * bool(self.most_items)}{name} is empty.")
+        if len(text) > self.most_characters:
+            raise InputError(f"The {name} has {len(text):,} characters, and this page takes {self.most_characters:,}.")
+        if not self.most_items:
+            return text
+        items = [line.strip() for line in text.splitlines() if line.strip()]
+        if not 2 <= len(items) <= self.most_items:
+            raise InputError(f"Give from 2 to {self.most_items} {name}, each on a line of its own.")
+        return items
+
+
+@dataclass(frozen=True)
+class Tab:
+    rows: list[list[Box]]
     examples: Mapping[str, list[str]]  # by name, a text for each box
+    show: Callable[[AnyJob, Any, Any], str] = results.show_json  # of the job, its input and its result
+    options: dict[str, Any] = field(default_factory=dict)  # where the page's defaults differ from the job's
+
+    def input_of(self, texts: Sequence[str | None]) -> Any:
+        boxes = [box for row in self.rows for box in row]
+        read = {box.key: value for box, text in zip(boxes, texts, strict=True) if (value := box.read(text))}
+        # A model of single texts takes a string.
+        return next(iter(read.values())) if read.keys() <= {"", "text"} else read
 
 
-def parse(pipeline: Pipeline, text: str) -> str:
-    """Draws the syntax, the frames and the events of a text."""
-    _check("The text", text, MOST_DRAWN_CHARACTERS)
-    return draw_html(pipeline.model.parse(text))
+_TABS = {
+    "parse": Tab([[Box("", "Text", 2)]], examples.PARSE, results.show_annotation),
+    "events": Tab([[Box("", "Text", 3, MOST_CHARACTERS)]], examples.EVENTS, results.show_events),
+    "match": Tab(
+        [[Box("text", "First text"), Box("text_pair", "Second text", is_optional=True)]],
+        examples.MATCH,
+        results.show_match,
+        {"explain": True},
+    ),
+    "check": Tab(
+        [[Box("source", "Source", 5, MOST_CHARACTERS)], [Box("claim", "Claim")]], examples.CHECK, results.show_verdict
+    ),
+    "dedupe": Tab(
+        [[Box("texts", "Texts, one on each line", 5, MOST_CHARACTERS, most_items=50)]],
+        examples.DEDUPE,
+        results.show_groups,
+    ),
+    "answer": Tab(
+        [
+            [Box("passage", "Passage", 3, MOST_CHARACTERS)],
+            [Box("question", "Question"), Box("choices", "Options, one on each line", 3, most_items=26)],
+        ],
+        examples.ANSWER,
+        results.show_answer,
+        {"explain": True},
+    ),
+}
 
 
-def events(pipeline: Pipeline, text: str, frame: str) -> str:
-    """Lists who did what to whom, and whether it happened."""
-    _check("The text", text, MOST_CHARACTERS)
-    frames = (frame or "").split()
-    wanted = EventFilter.of(frames, related=bool(frames), verb=None, min_score=0)
-    rows = event_rows(pipeline.model.parse(text, layers=EVENT_LAYERS), wanted)
-    return _event_table(rows) if rows else "<p>No events were found.</p>"
-
-
-def match(pipeline: Pipeline, first: str, second: str) -> str:
-    """Says how two sentences are related, and lines up their roles."""
-    texts = [first] if pipeline.model.config.takes_pairs is False else [first, second]
-    for name, text in zip(("The first text", "The second text"), texts, strict=False):
-        _check(name, text, MOST_DRAWN_CHARACTERS)
-    (ranked,) = pipeline([dict(zip(("text", "text_pair"), texts, strict=False))], top_k=None, explain=True)
-    kinds = dict.fromkeys(one["kind"].replace("_", " ") for one in ranked[0]["explanation"].get("differences", ()))
-    differences = f"<p>Differences: <strong>{', '.join(kinds)}</strong></p>" if kinds else ""
-    # On a phone it scrolls, since it would shrink past reading.
-    roles = f'<div style="overflow-x:auto"><div style="min-width:640px">{draw_match(ranked[0])}</div></div>'
-    return _bars(ranked, "label") + differences + roles + _drawings(pipeline.processor.annotate(texts))
-
-
-def check(checker: Pipeline, source: str, claim: str) -> str:
-    """Says whether a source supports each sentence of a claim, and where."""
-    _check("The source", source, MOST_CHARACTERS)
-    _check("The claim", claim, MOST_DRAWN_CHARACTERS)
-    return checker({"source": source, "claim": claim}).to_html()
-
-
-def dedupe(find: Callable[[list[str]], list[dict[str, Any]]], lines: str) -> str:
-    """Groups the texts that mean the same."""
-    _check("The list of texts", lines, MOST_CHARACTERS)
-    texts = [line.strip() for line in lines.splitlines() if line.strip()]
-    if not 2 <= len(texts) <= MOST_TEXTS:
-        raise InputError(f"Give from 2 to {MOST_TEXTS} texts, each on a line of its own.")
-    rows = sorted(find(texts), key=itemgetter("group"))
-    groups = [list(group) for _, group in groupby(rows, key=itemgetter("group"))]
-    return f"<div>Texts: {len(texts)}; groups: {len(groups)}</div>" + "".join(map(_group, groups))
-
-
-def answer(pipeline: Pipeline, passage: str, question: str, options: str) -> str:
-    """Chooses the option that answers a question about a passage."""
-    _check("The passage", passage, MOST_CHARACTERS)
-    _check("The question", question, MOST_DRAWN_CHARACTERS)
-    _check("The list of options", options, MOST_DRAWN_CHARACTERS)
-    choices = [line.strip() for line in options.splitlines() if line.strip()]
-    if not 2 <= len(choices) <= MOST_OPTIONS:
-        raise InputError(f"Give from 2 to {MOST_OPTIONS} options, each on a line of its own.")
-    ranked = pipeline({"passage": passage, "question": question, "choices": choices}, top_k=None, explain=True)
-    evidence = [sentence["text"][:MOST_DRAWN_CHARACTERS] for sentence in ranked[0]["explanation"]["evidence"]]
-    shown = _bars(ranked, "answer")
-    shown += "<h4>The question</h4>" + _drawings(pipeline.processor.annotate([question]))
-    heading = "<h4>The sentences most like the question and its answer</h4>" if evidence else ""
-    return shown + heading + _drawings(pipeline.processor.annotate(evidence))
-
-
-PARSING = [Tab(parse, [{"Text": 2}], PARSE), Tab(events, [{"Text": 3}, {_FRAME_BOX: 1}], EVENTS)]
-MATCHING = [
-    Tab(match, [{"First text": 1, "Second text": 1}], MATCH),
-    Tab(check, [{"Source": 5}, {"Claim": 1}], CHECK),
-    Tab(dedupe, [{"Texts, one on each line": 5}], DEDUPE),
-]
-READING = [Tab(answer, [{"Passage": 3}, {"Question": 1, "Options, one on each line": 3}], ANSWER)]
-
-
-def _check(name: str, text: str | None, limit: int) -> None:
-    if not text or not text.strip():
-        raise InputError(f"{name} is empty.")
-    if len(text) > limit:
-        raise InputError(f"{name} has {len(text):,} characters, and this page takes {limit:,}.")
-
-
-def _bars(ranked: Sequence[dict[str, Any]], key: str) -> str:
-    rows = (
-        f'<meter value="{score:.3f}" style="width:100%"></meter><span>{score:.3f}</span><span>{escape(name)}</span>'
-        for name, score in map(itemgetter(key, "score"), ranked)
-    )
-    layout = "display:grid;grid-template-columns:min(10em, 25%) max-content 1fr;gap:0.3em 1em;align-items:center"
-    cautions = "".join(f"<p>{caution}</p>" for mark, caution in _CAUTIONS.items() if mark in ranked[0])
-    return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
-
-
-def _event_table(rows: Sequence[dict[str, Any]]) -> str:
-    """Each sentence has a line of its own, above its events. An empty column is left out."""
-    names = [name for name in EVENT_COLUMNS[1:] if any(shown_cell(row[name]) for row in rows)]
-    lines = ["".join(f"<th>{name}</th>" for name in names)]
-    for sentence, found in groupby(rows, key=lambda row: row["sentence"]):
-        lines.append(f'<td colspan="{len(names)}" style="background:#8882">{escape(printable(sentence))}</td>')
-        lines += ("".join(f"<td>{escape(shown_cell(row[name]))}</td>" for name in names) for row in found)
-    table = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<div style="overflow-x:auto"><table style="width:100%">{table}</table></div>'
-
-
-def _group(rows: Sequence[dict[str, Any]]) -> str:
-    def line(row: dict[str, Any]) -> str:
-        note = "kept" if row["kept"] else "duplicate" if row["score"] is None else f"duplicate {row['score']:.3f}"
-        note += ", truncated" * ("truncated" in row)
-        return f'<div>{escape(printable(row["text"]))} <small style="opacity:0.75">{note}</small></div>'
-
-    edge = f"border-left:4px solid {'#2f6fc4' if len(rows) > 1 else '#8886'};padding-left:0.8em;margin:0.8em 0"
-    return f'<div class="duplicates" style="{edge};overflow-wrap:anywhere">{"".join(map(line, rows))}</div>'
-
-
-def _drawings(annotations: Iterable[Annotation]) -> str:
-    return "".join(map(draw_html, annotations))
+def tab_for(job: AnyJob) -> Tab:
+    """Return a job's own tab. Any other job gets a box for each text of its example, and its result as JSON."""
+    example = job.example if isinstance(job.example, Mapping) else {"": job.example}
+    rows = [[Box(key, key.capitalize() or "Text")] for key in example]
+    return _TABS.get(job.name) or Tab(rows, {"An example": list(example.values())})

@@ -61,8 +61,6 @@ def find_duplicates(
         index: A file of the rows of earlier runs. These rows are grouped with them, and then added.
         embedder_name: Stored in a new index, for the message that refuses another model.
     """
-    if not (0 <= threshold <= 1 and 0 <= min_similarity <= 1 and neighbours >= 1):
-        raise InputError("threshold and min_similarity go from 0 to 1, and neighbours from 1 up.")
     if index and against is not None:
         raise InputError("Give index to add the rows to it, or against=that file to look them up in it.")
     finder = DuplicateFinder(embedder, scorer, threshold, neighbours, min_similarity)

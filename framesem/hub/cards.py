@@ -11,7 +11,8 @@ from transformers import Pipeline
 
 from framesem.hub.licenses import origin_of
 from framesem.hub.terms import Terms
-from framesem.models.table import CARDS, TASKS
+from framesem.models.bundled import CARDS
+from framesem.models.kinds import KINDS
 from modeling_frames.writing import write_text, writing_atomically
 
 _NAME_IN_SNIPPET = re.compile(rb'^repo = ".*"(?=  # a Hub id or a folder\r?$)', re.MULTILINE)
@@ -47,8 +48,8 @@ class Facts:
 
 def make_card(pipeline: Pipeline, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
     """`examples` are the widget's. By default the pipeline answers them now."""
-    task = TASKS[pipeline.model.config.model_type]
-    task_tag, own_tag = task.tags
+    kind = KINDS[pipeline.model.config.model_type]()
+    task_tag, own_tag = kind.tags
     results = [_for_the_index(row, task_tag) for row in facts.results]
     terms = _terms(pipeline, facts)
     data = ModelCardData(
@@ -65,21 +66,21 @@ def make_card(pipeline: Pipeline, facts: Facts, examples: list[dict[str, Any]] |
     )
     return ModelCard.from_template(
         data,
-        template_str="".join(part.read_text(encoding="utf-8") for part in (task.card, CARDS / "template.jinja")),
+        template_str="".join(part.read_text(encoding="utf-8") for part in (kind.card, CARDS / "template.jinja")),
         facts=facts,
         terms=terms.statements(),
         task=pipeline.task,
         config=pipeline.model.config,
         max_length=pipeline.processor and pipeline.processor.max_length,
         repo=json.dumps(facts.name),
-        example=json.dumps(task.examples(pipeline.model.config.to_dict())[0][0], indent=4),
+        example=json.dumps(kind.examples(pipeline.model.config.to_dict())[0][0], indent=4),
         text=_as_text,
     )
 
 
 def widget(pipeline: Pipeline) -> list[dict[str, Any]]:
-    task = TASKS[pipeline.model.config.model_type]
-    return [task.widget(pipeline, example) for example in task.examples(pipeline.model.config.to_dict())[0]]
+    kind = KINDS[pipeline.model.config.model_type]()
+    return [kind.widget(pipeline, example) for example in kind.examples(pipeline.model.config.to_dict())[0]]
 
 
 def write_card(folder: Path, pipeline: Pipeline, facts: Facts) -> None:

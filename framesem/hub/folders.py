@@ -11,8 +11,8 @@ from framesem.hub.cards import Facts, rename_in_card, write_card, write_terms
 from framesem.hub.licenses import exported_license
 from framesem.hub.upload import Repository
 from framesem.models.bundled import bundled_card, is_bundled
+from framesem.models.kinds import request_form
 from framesem.models.loading import load_pipeline
-from framesem.models.table import request_form
 from modeling_frames.digests import seal
 from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.writing import write_text

@@ -8,20 +8,19 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 from framesem.hub.folders import write_repository
 from framesem.hub.terms import package_files
-from framesem.models.bundled import bundled_names, is_bundled
+from framesem.models.bundled import CARDS, bundled_names, is_bundled
 from framesem.models.fingerprints import PACKAGES
-from framesem.models.loading import task_of
-from framesem.models.table import CARDS
+from framesem.models.loading import kind_of
 
 _GRADIO = "6.34.0"
 _APP = """import os
 
 from framesem.demo.page import build_page, launch
-from framesem.serving.models import Models, choose_models
+from framesem.jobs.choosing import choose_models, make_jobs
 
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
 chosen = choose_models([{model!r}])
-launch(build_page(Models(chosen), jobs=list(chosen)))
+launch(build_page(make_jobs(chosen, only=chosen)))
 """
 
 
@@ -30,7 +29,7 @@ def write_space(model: str, folder: Path, repo_id: str) -> None:
 
     A model in a folder is copied into the Space. One on the Hub is downloaded there.
     """
-    task_of(model)  # Refuses what the Space would refuse when it starts.
+    kind_of(model)  # Refuses what the Space would refuse when it starts.
     if Path(model).is_dir() and not is_bundled(model):
         write_repository(model, folder / "model", "model")
         model = "model"

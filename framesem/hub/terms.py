@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from framesem.models.table import CARDS
+from framesem.models.bundled import CARDS
 
 _TABLES = tomllib.loads((CARDS / "terms.toml").read_text(encoding="utf-8"))
 PARTS, SOURCES, LICENSES = _TABLES["parts"], _TABLES["sources"], _TABLES["licenses"]

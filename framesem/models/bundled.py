@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from framesem.models.table import CARDS, TASKS
 from modeling_frames.errors import InputError
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
+CARDS = Path(__file__).parents[2] / "model_cards"
 
 
 def bundled_names() -> list[str]:
-    return sorted(name for task in TASKS.values() for name in task.bundled)
+    return sorted(["parser", *(config.parent.name for config in BUNDLED.glob("*/config.json"))])
 
 
 def bundled_folder(name: str | os.PathLike[str]) -> Path:
@@ -31,6 +31,6 @@ def check_model_name(name: str | os.PathLike[str]) -> None:
     spelled = os.fspath(name)
     if spelled == "fmsr-snli" and not Path(name).is_dir():
         raise InputError("fmsr-snli is no longer bundled. Use fmsr-nli, which has the same labels.")
-    looks_bundled = "/" not in spelled and spelled.lower().startswith(tuple(TASKS))
+    looks_bundled = "/" not in spelled and spelled.lower().startswith(("fmsr", "ssmrc", "frame_parser"))
     if looks_bundled and spelled not in bundled_names() and not Path(name).is_dir():
         raise InputError(f"There is no folder or bundled model {spelled!r}. Bundled: {', '.join(bundled_names())}.")

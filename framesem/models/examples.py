@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
 TEXTS = ["The farmer sold a horse to his neighbour.", "She left the office because she felt ill."]
 NEWS = [
-    {"text": "The mayor refused to sign the bill on Monday. It may be vetoed by the council.", "frame": ""},
-    {"text": "Acme bought a mill in Leeds and hired its staff. Its rival sold two shops.", "frame": "Commerce_buy"},
+    "The mayor refused to sign the bill on Monday. It may be vetoed by the council.",
+    "Acme bought a mill in Leeds and hired its staff. Its rival sold two shops.",
 ]
 PAIRS = [
     {"text": "A man is playing a guitar.", "text_pair": "Someone is making music."},

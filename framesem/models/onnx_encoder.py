@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from importlib.metadata import version
-from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -30,13 +29,6 @@ logger = logging.getLogger(__name__)
 
 # For each thread. More would not fit the CPU's cache.
 _TOKENS_AT_ONCE = 256
-
-
-def check_fast(device: str | int | torch.device | None, dtype: str | torch.dtype) -> None:
-    if not all(map(find_spec, ("onnx", "onnxruntime", "onnxscript"))):
-        raise InputError('The fast path needs ONNX Runtime. Install framesem with its extra: pip install ".[fast]"')
-    if (device not in (None, -1) and torch.device(device).type != "cpu") or dtype not in ("auto", torch.float32):
-        raise InputError("The fast path is for a CPU, in its own precision. Give no other device or dtype with it.")
 
 
 def make_fast(model: CheckedModel, encoder_name: str) -> None:

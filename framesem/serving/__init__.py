@@ -1,1 +1,1 @@
-"""Models behind a web page, a server or an endpoint."""
+"""The HTTP server that `framesem serve` runs."""

@@ -1,37 +1,60 @@
-"""Requests that wait at the same time go through the model together."""
+"""Run a job on the requests that wait at the same time, together, and never twice on one input."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+from cachetools import LRUCache
+
+from framesem.jobs.job import AnyJob
+from framesem.jobs.schema import Options
+from framesem.models.stored_results import digest
+from framesem.tables.csv_output import valid_json
 
 # A request is never split, so one alone may be larger.
 _INPUTS_AT_ONCE, _BYTES_AT_ONCE = 64, 100_000
 # Clients that were answered together come back together. A batch waits while they keep coming, for so many pauses.
 _PAUSE_SECONDS, _MOST_PAUSES = 0.005, 10
+_REMEMBERED_BYTES = 10_000_000
+
+_this_thread = threading.local()
 
 
 @dataclass(eq=False)
 class _Waiting:
     inputs: list[Any]
-    parameters: dict[str, Any]
+    options: Options
     size: int
-    results: asyncio.Future[list[Any]]
+    results: asyncio.Future[list[str]]
+
+
+class _AbandonedError(Exception):
+    """Every client of a batch has gone."""
+
+
+def stop_if_abandoned(*_: object) -> None:
+    """End this thread's batch if nobody waits for it. The server calls this before each layer of any network."""
+    batch = getattr(_this_thread, "batch", None)
+    if batch and all(request.results.cancelled() for request in batch):
+        raise _AbandonedError
 
 
 class Batcher:
-    """Calls `answer(inputs, **parameters)` on a thread of its own, oldest request first. It has one event loop."""
+    """Runs one job on a thread of its own, oldest request first. It belongs to one event loop."""
 
-    def __init__(self, answer: Callable[..., Iterable[Any]]) -> None:
-        self._answer, self._thread = answer, ThreadPoolExecutor(1)
+    def __init__(self, job: AnyJob) -> None:
+        self._job, self._thread = job, ThreadPoolExecutor(1)
+        self._recent: LRUCache[str, str] = LRUCache(_REMEMBERED_BYTES, getsizeof=len)
         self._waiting: list[_Waiting] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def ask(self, inputs: list[Any], parameters: dict[str, Any], size: int) -> list[Any]:
-        """A result for each input. If this is cancelled before its turn, the model never sees them."""
-        request = _Waiting(inputs, parameters, size, asyncio.get_running_loop().create_future())
+    async def ask(self, inputs: list[Any], options: Options, size: int) -> list[str]:
+        """Return each input's result as JSON. Cancelling this frees the model."""
+        request = _Waiting(inputs, options, size, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if not self._worker or self._worker.done():
             self._worker = asyncio.create_task(self._work())
@@ -54,7 +77,7 @@ class Batcher:
     def _next_batch(self) -> list[_Waiting]:
         batch: list[_Waiting] = []
         count = size = 0
-        for request in [one for one in self._waiting if one.parameters == self._waiting[0].parameters]:
+        for request in [one for one in self._waiting if one.options == self._waiting[0].options]:
             count, size = count + len(request.inputs), size + request.size
             if batch and (count > _INPUTS_AT_ONCE or size > _BYTES_AT_ONCE):
                 break
@@ -66,17 +89,27 @@ class Batcher:
         try:
             results = await asyncio.get_running_loop().run_in_executor(self._thread, self._results, batch)
         except Exception as error:
-            if len(batch) > 1:
-                # Only the request that caused it is to fail.
-                for request in batch:
+            for request in (request for request in batch if not request.results.cancelled()):
+                if len(batch) > 1:
+                    # Only the request that caused it is to fail.
                     await self._settle([request])
-            elif not batch[0].results.cancelled():
-                batch[0].results.set_exception(error)
+                else:
+                    request.results.set_exception(error)
             return
         for request, own in zip(batch, results, strict=True):
             if not request.results.cancelled():
                 request.results.set_result(own)
 
-    def _results(self, batch: list[_Waiting]) -> list[list[Any]]:
-        results = iter(self._answer([item for request in batch for item in request.inputs], **batch[0].parameters))
+    def _results(self, batch: list[_Waiting]) -> list[list[str]]:
+        _this_thread.batch, options = batch, batch[0].options
+        inputs = self._job.checked(item for request in batch for item in request.inputs)
+        keys = [digest(options, item) for item in inputs]
+        known = {key: self._recent[key] for key in keys if key in self._recent}
+        if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in known}:
+            for key, result in zip(new, self._job.run(list(new.values()), options), strict=True):
+                # In ASCII, since a text may hold a lone surrogate.
+                known[key] = valid_json(result, ensure_ascii=True)
+                with suppress(ValueError):  # It is larger than the whole cache.
+                    self._recent[key] = known[key]
+        results = map(known.__getitem__, keys)
         return [list(islice(results, len(request.inputs))) for request in batch]

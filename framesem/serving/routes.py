@@ -1,144 +1,138 @@
-"""The server's routes: what each takes, and how it answers. A result is the one that its command prints as JSON."""
+"""A job's route. FastAPI validates its requests, and describes it, from the job's own types."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from inspect import signature
-from typing import Annotated, Any, NamedTuple, get_args
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
 
-from transformers import Pipeline
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from starlette.requests import ClientDisconnect
 
-from framesem.checking.sentences import claim_sentences
-from framesem.checking.sources import source_text
-from framesem.jobs.event_table import EVENT_LAYERS, EventFilter, event_rows
-from framesem.matching.decisions import Decision
-from framesem.models.examples import CLAIMS, NEWS, PAIRS, QUESTIONS, TEXTS
-from modeling_frames.errors import InputError, located
+from framesem.hub.handler import MOST_CHARACTERS, MOST_INPUTS
+from framesem.jobs.job import AnyJob
+from framesem.jobs.schema import error_message
+from framesem.serving.batching import Batcher
+from framesem.serving.limits import with_body_read
+from modeling_frames.errors import InputError
 
-Result = dict[str, Any]
+Handler = Callable[[Request], Awaitable[Response]]
 
-# A few requests hold texts of all lengths, so on a CPU one large batch of them would be half padding.
-_PAIRS_AT_ONCE_ON_CPU = 8
-
-
-class Route(NamedTuple):
-    """`answer` takes a model and the inputs. The route has its name, its docstring and its keyword parameters."""
-
-    answer: Callable[..., Iterable[Result]]
-    shapes: Sequence[Any]  # an example of each shape that an input may have
-    result: Mapping[str, type]  # the fields that every result has
-
-    @property
-    def name(self) -> str:
-        return self.answer.__name__
-
-    @property
-    def parameters(self) -> dict[str, tuple[Any, ...]]:
-        """The type and the description of each."""
-        keywords = (one for one in signature(self.answer).parameters.values() if one.kind is one.KEYWORD_ONLY)
-        return {one.name: get_args(one.annotation) for one in keywords}
-
-    @property
-    def form(self) -> dict[str, Any]:
-        """As the Endpoint's handler knows a model's requests."""
-        kinds = {name: (get_args(kind) or [kind])[0].__name__ for name, (kind, _) in self.parameters.items()}
-        return {"shapes": self.shapes, "parameters": kinds}
+_FAILURES: dict[int | str, str] = {
+    400: "The request is wrong. The error says why, and shows one that works.",
+    408: "The body took too long to arrive.",
+    413: "The body is too large.",
+    415: "The content type is not application/json.",
+    503: "This job's queue is full. Try again after Retry-After seconds.",
+    500: "The model failed, or could not be loaded.",
+    "default": "Any other failure.",
+}
 
 
-_Lines = Annotated[bool, "Each line is one sentence already."]
-_MinScore = Annotated[float, "Leave out what scores less."]
+class Failure(BaseModel):
+    error: str
 
 
-def parse(
-    pipeline: Pipeline,
-    texts: list[str],
-    *,
-    layers: Annotated[list | None, "Any of frames, syntax and events. The default is all."] = None,
-    min_score: _MinScore = 0.0,
-    sentence_per_line: _Lines = False,
-) -> Iterable[Result]:
-    """Find the frames, events and syntax of English text."""
-    annotations = pipeline.model.parse(texts, layers=layers, min_score=min_score, sentence_per_line=sentence_per_line)
-    return (annotation.to_dict() for annotation in annotations)
+class JobRoute:
+    """Takes one job's requests. `queued` counts them from before their bodies are read, which bounds the memory."""
+
+    def __init__(self, job: AnyJob, queue_size: int) -> None:
+        self.job, self.queued = job, 0
+        self._queue_size, self._batcher = queue_size, Batcher(job)
+
+    def add_to(self, app: FastAPI) -> None:
+        job, admit = self.job, self._admit
+
+        class AdmittingRoute(APIRoute):
+            def get_route_handler(self) -> Any:
+                handle = super().get_route_handler()
+
+                async def admitted(request: Request) -> Response:
+                    return await admit(request, handle)
+
+                return admitted
+
+        async def endpoint(body: _request_type(job), request: Request) -> Response:  # type: ignore[valid-type]
+            return await self._respond(body, request)
+
+        app.router.add_api_route(
+            f"/{job.name}",
+            endpoint,
+            methods=["POST"],
+            route_class_override=AdmittingRoute,
+            operation_id=job.name,
+            summary=job.__doc__,
+            tags=["Jobs"],
+            response_model=list[job.result_type],  # type: ignore[name-defined]
+            response_description="A result for each input, in order.",
+            responses={status: {"description": why, "model": Failure} for status, why in _FAILURES.items()},
+        )
+
+    async def _admit(self, request: Request, handle: Handler) -> Response:
+        """Hold a place in the queue while FastAPI handles the request, and give each failure its status."""
+        # Any web page can make a browser post the other types to this machine.
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+            raise HTTPException(415, "Send the header Content-Type: application/json.")
+        if self.queued >= self._queue_size:
+            full = f"The queue of {self.job.name} is full, at {self._queue_size} requests. Try again."
+            raise HTTPException(503, full, {"Retry-After": "1"})
+        self.queued += 1
+        try:
+            return await handle(await with_body_read(request))
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except (RequestValidationError, InputError) as error:
+            example = json.dumps({"inputs": self.job.example, "parameters": {}})
+            raise HTTPException(400, f"{_cause(error)} A request looks like {example}.") from None
+        finally:
+            self.queued -= 1
+
+    async def _respond(self, body: Any, request: Request) -> Response:
+        if not self.job.is_loaded:
+            try:
+                await asyncio.to_thread(self.job.load)
+            except (InputError, OSError) as error:
+                raise HTTPException(500, f"The model of {self.job.name} could not be loaded. {error}") from None
+        answered = asyncio.create_task(self._batcher.ask(body.inputs, body.parameters, len(await request.body())))
+        # After the body, all that can come from a client is that it has gone.
+        gone = asyncio.ensure_future(request.receive())
+        await asyncio.wait([answered, gone], return_when=asyncio.FIRST_COMPLETED)
+        gone.cancel()
+        if answered.cancel():
+            raise ClientDisconnect
+        return Response(f"[{', '.join(answered.result())}]", media_type="application/json")
 
 
-def events(
-    pipeline: Pipeline,
-    texts: list[str],
-    *,
-    frame: Annotated[list | None, "Keep the events of these FrameNet frames."] = None,
-    related: Annotated[bool, "And of their other perspectives and their children."] = False,
-    verb: Annotated[list | None, "Keep the events of these lemmas or rolesets."] = None,
-    min_score: _MinScore = 0.0,
-    sentence_per_line: _Lines = False,
-) -> Iterable[Result]:
-    """List who did what to whom, with a row for each event."""
-    wanted = EventFilter.of(frame, related, verb, min_score)
-    annotations = pipeline.model.parse(texts, layers=EVENT_LAYERS, sentence_per_line=sentence_per_line)
-    return ({"events": event_rows(annotation, wanted)} for annotation in annotations)
-
-
-def match(
-    pipeline: Pipeline,
-    inputs: list[Any],
-    *,
-    threshold: Annotated[float | None, "The least score of a match. Without one, the likeliest label wins."] = None,
-    positive_label: Annotated[str | None, "The label that means a match, if that is not plain."] = None,
-    explain: Annotated[bool, "Add the differences, the aligned frames and their weights."] = False,
-) -> Iterable[Result]:
-    """Say how two sentences are related."""
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"The threshold must be a number from 0 to 1, not {threshold}.")
-    config = pipeline.model.config
-    decision = Decision.of(config, positive_label, threshold)
-    takes_pairs = isinstance(inputs[0], dict) if config.takes_pairs is None else config.takes_pairs
-    for number, item in enumerate(inputs, 1):
-        if isinstance(item, dict) != takes_pairs:
-            raise InputError(f"Input {number} must be {'a pair of texts' if takes_pairs else 'one text, as a string'}.")
-    batch_size = _PAIRS_AT_ONCE_ON_CPU if pipeline.device.type == "cpu" else None
-    return map(decision.result, pipeline(inputs, top_k=None, explain=explain, batch_size=batch_size))
-
-
-def check(
-    checker: Pipeline,
-    claims: list[dict[str, Any]],
-    *,
-    threshold: Annotated[float | None, "The least score of a supported sentence. The default is 0.5."] = None,
-) -> Iterable[Result]:
-    """Say whether a source, or a list of passages, supports a claim, and where."""
-    for number, row in enumerate(claims, 1):
-        with located(f"Input {number}"):
-            source_text(row["source"])
-            claim_sentences(row["claim"])
-    return checker(claims, threshold=threshold)
-
-
-def answer(
-    pipeline: Pipeline,
-    questions: list[dict[str, Any]],
-    *,
-    explain: Annotated[bool, "Add the evidence, and the frames that the texts share."] = False,
-    min_score: Annotated[float, "Mark an answer that scores less as unsure."] = 0.0,
-) -> Iterable[Result]:
-    """Choose the option that answers a question about a passage."""
-    for number, row in enumerate(questions, 1):
-        with located(f"Input {number}"):
-            pipeline.processor.question_featurizer().room(row["question"], row["choices"])
-    # The parser is faster on many texts at once.
-    pipeline.processor.annotate(
-        text for row in questions for text in (row["passage"], row["question"], *row["choices"])
+def _request_type(job: AnyJob) -> type[BaseModel]:
+    one, several = job.input_type, list[job.input_type]  # type: ignore[name-defined]
+    as_list = BeforeValidator(_as_list, json_schema_input_type=one | several)
+    example: Any = {"inputs": [job.example], "parameters": {}}
+    return create_model(
+        f"{job.name.title()}Request",
+        __config__=ConfigDict(extra="forbid", json_schema_extra={"examples": [example]}),
+        inputs=Annotated[several, as_list, AfterValidator(_within_limits)],
+        parameters=(job.options_type, Field(default_factory=job.options_type)),
     )
-    answers = pipeline(questions, explain=explain, min_score=min_score)
-    return (found | {"scores": [round(score, 6) for score in found["scores"]]} for found in answers)
 
 
-_PASSAGES = {"source": ["Helen runs the finance team.", "The board met in May."], "claim": "The board met in June."}
-_VERDICT = {"label": str, "score": float, "evidence": list, "differences": list, "sentences": list}
+def _as_list(given: object) -> object:
+    return given if isinstance(given, list) else [given]
 
-PARSING = [
-    Route(parse, TEXTS[:1], {"version": int, "text": str, "sentences": list}),
-    Route(events, [NEWS[0]["text"]], {"events": list}),
-]
-MATCHING = [
-    Route(match, [PAIRS[0], TEXTS[0]], {"label": str, "score": float, "scores": dict}),
-    Route(check, [CLAIMS[0], _PASSAGES], _VERDICT),
-]
-READING = [Route(answer, QUESTIONS[:1], {"index": int, "answer": str, "scores": list})]
+
+def _within_limits(inputs: list[Any]) -> list[Any]:
+    if not 1 <= len(inputs) <= MOST_INPUTS or len(json.dumps(inputs, ensure_ascii=False)) > MOST_CHARACTERS:
+        raise InputError(f"A request has from 1 to {MOST_INPUTS} inputs, and {MOST_CHARACTERS:,} characters at most.")
+    return inputs
+
+
+def _cause(error: RequestValidationError | InputError) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    errors = [one | {"loc": one["loc"][1:]} for one in error.errors()]
+    if errors[0]["type"] == "json_invalid":
+        return f"The request is not JSON ({errors[0]['ctx']['error']})."
+    if errors[0]["type"] == "extra_forbidden" and len(errors[0]["loc"]) == 1:
+        return f'A request has only "inputs" and "parameters". Put {errors[0]["loc"][0]!r} under one of them.'
+    return error_message(errors)

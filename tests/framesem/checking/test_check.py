@@ -14,8 +14,9 @@ import tiny
 from framesem import InputError, check, load_checker
 from framesem.checking.judges import Judge, Reading
 from framesem.demo.page import build_page
+from framesem.jobs import CheckJob
+from framesem.jobs.loader import Loader
 from framesem.models.fingerprints import checker_fingerprint
-from framesem.serving.models import Models
 
 SOURCE = "The man sold a car. He ran home.\n\nCats chose cake. We gave it up."
 NLI = {0: "CONTRADICTION", 1: "NEUTRAL", 2: "ENTAILMENT"}
@@ -208,7 +209,7 @@ def test_a_bad_row_stops_the_run_or_counts_against_fail_under(run):
 
 def test_a_killed_run_resumes(run, monkeypatch):
     write("rows.jsonl", *({"source": SOURCE, "claim": claim} for claim in ("Cats chose cake.", "Dogs fly.")))
-    monkeypatch.setattr("framesem.cli.check._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("framesem.cli.jobs.CheckCommand.rows_at_once", 1)
     read = Judge.read
 
     def killed(judge, questions):
@@ -226,7 +227,7 @@ def test_a_killed_run_resumes(run, monkeypatch):
 
 
 def test_the_demo_has_a_tab(framed, plain):
-    models = Models({"check": framed}, embedding_model=plain)
+    models = [CheckJob(framed, Loader(embedding_model=plain))]
     (tab,) = (event for event in build_page(models).fns.values() if event.api_name == "check")
     page = tab.fn("They chose <img src=x>.", "We ran.")
     assert "probability of support" in page and "&lt;" in page and "<img" not in page

@@ -1,15 +1,14 @@
 import csv
 import json
-from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
-from framesem.cli import dedupe
-from framesem.models.table import MATCHING
+from framesem import remove_from_index
+from framesem.jobs.loader import Loader
 
 pytestmark = pytest.mark.slow
-LOAD, LOAD_EMBEDDER = cache(partial(dedupe.load, MATCHING)), cache(dedupe.load_embedder)
+LOADER = Loader()
 QUESTIONS = """id,question
 1,How can I learn to cook?
 2,Are there cheap flights from Rome to Oslo?
@@ -27,8 +26,7 @@ def records(printed):
 
 @pytest.fixture(autouse=True)
 def models_load_once(monkeypatch):
-    monkeypatch.setattr(dedupe, "load", lambda _, *arguments: LOAD(*arguments))
-    monkeypatch.setattr(dedupe, "load_embedder", LOAD_EMBEDDER)
+    monkeypatch.setattr("framesem.cli.jobs.command.loader_of", lambda _: LOADER)
 
 
 def test_a_list_is_grouped_by_meaning(framesem):
@@ -85,6 +83,16 @@ def test_tomorrows_rows_meet_todays_in_an_index(framesem):
     shown = framesem("dedupe", "new.csv", "--index", "all.index")
     assert shown == "Group 2, keeping B\n  How can I learn to cook?  (in the index)\n  How do I learn cooking?\n"
     assert "Rows in the index: 4; new: 0" in framesem.stderr
+
+
+def test_a_customers_row_is_removed_from_an_index(framesem):
+    Path("old.csv").write_text("id,question\nA,Why is the sky blue?\nB,My name is Ottoline.\n")
+    framesem("dedupe", "old.csv", "--index", "all.index", "--index-only")
+    assert b"Ottoline" in Path("all.index").read_bytes()
+    with pytest.raises(SystemExit, match="has no row with the id C"):
+        framesem("dedupe", "--index", "all.index", "--remove", "B", "C")
+    assert b"Ottoline" not in Path("all.index").read_bytes()
+    assert remove_from_index("all.index", "A").removed == 1
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,11 @@ BAD_ROWS = [
     ("cells.csv", "text,text_pair\na,b\na,b,c\na,b\n", "row 3: Expected 2 cells"),
     ("header.tsv", "text\ttext_pair\na\tb\ntext\ttext_pair\na\tb\n", "row 3: This row repeats the header"),
     ("label.csv", "text,text_pair,label\na,b,1\na,b,perhaps\na,b,0\n", "row 3: Unknown label 'perhaps'"),
-    ("long.csv", f"text,text_pair\na,b\na,{'b' * 1_000_001}\na,b\n", "row 3: It has 1,000,001 characters"),
+    (
+        "long.csv",
+        f"text,text_pair\na,b\na,{'b' * 1_000_001}\na,b\n",
+        "row 3: The second text: It has 1,000,001 characters",
+    ),
     ("cut.jsonl", GOOD_LINE + '{"text": \n' + GOOD_LINE, "line 2: Invalid JSON"),
     ("key.jsonl", GOOD_LINE + '{"text": "a"}\n' + GOOD_LINE, "row 2: This row has no 'text_pair'"),
     ("list.jsonl", GOOD_LINE + "[]\n" + GOOD_LINE, "row 2: Expected an object"),

@@ -21,8 +21,8 @@ from modeling_frames.writing import writing_atomically, writing_model
 
 ROWS = "text,text_pair\n" + "".join(f"the dog {number},a cat\n" for number in range(12))
 KILLED_IN_THE_THIRD_GROUP = """
-import os, signal, sys, framesem, framesem.cli.main, framesem.cli.match as match
-match._ROWS_AT_ONCE, real, calls = 4, framesem.FMSRPipeline.__call__, iter([True, True, False])
+import os, signal, sys, framesem, framesem.cli.main, framesem.cli.jobs.match as match
+match.MatchCommand.rows_at_once, real, calls = 4, framesem.FMSRPipeline.__call__, iter([True, True, False])
 framesem.FMSRPipeline.__call__ = lambda *a, **k: real(*a, **k) if next(calls) else os.kill(os.getpid(), signal.SIGKILL)
 framesem.cli.main.main(sys.argv[1:])
 """
@@ -49,7 +49,7 @@ def asked(monkeypatch):
         return real(self, pairs, **options)
 
     monkeypatch.setattr(FMSRPipeline, "__call__", noting)
-    monkeypatch.setattr("framesem.cli.match._ROWS_AT_ONCE", 4)
+    monkeypatch.setattr("framesem.cli.jobs.MatchCommand.rows_at_once", 4)
     return texts
 
 

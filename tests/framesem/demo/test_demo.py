@@ -7,20 +7,16 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import tiny
-from event_samples import annotated
-from framesem.demo.tabs import dedupe, events
 from framesem.hub.space import write_space
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b> {{7*7}} ${7*7}'
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")]
 
 
 @contextmanager
@@ -78,33 +74,14 @@ def test_each_tab_answers_and_markup_stays_text(page, tab, boxes, shown):
         expect(result.locator(".scores")).to_contain_text("{{7*7}}")
 
 
-def test_the_table_of_events_keeps_markup_as_text():
-    marked = annotated(f"{MARKUP} left.", [("left", {}, {"lemma": "leave", "agent": MARKUP, "negated": True})])
-    pipeline = SimpleNamespace(model=SimpleNamespace(parse=lambda *_, **__: marked))
-    rows = ElementTree.fromstring(events(pipeline, marked.text, "")).iter("tr")
-    assert [[cell.text for cell in row][:3] for row in rows] == [
-        ["verb", "agent", "negated"],
-        [marked.text],
-        ["leave", MARKUP, "yes"],
-    ]
-    assert "No events" in events(pipeline, marked.text, "Commerce_buy")
+def test_a_setting_reaches_the_job(page):
+    page.get_by_role("tab", name="Events").click()
+    page.get_by_role("button", name="Settings").click()
+    expect(ask(page, "Events", {"Text": "We ran.", "Frame": "Chosing"})).to_contain_text("mean Choosing")
 
 
-def test_duplicates_are_shown_together_and_as_text():
-    def find(texts):
-        results = [(1, True, 0.9), (2, True, None), (1, False, 0.9)]
-        return [
-            dict(zip(("text", "group", "kept", "score"), (t, *r), strict=True))
-            for t, r in zip(texts, results, strict=True)
-        ]
-
-    shown = dedupe(find, f"We ran.\n\nCake?\n{MARKUP}")
-    count, *groups = ElementTree.fromstring(f"<p>{shown}</p>")
-    assert count.text == "Texts: 3; groups: 2"
-    assert [["".join(line.itertext()) for line in group] for group in groups] == [
-        ["We ran. kept", f"{MARKUP} duplicate 0.900"],
-        ["Cake? kept"],
-    ]
+def test_another_host_name_is_refused(page):
+    assert page.request.get(page.url, headers={"Host": "rebound.example"}).status == 400
 
 
 def test_copies_are_one_group(page):
@@ -115,7 +92,6 @@ def test_copies_are_one_group(page):
 def test_bad_input_is_explained(page):
     expect(ask(page, "Parse", {"Text": " "})).to_contain_text("The text is empty.")
     expect(ask(page, "Parse", {"Text": "a" * 2001})).to_contain_text("this page takes 2,000")
-    expect(ask(page, "Events", {"Text": "We ran.", "Only this frame": "Chosing"})).to_contain_text("mean Choosing")
     boxes = {"Passage": "We ran.", "Question": "How?", "Options": "one"}
     expect(ask(page, "Answer", boxes)).to_contain_text("Give from 2 to 26 options")
 

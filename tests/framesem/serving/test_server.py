@@ -13,14 +13,18 @@ from queue import Queue
 from unittest.mock import patch
 
 import pytest
+import torch
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
+from pydantic import TypeAdapter
 
 import tiny
+from framesem import InputError
 from framesem.cli.main import main
-from framesem.models.table import MATCHING
-from framesem.serving import routes, server
-from framesem.serving.models import choose_models
+from framesem.jobs import JOBS, MatchJob, ParseJob
+from framesem.jobs.choosing import choose_models
+from framesem.serving import limits
+from framesem.serving.hosts import HostCheck
 
 JSON = {"Content-Type": "application/json"}
 PAIRS = [
@@ -83,21 +87,14 @@ def nearly(value):
 
 
 @pytest.fixture(scope="module")
-def models(tiny_folders, tiny_parser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
-    tiny.with_events(tiny_parser).save_pretrained(folder / "parser")
-    tiny.save_classifier(folder / "embedder")
-    tiny.fmsr(takes_pairs=True, id2label={0: "contradiction", 1: "neutral", 2: "entailment"}).save_pretrained(
-        folder / "nli"
-    )
-    tiny.processor().save_pretrained(folder / "nli")
-    own = {"parse": "parser", "events": "parser", "match": "nli", "check": "nli", "embedder": "embedder"}
-    return {job: str(folder / name) for job, name in own.items()} | {"answer": str(tiny_folders["multiple-choice"])}
+def models(job_models):
+    return job_models
 
 
 @pytest.fixture(scope="module")
 def address(models):
-    flags = (f"--model={models[job]}" for job in ("parse", "match", "answer"))
+    flags = (f"--model={models[job]}" for job in ("parse", "match", "dedupe", "answer"))
+    flags = [*flags, f"--model=match={models['match']}", "--allow-host", "Mine.example"]
     with served(*flags, "--embedding-model", models["embedder"]) as address:
         yield address
 
@@ -106,24 +103,27 @@ def address(models):
 def held(monkeypatch):
     """A server whose parse notes each batch, waits to be let `go`, and gives its texts back. It has no real model."""
 
-    def parse(_, texts, *, min_score: routes._MinScore = 0.0):
+    def parse(_, texts, options):
         parse.batches.append(texts)
         parse.busy.set()
-        assert parse.go.wait(60)
+        while not parse.go.wait(0.01):
+            torch.nn.Identity()(None)
         if "bad" in texts:
-            raise ValueError(f"Input {texts.index('bad') + 1} is bad.")
+            raise InputError(f"Input {texts.index('bad') + 1} is bad.")
         if "crash" in texts:
-            raise RuntimeError("Out of memory.")
-        return [[text, min_score] for text in texts]
+            raise ValueError("A fault of ours.")
+        return [[text, options.min_score] for text in texts]
 
-    def load(name, *, kind, **_):
-        parse.loads.append(kind)
-        if kind != "frame_parser":
+    def load(job):
+        parse.loads.append(job.name)
+        if job.name != "parse":
             raise OSError("No network.")
+        return "a model"
 
     parse.batches, parse.loads, parse.busy, parse.go = [], [], threading.Event(), threading.Event()
-    monkeypatch.setattr(routes, "PARSING", [routes.Route(parse, ["a text"], {})])
-    monkeypatch.setattr("framesem.serving.models.load_pipeline", load)
+    monkeypatch.setattr(ParseJob, "run", parse)
+    for job in (ParseJob, MatchJob):
+        monkeypatch.setattr(job, "load_model", load)
     with served("--queue", 5) as parse.address:
         yield parse
         parse.go.set()
@@ -169,20 +169,29 @@ def test_a_job_answers_as_its_command_does(address, models, framesem, job, input
 def test_it_listens_on_the_loopback_and_says_what_it_serves(address, models):
     status, health = ask(address, "health")
     assert (address[0], status, health["limits"]["queue"]) == ("127.0.0.1", 200, 64)
-    jobs = ("parse", "events", "match", "check", "answer")
+    jobs = ("parse", "events", "match", "check", "dedupe", "answer")
     assert health["jobs"] == {job: {"model": models[job], "loaded": True, "queued": 0} for job in jobs}
+    (connection := HTTPConnection(*address)).request("HEAD", "/health")
+    assert connection.getresponse().status == 200
 
 
 @pytest.mark.parametrize(
     ("job", "body", "cause"),
     [
         ("match", b'{"inputs": ', "not JSON"),
-        ("match", b'{"inputs": "caf\xe9"}', "not JSON"),
-        ("match", {"inputs": [PAIRS[0], "One text."]}, "Input 2 must be a pair"),
-        ("match", {"inputs": PAIRS, "parameters": {"threshold": 2}}, "from 0 to 1"),
+        ("match", {"inputs": [PAIRS[0], "One text."]}, "Input 2: This model compares two texts"),
+        (
+            "match",
+            {"inputs": PAIRS, "parameters": {"threshold": 2}},
+            "'threshold': It should be less than or equal to 1",
+        ),
+        ("match", {"inputs": PAIRS, "threshold": 0.5}, "Put 'threshold' under one of them"),
+        ("match", {"inputs": PAIRS, "parameters": {"treshold": 0.5}}, "Did you mean threshold"),
+        ("match", {"inputs": [PAIRS[0], {"text": "a"}]}, "Input 2: 'text_pair': Field required"),
+        ("match", {"parameters": {}}, "'inputs': Field required"),
         ("match", {"inputs": PAIRS[:1] * 257}, "256 inputs"),
         ("events", {"inputs": "We ran.", "parameters": {"frame": ["Chosing"]}}, "mean Choosing"),
-        ("events", {"inputs": "We ran.", "parameters": {"verb": [7]}}, "'verb' is unknown, or of the wrong type"),
+        ("events", {"inputs": "We ran.", "parameters": {"verb": [7]}}, "'verb': Item 1: It should be a valid string"),
         ("check", {"inputs": [CLAIMS[0], {"source": "", "claim": " "}]}, "Input 2: The claim has no words"),
         ("answer", {"inputs": QUESTIONS[0] | {"choices": ["one"]}}, "Input 1: A question needs at least two"),
     ],
@@ -196,17 +205,67 @@ def test_a_bad_request_is_told_why(address, job, body, cause):
 def test_the_limits_on_a_body(address, monkeypatch):
     assert ask(address, "parse", b" " * 4_000_001) == (413, {"error": "A request may have 4,000,000 bytes."})
     assert ask(address, "parse", {"inputs": "We ran."}, {"Content-Type": "text/plain"})[0] == 415
-    monkeypatch.setattr(server, "_BODY_SECONDS", 0.05)
+    assert ask(address, "parse", b'{"inputs": "caf\xe9"}')[0] == 400
+    monkeypatch.setattr(limits, "SECONDS_TO_ARRIVE", 0.5)
     assert ask(address, "parse", b"{", JSON | {"Content-Length": "2"})[0] == 408
     until_queued(address, 0)
 
 
 def test_requests_that_wait_are_one_batch_if_their_parameters_agree(held):
-    connections = queue_up(held, "a", ["b", "c"], {"inputs": "d", "parameters": {"min_score": 1}}, "e", ["f"] * 62)
+    many = list(map(str, range(62)))
+    connections = queue_up(held, "a", ["b", "c"], {"inputs": "d", "parameters": {"min_score": 1}}, "e", many)
     held.go.set()
-    expected = [[["a", 0]], [["b", 0], ["c", 0]], [["d", 1]], [["e", 0]], [["f", 0]] * 62]
+    expected = [[["a", 0]], [["b", 0], ["c", 0]], [["d", 1]], [["e", 0]], [[text, 0] for text in many]]
     assert [found for _, found in answers(connections)] == expected
-    assert held.batches == [["a"], ["b", "c", "e"], ["d"], ["f"] * 62]
+    assert held.batches == [["a"], ["b", "c", "e"], ["d"], many]
+
+
+def test_an_input_is_computed_once(held):
+    held.go.set()
+    assert ask(held.address, "parse", {"inputs": ["a", "b", "a"]}) == (200, [["a", 0], ["b", 0], ["a", 0]])
+    assert ask(held.address, "parse", {"inputs": ["c", "b"]}) == (200, [["c", 0], ["b", 0]])
+    assert ask(held.address, "parse", {"inputs": "b", "parameters": {"min_score": 1}}) == (200, [["b", 1]])
+    assert held.batches == [["a", "b"], ["c"], ["b"]]
+
+
+def test_work_stops_when_its_client_has_gone(held):
+    long, waiting = queue_up(held, "long", "next")
+    held.busy.clear()
+    long.close()
+    assert held.busy.wait(60) and held.batches == [["long"], ["next"]]
+    held.go.set()
+    assert answers([waiting]) == [(200, [["next", 0]])]
+
+
+@pytest.mark.parametrize("is_reused", [False, True])
+def test_a_client_whose_headers_are_late_is_cut_off(address, monkeypatch, is_reused):
+    monkeypatch.setattr(limits, "SECONDS_TO_ARRIVE", 0.5)
+    (connection := HTTPConnection(*address, timeout=60)).connect()
+    if is_reused:
+        connection.request("GET", "/health")
+        connection.getresponse().read()
+    connection.sock.sendall(b"POST /parse HTTP/1.1\r\nHost: local")
+    assert connection.sock.recv(1) == b""
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("rebound.example:8000", 400),
+        ("localhost.rebound.example", 400),
+        ("LOCALHOST:1", 200),
+        ("[::1]:80", 200),
+        ("mine.example", 200),
+    ],
+)
+def test_it_answers_only_to_its_own_names(address, host, status):
+    assert ask(address, "health", None, {"Host": host})[0] == status
+
+
+@pytest.mark.parametrize(("headers", "is_taken"), [([], True), ([(b"origin", b"http://models:8000")], False)])
+def test_on_a_network_another_name_is_taken_from_a_program_but_not_from_a_page(headers, is_taken):
+    scope = {"type": "http", "server": ("192.0.2.7", 8000), "headers": [(b"host", b"models:8000"), *headers]}
+    assert HostCheck(None)._takes(scope) == is_taken
 
 
 def test_a_request_that_fails_fails_alone(held):
@@ -238,14 +297,14 @@ def test_a_model_loads_when_first_asked_and_one_that_cannot_is_the_servers_fault
         {"error": "The model of match could not be loaded. No network."},
     )
     assert [ask(held.address, "parse", {"inputs": text})[0] for text in "ab"] == [200, 200]
-    assert held.loads == ["fmsr", "frame_parser"]
+    assert held.loads == ["match", "parse"]
     jobs = ask(held.address, "health")[1]["jobs"]
     assert jobs["parse"]["loaded"] and not jobs["match"]["loaded"]
-    assert jobs["check"]["model"] == MATCHING.commands["framesem.cli.check"]
+    assert jobs["match"]["model"] == "fmsr-nli"
 
 
 def test_named_jobs_are_the_only_ones_and_load_at_once(monkeypatch):
-    monkeypatch.setattr("framesem.serving.models.load_pipeline", lambda *_, **__: None)
+    monkeypatch.setattr("framesem.jobs.EventsJob.load_model", lambda _: "a model")
     with served("events") as address:
         assert ask(address, "health")[1]["jobs"] == {"events": {"model": "parser", "loaded": True, "queued": 0}}
         assert ask(address, "parse", {"inputs": "We ran."}) == (404, {"error": "Not Found"})
@@ -271,16 +330,20 @@ def test_a_mistake_in_the_flags_ends_it_before_it_serves(framesem, models):
         framesem("serve", "--port", taken.getsockname()[1])
 
 
-def test_each_example_of_the_openapi_description_runs(address):
-    paths = ask(address, "openapi.json")[1]["paths"]
-    bodies = {path: ways["post"]["requestBody"] for path, ways in paths.items() if "post" in ways}
-    assert list(bodies) == ["/parse", "/events", "/match", "/check", "/answer"]
-    for path, body in bodies.items():
-        status, (result,) = ask(address, path[1:], body["content"]["application/json"]["example"])
-        described = paths[path]["post"]["responses"]["200"]["content"]["application/json"]["schema"]
-        assert status == 200 and result.keys() >= set(described["items"]["required"])
+@pytest.mark.parametrize("job", JOBS)
+def test_the_schema_has_each_routes_example_result_and_errors(address, job):
+    described = ask(address, "openapi.json")[1]
+    (example,) = described["components"]["schemas"][f"{job.name.title()}Request"]["examples"]
+    status, (result,) = ask(address, job.name, example)
+    assert status == 200 and result.keys() <= job.result_type.__annotations__.keys()
+    TypeAdapter(job.result_type).validate_python(result, strict=True)
+    responses = described["paths"][f"/{job.name}"]["post"]["responses"]
+    schemas = {status: str(response["content"]["application/json"]["schema"]) for status, response in responses.items()}
+    assert job.result_type.__name__ in schemas.pop("200")
+    assert "400" in schemas and all("Failure" in schema for schema in schemas.values())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
 def test_the_page_runs_a_job_with_no_other_host(address):
     url = "http://{}:{}/".format(*address)

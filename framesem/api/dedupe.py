@@ -12,12 +12,13 @@ from transformers import Pipeline
 
 from frame_parsing.formats.text_files import FilePath
 from frame_parsing.text.limits import check_text
-from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, load_embedder
+from framesem.api.calls import split_keywords
+from framesem.duplicates.embedding import EMBEDDING_MODEL
 from framesem.duplicates.entries import Row, ids_in
-from framesem.duplicates.finder import THRESHOLD, Result, find_duplicates, is_kept, result_names
-from framesem.duplicates.scorer import DuplicateScorer
-from framesem.models.loading import load_pipeline
-from framesem.models.table import MATCHING
+from framesem.duplicates.finder import Result, result_names
+from framesem.duplicates.index import Removal, remove_rows
+from framesem.jobs.dedupe import DedupeJob, DedupeOptions
+from framesem.jobs.loader import Loader
 from framesem.runtime import Runtime
 from framesem.tables.cells import as_text
 from framesem.tables.columns import Columns
@@ -32,18 +33,13 @@ def dedupe(
     *,
     text_column: str | None = None,
     id_column: str | None = None,
-    kept_only: bool = False,
     index: FilePath | None = None,
     index_only: bool = False,
     against: Rows | FilePath | None = None,
     against_column: str | None = None,
-    model: FilePath | Pipeline = MATCHING.commands["framesem.cli.dedupe"],
+    model: FilePath | Pipeline | None = None,
     embedding_model: str | SentenceTransformer = EMBEDDING_MODEL,
-    threshold: float = THRESHOLD,
-    positive_label: str | None = None,
-    neighbours: int = NEIGHBOURS,
-    min_similarity: float = MIN_SIMILARITY,
-    device: str | None = None,
+    **options: Any,
 ) -> Any:
     """Group the texts that mean the same, or look each up `against` other rows or a saved index.
 
@@ -52,9 +48,10 @@ def dedupe(
     Args:
         rows: Texts, dicts, a Series or a DataFrame. None and NaN are empty texts.
         id_column: Whose cell is given as `kept_id`. Without one, that is a row's pandas label, or its place from 0.
-        kept_only: Leave out the duplicates.
         index: A file of the rows of earlier calls. These rows are grouped with them, and then added.
-        index_only: Add the rows to the `index` without judging them.
+        index_only: Add the rows to the `index` without scoring them.
+        options: `threshold`, `positive_label`, `neighbours`, `min_similarity` and `kept_only`; and `device`, `dtype`,
+            `batch_size` and `fast`.
 
     Returns:
         Each row with its result: a new DataFrame for a DataFrame or a Series, and otherwise a list of dicts.
@@ -65,7 +62,8 @@ def dedupe(
     """
     if index_only and not index:
         raise InputError("index_only needs an index.")
-    table = _as_table(rows, text_column)
+    runtime, options = split_keywords(options)
+    chosen, table = DedupeOptions.of(**options), _as_table(rows, text_column)
     entries = _entries(table, text_column, "text_column")
     ids = ids_in([entry.cells for entry in entries], id_column)
     if not any(one is not None for one in ids) and isinstance(table, pd.DataFrame):
@@ -78,30 +76,32 @@ def dedupe(
         known = _entries(_as_table(against, against_column), against_column, "against_column")
     names = result_names(known)
 
-    runtime = Runtime(device, fast=isinstance(model, Pipeline) and getattr(model.model, "is_fast", False))
-    embedder = load_embedder(embedding_model, runtime) if isinstance(embedding_model, str) else embedding_model
-    if not index_only and not isinstance(model, Pipeline):
-        model = load_pipeline(model, kind=MATCHING.model_type, device=device)
-    results = find_duplicates(
-        entries,
-        embedder,
-        None if index_only else DuplicateScorer.of(model, positive_label),
-        threshold=threshold,
-        neighbours=neighbours,
-        min_similarity=min_similarity,
-        index=Path(index) if index else None,
-        against=known,
-        embedder_name=embedding_model if isinstance(embedding_model, str) else "given from Python",
+    # The embedder is as fast as a matcher that is loaded already.
+    is_fast = isinstance(model, Pipeline) and getattr(model.model, "is_fast", False)
+    job = DedupeJob(model, Loader(Runtime(**{"fast": is_fast} | runtime), embedding_model))
+    if not index_only:
+        job.load()
+    results = job.find(
+        entries, chosen, against=known, index=Path(index) if index else None, index_only=index_only
     ).results
-    places = [place for place, result in enumerate(results) if not kept_only or is_kept(result)]
+    places = [place for place, result in enumerate(results) if chosen.keeps(result)]
     if isinstance(table, pd.DataFrame):
         return _joined(table, results, names).iloc[places]
     renamed = renamer(names)
     return [renamed(entries[place].cells) | results[place] for place in places]
 
 
+def remove_from_index(index: FilePath, ids: Iterable[object]) -> Removal:
+    """Delete the rows with these ids from an index of duplicates, and leave no copy of their texts in the file.
+
+    Returns:
+        The counts `removed` and `remaining`, and the `unknown_ids` that no row had.
+    """
+    return remove_rows(Path(index), [ids] if isinstance(ids, str | int) else ids)
+
+
 def _joined(table: pd.DataFrame, results: list[Result], names: Collection[str]) -> pd.DataFrame:
-    """The user's columns keep their types, and the rows their labels."""
+    """Add the results to the table as columns. The user's columns keep their types, and the rows their labels."""
     # As objects, or else a missing match would turn the other ids into floats.
     found = pd.DataFrame(results, index=table.index, columns=None if results else list(names), dtype=object)
     if "truncated" in found:

@@ -92,7 +92,7 @@ def test_a_series_keeps_its_index_and_may_have_gaps(parsed, tiny_parser):
         (replace(NEWS[2], layers=("frames",)), {}, "without the events layer"),
         (NEWS, {"frame": "commerce_bye"}, "Did you mean Commerce_buy"),
         (NEWS, {"related": True}, "no frame"),
-        (NEWS, {"min_score": 80}, "from 0 to 1"),
+        (NEWS, {"min_score": 80}, "less than or equal to 1"),
     ],
 )
 def test_mistakes(texts, options, cause):
@@ -150,7 +150,7 @@ def test_a_bad_row_stops_the_run_or_keeps_its_place(events, parsed):
 
 @pytest.mark.parametrize(("flags", "asked_again"), [([], TEXTS[2:]), (["--verb", "buy"], TEXTS)])
 def test_a_stopped_run_resumes_under_the_same_flags(events, parsed, monkeypatch, flags, asked_again):
-    monkeypatch.setattr("framesem.cli.events._TEXTS_AT_ONCE", 2)
+    monkeypatch.setattr("framesem.cli.jobs.EventsCommand.rows_at_once", 2)
     command, parse = ("--file", "news.txt", "--output"), FrameParser.parse
 
     def interrupted(*arguments, **options):

@@ -1,0 +1,1 @@
+"""The jobs, called from Python."""

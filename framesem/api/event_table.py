@@ -1,0 +1,67 @@
+"""The table of events, as a pandas DataFrame."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, Any
+
+import pandas
+
+from frame_parsing.annotation.annotation import Annotation
+from framesem.api.calls import split_keywords
+from framesem.jobs.events import EventOptions, EventRow, EventsJob, event_rows
+from framesem.jobs.loader import Loader
+from framesem.runtime import Runtime
+from modeling_frames.errors import InputError
+
+if TYPE_CHECKING:
+    from frame_parsing.frame_parser import FrameParser
+
+_TEXTS_AT_ONCE = 2048
+# Any other column is one of texts, even if it happens to be empty.
+_DTYPES = {bool: bool, float: float, float | None: float, int: int, int | None: pandas.Int64Dtype()}
+
+
+def event_table(
+    texts: str | Annotation | Iterable[str | Annotation | None], *, parser: "FrameParser | None" = None, **options: Any
+) -> pandas.DataFrame:
+    """Return who did what to whom, with a row for each event. docs/who-did-what.md describes the rows and columns.
+
+    A row has the index of its text: the label in a Series, or else the position.
+
+    Args:
+        texts: Texts, or annotations that have events. A missing text has no events.
+        parser: The default is the bundled one, loaded for this call.
+        options: `frame`, `related`, `verb`, `min_score` and `sentence_per_line`, as for the command; and `device`,
+            `dtype`, `batch_size` and `fast`.
+
+    Example:
+        >>> from framesem import event_table
+        >>> event_table("The mill was not sold by Acme.")[["verb", "agent", "patient", "negated"]]
+           verb agent   patient  negated
+        0  sell  Acme  The mill     True
+    """
+    if isinstance(texts, pandas.DataFrame | Mapping):
+        raise InputError('This is a whole table. Give the column of its texts, as in event_table(news["text"]).')
+    runtime, options = split_keywords(options)
+    job, chosen = EventsJob(parser, Loader(Runtime(**runtime))), EventOptions.of(**options)
+    texts = [texts] if isinstance(texts, str | Annotation) else texts
+    column = texts if isinstance(texts, pandas.Series) else pandas.Series(list(texts), dtype=object)
+    items = ("" if is_missing else item for item, is_missing in zip(column, column.isna(), strict=True))
+    found = [(position, row) for position, rows in enumerate(_rows_of_each(items, job, chosen)) for row in rows]
+    index = column.index.take([position for position, _ in found])
+    dtypes = {name: _DTYPES.get(kind, pandas.StringDtype()) for name, kind in EventRow.__annotations__.items()}
+    return pandas.DataFrame([row for _, row in found], index=index, columns=list(dtypes)).astype(dtypes)
+
+
+def _rows_of_each(items: Iterable[Any], job: EventsJob, options: EventOptions) -> Iterator[list[EventRow]]:
+    for is_annotated, run in groupby(items, key=lambda item: isinstance(item, Annotation)):
+        if is_annotated:
+            yield from (event_rows(_having_events(annotation), options) for annotation in run)
+        while texts := list(islice(run, _TEXTS_AT_ONCE)):
+            yield from (result["events"] for result in job.run(job.checked(texts), options))
+
+
+def _having_events(annotation: Annotation) -> Annotation:
+    if not annotation.events and "events" not in annotation.layers:
+        raise InputError("An annotation was made without the events layer. Give its text instead.")
+    return annotation
