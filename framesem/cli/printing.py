@@ -3,11 +3,20 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
+from typing import Any
+
+_SIDES = {"text": "first", "text_pair": "second"}
 
 
-def marks(result: Mapping[str, object]) -> str:
+def marks(result: Mapping[str, Any]) -> str:
     """Return what people must know of a result before they trust it, to put at the end of its line."""
-    return "".join(f"  [{mark}]" for mark in ("truncated", "unreadable", "unsure") if mark in result)
+    cut = " and ".join(_SIDES[name] for name in result.get("truncated_texts", ()))
+    names = {
+        "truncated": f"truncated: {cut} text" if cut else "truncated",
+        "unreadable": "unreadable",
+        "unsure": "unsure",
+    }
+    return "".join(f"  [{name}]" for mark, name in names.items() if mark in result)
 
 
 def print_lines(lines: Iterable[str]) -> None:

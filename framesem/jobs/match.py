@@ -35,6 +35,8 @@ class Match(Result):
     """The probability of each label."""
     truncated: NotRequired[bool]
     """A text was cut to fit the model."""
+    truncated_texts: NotRequired[list[str]]
+    """Which: "text", "text_pair" or both."""
     unreadable: NotRequired[bool]
     """The texts differ in characters that the model cannot read."""
     explanation: NotRequired[dict[str, Any]]

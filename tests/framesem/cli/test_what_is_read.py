@@ -68,6 +68,7 @@ def test_the_commands_mark_and_count_what_was_cut(framesem, matcher, tiny_folder
     rows = records(framesem("match", "--file", "pairs.csv", "--model", matcher, "--json"))
     assert [(row.get("truncated"), row["input_truncated"]) for row in rows] == [(None, "x"), (True, "y")]
     assert "truncated to fit the model: 1" in framesem.stderr
+    assert "[truncated: second text]" in framesem("match", "a", LONG, "--model", matcher)
     Path("questions.jsonl").write_text("\n".join(map(json.dumps, tiny.QUESTIONS[::2])))
     lines = framesem("answer", "--file", "questions.jsonl", "--model", tiny_folders["multiple-choice"]).splitlines()
     assert [line.endswith("[truncated]") for line in lines] == [False, True]
