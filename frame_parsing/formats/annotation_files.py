@@ -1,4 +1,4 @@
-"""Files of annotations: our JSON Lines, SEMAFOR's and CoreNLP's JSON, and CoNLL-U. docs/formats.md describes them."""
+"""Reads and writes files of annotations. docs/formats.md describes the formats."""
 
 import gzip
 import json
@@ -19,23 +19,22 @@ from modeling_frames.errors import InputError, located
 from modeling_frames.writing import writing_atomically
 
 Read = TypeVar("Read")
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def read_annotations(path: FilePath) -> Iterator[Annotation]:
-    """The annotations of a file, one at a time. The content tells the format, and whether it is gzipped."""
+    """Yield the annotations of a file. The content tells the format, and whether it is gzipped."""
     return read_records(path, read_record)
 
 
 def read_records(path: FilePath, read: Callable[[Any], Read]) -> Iterator[Read]:
-    """What `read` makes of each record. An `InputError` that it raises gains the file and the line."""
+    """Yield what `read` makes of each record. An `InputError` that it raises gains the file and the line."""
     with open_input(path) as file:
         number, first = next(((number, line) for number, line in enumerate(file.lines(), 1) if line.strip()), (0, ""))
         if first.lstrip().startswith(("{", "[")):
             for record in json_records(file):
                 if isinstance(record.value, InputError):
                     raise record.value
-                with located(f"{file.name}, line {record.line}"):
+                with located(f"{file.name}, {'line' if record.is_line else 'record'} {record.number}"):
                     yield read(record.value)
         elif first.startswith("#") or "\t" in first:
             for annotation in read_conllu(file.lines(), f"{file.name}, "):
@@ -68,11 +67,11 @@ def write_annotations(annotations: Iterable[Annotation], path: FilePath) -> None
 def _written(annotation: Annotation, number: int, suffix: str) -> str:
     if suffix == ".conllu":
         return to_conllu(annotation, number)
-    return to_conll05(annotation) if suffix == ".props" else _ENCODER.encode(annotation.to_dict()) + "\n"
+    return to_conll05(annotation) if suffix == ".props" else json.dumps(annotation.to_dict(), ensure_ascii=False) + "\n"
 
 
 def read_record(record: Any) -> Annotation:
-    """One record of any format."""
+    """Return the annotation in one record of ours, of SEMAFOR's or of CoreNLP's."""
     match record:
         case Annotation():
             return record

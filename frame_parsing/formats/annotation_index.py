@@ -1,9 +1,8 @@
-"""Stored annotations, found by the raw text that they describe. docs/formats.md gives the rules."""
+"""Finds stored annotations by the raw text that they describe. docs/formats.md gives the rules."""
 
 import os
 import re
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -38,12 +37,12 @@ class AnnotationIndex:
 
     @classmethod
     def from_files(cls, paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[str]) -> "AnnotationIndex":
-        """An index of files in any of the formats that `read_annotations` reads."""
+        """Index files of any format that `read_annotations` reads."""
         paths = [paths] if isinstance(paths, str | os.PathLike) else paths
         return cls((str(path), read_annotations(path)) for path in paths)
 
     def lookup(self, text: str) -> Annotation:
-        """The annotation of `text`, with offsets that count its characters. A blank text needs no stored one."""
+        """Return the annotation of `text`, with offsets that count its characters. A blank text needs no stored one."""
         spelling = Spelling(text)
         if not spelling.skeleton:
             return Annotation(text)
@@ -53,7 +52,7 @@ class AnnotationIndex:
 
 
 class _Layer:
-    """The annotations that supply one kind of information, by the skeleton of their text."""
+    """The annotations that supply the frames, the syntax or both, keyed by their text's `skeleton`."""
 
     def __init__(self, kind: str, sources: Sequence[tuple[str, list[Annotation]]]) -> None:
         self._description = f"{kind} in {', '.join(name for name, _ in sources)}"
@@ -76,27 +75,22 @@ class _Layer:
         self._by_skeleton.setdefault(skeleton(annotation.text), {}).setdefault(annotation.text, annotation)
 
     def _cover(self, raw: Spelling) -> list[Span]:
-        """The fewest stored skeletons that make up that of the text, by a breadth-first search."""
-        size = len(raw.skeleton)
-        if raw.skeleton in self._by_skeleton:
-            return [(0, size)]
-        edges = raw.word_edges()
-        start_of: dict[int, int] = {}
-        waiting = deque([0])
-        while waiting and size not in start_of:
-            start = waiting.popleft()
+        """Return the fewest spans of stored skeletons that make up that of the text, by a breadth-first search."""
+        size, edges = len(raw.skeleton), raw.word_edges()
+        covers: dict[int, list[Span]] = {0: []}
+        for start in (reached := [0]):
             for end in edges[bisect_right(edges, start) : bisect_right(edges, start + self._longest)]:
-                if end not in start_of and raw.skeleton[start:end] in self._by_skeleton:
-                    start_of[end] = start
-                    waiting.append(end)
-        if size not in start_of:
-            raise self._missing(raw, max(start_of, default=0))
-        spans = [(start_of[size], size)]
-        while end := spans[-1][0]:
-            spans.append((start_of[end], end))
-        return spans[::-1]
+                if end not in covers and raw.skeleton[start:end] in self._by_skeleton:
+                    covers[end] = [*covers[start], (start, end)]
+                    reached.append(end)
+            if size in covers:
+                return covers[size]
+        rest = raw.text[slice(*raw.to_text((max(covers), size)))]
+        where = f", from {_quoted(rest)} on" if max(covers) else ""
+        raise InputError(f"Found no {self._description} for the text {_quoted(raw.text)}{where}.")
 
     def _part(self, raw: Spelling, span: Span) -> tuple[Annotation, MoveSpan]:
+        """Return the stored annotation of a part of the text, and a function that moves its spans into the text."""
         start, end = span
         candidates = self._by_skeleton[raw.skeleton[start:end]]
         spaces = Spelling(raw.text[slice(*raw.to_text(span))]).spaces() if len(candidates) > 1 else set()
@@ -108,11 +102,6 @@ class _Layer:
             return raw.to_text((start + first, start + stop))
 
         return candidates[stored.text], move
-
-    def _missing(self, raw: Spelling, covered: int) -> InputError:
-        rest = raw.text[slice(*raw.to_text((covered, len(raw.skeleton))))]
-        where = f", from {_quoted(rest)} on" if covered else ""
-        return InputError(f"Found no {self._description} for the text {_quoted(raw.text)}{where}.")
 
 
 def _has_syntax(annotation: Annotation) -> bool:

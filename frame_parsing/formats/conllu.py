@@ -1,45 +1,115 @@
-"""CoNLL-U, the format of Universal Dependencies: https://universaldependencies.org/format.html"""
+"""Reads and writes CoNLL-U, the format of Universal Dependencies: https://universaldependencies.org/format.html"""
 
 import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
+from typing import NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.records import Span, Word, sentence_finder
 from modeling_frames.errors import InputError
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)", re.DOTALL)
-# A word is 3, a multiword token 3-4 and an empty node 3.1.
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_COMMENT_OR_EMPTY_NODE = re.compile(r"#|\d+\.\d+\t")
+_NUMBER = re.compile("[0-9]{1,9}")
 _NO_SPACE = "SpaceAfter=No"
 # CoNLL-U has no escapes, yet UTF-8 cannot hold a lone surrogate, and a terminal obeys a control character.
 _UNWRITABLE = re.compile("[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\ud800-\udfff]")
 
 
-@dataclass(slots=True)
-class _Token:
-    """A stretch of the text and the forms of the words that it holds: "don't" holds "do" and "n't"."""
+class _Line(NamedTuple):
+    """The columns that are read of a word, or of a multiword token such as "don't", whose `id` is like "3-4"."""
 
     where: str
+    id: str
     form: str
+    lemma: str
+    pos: str
+    head: str
+    dep: str
     space_after: bool
-    word_count: int
-    word_forms: list[str]
 
 
 def read_conllu(lines: Iterable[str], source: str = "") -> Iterator[Annotation]:
-    """One annotation for each sentence. The message of an error starts with `source` and "line N: "."""
+    """Yield an annotation for each sentence. The message of an error starts with `source` and "line N: "."""
     placed = ((f"{source}line {number}", line) for number, line in enumerate(lines, 1))
-    for is_blank, block in groupby(placed, key=lambda placed_line: not placed_line[1].strip()):
-        if not is_blank and (annotation := _read_sentence(block)):
-            yield annotation
+    for _, group in groupby(placed, key=lambda placed_line: not placed_line[1].strip()):
+        block = [(where, line) for where, line in group if line.strip()]
+        text = next((comment[1].strip() for _, line in block if (comment := _TEXT_COMMENT.match(line))), "")
+        if rows := [_read_line(where, line) for where, line in block if not _COMMENT_OR_EMPTY_NODE.match(line)]:
+            yield _read_sentence(text, list(_tokens(iter(rows))))
+        elif text:
+            raise InputError(f'{block[-1][0]}: No word lines follow "# text". A blank line ends a sentence.')
+
+
+def _read_line(where: str, line: str) -> _Line:
+    if len(columns := line.rstrip("\r\n ").split("\t")) < 10 or any(columns[10:]):
+        raise InputError(f"{where}: A CoNLL-U word has 10 columns separated by tabs, but this has {len(columns)}.")
+    if not columns[1].strip():
+        raise InputError(f"{where}: The FORM is empty.")
+    word_id, form, lemma, pos, _, _, head, dep, _, misc = columns[:10]
+    return _Line(where, word_id, form, lemma, pos, head, dep, _NO_SPACE not in misc.split("|"))
+
+
+def _tokens(lines: Iterator[_Line]) -> Iterator[tuple[_Line, list[_Line]]]:
+    """Yield each token with its words: itself, or the lines that follow a multiword token."""
+    count = 0
+    for token in lines:
+        last = token.id.partition("-")[2]
+        size = max(int(last) - count, 1) if _NUMBER.fullmatch(last) else 0
+        if len(words := list(islice(lines, size)) if size else [token]) < size:
+            raise InputError(f"{token.where}: Some words of this multiword token are missing.")
+        for word in words:
+            if word.id != str(count := count + 1):
+                found = reprlib.repr(word.id)
+                raise InputError(f"{word.where}: Expected word {count}, not {found}. A blank line ends a sentence.")
+        yield token, words
+
+
+def _read_sentence(text: str, tokens: list[tuple[_Line, list[_Line]]]) -> Annotation:
+    text = text or "".join(token.form + " " * token.space_after for token, _ in tokens).rstrip()
+    count, end = sum(len(lines) for _, lines in tokens), 0
+    words: list[Word] = []
+    for token, lines in tokens:
+        start, end = _find_token(token, text, end)
+        spans = _split_token(text, start, end, [line.form for line in lines])
+        words += (_read_word(line, span, count) for line, span in zip(lines, spans, strict=True))
+    if text[end:].strip():
+        raise InputError(f'{token.where}: The words end here, but "# text" goes on: {reprlib.repr(text[end:])}.')
+    return Annotation(text, ((0, len(text)),), tuple(words))
+
+
+def _find_token(token: _Line, text: str, offset: int) -> Span:
+    """Return the span of a token that comes next in the text, whatever white space lies before or inside it."""
+    starts = []
+    for part in token.form.split():
+        starts.append(start := text.find(part, offset))
+        if start < 0 or text[offset:start].strip():
+            found = reprlib.repr(text[offset:].lstrip())
+            raise InputError(f'{token.where}: The FORM is {reprlib.repr(token.form)}, but "# text" has {found}.')
+        offset = start + len(part)
+    return starts[0], offset
+
+
+def _split_token(text: str, start: int, end: int, forms: list[str]) -> list[Span]:
+    # Words that do not spell their token, as "de" and "el" for "del", all get the whole of it.
+    if "".join(forms).lower() != text[start:end].lower() or sum(map(len, forms)) != end - start:
+        return [(start, end)] * len(forms)
+    return list(pairwise(accumulate(map(len, forms), initial=start)))
+
+
+def _read_word(line: _Line, span: Span, count: int) -> Word:
+    if line.head != "_" and not (_NUMBER.fullmatch(line.head) and int(line.id) != int(line.head) <= count):
+        raise InputError(f"{line.where}: The HEAD must be 0 or another of the {count} words, not {line.head!r}.")
+    head = None if line.head == "_" or int(line.head) == 0 else int(line.head) - 1
+    dep, lemma, pos = (None if column in ("_", "") else column for column in (line.dep, line.lemma, line.pos))
+    return Word(*span, head, dep, line.lemma if line.form == line.lemma else lemma, pos)
 
 
 def to_conllu(annotation: Annotation, text_id: int | str | None = None) -> str:
-    """The words and syntax, each sentence ending in a blank line. With a `text_id`, sentences get a `sent_id`."""
+    """Return the words and syntax as CoNLL-U. With a `text_id`, each sentence gets a `sent_id`."""
     text = annotation.text
     words = annotation.words or tuple(Word(*match.span()) for match in re.finditer(r"\S+", text))
     lines = []
@@ -50,109 +120,14 @@ def to_conllu(annotation: Annotation, text_id: int | str | None = None) -> str:
     return _UNWRITABLE.sub("\ufffd", "".join(line + "\n" for line in lines))
 
 
-def _read_sentence(block: Iterable[tuple[str, str]]) -> Annotation | None:
-    text = ""
-    tokens: list[_Token] = []
-    rows: list[tuple[str, list[str]]] = []
-    for where, line in block:
-        if line.startswith("#"):
-            if comment := _TEXT_COMMENT.match(line):
-                text, text_where = comment[1].strip(), where
-            continue
-        columns = line.rstrip("\r\n ").split("\t")
-        first, separator, last = _read_id(columns, where, len(rows) + 1)
-        if separator == ".":
-            continue
-        if separator or not tokens or len(tokens[-1].word_forms) == tokens[-1].word_count:
-            _check_complete(tokens)
-            tokens.append(_Token(where, columns[1], _NO_SPACE not in columns[9].split("|"), last - first + 1, []))
-        if not separator:
-            tokens[-1].word_forms.append(columns[1])
-            rows.append((where, columns))
-    _check_complete(tokens)
-    if not rows:
-        if text:
-            raise InputError(f'{text_where}: No word lines follow "# text". A blank line ends a sentence.')
-        return None
-    text = text or "".join(token.form + " " * token.space_after for token in tokens).rstrip()
-    spans = _word_spans(text, tokens)
-    words = tuple(_read_word(*row, span, len(rows)) for row, span in zip(rows, spans, strict=True))
-    return Annotation(text, ((0, len(text)),), words)
-
-
-def _read_id(columns: list[str], where: str, expected: int) -> tuple[int, str | None, int]:
-    if len(columns) < 10 or any(columns[10:]):
-        raise InputError(f"{where}: A CoNLL-U word has 10 columns separated by tabs, but this has {len(columns)}.")
-    if not (match := _ID.fullmatch(columns[0])):
-        raise InputError(f"{where}: The ID must be like 3, 3-4 or 3.1, not {reprlib.repr(columns[0])}.")
-    first, separator, last = int(match[1]), match[2], int(match[3] or match[1])
-    if separator != "." and not expected == first <= last:
-        raise InputError(f"{where}: Expected word {expected}, not {columns[0]}. A blank line ends a sentence.")
-    if not columns[1].strip():
-        raise InputError(f"{where}: The FORM is empty.")
-    return first, separator, last
-
-
-def _check_complete(tokens: list[_Token]) -> None:
-    if tokens and len(tokens[-1].word_forms) < tokens[-1].word_count:
-        raise InputError(f"{tokens[-1].where}: Some words of this multiword token are missing.")
-
-
-def _word_spans(text: str, tokens: list[_Token]) -> list[Span]:
-    spans: list[Span] = []
-    end = 0
-    for token in tokens:
-        start = end = _skip_spaces(text, end)
-        for part in token.form.split():
-            end = _skip_spaces(text, end)
-            if not text.startswith(part, end):
-                found = reprlib.repr(text[start : start + len(token.form) + 10])
-                raise InputError(f'{token.where}: The FORM is {reprlib.repr(token.form)}, but "# text" has {found}.')
-            end += len(part)
-        spans += _split_token(text, start, end, token.word_forms)
-    if text[end:].strip():
-        raise InputError(f'{tokens[-1].where}: The words end here, but "# text" goes on: {reprlib.repr(text[end:])}.')
-    return spans
-
-
-def _skip_spaces(text: str, offset: int) -> int:
-    return next((place for place in range(offset, len(text)) if not text[place].isspace()), len(text))
-
-
-def _split_token(text: str, start: int, end: int, forms: list[str]) -> list[Span]:
-    # Words that do not spell their token, as "de" and "el" for "del", all get the whole of it.
-    if "".join(forms).lower() != text[start:end].lower() or sum(map(len, forms)) != end - start:
-        return [(start, end)] * len(forms)
-    return list(pairwise(accumulate(map(len, forms), initial=start)))
-
-
-def _read_word(where: str, columns: list[str], span: Span, word_count: int) -> Word:
-    word_id, form, lemma, pos, _, _, head, dep = columns[:8]
-    if head != "_" and not (re.fullmatch("[0-9]{1,9}", head) and int(word_id) != int(head) <= word_count):
-        raise InputError(f"{where}: The HEAD must be 0 or another of the {word_count} words, not {head!r}.")
-    index = None if head == "_" or int(head) == 0 else int(head) - 1
-    return Word(*span, index, _given(dep), lemma if form == lemma else _given(lemma), _given(pos))
-
-
-def _given(column: str) -> str | None:
-    return None if column in ("_", "") else column
-
-
-def _sentence_ranges(annotation: Annotation, words: Sequence[Word]) -> Iterator[range]:
-    """The word indices of each sentence. Sentences that an arc joins become one, as a head cannot leave its own."""
+def _sentence_ranges(annotation: Annotation, words: Sequence[Word]) -> list[range]:
+    """Return the word indices of each sentence. Sentences that an arc joins become one: a head cannot leave its own."""
     sentence_of = sentence_finder(annotation)
-    reach = list(range(len(words)))
+    starts = {i for i in range(1, len(words)) if sentence_of(words[i].start) != sentence_of(words[i - 1].start)}
     for index, word in enumerate(words):
         if word.head is not None:
-            left, right = sorted((index, word.head))
-            reach[left] = max(reach[left], right)
-    first = furthest = 0
-    for index, word in enumerate(words):
-        furthest = max(furthest, reach[index])
-        is_last = index + 1 == len(words)
-        if is_last or (furthest == index and sentence_of(word.start) != sentence_of(words[index + 1].start)):
-            yield range(first, index + 1)
-            first = index + 1
+            starts.difference_update(range(min(index, word.head) + 1, max(index, word.head) + 1))
+    return [range(*bounds) for bounds in pairwise(sorted({0, *starts, len(words)}))]
 
 
 def _sentence_lines(text: str, words: Sequence[Word], sentence: range) -> list[str]:

@@ -1,59 +1,43 @@
-"""The JSON that the SEMAFOR frame parser writes: a record for each sentence, with spans that count tokens."""
+"""Reads the JSON of the SEMAFOR frame parser: a record for each sentence, with spans that count tokens."""
 
 import reprlib
 from itertools import accumulate
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.records import Element, Frame, Span, Word, make_element, make_frame
+from frame_parsing.annotation.stored_records import read_field
+from frame_parsing.records import Frame, Span, Word, make_element, make_frame
 from modeling_frames.errors import InputError
 
 
 def read_semafor(record: object) -> Annotation:
-    """One sentence. SEMAFOR keeps no raw text, so the text is its tokens with a space between them."""
-    match record:
-        case {"tokens": [*tokens], "frames": [*frames]} if all(isinstance(token, str) and token for token in tokens):
-            text = " ".join(tokens)
-            starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-            words = tuple(Word(start, start + len(token)) for start, token in zip(starts, tokens, strict=False))
-            in_order = sorted((_read_frame(frame, text, words) for frame in frames), key=lambda frame: frame.target)
-            return Annotation(text, ((0, len(text)),) if text else (), words, tuple(in_order))
-    raise _malformed("record", 'a list of "frames" and a list of "tokens", none of them empty', record)
+    """Return one sentence's annotation. SEMAFOR keeps no raw text, so the text is its tokens joined by spaces."""
+    tokens = read_field(record, "tokens", list)
+    if not all(isinstance(token, str) and token for token in tokens):
+        raise InputError(f'SEMAFOR\'s "tokens" must be words, not {reprlib.repr(tokens)}.')
+    text, starts = " ".join(tokens), accumulate((len(token) + 1 for token in tokens), initial=0)
+    words = tuple(Word(start, start + len(token)) for start, token in zip(starts, tokens, strict=False))
+    frames = (_read_frame(frame, text, words) for frame in read_field(record, "frames", list))
+    return Annotation(text, ((0, len(text)),) if text else (), words, tuple(sorted(frames, key=lambda one: one.target)))
 
 
 def _read_frame(frame: object, text: str, words: tuple[Word, ...]) -> Frame:
-    # The scores are left out: they are not probabilities, as ours are.
-    match frame:
-        case {"target": {"name": str(name), "spans": [_, *_] as spans}, "annotationSets": [*readings]}:
-            target = [_read_span(span, words) for span in spans]
-            elements = [_read_element(element, text, words) for element in _best_reading(readings)]
-            return make_frame(text, name, target, filter(None, elements))
-    raise _malformed("frame", '"annotationSets" and a "target" with a "name" and "spans"', frame)
+    """Return a frame with the roles of its best-ranked reading, and no score: SEMAFOR's are not probabilities."""
+    target = read_field(frame, "target", dict)
+    if not (target_spans := _read_spans(target, words)):
+        raise InputError(f'A SEMAFOR "target" needs a span, but this is {reprlib.repr(target)}.')
+    best = min(read_field(frame, "annotationSets", list), key=lambda one: read_field(one, "rank", int), default={})
+    elements = [
+        make_element(text, read_field(element, "name", str), spans)
+        for element in read_field(best, "frameElements", list, [])
+        if (spans := _read_spans(element, words))
+    ]
+    return make_frame(text, read_field(target, "name", str), target_spans, elements)
 
 
-def _best_reading(readings: list[object]) -> list[object]:
-    by_rank: dict[int, list[object]] = {}
-    for reading in readings:
-        match reading:
-            case {"rank": int(rank), "frameElements": [*elements]}:
-                by_rank.setdefault(rank, elements)
-            case _:
-                raise _malformed("annotation set", 'a "rank" and a list of "frameElements"', reading)
-    return by_rank[min(by_rank)] if by_rank else []
-
-
-def _read_element(element: object, text: str, words: tuple[Word, ...]) -> Element | None:
-    match element:
-        case {"name": str(role), "spans": [*spans]}:
-            return make_element(text, role, [_read_span(span, words) for span in spans]) if spans else None
-    raise _malformed("frame element", 'a "name" and a list of "spans"', element)
-
-
-def _read_span(span: object, words: tuple[Word, ...]) -> Span:
-    match span:
-        case {"start": int(start), "end": int(end)} if 0 <= start < end <= len(words):
-            return words[start].start, words[end - 1].end
-    raise _malformed("span", f'whole numbers "start" < "end" within the {len(words)} tokens', span)
-
-
-def _malformed(what: str, needs: str, found: object) -> InputError:
-    return InputError(f"A SEMAFOR {what} needs {needs}, but this is {reprlib.repr(found)}.")
+def _read_spans(owner: object, words: tuple[Word, ...]) -> list[Span]:
+    spans = [
+        (read_field(span, "start", int), read_field(span, "end", int)) for span in read_field(owner, "spans", list)
+    ]
+    if not all(0 <= start < end <= len(words) for start, end in spans):
+        raise InputError(f"SEMAFOR's spans must lie within the {len(words)} tokens, but these are {spans}.")
+    return [(words[start].start, words[end - 1].end) for start, end in spans]

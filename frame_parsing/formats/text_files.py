@@ -1,4 +1,4 @@
-"""A user's file, or standard input: unzipped, and as lines of text."""
+"""Opens a user's file or standard input, gzipped or not, and reads its lines."""
 
 import gzip
 import io
@@ -19,12 +19,11 @@ FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 _OPENING_BYTES = 1024
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_GZIP_ERRORS = gzip.BadGzipFile, EOFError, zlib.error
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """An open file. `name` is what messages call it, and `encoding_advice` what they say of bytes that are no text."""
+    """An open file. Messages call it `name`, and give `encoding_advice` if it cannot be decoded."""
 
     name: str
     stream: io.BufferedReader
@@ -33,11 +32,11 @@ class InputFile:
     encoding_advice: str = "Save the file as UTF-8."
 
     def opening(self) -> bytes:
-        """Some of the first bytes, which are left unread."""
+        """Return some of the first bytes, and leave them unread."""
         return self.stream.peek(_OPENING_BYTES)[:_OPENING_BYTES]
 
     def lines(self) -> Iterator[str]:
-        """From the first line, unless this is a pipe. Every kind of line end becomes a line feed."""
+        """Yield the lines, from the first unless this is a pipe. Any line end becomes a line feed."""
         if not self.is_pipe:
             self.stream.seek(0)
         text, number = io.TextIOWrapper(self.stream, encoding=self.encoding), 1
@@ -51,19 +50,18 @@ class InputFile:
             number += error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
             cause = f"This is not {self.encoding} text. {self.encoding_advice}"
             raise InputError(f"{self.name}, line {number}: {cause}") from None
-        except _GZIP_ERRORS:
-            raise InputError(f"{self.name}, line {number}: The gzip data is damaged or cut short.") from None
         finally:
             if not text.closed:
                 text.detach()  # Or else it would close the stream when it is collected.
 
 
 def name_of(path: FilePath) -> str:
+    """Return what messages call a file."""
     return "standard input" if os.fspath(path) == STANDARD_INPUT else os.fspath(path)
 
 
 def suffix_of(path: FilePath) -> str:
-    """The suffix that tells the format: ".csv" for "PAIRS.CSV.GZ"."""
+    """Return the suffix that tells the format: ".csv" for "PAIRS.CSV.GZ"."""
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
@@ -82,7 +80,7 @@ def open_input(path: FilePath, *, rewindable: bool = True) -> Iterator[InputFile
             if stream.peek(2).startswith(_GZIP_SIGNATURE):
                 stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
             yield InputFile(name, stream, is_pipe)
-    except _GZIP_ERRORS:
+    except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{name}: The gzip data is damaged or cut short.") from None
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None

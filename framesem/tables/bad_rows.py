@@ -1,4 +1,4 @@
-"""A row that cannot be used keeps its place among the others, so that a caller may report it and go on."""
+"""Good and bad rows. A bad row keeps its place among the others, so that a caller may report it and go on."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from modeling_frames.errors import InputError
 Good = TypeVar("Good")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
+    """The cells of a row by column name, and its place for messages, such as "a.csv, row 3"."""
+
     row: dict[str, Any]
     where: str
 
 
 @dataclass(frozen=True)
 class BadRow:
-    """`row` has what could be read of its cells. `error` names the file, the row and the cause."""
+    """A row that cannot be used: the cells that could be read, and an error that names the file, row and cause."""
 
     row: dict[str, Any]
     error: InputError
@@ -27,6 +29,7 @@ class BadRow:
 
 
 def attempted(cells: dict[str, Any], read: Callable[..., Good], *arguments: object) -> Good | BadRow:
+    """Return `read(*arguments)`, or a bad row with these `cells` if that raises an `InputError`."""
     try:
         return read(*arguments)
     except InputError as error:
@@ -34,6 +37,7 @@ def attempted(cells: dict[str, Any], read: Callable[..., Good], *arguments: obje
 
 
 def stopping_at_bad(rows: Iterable[Good | BadRow]) -> Iterator[Good]:
+    """Yield the rows, and raise the error of the first bad one."""
     for row in rows:
         if isinstance(row, BadRow):
             raise row.error

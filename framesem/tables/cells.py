@@ -1,4 +1,4 @@
-"""What a cell holds, and its text."""
+"""Turns the cells of a table into text."""
 
 import math
 import reprlib
@@ -23,7 +23,7 @@ class FormattedCell:
 
 
 def plain_cells(cells: dict[str, Any], text_columns: Container[str] = ()) -> dict[str, Any]:
-    """A text is what the sheet shows. Other columns keep what it stores, so that no id or label is rounded."""
+    """Replace each `FormattedCell`: by its shown text in `text_columns`, else by its value, so no id is rounded."""
     return {
         name: (cell.shown if name in text_columns else cell.stored) if isinstance(cell, FormattedCell) else cell
         for name, cell in cells.items()
@@ -31,6 +31,7 @@ def plain_cells(cells: dict[str, Any], text_columns: Container[str] = ()) -> dic
 
 
 def as_text(cell: object, column: str) -> str:
+    """Return a cell's text, which is empty for None and NaN."""
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, list | dict | bytes):

@@ -1,4 +1,4 @@
-"""Which columns of a table hold the texts and the label."""
+"""Finds which columns of a table hold the texts and the label."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -39,9 +39,9 @@ _MOST_NAMES_SHOWN = 12
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns that the user chose, each by its name or by its number, counted from 1. The rest have usual names.
+    """The columns that the user chose, each by its name or by its number, counted from 1. Others have usual names.
 
-    Its messages leave it to the caller to say where.
+    Its errors do not name the file: the caller adds that.
     """
 
     text: str | None = None
@@ -68,7 +68,7 @@ class Columns:
         return not (wanted if self.text else wanted | _KNOWN_TEXT_KEYS).isdisjoint(keys)
 
     def texts_among(self, names: Sequence[str], *, pairs: bool | None) -> list[str]:
-        """The one or two text columns, spelled as in `names`. With `pairs=None`, two if two are known."""
+        """Return the one or two text columns, spelled as in `names`. With `pairs=None`, two if two are known."""
         if pairs is False and self.text_pair:
             raise InputError("--text-pair-column was given, but this task takes one text a row.")
         text = self.text and chosen_column(self.text, names, "text")
@@ -90,6 +90,7 @@ class Columns:
         )
 
     def label_among(self, names: Sequence[str], texts: Sequence[str]) -> str | None:
+        """Return the label column, which is none of the `texts`, if there is one."""
         if not self.label:
             # In a file that we wrote, "label" and "score" are a model's answer.
             is_scored = "label" in names and "score" in names and any(n.startswith(("scores", "score_")) for n in names)
@@ -101,12 +102,13 @@ class Columns:
         return label
 
     def text_of(self, cell: object, column: str) -> str:
+        """Return the text of a cell in a text column. A job whose cells may be lists overrides this."""
         return as_text(cell, column)
 
     def _usual_layout(
         self, layouts: Sequence[tuple[str, ...]], names: Sequence[str], *chosen: str | None
     ) -> list[str] | None:
-        """The text columns of the one layout that fits the file and the user's choice. The first is our own."""
+        """Return the columns of the one layout that fits the file and the user's choice. `layouts[0]` is our own."""
         found = []
         for layout in layouts:
             sides, is_ours = list(zip(layout, chosen, strict=True)), layout == layouts[0]
@@ -124,7 +126,7 @@ class Columns:
 
 
 def find_column(name: str, names: Collection[str], *, exact_first: bool = False) -> str | None:
-    """The column that has this name, in whatever case and spacing."""
+    """Return the column that has this name, in whatever case and spacing."""
     if exact_first and name in names:
         return name
     key = column_key(name)
@@ -144,6 +146,7 @@ def _is_number(name: str) -> bool:
 
 
 def chosen_column(name: str, names: Sequence[str], role: str) -> str:
+    """Return the column that the user gave by name or by number. `role` is what an error calls it."""
     if _is_number(name) and name not in names:
         if not 1 <= int(name) <= len(names):
             raise InputError(f"The {role} column is given as {name}, but the columns go from 1 to {len(names)}.")
@@ -155,6 +158,7 @@ def chosen_column(name: str, names: Sequence[str], role: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
+    """Return names as a short list for a message."""
     shown = [repr(name if len(name) <= 30 else f"{name[:27]}...") for name in names[:_MOST_NAMES_SHOWN]]
     rest = len(names) - len(shown)
     return ", ".join(shown) + (f" and {rest} more" if rest else "") or "(none)"

@@ -1,4 +1,4 @@
-"""CSV and TSV: which separator a file has, whether its quotes are syntax or text, and its rows of cells."""
+"""Reads CSV and TSV, whatever the separator, and whether quotes are syntax or text."""
 
 import csv
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ _LONGEST_CELL = 2**31 - 1
 
 
 def delimited_cells(file: InputFile, is_header: HeaderTest) -> Iterator[list[str]]:
+    """Yield the cells of every row, titles and header included."""
     csv.field_size_limit(_LONGEST_CELL)
     separator, is_padded = _layout(file, is_header)
     if separator == _NO_SEPARATOR:
@@ -37,7 +38,7 @@ def delimited_cells(file: InputFile, is_header: HeaderTest) -> Iterator[list[str
 
 
 def _layout(file: InputFile, is_header: HeaderTest) -> tuple[str, bool]:
-    """The separator that gives the widest header, or else the evenest rows; and whether spaces after it are layout."""
+    """Return the separator that gives the widest header or else the evenest rows, and whether spaces pad it."""
     # More lines than rows, since a cell may hold several.
     opening = list(islice(file.lines(), 20 * TOP_ROWS))
 
@@ -63,7 +64,7 @@ def _layout(file: InputFile, is_header: HeaderTest) -> tuple[str, bool]:
 
 
 def single_cells(lines: Iterator[str]) -> Iterator[list[str]]:
-    """With one column no stray quote can shift a cell, so a row that is not validly quoted is simply its line."""
+    """Yield the rows of a table of one column. A row that is not validly quoted is its line: no cell can shift."""
     while True:
         lines, ahead = tee(lines)
         try:
@@ -76,7 +77,7 @@ def single_cells(lines: Iterator[str]) -> Iterator[list[str]]:
 
 
 def _quotes_are_text(file: InputFile) -> bool:
-    """Spreadsheets quote the cells of a TSV, while GLUE and MRPC do not. Only the whole file shows which it is."""
+    """Whether a TSV's quotes belong to its texts, as in GLUE, and not to its syntax, as spreadsheets write it."""
     try:
         width, quoted_rows = commonest_width(csv.reader(file.lines(), delimiter="\t", strict=True))
     except csv.Error:

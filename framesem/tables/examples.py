@@ -1,4 +1,4 @@
-"""The texts and labels in a user's data file, one row at a time."""
+"""Reads the texts and labels in a user's data file, one row at a time."""
 
 import logging
 import re
@@ -27,7 +27,7 @@ _SEPARATOR = re.compile(r"\t|[,;](?! )")
 
 @dataclass(frozen=True)
 class Example:
-    """One row. `label` is the cell as the file has it, or None; `LabelSet` gives it a meaning."""
+    """A row's one or two texts, and all its cells. `label` is as the file has it; `LabelSet` gives it a meaning."""
 
     text: str
     text_pair: str | None
@@ -42,7 +42,7 @@ class Example:
 
 
 def read_examples(path: FilePath, **options: Any) -> Iterator[Example]:
-    """As `example_rows`, but a bad row is an error."""
+    """Yield the rows of `example_rows`, and raise at the first bad one."""
     return stopping_at_bad(example_rows(path, **options))
 
 
@@ -54,7 +54,7 @@ def example_rows(
     encoding: str | None = None,
     allows_empty: bool = False,
 ) -> Iterator[Example | BadRow]:
-    """Every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns.
+    """Yield every row of a table, in order. With `pairs=None`, two texts a row if the file has two known columns.
 
     A row with no text at all, such as one of totals, is a bad one unless the caller `allows_empty`.
     """
@@ -126,7 +126,7 @@ def text_rows(
 
 def _starts_a_table(line: str, encoding: str, columns: Columns) -> bool:
     """Whether a line is JSON, a header of several columns, or a row of Excel's "Unicode Text", even a title."""
-    if line.startswith(('{"', '[{"')) or (encoding.replace("_", "-") == "utf-16" and re.search(r"[^\t]\t|\t$", line)):
+    if line.startswith(('{"', '[{"')) or (encoding == "utf-16" and re.search(r"[^\t]\t|\t$", line)):
         return True
     names = _SEPARATOR.split(line)
     return len(names) > 1 and (columns.is_header(names) or any(map(is_text_header, names)))

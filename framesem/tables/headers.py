@@ -1,4 +1,4 @@
-"""Where the header of a sheet of cells is, what its columns are called, and the rows below it."""
+"""Finds the header in a sheet of cells, and names the cells of the rows below it."""
 
 import logging
 import re
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from framesem.tables.bad_rows import BadRow, Row
+from framesem.tables.bad_rows import BadRow, TableRow
 from framesem.tables.cells import Cells, count_filled, is_blank, plain_cells
 from modeling_frames.errors import InputError
 
@@ -27,26 +27,26 @@ _HOW_TO_KEEP_CELLS = (
 
 
 class Header(NamedTuple):
-    """The number of its row, or 0 in a table that has none; and the columns' names."""
+    """The number of the header's row, which is 0 in a table that has none, and the columns' names."""
 
     number: int
     names: list[str]
 
 
 def column_key(name: str) -> str:
-    """What all spellings of a name share: "sentence1" for "Sentence 1" and "SENTENCE_1"."""
+    """Return what all spellings of a name share: "sentence1" for "Sentence 1" and "SENTENCE_1"."""
     folded = unicodedata.normalize("NFKC", _REPEAT_MARK.sub("", name)).casefold()
     return re.sub(r"[\W_]", "", folded) or folded
 
 
 def commonest_width(rows: Iterable[Cells]) -> tuple[int, int]:
-    """The number of cells that most rows have, and how many rows have it."""
+    """Return the number of cells that most rows have, and how many rows have it."""
     widths = Counter(len(cells) for cells in rows if count_filled(cells))
     return widths.most_common(1)[0] if widths else (0, 0)
 
 
 def find_header(top: Sequence[Cells], is_header: HeaderTest) -> Header | None:
-    """The first row that passes the test, unless it is a title or comes straight after rows that look like data."""
+    """Return the first row that passes the test, is no title, and does not come straight after rows of data."""
     widest_above = 0
     for number, cells in enumerate(top, 1):
         filled = count_filled(cells)
@@ -58,7 +58,7 @@ def find_header(top: Sequence[Cells], is_header: HeaderTest) -> Header | None:
 
 
 def _is_title(cells: Cells, below: Sequence[Cells], is_header: HeaderTest) -> bool:
-    """A title may be a column's name, such as "Question". Then a wider table starts below it."""
+    """Whether a row that names a column, such as "Question", is only the title of a wider table below it."""
     width = max(number for number, cell in enumerate(cells, 1) if not is_blank(cell))
     starts = [row for above, row in pairwise([[], *below[:_MOST_TITLE_ROWS]]) if not count_filled(above)]
     if any(count_filled(row) > width and is_header(_names_in(row)) for row in starts):
@@ -69,8 +69,8 @@ def _is_title(cells: Cells, below: Sequence[Cells], is_header: HeaderTest) -> bo
 
 def sheet_rows(
     name: str, sheet: Iterator[Cells], is_header: HeaderTest, needs_header: bool, *, is_ragged: bool = False
-) -> Iterator[Row | BadRow]:
-    """The rows below the header. Unless the sheet `is_ragged`, each must have as many cells as that."""
+) -> Iterator[TableRow | BadRow]:
+    """Yield the rows below the header. Unless the sheet `is_ragged`, each must have as many cells as the header."""
     top = list(islice(sheet, TOP_ROWS))
     header = find_header(top, is_header)
     if header and any(map(count_filled, top[: header.number - 1])):
@@ -98,7 +98,7 @@ def sheet_rows(
                 where, "This row repeats the header, as where files were joined. Delete it.", plain_cells(row)
             )
         else:
-            yield Row(row, where)
+            yield TableRow(row, where)
     if header.number and row is None:
         raise InputError(f"{name}: The file has a header but no rows.")
 
@@ -108,7 +108,7 @@ def _folded(cells: Cells) -> list[str]:
 
 
 def _names_in(cells: Cells) -> list[str]:
-    """A blank or repeated name gets the number of its column."""
+    """Return a header's names. A blank or repeated one gets the number of its column."""
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
         name = f"column {number}" if is_blank(cell) else str(cell).strip()

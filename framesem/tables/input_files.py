@@ -1,6 +1,5 @@
-"""Which encoding a data file has, and errors of the libraries that read the binary ones."""
+"""Decodes a data file, and turns the errors of the libraries that read binary ones into messages."""
 
-import codecs
 import logging
 import math
 from collections.abc import Iterator
@@ -14,8 +13,7 @@ from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-# What Excel saves as "CSV UTF-8", and as "CSV" in Western Europe and the Americas. "Unicode Text" has a mark.
-_ENCODINGS = ["utf_8", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _BYTES_SAMPLED = 2**26
 _NOT_TEXT = {
     b"%PDF-": "a PDF",
@@ -27,35 +25,41 @@ _NOT_TEXT = {
 
 
 def decoded(file: InputFile, encoding: str | None) -> InputFile:
-    """The file in the user's encoding, or else in the first of Excel's that fits. A pipe cannot be tried in cp1252."""
+    """Return the file, set to be read in `encoding`, or by default in any that Excel saves. Refuse what is no text."""
     opening = file.opening()
     for signature, kind in _NOT_TEXT.items():
         if opening.startswith(signature):
             raise InputError(f"{file.name}: This is {kind}, and not plain text. Save its text as .txt or .csv.")
-    if not encoding and opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-32" if opening.startswith(codecs.BOM_UTF32_LE) else "utf-16"
-    # Every other byte of English in UTF-16 is zero, and that is valid UTF-8 too.
-    if not encoding and opening.count(0) > 1 + len(opening) // 100:
-        raise InputError(
-            f"{file.name}: This is not text, or it is UTF-16 with no byte-order mark. "
-            "Save it as UTF-8, or give --encoding utf-16-le or utf-16-be."
-        )
-    if not encoding and not file.is_pipe:
-        sample = b"".join(file.stream.readlines(_BYTES_SAMPLED))
-        # The library's own ranking would mistrust odd text.
-        valid = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-        encoding = min((match.encoding for match in valid), key=_ENCODINGS.index, default=None)
+    if not encoding:
+        encoding = _detected_encoding(file)
+        if opening.decode(encoding, "ignore").count("\0") > 1 + len(opening) // 100:
+            raise InputError(
+                f"{file.name}: This is not text, or it is UTF-16 with no byte-order mark. "
+                "Save it as UTF-8, or give --encoding utf-16-le or utf-16-be."
+            )
         if encoding == "cp1252":
             logger.warning("%s: This is not UTF-8, so it is read as cp1252. --encoding names another.", file.name)
     try:
-        "".encode(encoding := encoding or "utf-8")
+        "".encode(encoding)
     except (LookupError, ValueError):
         raise InputError(f"{file.name}: {encoding!r}, given as --encoding, is not a text encoding.") from None
     return replace(file, encoding=encoding, encoding_advice="Save it as UTF-8, or name its encoding with --encoding.")
 
 
+def _detected_encoding(file: InputFile) -> str:
+    # A pipe shows only its first bytes, which may end inside a character and so look like cp1252.
+    sample = file.opening() if file.is_pipe else b"".join(file.stream.readlines(_BYTES_SAMPLED))
+    known = _UNICODE if file.is_pipe else [*_UNICODE, "cp1252"]
+    # With one byte to judge and no threshold, the library asks only what is valid. Odd UTF-8 would else lose to cp1252.
+    best = from_bytes(
+        sample, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=known, preemptive_behaviour=False
+    ).best()
+    return best.encoding.replace("_", "-") if best else "utf-8"
+
+
 @contextmanager
-def blaming_the_file(name: str, kind: str) -> Iterator[None]:
+def reading_binary(name: str, kind: str) -> Iterator[None]:
+    """Report any error in the block as a damaged file of this `kind`, such as "a Parquet"."""
     # On damaged data these libraries let through errors of zip, XML, Thrift and plain Python alike.
     try:
         yield

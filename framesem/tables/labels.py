@@ -1,4 +1,4 @@
-"""What the labels in a data file mean: classes, scores, or no label. docs/data-files.md gives the rules."""
+"""Reads the labels in a data file as classes, scores or no label. docs/data-files.md gives the rules."""
 
 import logging
 import re
@@ -15,7 +15,7 @@ from modeling_frames.label_names import BOOLEANS, LabelKey, class_indices, label
 
 logger = logging.getLogger(__name__)
 
-# The last is "-" as csv_writer protects it.
+# The last is how version 0.1 wrote "-" to CSV.
 _UNLABELLED = {"", "-", "'-"}
 # GLUE and SNLI give -1 to the few rows that have no label.
 _RARE = 0.05
@@ -34,7 +34,7 @@ class LabelSet:
 
     @classmethod
     def from_examples(cls, examples: Iterable[Example]) -> Self:
-        """The sorted classes of a training file, or regression if some label has a fraction."""
+        """Return the sorted classes of a training file, or a regression if some label has a fraction."""
         spellings: defaultdict[LabelKey, Counter[str]] = defaultdict(Counter)
         first_seen: dict[LabelKey, Example] = {}
         file = "The training data"
@@ -78,7 +78,7 @@ class LabelSet:
         return len(self.names) == 1
 
     def encode(self, example: Example) -> int | float | None:
-        """The class index or the score; None for an unlabelled row."""
+        """Return the class index or the score, or None for an unlabelled row."""
         key = _key_in(example)
         if key is None:
             return None

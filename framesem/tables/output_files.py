@@ -1,4 +1,4 @@
-"""Records as a file of JSON Lines, CSV or Parquet, which appears only when it is complete."""
+"""Writes results to a file of JSON Lines, CSV or Parquet, which appears only when it is complete."""
 
 import pickle
 import tempfile
@@ -27,7 +27,7 @@ _PARQUET_TYPES |= {"date32": {"date"}, "timestamp[us]": {"datetime"}}
 
 
 def check_output(path: Path, inputs: Iterable[str | None]) -> None:
-    """Refuse now what would fail, or do harm, after hours of work."""
+    """Refuse, before any work, an output path that cannot be written or would overwrite one of the `inputs`."""
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"The name {path} must end in one of {', '.join(_WRITERS)}, which tells the format.")
     for read in (Path(name).resolve() for name in inputs if name and Path(name).exists()):
@@ -60,7 +60,7 @@ def only_writer(path: Path) -> Iterator[None]:
 
 
 def renamer(result_names: Iterable[str]) -> Callable[[Record], dict[str, Any]]:
-    """Gives a function that puts `input_` before each of a row's names that a result has too."""
+    """Return a function that puts `input_` before each of a row's names that a result has too."""
     taken = set(map(column_key, result_names))
 
     def free_name(name: str, row: Record) -> str:
@@ -80,7 +80,7 @@ def json_line(record: Record) -> str:
 
 @contextmanager
 def output_file(path: Path, header: Iterable[str] = ()) -> Iterator[Callable[[Record, Record], None]]:
-    """Gives a function that adds a row and its result. They wait on disk, since the last one may bring a new column."""
+    """Yield a function that adds a row and its result. Rows wait on disk, since the last may bring a new column."""
     write, count = _WRITERS[path.suffix.lower()], 0
     columns: dict[str, set[str]] = defaultdict(set, {name: set() for name in header})
 
@@ -99,7 +99,7 @@ def output_file(path: Path, header: Iterable[str] = ()) -> Iterator[Callable[[Re
 
 
 def _flat(record: Record) -> Record:
-    """A column for each of the scores: `score_` and its label, or its index."""
+    """Replace `scores` by a column for each: `score_` and its label, or its index."""
     scores = record.get("scores") or {}
     spread = scores.items() if isinstance(scores, dict) else enumerate(scores)
     return {name: cell for name, cell in record.items() if name != "scores"} | {f"score_{k}": v for k, v in spread}

@@ -1,4 +1,4 @@
-"""Files of multiple-choice questions: MCTest's, RACE's, DREAM's, and any table."""
+"""Reads files of multiple-choice questions: MCTest's, RACE's, DREAM's, and any table."""
 
 import logging
 import re
@@ -23,12 +23,12 @@ _OPENING_LINES = 20
 
 
 def read_questions(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow]:
-    """As `question_rows`, but a bad row is an error."""
+    """Yield the rows of `question_rows`, and raise at the first bad one."""
     return stopping_at_bad(question_rows(path, encoding=encoding))
 
 
 def question_rows(path: FilePath, *, encoding: str | None = None) -> Iterator[QuestionRow | BadRow]:
-    """Every question of a file, or of the files in a folder, in order."""
+    """Yield every question of a file, or of the files in a folder, in order."""
     row, has_warned = None, False
     for row in (row for file in _question_files(path) for row in _read_file(file, encoding)):
         if isinstance(row, QuestionRow) and not row.passage.strip() and not has_warned:
@@ -40,13 +40,13 @@ def question_rows(path: FilePath, *, encoding: str | None = None) -> Iterator[Qu
 
 
 def files_read(path: FilePath) -> list[Path]:
-    """The files whose content `read_questions` depends on."""
+    """Return the files whose content `read_questions` depends on."""
     files = [Path(file) for file in _question_files(path)]
     return [file for file in dict.fromkeys([*files, *map(_answer_file, files)]) if file.is_file()]
 
 
 def _question_files(path: FilePath) -> list[FilePath]:
-    """Of a folder, the tables, and the .txt files that are RACE's JSON and not a README."""
+    """Return the file; or a folder's tables, and its .txt files that are RACE's JSON and not a README."""
     if not Path(path).is_dir():
         return [path]
     return [
@@ -75,14 +75,14 @@ def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | B
 
 
 def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:
-    """The lines that are not empty, with their numbers."""
+    """Yield the lines that are not empty, with their numbers."""
     with open_input(path, rewindable=False) as file:
         lines = enumerate(decoded(file, encoding).lines(), 1)
         yield from ((number, line.removesuffix("\n")) for number, line in lines if line.strip())
 
 
 def _read_mctest(path: Path, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
-    """A story and its four questions a line. The answers, if they are at hand, are in a file beside it."""
+    """Read a story and its four questions from each line, and their answers from the .ans beside it, if any."""
     stories = list(_lines(path, encoding))
     answer_file = _answer_file(path)
     answers = _mctest_answers(answer_file, path, stories, encoding) if answer_file.exists() else []
@@ -121,7 +121,7 @@ def _mctest_answers(
 
 
 def _read_dream(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | BadRow]:
-    """A list of [turns, questions, id]."""
+    """Read a JSON list of [turns, questions, id]."""
     with open_input(path) as file:
         dialogues = [record.value for record in json_records(decoded(file, encoding))]
     for row, dialogue in enumerate(dialogues, 1):

@@ -1,4 +1,4 @@
-"""One multiple-choice question from a row of any layout. docs/data-files.md lists them."""
+"""Reads a multiple-choice question from a row of any layout. docs/data-files.md lists them."""
 
 import ast
 import json
@@ -28,7 +28,7 @@ _NO_LABEL = ("", "-", "-1", "-1.0", "nan")
 
 @dataclass(frozen=True)
 class QuestionRow:
-    """`label` indexes `choices`. `kind` is MCTest's "one" or "multiple". `row` has the cells that go with it."""
+    """A question and its row's cells. `label` indexes `choices`, and `kind` is MCTest's "one" or "multiple"."""
 
     passage: str
     question: str
@@ -60,7 +60,7 @@ def is_question_header(names: Sequence[str]) -> bool:
 
 
 def questions_in(cells: dict[str, Any], where: str) -> Iterator[QuestionRow | BadRow]:
-    """The row's question; or its several, in RACE's original layout."""
+    """Yield the row's question, or its several in RACE's original layout."""
     cells = plain_cells(cells, [name for name in cells if _is_read_as_text(column_key(name))])
     if not isinstance(questions := cells.get("questions"), list):
         yield attempted(cells, _question, cells, where)
@@ -105,12 +105,12 @@ def _required(names: Sequence[str], cells: Mapping[str, Any]) -> str:
 
 
 def _passage(cell: object, column: str) -> str:
-    """A dialogue is a list of its turns."""
+    """Return the passage. A dialogue is a list of its turns, which become lines."""
     return "\n".join(as_text(part, column) for part in (cell if isinstance(cell, list) else [cell]))
 
 
 def _choice_columns(cells: Mapping[str, Any]) -> dict[str, str]:
-    """If each option has a column: their names, in order, with the number or letter of each."""
+    """Map the options' columns, in order, to their numbers or letters. It is empty if one cell has all options."""
     marks = {name: found[1] or found[2] for name in cells if (found := _ONE_CHOICE.fullmatch(column_key(name)))}
     # A column "x" beside "a" and "b" is something else.
     letters = set(takewhile(lambda letter: letter in marks.values(), ascii_lowercase))
@@ -131,7 +131,7 @@ def _choices(cells: Mapping[str, Any]) -> list[str]:
 
 
 def _split(cell: str) -> list[Any]:
-    """A cell holds a list as JSON or pandas writes it, or options parted by | or by line breaks."""
+    """Return the options in one cell: a list as JSON or pandas writes it, or texts parted by | or line breaks."""
     if not (cell := cell.strip()).startswith("["):
         return [choice.strip() for choice in cell.split("|" if "|" in cell else "\n") if choice.strip()]
     with suppress(ValueError, RecursionError):
@@ -144,7 +144,7 @@ def _split(cell: str) -> list[Any]:
 
 
 def _label(cells: Mapping[str, Any], choices: list[str], *, is_race: bool) -> int | None:
-    """Options may themselves be numbers or letters, so the column's name says which reading comes first."""
+    """Return the right option's index. Options may be numbers or letters, so the column's name breaks a tie."""
     column = _column(_LABELS, cells)
     label = as_text(cells[column], column).strip() if column else ""
     texts, is_answer = [choice.strip() for choice in choices], column_key(column or "") == "answer"

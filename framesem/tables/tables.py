@@ -1,4 +1,4 @@
-"""A data file of any format as rows of named cells. docs/data-files.md describes the formats."""
+"""Reads a data file of any format as rows of named cells. docs/data-files.md describes the formats."""
 
 import reprlib
 from collections.abc import Iterator
@@ -8,10 +8,10 @@ from typing import Any
 
 from frame_parsing.formats.json_records import JSON_LINES_SUFFIXES, JsonRecord, json_records
 from frame_parsing.formats.text_files import FilePath, InputFile, open_input, suffix_of
-from framesem.tables.bad_rows import BadRow, Row
+from framesem.tables.bad_rows import BadRow, TableRow
 from framesem.tables.delimited import delimited_cells
 from framesem.tables.headers import TOP_ROWS, HeaderTest, sheet_rows
-from framesem.tables.input_files import blaming_the_file, decoded
+from framesem.tables.input_files import decoded, reading_binary
 from modeling_frames.errors import InputError
 
 _DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab"}
@@ -28,8 +28,8 @@ _MOST_LEVELS = 100
 
 def table_rows(
     path: FilePath, is_header: HeaderTest, *, encoding: str | None, needs_header: bool = True
-) -> Iterator[Row | BadRow]:
-    """The rows of a file, or of "-" for standard input. Its suffix tells the format, or else its first bytes do."""
+) -> Iterator[TableRow | BadRow]:
+    """Yield the rows of a file, or of "-" for standard input. Its suffix or else its first bytes tell the format."""
     with open_input(path) as file:
         suffix, signature = suffix_of(path), file.opening()[:4]
         # The signature is that of .xls, and of a workbook with a password.
@@ -47,13 +47,13 @@ def table_rows(
             yield from sheet_rows(file.name, delimited_cells(file, is_header), is_header, needs_header)
 
 
-def _parquet_rows(file: InputFile) -> Iterator[Row]:
+def _parquet_rows(file: InputFile) -> Iterator[TableRow]:
     import pyarrow.parquet  # Here, since it takes longer to import than most files take to read.
 
-    with blaming_the_file(file.name, "a Parquet"), closing(pyarrow.parquet.ParquetFile(file.stream)) as parquet:
+    with reading_binary(file.name, "a Parquet"), closing(pyarrow.parquet.ParquetFile(file.stream)) as parquet:
         batches = parquet.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
         for number, cells in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield Row(cells, f"{file.name}, row {number}")
+            yield TableRow(cells, f"{file.name}, row {number}")
 
 
 def _is_json(file: InputFile, suffix: str) -> bool:
@@ -61,19 +61,18 @@ def _is_json(file: InputFile, suffix: str) -> bool:
     return suffix in _JSON_SUFFIXES or (suffix not in _DELIMITED_SUFFIXES and opening.startswith(('{"', "[{", "[]")))
 
 
-def _json_rows(file: InputFile, is_header: HeaderTest) -> Iterator[Row | BadRow]:
-    """JSON Lines are numbered by line, and the records of a document by their place."""
+def _json_rows(file: InputFile, is_header: HeaderTest) -> Iterator[TableRow | BadRow]:
     records = json_records(file)
     opening = list(islice(records, 2))
-    match opening:
-        case [JsonRecord(line, dict() as document, False)]:
-            opening = [JsonRecord(line, record, True) for record in _unpacked(document, file.name, is_header)]
-    for place, (line, value, is_in_array) in enumerate(chain(opening, records), 1):
-        where = f"{file.name}, row {place if is_in_array else line}"
+    if len(opening) == 1 and isinstance(document := opening[0].value, dict):
+        unpacked = enumerate(_unpacked(document, file.name, is_header), 1)
+        opening = [JsonRecord(number, record, False) for number, record in unpacked]
+    for number, value, _ in chain(opening, records):
+        where = f"{file.name}, row {number}"
         if _is_too_deep(value):
             yield BadRow.at(where, f"It is nested more than {_MOST_LEVELS} levels deep.")
         elif isinstance(value, dict):
-            yield Row(value, where)
+            yield TableRow(value, where)
         elif isinstance(value, InputError):
             yield BadRow({}, value)
         else:
@@ -86,7 +85,7 @@ def _is_too_deep(value: object, levels_left: int = _MOST_LEVELS) -> bool:
 
 
 def _unpacked(document: dict[str, Any], name: str, is_header: HeaderTest) -> list[object]:
-    """The records of a wrapper such as {"data": [...]}, or of an entry for each column, as pandas writes."""
+    """Return the records in a wrapper such as {"data": [...]}, or in an entry for each column, as pandas writes."""
     lists = [part for part in document.values() if isinstance(part, list) and part and isinstance(part[0], dict)]
     if len(lists) == 1 and not is_header(list(document)):
         return lists[0]

@@ -1,4 +1,4 @@
-"""The cells of an Excel workbook."""
+"""Reads the cells of an Excel workbook."""
 
 import logging
 import re
@@ -12,7 +12,7 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from frame_parsing.formats.text_files import InputFile
 from framesem.tables.cells import Cells, FormattedCell, is_blank
 from framesem.tables.headers import TOP_ROWS, HeaderTest, find_header
-from framesem.tables.input_files import blaming_the_file
+from framesem.tables.input_files import reading_binary
 from framesem.tables.number_formats import shown_text
 
 logger = logging.getLogger(__name__)
@@ -22,8 +22,8 @@ _FORMAT_OF_A_CODE = re.compile(r'(?:"[^"]*"|\\.|[ -])*00(?:"[^"]*"|\\.|[ 0-])*')
 
 
 def workbook_cells(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
-    """Of the first visible sheet that has the header; failing that, of the first that has anything."""
-    with blaming_the_file(file.name, "an xlsx"):
+    """Yield the rows of the first visible sheet that has the header, or else of the first that has anything."""
+    with reading_binary(file.name, "an xlsx"):
         with warnings.catch_warnings(action="ignore"):  # They are about styles and other parts that we do not read.
             values = openpyxl.load_workbook(file.stream, read_only=True, data_only=True)
             formulas = openpyxl.load_workbook(file.stream, read_only=True)
@@ -37,7 +37,7 @@ def workbook_cells(file: InputFile, is_header: HeaderTest) -> Iterator[Cells]:
 
 
 def _sheet_cells(title: str, values: openpyxl.Workbook, formulas: openpyxl.Workbook) -> Iterator[Cells]:
-    """Every row, without the empty cells at its end."""
+    """Yield every row, without the empty cells at its end."""
     sheet, formula_sheet = values[title], formulas[title]
     # Some writers state too small a size, and the rows past it would be lost.
     sheet.reset_dimensions()

@@ -76,11 +76,11 @@ def test_the_content_of_each_record_tells_its_format(tmp_path):
     [
         (b'{"text": "a"}\n\n{"text": "b\n{"text": "c"}\n', "line 3: Invalid JSON"),
         (b'{"text": "a"}\n{"text": "b", "sentences": [[0, 5]]}\n', "line 2: The sentence [0, 5]"),
-        (b'[\n{"text": "a"},\n{"txt": "b"}\n]', 'line 3: "text" is missing'),
-        (b'[\n{"text": "a"},\n', "line 2: The JSON array is not closed"),
-        (b'{\n"text": "a",\n"words": [,]}', "line 3: Invalid JSON in the record that starts on line 1"),
+        (b'[\n{"text": "a"},\n{"txt": "b"}\n]', 'record 2: "text" is missing'),
+        (b'[\n{"text": "a"},\n', "line 3: Invalid JSON"),
+        (b'{\n"text": "a",\n"words": [,]}', "line 3: Invalid JSON"),
         (b'{"text": "a"}\n{"text": "caf\xe9"}\n', "line 2: This is not UTF-8"),
-        (b'{"text": "a"}\n{"tokens": "a", "frames": []}\n', "line 2: A SEMAFOR record"),
+        (b'{"text": "a"}\n{"tokens": "a", "frames": []}\n', 'line 2: "tokens" has the wrong type'),
         (b'\n{"sentences": [{"tokens": 3}]}\n', "line 2: In CoreNLP sentence 1"),
         (b'{"a":' * 100_000, "line 1: The JSON is nested too deeply"),
         (b"\nPlain prose.\n", "line 2: Expected annotations in JSON or CoNLL-U"),
@@ -101,7 +101,7 @@ def test_a_missing_or_cut_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*absent\.jsonl"):
         texts_in(tmp_path / "absent.jsonl")
     (tmp_path / "cut.gz").write_bytes(gzip.compress(STORED_SAMPLE.read_bytes())[:60])
-    with pytest.raises(InputError, match=r"cut\.gz, line 1: The gzip data is damaged"):
+    with pytest.raises(InputError, match=r"cut\.gz: The gzip data is damaged"):
         texts_in(tmp_path / "cut.gz")
 
 

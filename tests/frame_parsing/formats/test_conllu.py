@@ -62,7 +62,7 @@ def test_a_text_without_words_is_split_at_spaces():
     ("lines", "fault"),
     [
         ([row(1, "a").replace("\t", " ")], "line 1: A CoNLL-U word has 10 columns"),
-        ([row("one", "a")], "line 1: The ID must be"),
+        ([row("one", "a")], "line 1: Expected word 1, not 'one'"),
         ([row(1, "a"), row(1, "b")], "line 2: Expected word 2"),
         ([row(1, "")], "line 1: The FORM is empty"),
         ([row(1, "a", 2)], "line 1: The HEAD must be"),

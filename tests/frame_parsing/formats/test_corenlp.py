@@ -52,13 +52,13 @@ def test_a_token_without_text_of_its_own_shares_that_of_the_one_before(begin, sh
 @pytest.mark.parametrize(
     ("key", "change", "cause"),
     [
-        ("tokens", {"characterOffsetBegin": None}, "needs whole numbers"),
+        ("tokens", {"characterOffsetBegin": None}, '"characterOffsetBegin" is missing'),
         ("tokens", {"characterOffsetBegin": 2}, "begins at 2"),
         ("tokens", {"characterOffsetBegin": 10**12, "characterOffsetEnd": 10**12 + 1}, "begins at 1000"),
         ("tokens", {"word": "", "originalText": ""}, "has neither"),
         ("tokens", {"lemma": 3}, '"lemma" has the wrong type'),
         ("basicDependencies", {"governor": 3}, "must join two of 2 tokens"),
-        ("basicDependencies", {"dep": None}, "An arc needs"),
+        ("basicDependencies", {"dep": None}, '"dep" is missing'),
     ],
 )
 def test_a_fault_names_its_sentence(key, change, cause):

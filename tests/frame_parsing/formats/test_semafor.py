@@ -40,11 +40,11 @@ def test_frames_are_put_in_the_order_of_the_text():
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        ({"tokens": ["a"]}, "record needs"),
-        ({"tokens": ["a", ""], "frames": []}, "record needs"),
-        ({"tokens": ["a"], "frames": [{"target": {"name": "F", "spans": []}, "annotationSets": []}]}, "frame needs"),
-        (choosing() | {"frames": [choosing()["frames"][0] | {"annotationSets": [{}]}]}, "annotation set needs"),
-        (semafor_record("a", ("F", (0, 1), {None: (0, 1)})), "frame element needs"),
+        ({"tokens": ["a"]}, '"frames" is missing'),
+        ({"tokens": ["a", ""], "frames": []}, "must be words"),
+        ({"tokens": ["a"], "frames": [{"target": {"name": "F", "spans": []}, "annotationSets": []}]}, "needs a span"),
+        (choosing() | {"frames": [choosing()["frames"][0] | {"annotationSets": [{}]}]}, '"rank" is missing'),
+        (semafor_record("a", ("F", (0, 1), {None: (0, 1)})), '"name" is missing'),
         (semafor_record("a b", ("F", (1, 3), {})), "within the 2 tokens"),
         (semafor_record("a b", ("F", (0, 1), {"Role": (-1, 1)})), "within the 2 tokens"),
     ],

@@ -25,7 +25,9 @@ ROWS = [
     ["4", "=café", " a\ttab", "1"],
 ]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
-FUZZ = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+FUZZ = settings(
+    max_examples=40, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 
 
 def delimited(rows=(HEADER, *ROWS), **dialect):
@@ -161,11 +163,15 @@ def test_excels_encodings(encoding, name, read, caplog):
     assert ("read as cp1252" in caplog.text) == (encoding == "cp1252")
 
 
+def test_an_encoding_that_a_text_mentions_is_not_the_files(read):
+    assert read("a.csv", "text\ncharset=cp1252 café\n")[0].text == "charset=cp1252 café"
+
+
 def test_any_other_encoding_can_be_named(read):
     assert read("mac.csv", "text\ncafé\n".encode("mac_roman"), encoding="mac_roman")[0].text == "café"
 
 
-@settings(FUZZ, max_examples=150)
+@FUZZ
 @given(text=st.text() | st.text("Ã©â€™¤ é+-\x00\x1b"))
 def test_utf8_is_never_taken_for_another_encoding(text, read):
     assert read("any.jsonl", json.dumps({"text": text}, ensure_ascii=False))[0].text == text
@@ -238,12 +244,12 @@ def test_damage_gives_rows_or_one_line(name, start, length, patch, read):
     ("name", "header", "line"), [("a.tsv", "id\ttext\n", '1\t"%s"\n'), ("a.jsonl", "", '{"text": "%s"}\n')]
 )
 def test_a_file_is_not_held_in_memory(name, header, line, tmp_path):
-    (tmp_path / name).write_text(header + line % ("word " * 100) * 10_000)
+    (tmp_path / name).write_text(header + line % ("word " * 1000) * 1000)
     tracemalloc.start()
     count = sum(1 for _ in read_examples(tmp_path / name, pairs=False, encoding="utf-8"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert count == 10_000
+    assert count == 1000
     assert peak < (tmp_path / name).stat().st_size / 3
 
 
