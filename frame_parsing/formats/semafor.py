@@ -25,7 +25,8 @@ def _read_frame(frame: object, text: str, words: tuple[Word, ...]) -> Frame:
     target = read_field(frame, "target", dict)
     if not (target_spans := _read_spans(target, words)):
         raise InputError(f'A SEMAFOR "target" needs a span, but this is {reprlib.repr(target)}.')
-    best = min(read_field(frame, "annotationSets", list), key=lambda one: read_field(one, "rank", int), default={})
+    readings = read_field(frame, "annotationSets", list)
+    best: object = min(readings, key=lambda one: read_field(one, "rank", int), default={})
     elements = [
         make_element(text, read_field(element, "name", str), spans)
         for element in read_field(best, "frameElements", list, [])

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from struct import Struct
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 from weakref import WeakKeyDictionary
 from zipfile import ZipFile
 
@@ -112,14 +112,14 @@ class _CharacterSpans(SpanGroup):
             # spaCy makes no span that ends past the last token, so only the group's stored form has its characters.
             stored = srsly.msgpack_loads(super().to_bytes())["spans"]
             for place, (span_id, kb_id, label, _, _, start, end) in enumerate(map(_STORED_SPAN.unpack, stored)):
-                self[place] = self._span(span_id, kb_id, label, start, end)
+                self[place] = self._span(span_id, kb_id, label, start, end)  # type: ignore[index]
             return super().__getitem__(index)
 
     def to_bytes(self) -> bytes:
         return SpanGroup(self.doc, name=self.name, attrs=self.attrs, spans=list(self)).to_bytes()
 
     def _span(self, span_id: int, kb_id: int, label: int, start: int, end: int) -> Span:
-        return self.doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
+        return cast(Span, self.doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id))
 
 
 def set_spans(doc: Doc, annotation: Annotation) -> Doc:
@@ -151,9 +151,9 @@ def _parsed_texts(doc: Doc) -> Sequence[Span]:
     return doc.spans.get(_TEXTS) or [doc[:]]
 
 
-def _stored(text: Span) -> dict[str, Any] | None:
-    """Return the `to_dict()` of a parsed text's annotation, if the document still has it."""
-    return text._.framesem_data or getattr(text.doc.spans.get("frames"), "attrs", {}).get("framesem")
+def _stored(text: Span) -> dict[str, Any]:
+    """Return the `to_dict()` of a parsed text's annotation. It is empty if the document has lost it."""
+    return text._.framesem_data or getattr(text.doc.spans.get("frames"), "attrs", {}).get("framesem", {})
 
 
 def _annotation(doc: Doc) -> Annotation | None:
@@ -175,7 +175,7 @@ def _frame_or_event(span: Span) -> Frame | Event | None:
     layer, _, index = _owner(span).partition("/")
     if layer not in _ROLE_GROUPS or not (annotation := _annotation(span.doc)):
         return None
-    earlier = (_stored(text) or {} for text in _parsed_texts(span.doc) if text.end_char <= span.start_char)
+    earlier = (_stored(text) for text in _parsed_texts(span.doc) if text.end_char <= span.start_char)
     return getattr(annotation, layer)[sum(len(stored.get(layer, ())) for stored in earlier) + int(index)]
 
 

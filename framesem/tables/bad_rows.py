@@ -1,6 +1,6 @@
 """Good and bad rows. A bad row keeps its place among the others, so that a caller may report it and go on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -14,6 +14,8 @@ class TableRow(NamedTuple):
 
     row: dict[str, Any]
     where: str
+    # For each column that holds indices of classes, their names, if the file has them.
+    class_names: Mapping[str, list[str]] = {}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from frame_parsing.formats.text_files import FilePath, name_of, open_input, suffix_of
-from framesem.tables.bad_rows import BadRow, attempted, stopping_at_bad
+from framesem.tables.bad_rows import BadRow, TableRow, attempted, stopping_at_bad
 from framesem.tables.cells import plain_cells
 from framesem.tables.columns import Columns, find_column, is_text_header
 from framesem.tables.delimited import single_cells
@@ -35,6 +35,8 @@ class Example:
     row: dict[str, Any]
     where: str
     text_column: str = "text"
+    # What the file calls a `label` that is an index.
+    label_name: str | None = None
 
     @property
     def texts(self) -> list[str]:
@@ -72,23 +74,25 @@ def example_rows(
         texts = columns.texts_among(names, pairs=pairs)
         label = columns.label_among(names, texts)
 
-    def example(cells: dict[str, Any], where: str) -> Example:
+    def example(cells: dict[str, Any], row: TableRow) -> Example:
         nonlocal label
-        with located(where):
+        with located(row.where):
             text, *text_pair = found = [_text_in(cells, column, columns) for column in texts]
             if not allows_empty and not any(map(str.strip, found)):
                 raise InputError(f"This row has no text in {' or '.join(map(repr, texts))}.")
             if label is None and list(cells) != names:
                 # In JSON, the first records may be the unlabelled ones.
                 label = columns.label_among(list(cells), texts)
-            label_key = label and find_column(label, cells, exact_first=True)
-        second, label_cell = text_pair[0] if text_pair else None, cells[label_key] if label_key else None
-        return Example(text, second, label_cell, cells, where, texts[0])
+            column = label and find_column(label, cells, exact_first=True)
+        second, label_cell = text_pair[0] if text_pair else None, cells[column] if column else None
+        classes = row.class_names.get(column or "", [])
+        label_name = next((name for index, name in enumerate(classes) if index == label_cell), None)
+        return Example(text, second, label_cell, cells, row.where, texts[0], label_name)
 
     has_warned = allows_empty
     for row in chain(opening, rows):
         cells = plain_cells(row.row, texts)
-        read = row if isinstance(row, BadRow) else attempted(cells, example, cells, row.where)
+        read = row if isinstance(row, BadRow) else attempted(cells, example, cells, row)
         if not has_warned and isinstance(read, Example) and (has_warned := not all(map(str.strip, read.texts))):
             logger.warning("%s: One of the two texts is empty. Is this a row of totals?", read.where)
         yield read

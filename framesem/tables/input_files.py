@@ -49,6 +49,8 @@ def decoded(file: InputFile, encoding: str | None) -> InputFile:
 def _detected_encoding(file: InputFile) -> str:
     # A pipe shows only its first bytes, which may end inside a character and so look like cp1252.
     sample = file.opening() if file.is_pipe else b"".join(file.stream.readlines(_BYTES_SAMPLED))
+    if len(sample) % 2:
+        sample = sample.removesuffix(b"\n")  # In UTF-16 this is half a character.
     known = _UNICODE if file.is_pipe else [*_UNICODE, "cp1252"]
     # With one byte to judge and no threshold, the library asks only what is valid. Odd UTF-8 would else lose to cp1252.
     best = from_bytes(

@@ -86,6 +86,11 @@ class LabelSet:
             if isinstance(key, str):
                 raise InputError(f"{example.where}: Expected a number as the label, not {reprlib.repr(example.label)}.")
             return None if key == -1 and not self._negative_scores else key
+        # The file's classes may be in another order than the model's.
+        if example.label_name and not is_number(example.label_name):
+            name, keys = label_key(example.label_name), list(map(label_key, self.names))
+            if name in keys:
+                return keys.index(name)
         if key in self._indices or key == -1:
             return self._indices.get(key)
         known = listed(self.names)

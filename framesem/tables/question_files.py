@@ -71,7 +71,7 @@ def _read_file(path: FilePath, encoding: str | None) -> Iterator[QuestionRow | B
         yield from _read_dream(path, encoding)
     else:
         for row in table_rows(path, is_question_header, encoding=encoding):
-            yield from [row] if isinstance(row, BadRow) else questions_in(*row)
+            yield from [row] if isinstance(row, BadRow) else questions_in(row.row, row.where)
 
 
 def _lines(path: FilePath, encoding: str | None) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """Reads a data file of any format as rows of named cells. docs/data-files.md describes the formats."""
 
+import json
 import reprlib
 from collections.abc import Iterator
 from contextlib import closing
@@ -51,9 +52,13 @@ def _parquet_rows(file: InputFile) -> Iterator[TableRow]:
     import pyarrow.parquet  # Here, since it takes longer to import than most files take to read.
 
     with reading_binary(file.name, "a Parquet"), closing(pyarrow.parquet.ParquetFile(file.stream)) as parquet:
+        # The datasets library stores a `ClassLabel` as numbers, and its names here.
+        stored = json.loads((parquet.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
+        features = stored.get("info", {}).get("features", {})
+        class_names = {column: feature["names"] for column, feature in features.items() if "names" in feature}
         batches = parquet.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
         for number, cells in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield TableRow(cells, f"{file.name}, row {number}")
+            yield TableRow(cells, f"{file.name}, row {number}", class_names)
 
 
 def _is_json(file: InputFile, suffix: str) -> bool:

@@ -1,8 +1,9 @@
 import re
 
 import pytest
+from datasets import ClassLabel, Dataset
 
-from framesem.tables.examples import Example
+from framesem.tables.examples import Example, read_examples
 from framesem.tables.labels import LabelSet
 from modeling_frames.errors import InputError
 
@@ -96,3 +97,12 @@ def test_regression_refuses_words():
 def test_names_must_differ():
     with pytest.raises(InputError, match="differ in more than case"):
         LabelSet(["yes", "Yes"])
+
+
+def test_a_data_sets_classes_are_matched_by_name_where_the_model_has_it(tmp_path):
+    rows = Dataset.from_dict({"text": ["a", "b", "c"], "label": [0, 2, -1]})
+    rows.cast_column("label", ClassLabel(names=NLI)).to_parquet(tmp_path / "a.parquet")
+    read = list(read_examples(tmp_path / "a.parquet", pairs=False))
+    assert [row.row["label"] for row in read] == [0, 2, -1]
+    assert list(map(LabelSet(["contradiction", "entailment", "neutral"]).encode, read)) == [1, 0, None]
+    assert list(map(LabelSet(["LABEL_0", "LABEL_1", "LABEL_2"]).encode, read)) == [0, 2, None]

@@ -167,6 +167,12 @@ def test_an_encoding_that_a_text_mentions_is_not_the_files(read):
     assert read("a.csv", "text\ncharset=cp1252 café\n")[0].text == "charset=cp1252 café"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_start_of_a_large_file_tells_its_encoding(encoding, read, monkeypatch):
+    monkeypatch.setattr("framesem.tables.input_files._BYTES_SAMPLED", 20)
+    assert read("a.csv", ("text\r\n" + "été\r\n" * 9).encode(encoding))[-1].text == "été"
+
+
 def test_any_other_encoding_can_be_named(read):
     assert read("mac.csv", "text\ncafé\n".encode("mac_roman"), encoding="mac_roman")[0].text == "café"
 
@@ -244,12 +250,12 @@ def test_damage_gives_rows_or_one_line(name, start, length, patch, read):
     ("name", "header", "line"), [("a.tsv", "id\ttext\n", '1\t"%s"\n'), ("a.jsonl", "", '{"text": "%s"}\n')]
 )
 def test_a_file_is_not_held_in_memory(name, header, line, tmp_path):
-    (tmp_path / name).write_text(header + line % ("word " * 1000) * 1000)
+    (tmp_path / name).write_text(header + line % ("word " * 100) * 10_000)
     tracemalloc.start()
     count = sum(1 for _ in read_examples(tmp_path / name, pairs=False, encoding="utf-8"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert count == 1000
+    assert count == 10_000
     assert peak < (tmp_path / name).stat().st_size / 3
 
 
