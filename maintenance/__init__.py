@@ -1,0 +1,1 @@
+"""The commands that rebuild what is bundled or generated."""
