@@ -31,7 +31,7 @@ _KNOWN_TEXT_KEYS = {column_key(name) for pair in _TEXT_PAIRS for name in pair}
 _TEXT_HEADER = re.compile(
     r"""[ ]* "? (?:\w+_)? (?: text | sentence | question | premise | hypothesis | claim | answer | response | statement
     | summar(?:y|ies) | quer(?:y|ies) | output | completion | prediction | message | ticket | comment | review | body
-    | content | description | document | utterance ) s? (?:_?\d)? "? [ \n]*""",
+    | content | description | document | utterance ) s? (?:_?\d)? :? "? [ \n]*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MOST_NAMES_SHOWN = 12

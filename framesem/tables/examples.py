@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -99,33 +99,30 @@ def example_rows(
 
 
 def text_rows(
-    path: FilePath,
-    *,
-    column: str | None = None,
-    encoding: str | None = None,
-    flag: str = _USUAL_COLUMNS.text_flag,
-    columns: Columns | None = None,
+    path: FilePath, *, columns: Columns = _USUAL_COLUMNS, encoding: str | None = None, allows_empty: bool = True
 ) -> Iterator[Example | BadRow]:
-    """Yield one text a row: the text column of a table, or each line of any other file. A text may be empty.
+    """Yield one text a row: the text column of a table, or each line of any other file.
 
-    `flag` is how the user gives the `column`. A job that has usual names of its own gives `columns` instead.
+    Unless the caller `allows_empty`, empty lines are skipped, and a table's row with no text is a bad one.
     """
-    columns = columns or Columns(text=column, text_flag=flag)
     if not columns.text and suffix_of(path) not in TABLE_SUFFIXES:
         with open_input(path, rewindable=False) as opened:
             file = decoded(opened, encoding)
-            lines = file.lines()
-            first = next(lines, "")
+            lines, ahead = tee(file.lines())
+            filled = filter(str.strip, ahead)
             # Excel gives a table the suffix .txt, and a pipe has none.
-            if is_text_header(first) and (second := next(lines, "")):
-                yield from _single_column(chain([first, second], lines), file.name)
+            has_header = is_text_header(first := next(filled, "")) and next(filled, "")
+            del ahead, filled  # Or else `tee` would keep every line for them.
+            if has_header:
+                yield from _single_column(lines, file.name)
                 return
             if not _starts_a_table(first, file.encoding, columns):
-                yield from _plain_lines(chain([first] if first else [], lines), file.name, columns.text_flag)
+                rows = _plain_lines(lines, file.name, columns.text_flag)
+                yield from (row for row in rows if allows_empty or row.text.strip())
                 return
         if not Path(path).is_file():
             raise InputError(f"{file.name}: This starts like a table. Name its text column with {columns.text_flag}.")
-    yield from example_rows(path, pairs=False, columns=columns, encoding=encoding, allows_empty=True)
+    yield from example_rows(path, pairs=False, columns=columns, encoding=encoding, allows_empty=allows_empty)
 
 
 def _starts_a_table(line: str, encoding: str, columns: Columns) -> bool:

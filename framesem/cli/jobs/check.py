@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from frame_parsing.formats.text_files import STANDARD_INPUT, open_input, suffix_of
+from frame_parsing.formats.text_files import STANDARD_INPUT, open_input
 from framesem.checking.claims import ClaimColumns
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.sources import source_text
@@ -23,7 +23,6 @@ from framesem.jobs.schema import Share
 from framesem.tables.bad_rows import BadRow
 from framesem.tables.examples import Example, example_rows, text_rows
 from framesem.tables.input_files import decoded
-from framesem.tables.tables import TABLE_SUFFIXES
 from modeling_frames.errors import InputError
 
 
@@ -85,11 +84,8 @@ class CheckCommand(JobCommand):
         source = self._source
         if not file:
             return [Example(source, claim, None, {}, "The command line") for claim in arguments.claims]
-        if arguments.claim_column or suffix_of(file) in TABLE_SUFFIXES:
-            columns = ClaimColumns(arguments.claim_column, label=arguments.label_column)
-            rows = example_rows(file, pairs=False, columns=columns, encoding=encoding)
-        else:
-            rows = text_rows(file, encoding=encoding, columns=ClaimColumns(text_flag="--claim-column"))
+        columns = ClaimColumns(arguments.claim_column, label=arguments.label_column, text_flag="--claim-column")
+        rows = text_rows(file, columns=columns, encoding=encoding, allows_empty=False)
         return (row if isinstance(row, BadRow) else replace(row, text=source, text_pair=row.text) for row in rows)
 
     def input_of(self, row: Example) -> Claim:

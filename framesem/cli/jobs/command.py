@@ -17,7 +17,7 @@ from framesem.cli.jobs.typed_texts import refuse_file_name
 from framesem.cli.printing import print_lines
 from framesem.jobs.job import AnyJob
 from framesem.tables.bad_rows import BadRow, attempted
-from framesem.tables.examples import Example, text_rows
+from framesem.tables.examples import Columns, Example, text_rows
 from framesem.tables.tables import table_rows
 from modeling_frames.errors import InputError, located
 
@@ -87,7 +87,7 @@ class JobCommand:
             return [typed_row(text, where=f"Text {number}") for number, text in enumerate(arguments.texts, 1)]
         if fields:
             return table_rows(arguments.file, lambda names: fields.keys() & names, encoding=arguments.encoding)
-        return text_rows(arguments.file, column=arguments.text_column, encoding=arguments.encoding)
+        return text_rows(arguments.file, columns=Columns(arguments.text_column), encoding=arguments.encoding)
 
     def input_of(self, row: Any) -> Any:
         """Return a good row as an input of the job."""

@@ -16,7 +16,7 @@ from framesem.duplicates.entries import Row, ids_in
 from framesem.duplicates.finder import Duplicates, is_kept, result_names
 from framesem.duplicates.index import is_index, remove_rows
 from framesem.tables.bad_rows import stopping_at_bad
-from framesem.tables.examples import Example, text_rows
+from framesem.tables.examples import Columns, Example, text_rows
 from modeling_frames.errors import InputError, located
 
 
@@ -55,13 +55,16 @@ class DedupeCommand(JobCommand):
         arguments, file = self.arguments, self.arguments.against
         if not file or is_index(Path(file)):
             return file and Path(file)
-        read = text_rows(file, column=arguments.against_column, encoding=arguments.encoding, flag="--against-column")
+        columns = Columns(arguments.against_column, text_flag="--against-column")
+        read = text_rows(file, columns=columns, encoding=arguments.encoding)
         for row in (rows := list(stopping_at_bad(read))):
             self.check(row)
         return [Row(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
 
     def read(self) -> Iterable[Any]:
-        return text_rows(self.arguments.file, column=self.arguments.text_column, encoding=self.arguments.encoding)
+        return text_rows(
+            self.arguments.file, columns=Columns(self.arguments.text_column), encoding=self.arguments.encoding
+        )
 
     def check(self, row: Example) -> None:
         check_text(row.text, row.where)

@@ -97,7 +97,9 @@ def test_plain_text_gives_one_text_a_line(name, tmp_path):
     assert list(read_texts(tmp_path / name)) == ["Hi", "", ' "a", b\u2028c', ""]
 
 
-@pytest.mark.parametrize("header", ["answer", "Claims ", "TEXT", '"response"', "model_answer", "Summaries"])
+@pytest.mark.parametrize(
+    "header", ["answer", "Claims ", "TEXT", '"response"', "model_answer", "Summaries:", "\nanswer"]
+)
 @pytest.mark.parametrize("is_piped", [False, True])
 def test_a_header_line_is_not_a_text(header, is_piped, tmp_path, monkeypatch):
     content = f'{header}\r\nWell, yes.\r\n"No, thanks."\r\n'.encode("utf-8-sig")
@@ -112,6 +114,12 @@ def test_a_short_text_is_not_a_header(lines, tmp_path):
     assert list(read_texts(tmp_path / "a.txt")) == lines
 
 
+def test_a_job_that_needs_a_text_skips_empty_lines(tmp_path):
+    (tmp_path / "a.txt").write_text("\nOne.\n \nTwo.\n\n")
+    rows = text_rows(tmp_path / "a.txt", allows_empty=False)
+    assert [(row.text, row.where[-6:]) for row in rows] == [("One.", "line 2"), ("Two.", "line 4")]
+
+
 def test_a_header_of_several_columns_is_not_a_text(tmp_path):
     (tmp_path / "a.txt").write_text("id,answer\n1,Yes.\n")
     with pytest.raises(InputError, match="among 'id', 'answer'"):
@@ -122,7 +130,7 @@ def test_a_table_gives_its_text_column(tmp_path):
     (tmp_path / "a.csv").write_text("id,Text\n1,a\n2,\n")
     (tmp_path / "a.txt").write_text("id\tbody\n1\ta\n")
     assert list(read_texts(tmp_path / "a.csv")) == ["a", ""]
-    assert list(read_texts(tmp_path / "a.txt", column="body")) == ["a"]
+    assert list(read_texts(tmp_path / "a.txt", columns=Columns("body"))) == ["a"]
 
 
 def test_a_piped_line_arrives_before_the_pipe_closes(monkeypatch):

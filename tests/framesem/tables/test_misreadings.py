@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from framesem.tables.bad_rows import BadRow
-from framesem.tables.examples import example_rows, read_examples, text_rows
+from framesem.tables.examples import Columns, example_rows, read_examples, text_rows
 from framesem.tables.question_files import question_rows, read_questions
 from modeling_frames.errors import InputError
 
@@ -153,7 +153,7 @@ def test_prose_stays_a_text_a_line(save, name, encoding, caplog):
 )
 def test_a_table_that_needs_its_column_named_says_so(save, name, content):
     with pytest.raises(InputError, match="--against-column"):
-        list(text_rows(save(name, content), flag="--against-column"))
+        list(text_rows(save(name, content), columns=Columns(text_flag="--against-column")))
 
 
 def test_lines_with_tabs_get_one_warning(save, caplog):
