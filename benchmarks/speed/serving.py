@@ -29,7 +29,7 @@ import torch
 
 from benchmarks.measuring import print_table
 from benchmarks.speed.matcher import without_repeats
-from framesem import cli
+from framesem.cli.main import main as run_command
 from framesem.models import loading
 from framesem.tables.examples import read_examples
 
@@ -96,7 +96,7 @@ def by_file(flags: Sequence[str], pairs: Sequence[Pair]) -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "pairs.jsonl")).write_text("".join(f"{json.dumps(pair)}\n" for pair in pairs))
         with patch.object(sys, "stdout", printed := io.TextIOWrapper(io.BytesIO())):
-            cli.main(["match", "--file", str(file), "--json", *flags])
+            run_command(["match", "--file", str(file), "--json", *flags])
     printed.seek(0)
     return list(map(json.loads, printed))
 

@@ -15,7 +15,8 @@ from unittest.mock import patch
 
 from benchmarks.measuring import print_table
 from benchmarks.speed.matcher import DEFAULT_MATCHER, without_repeats
-from framesem import cli, load_pipeline
+from framesem import load_pipeline
+from framesem.cli.main import collect_garbage_seldom
 from framesem.tables.examples import read_examples
 
 WARM_UP = 16
@@ -43,7 +44,7 @@ def main() -> None:
     arguments = flags.parse_args()
     rows = islice(without_repeats(read_examples(arguments.snli, pairs=True)), WARM_UP + arguments.pairs)
     pairs = [{"text": row.text, "text_pair": row.text_pair} for row in rows]
-    cli._collect_seldom()
+    collect_garbage_seldom()
     runs = [seconds_by_stage(load_pipeline(arguments.model, device="cpu", fast=fast), pairs) for fast in (False, True)]
     table = [(stage, *(100 * run[stage] / sum(run.values()) for run in runs)) for stage in [*STAGES, "The rest"]]
     total = ("CPU seconds in all", *(sum(run.values()) for run in runs))

@@ -77,8 +77,8 @@ def dedupe(
     names = result_names(known)
 
     # The embedder is as fast as a matcher that is loaded already.
-    is_fast = isinstance(model, Pipeline) and getattr(model.model, "is_fast", False)
-    job = DedupeJob(model, Loader(Runtime(**{"fast": is_fast} | runtime), embedding_model))
+    runtime.setdefault("fast", isinstance(model, Pipeline) and getattr(model.model, "is_fast", False))
+    job = DedupeJob(model, Loader(Runtime(**runtime), embedding_model))
     if not index_only:
         job.load()
     results = job.find(

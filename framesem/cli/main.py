@@ -23,7 +23,7 @@ _OBJECTS_OF_A_START, _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000, 100_000
 
 def main(argv: Sequence[str] | None = None) -> None:
     if argv is None:
-        _collect_garbage_seldom()
+        collect_garbage_seldom()
     arguments = _argument_parser().parse_args(argv)
     _set_up_output()
     with clear_errors():
@@ -57,7 +57,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _collect_garbage_seldom() -> None:
+def collect_garbage_seldom() -> None:
     """Spare Python its searches, also at exit, of the million lasting objects that imports and lexicons make."""
     gc.set_threshold(_OBJECTS_OF_A_START)
     gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))

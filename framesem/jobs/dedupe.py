@@ -34,7 +34,7 @@ class DedupeOptions(Options):
     kept_only: bool = False
     """Leave the duplicates out."""
 
-    def keeps(self, result: Mapping[str, Any]) -> bool:
+    def keeps(self, result: dict[str, Any]) -> bool:
         return not self.kept_only or is_kept(result)
 
 

@@ -1,7 +1,7 @@
 """How a matcher's answers compare with the labels in the user's file."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from framesem.matching.decisions import Decision
@@ -27,7 +27,7 @@ class Scorecard:
         self._scores: list[float] = []
 
     def truth(self, row: Example) -> float | None:
-        """The row's class or score, or None if it has none. An unknown label is an error."""
+        """Return the row's class or score, or None if it has none. An unknown label is an error."""
         if self._has_labels is False:
             return None
         try:
@@ -42,7 +42,7 @@ class Scorecard:
             self._has_labels = True
         return truth
 
-    def add(self, row: Example, result: dict[str, Any]) -> None:
+    def add(self, row: Example, result: Mapping[str, Any]) -> None:
         if (truth := self.truth(row)) is not None:
             self._truths.append(truth)
             self._answers.append(self._labels.names.index(result["label"]))

@@ -112,7 +112,7 @@ def _request_type(job: AnyJob) -> type[BaseModel]:
     return create_model(
         f"{job.name.title()}Request",
         __config__=ConfigDict(extra="forbid", json_schema_extra={"examples": [example]}),
-        inputs=Annotated[several, as_list, AfterValidator(_within_limits)],
+        inputs=(Annotated[several, as_list, AfterValidator(_within_limits)], ...),
         parameters=(job.options_type, Field(default_factory=job.options_type)),
     )
 
