@@ -3,14 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, starmap
 from typing import Any, NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_target
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.records import Event, Frame, Span, Word, words_in
-from frame_parsing.text.segmentation import split_sentences, split_words
-from frame_parsing.text.spacing import PlainSpacing
+from frame_parsing.text.documents import read_words
 from modeling_frames.errors import InputError
 
 
@@ -60,11 +60,10 @@ class ParsedText:
         self, text: str, inputs: ParserInputs, *, targets: Sequence[Mapping[str, Any]] | None, sentence_per_line: bool
     ) -> None:
         self.text = text
-        plain = PlainSpacing(text, keep_layout=True)
-        plain_spans = split_words(plain.text)
-        words = [plain.text[start:end] for start, end in plain_spans]
-        sentences = list(split_sentences(plain.text, plain_spans, one_per_line=sentence_per_line))
-        spans = plain.as_given(plain_spans)
+        found = list(read_words(text, sentence_per_line=sentence_per_line))
+        words = [word for sentence in found for word, _ in sentence]
+        spans = [span for sentence in found for _, span in sentence]
+        sentences = list(starmap(range, pairwise(accumulate(map(len, found), initial=0))))
         self._sentences = tuple((spans[sentence[0]][0], spans[sentence[-1]][1]) for sentence in sentences)
         self.windows = [
             SentenceWindow(

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html.entities import html5
 from itertools import groupby
+from operator import itemgetter
 
 from markdown_it import MarkdownIt
 
@@ -80,7 +81,7 @@ def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterat
             if token.type == "fence":
                 code = json_blocks(Excerpt.join(found, "\n"))
                 yield from code or (Block("code", line, depth, lines[first - 1].starts[0]) for line in found)
-            elif before and before.type == "heading_open" and len(found) == 1:
+            elif before and before.type == "heading_open" and ("#" in before.markup or _can_be_underlined(found)):
                 yield Block("heading", without_markup(found[0], keep_urls), int(before.tag[1]))
             else:
                 for block in _paragraph(found, depth, keep_urls):
@@ -110,6 +111,11 @@ def without_markup(text: Excerpt, keep_urls: bool, depth: int = _MOST_NESTED_MAR
     return plain.sub(_ENTITY, _decoded) if depth == _MOST_NESTED_MARKUP else plain
 
 
+def _can_be_underlined(lines: Sequence[Excerpt]) -> bool:
+    """Return whether dashes under these lines make them a heading. Under prose they are a rule."""
+    return len(lines) == 1 and not lines[0].text.endswith(".") and "|" not in lines[0].text
+
+
 def _decoded(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if not entity[1] or f"{entity[1]};" in html5 else entity[0]
 
@@ -124,18 +130,27 @@ def _paragraph(lines: Sequence[Excerpt], level: int, keep_urls: bool) -> Iterato
     whole, fields = Excerpt.join(lines, "\n"), []
     if (start := _JSON_START.search(whole.text)) and (fields := json_blocks(whole[start.start() :])):
         lines = whole[: start.start()].split(_LINE_END)
-    is_csv = _is_csv([line.text for line in lines])
-    for border, group in groupby(lines, lambda line: "," if is_csv else _border(line.text)):
-        run = list(group)
-        if border and (len(run) > 1 or run[0].text[0] == run[0].text[-1] == "|"):
+    for border, group in groupby(zip(_borders([line.text for line in lines]), lines, strict=True), itemgetter(0)):
+        run = [line for _, line in group]
+        if border:
             yield from _table(run, border, level, keep_urls)
         else:
             yield from _prose(without_markup(Excerpt.join(run, "\n").sub(_BREAK, "\n"), keep_urls), level)
     yield from fields
 
 
-def _border(line: str) -> str:
-    return "|" if _CELL_BORDERS["|"].search(line) else "\t" if "\t" in line and not _BULLET.match(line) else ""
+def _borders(lines: Sequence[str]) -> list[str]:
+    """Return what separates the cells of each line. Prose has none, and one bar or tab among prose makes no table."""
+    if _is_csv(lines):
+        return [","] * len(lines)
+    marks = [
+        "|" if _CELL_BORDERS["|"].search(line) else "\t" * ("\t" in line and not _BULLET.match(line)) for line in lines
+    ]
+    neighbours = zip(["", *marks], [*marks[1:], ""], strict=False)
+    return [
+        mark if mark in beside or line[:1] == line[-1:] == "|" else ""
+        for line, mark, beside in zip(lines, marks, neighbours, strict=False)
+    ]
 
 
 def _is_csv(lines: Sequence[str]) -> bool:
@@ -166,25 +181,24 @@ def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -
 def _prose(text: Excerpt, level: int) -> Iterator[Block]:
     """Split a paragraph at its headlines, lead-ins, items and turns. Wrapped lines stay joined."""
     lines = [stripped for line in text.split(_LINE_END) if (stripped := line.strip())]
-    texts = [line.text for line in lines]
-    stands_alone = [
-        not ENDS_WITH_STOP.search(line)
-        and (line_ends_sentence(line, following) or (line[-1] == ":" and not following[:1].islower()))
-        for line, following in zip(texts, [*texts[1:], ""], strict=False)
-    ]
     blocks: list[tuple[Kind, list[Excerpt]]] = []
-    for index, line in enumerate(lines):
-        if bullet := _BULLET.match(line.text):
-            blocks.append(("item", [line[bullet.end() :]]))
-            continue
-        follows_stop, is_labelled = ENDS_WITH_STOP.search(texts[index - 1]), LINE_LABEL.match(line.text)
-        if (
-            not blocks
-            or stands_alone[index - 1]
-            or (follows_stop and (is_labelled or (stands_alone[index] and not line.text[0].islower())))
-            or (is_labelled and LINE_LABEL.match(texts[index - 1]))
+    follows_stop, follows_label, is_new = False, False, True
+    for line, following in zip(lines, [*(line.text for line in lines[1:]), ""], strict=False):
+        bullet, is_labelled = _BULLET.match(line.text), bool(LINE_LABEL.match(line.text))
+        has_stop = bool(ENDS_WITH_STOP.search(line.text))
+        stands_alone = not has_stop and (
+            (line.text.endswith(":") and not following[:1].islower())
+            or line_ends_sentence(line.text, following, opens_sentence=is_new or follows_stop or bool(bullet))
+        )
+        if bullet:
+            blocks.append(("item", []))
+        elif (
+            is_new
+            or (is_labelled and (follows_stop or follows_label))
+            or (follows_stop and stands_alone and not line.text[0].islower())
         ):
             blocks.append(("paragraph", []))
-        blocks[-1][1].append(line)
+        blocks[-1][1].append(line[bullet.end() if bullet else 0 :])
+        follows_stop, follows_label, is_new = has_stop, is_labelled, stands_alone
     for kind, parts in blocks:
         yield Block("item" if level else kind, Excerpt.join(parts, "\n"), level + (kind == "item"), lines[0].starts[0])

@@ -1,4 +1,4 @@
-"""Raw English text into sentences and Universal Dependencies words, as spans of that text."""
+"""Split English prose into sentences and Universal Dependencies words, as spans of that text."""
 
 import re
 import unicodedata
@@ -11,6 +11,18 @@ _TITLES = "mr|mrs|ms|messrs|dr|prof|rev|gov|sen|rep|lt|col|sgt|capt|maj|adm|cmdr
 _ABBREVIATIONS = "inc|corp|co|ltd|bros|jr|sr|etc|ave|blvd|rd|jan|feb|aug|sept?|oct|nov|dec|ext|tel|lbs|oz|calif|al"
 _BEFORE_NUMBER = "no|nos|fig|vol|pp?|mar|apr|jun|jul|sec|art|ch"
 _CAPITALISED_TITLES = "Gen|Hon|Pres"
+_OPENING_WORDS = (
+    "A|An|The|This|That|These|Those|There|I|We|You|He|She|It|They|My|Our|Your|His|Her|Its|Their|"
+    "But|And|However|If|When|What|Why|How|Who|In|Then|So|Please|After|Both|Each|Some|Everyone|Nobody"
+)
+# After these a capital letter is a name, as in "Warehouse B.", and not somebody's initial.
+_LETTERED = (
+    "annex|appendix|area|bay|block|building|category|class|column|company|concourse|dock|exhibit|figure|form|gate|"
+    "grade|group|hall|hepatitis|item|level|line|lot|model|option|part|phase|plan|plant|platform|point|product|room|"
+    "row|schedule|section|series|side|site|size|table|team|terminal|tier|tower|type|unit|version|vitamin|ward|"
+    "warehouse|wing|zone"
+)
+_NOT_LETTERED = "".join(f"(?<!\\b{noun} ..)" for noun in _LETTERED.split("|"))
 # The treebank keeps these prefixes on their word, and splits at every other hyphen.
 _PREFIXES = "anti|bi|co|counter|de|e|ex|inter|mid|mis|multi|neo|non|post|pre|pro|re|semi|sub|tri|un|vice"
 _NEGATED = "do|does|did|ca|wo|is|are|was|were|has|have|had|would|could|should|ai"
@@ -37,8 +49,10 @@ _WORD = re.compile(
             r"\w[\w.-]{0,63}\.(?:com|org|net|edu|gov|io|html?|pdf|docx?|xlsx?|txt|jpe?g|png)\b(?:/[\w/.-]*\w)?",
             r"(?<!\w)[@#][a-z_]\w*",
             f"(?:[a-z]\\.){{2,6}}|(?:[a-z]\\.){{1,5}}[a-z]{_END}",
-            f"(?:{_TITLES}|{_ABBREVIATIONS}|(?-i:{_CAPITALISED_TITLES}))\\.(?!\\.)|(?:{_BEFORE_NUMBER})\\.(?= ?\\d)",
-            r"(?-i:[A-HJ-Z])\.(?= (?-i:[A-Z]))",
+            f"(?:{_TITLES}|{_ABBREVIATIONS}|(?-i:{_CAPITALISED_TITLES}))\\.(?!\\.)",
+            # After a question or "said", "No." is an answer and not "number".
+            f"(?:{_BEFORE_NUMBER})\\.(?= ?\\d)(?<!\\?\\sno\\.)(?<!said (?-i:no)\\.)",
+            f"(?-i:[A-HJ-Z]\\.(?= [A-Z])(?! (?:{_OPENING_WORDS})[ ,'’])){_NOT_LETTERED}",
             f"(?:w/o|b/c|n/a){_END}|w/(?= )|c\\+\\+|[cf]#|(?-i:[A-Z]{{1,2}}&[A-Z]{{1,2}}){_END}",
             r"(?:\d{3}-)?\d{3}-\d{4}(?!\d)|\d{1,4}[/-]\d{1,2}[/-]\d{2,4}(?!\d)",
             f"\\d{{1,9}}(?:[.,:]\\d{{1,9}}){{0,3}}(?=(?:{_UNITS}){_END})",
@@ -61,10 +75,21 @@ _STOP = re.compile(r"[.!?…。！？]+")
 _MAY_END = re.compile(f"(?:{_ABBREVIATIONS}|(?:[a-z]\\.)+[a-z])\\.", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[-*•–]\s|\d{1,2}[.)]\s")
 _CLOSERS = {'"', "'", "''", "”", "’", ")", "]", "»"}
-_OPENING_WORDS = frozenset(
-    "A An The This That These Those There I We You He She It They My Our His Her Their "  # noqa: SIM905
-    "But And However If When What Why How Who In Then So".split()
+_OPENS = re.compile(_OPENING_WORDS)
+_VERB = (
+    "(?:[a-z]{2,}ed|is|are|was|were|has|have|had|did|does|will|would|can|could|"
+    "said|says|went|came|left|took|made|got|gave|saw|paid|sold|bought|met|flew|ran|won|lost|kept|lives?|works?)"
 )
+# Names that go on from an abbreviation, as in "the U.S. Army", "Acme Inc. President" and "5 p.m. Monday".
+_GOES_ON = (
+    "Army|Navy|Air|Marines?|Senate|House|Congress|Court|Supreme|Government|Department|Treasury|Embassy|Capitol|Open|"
+    "Constitution|Mint|Midwest|Census|Security|President|Chairman|Chief|Secretary|Eastern|Central|Pacific|\\w+day"
+)
+_CLAUSE_BEFORE = re.compile(
+    rf"\b{_VERB}\b.*(?:\b(?:in|to|from|left|across|visited) the \S+|\d ?[ap]\.m\.|etc\.|Inc\.|Ltd\.)$"
+)
+_CLAUSE_AFTER = re.compile(rf"(?!{_GOES_ON})[A-Z][a-z]+ (?:also |later |then )?{_VERB}\b")
+_LONGEST_CLAUSE = 120
 _SPELLINGS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _PLAIN_CHARACTERS = str.maketrans(
     {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "´": "'", "`": "'", "—": "--", "–": "-", "…": "...", "\xad": ""}
@@ -79,17 +104,17 @@ _SELDOM_LAST = frozenset("as at but by for from in into is on over said than tha
 
 
 def split_words(text: str) -> list[Span]:
-    """The words of `text`. Clitics are words ("do", "n't"); URLs and emoji stay whole."""
+    """Return the spans of the words of `text`. Clitics are words ("do", "n't"); URLs and emoji stay whole."""
     return [match.span() for match in _WORD.finditer(text)]
 
 
 def plain_spelling(word: str) -> str:
-    """One spelling for typographic and treebank variants of a word, which is what the encoder and the lexicon see."""
+    """Return a word with plain quotes, dashes and brackets, as the encoder and the lexicon see it."""
     return _SPELLINGS.get(word) or word.translate(_PLAIN_CHARACTERS)
 
 
 def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = False) -> Iterator[range]:
-    """The indices into `words` of each sentence."""
+    """Yield each sentence as a range of indices into `words`."""
     first = 0
     stopped = False
     line_start = 0
@@ -101,14 +126,16 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
             stopped = not previous.isalnum() and bool(_STOP.fullmatch(previous))
         if one_per_line:
             ends = breaks > 0
-        elif breaks > 1 or (breaks and line_ends_sentence(text[line_start:previous_end], _LINE.match(text, start)[0])):
+        elif breaks > 1 or (breaks and _breaks_at_line_end(text, words[first][0], line_start, previous_end, start)):
             ends = True
         elif stopped:
             # "1." opens a list item and is no sentence.
             is_marker = index - first == 2 and text[slice(*words[first])].isdigit()
             ends = not is_marker and _opens_sentence(previous, gap, word, text[end : end + 1])
         else:
-            ends = word in _OPENING_WORDS and bool(_MAY_END.fullmatch(previous))
+            ends = bool(_MAY_END.fullmatch(previous)) and _starts_after_abbreviation(
+                text, words[first][0], previous_end, words[index]
+            )
         if breaks:
             line_start = start
         if ends:
@@ -118,32 +145,44 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
         yield range(first, len(words))
 
 
-def line_ends_sentence(line: str, following: str) -> bool:
+def line_ends_sentence(line: str, following: str, *, opens_sentence: bool) -> bool:
     """Return whether a line is a headline or an item, rather than prose that was wrapped onto the following line."""
     if not following or _LIST_MARKER.match(following):
         return True
-    first_word, last_word = following.split(maxsplit=1)[0], line.rsplit(maxsplit=1)[-1]
-    if line.endswith(",") or first_word[0].islower():
+    words, next_word = line.split(), following.split(maxsplit=1)[0]
+    initial = next_word.lstrip("\"“'‘")[:1]
+    if line.endswith(",") or words[-1] in _NEVER_LAST or not initial.isalnum() or initial.islower():
         return False
-    if len(line) < _WRAPPED_LINE_LENGTH and first_word[0].isupper():
-        return last_word not in _NEVER_LAST
-    if last_word in _NEVER_LAST or last_word in _SELDOM_LAST or (not line[-1].isalnum() and line[-1] not in "%)'’"):
+    if len(line) < _WRAPPED_LINE_LENGTH and next_word[0].isupper():
+        return True
+    if not opens_sentence or words[-1] in _SELDOM_LAST or not (line[-1].isalnum() or line[-1] in "%)'’"):
         return False
     # A line that was wrapped had no room for the next word.
-    if len(line) + len(first_word) < _FULL_LINE * len(following) and first_word.lstrip("\"“'‘")[:1].isalnum():
+    if len(line) + len(next_word) < _FULL_LINE * len(following):
         return True
-    words = line.split()
-    is_title_case = len(words) > 3 and not any(
-        word.islower() and word not in _NEVER_LAST | _SELDOM_LAST for word in words
+    is_title_case = len(words) > 3 and not {word for word in words if word.islower()} - _NEVER_LAST - _SELDOM_LAST
+    starts_anew = next_word == words[0] or (next_word != "I" and bool(_OPENS.fullmatch(next_word)))
+    return initial.isupper() and not re.search(r"[a-z]{3}[.!?] ", line) and (is_title_case or starts_anew)
+
+
+def _breaks_at_line_end(text: str, sentence_start: int, line_start: int, line_end: int, next_start: int) -> bool:
+    following = _LINE.match(text, next_start)
+    opens_sentence = line_start <= sentence_start
+    return line_ends_sentence(
+        text[line_start:line_end], following[0] if following else "", opens_sentence=opens_sentence
     )
-    is_taken_up = first_word == words[0] and ". " not in line
-    return first_word.lstrip("\"“'‘")[:1].isupper() and (
-        is_title_case or is_taken_up or first_word in _OPENING_WORDS - {"I"}
-    )
+
+
+def _starts_after_abbreviation(text: str, sentence_start: int, stop: int, word: Span) -> bool:
+    """Return whether an abbreviation's stop also ends the sentence, as in "Ann moved to the U.S. Ben stayed."."""
+    if _OPENS.fullmatch(text, *word):
+        return True
+    clause_start = max(sentence_start, stop - _LONGEST_CLAUSE)
+    return bool(_CLAUSE_AFTER.match(text, word[0]) and _CLAUSE_BEFORE.search(text, clause_start, stop))
 
 
 def _opens_sentence(previous: str, gap: str, word: str, following: str) -> bool:
-    """Whether `word` opens a new sentence, given that a stop, and perhaps closing marks or emoji, came before it."""
+    """Return whether `word` opens a sentence, given that a stop, and perhaps closing marks or emoji, came before."""
     if word in _CLOSERS:
         return word in "\"'" and bool(gap) and following.isalnum()
     if word[0] in ",;:.!?" or not (word[0].isalnum() or word[0] in "\"'`“‘([-*•#@$¿¡«"):
