@@ -1,8 +1,10 @@
 """Give each block the context that the blocks before it set: headings, lead-ins and speakers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from frame_parsing.text.blocks import MOST_PHRASES, Block, phrase
 from frame_parsing.text.markdown_blocks import LINE_LABEL
@@ -12,74 +14,87 @@ from frame_parsing.text.segmentation import ENDS_WITH_STOP, split_sentences, spl
 _PLAIN_TITLE, _PLAIN_HEADING = 8, 9
 _SHORT_LINE_WORDS, _NAME_WORDS = 12, 3
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|these)\b|\?$", re.IGNORECASE)
-_PERSONAL = re.compile(r"\b(?:I|(?i:me|my|we|you|your|thanks|hello|hi))\b|\?")
+_NAMING_KEY = re.compile(r"(?:\b|_)(?:name|title|id|sku|item|model|order|plan|product)$", re.IGNORECASE)
+_PROSE_OR_CODE = re.compile(r"^(?:[a-z]+ [a-z]|[{}<])|[a-z]{3}\. |[!?] |[,;:{]$")
+_FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b(?!\.e)", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:i|me|my|we|you|your|thanks|hello|hi)\b(?!\.e)|\?", re.IGNORECASE)
 _NO_SPEAKER = re.compile(
     r"(?:.|answer|caution|example|important|note|p\.?s\.?|question|re|step|subject|summary|tip|title|warning)(?: \d+)?",
     re.IGNORECASE,
 )
 
 
-def with_context(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Yield the blocks that have text, each with its headings, its speaker and the lead-ins of its lists."""
-    blocks = list(_with_turns([block for block in blocks if block.content or block.kind == "heading"]))
-    headings: dict[int, str] = {}
-    lead_ins: dict[int, tuple[Block, str]] = {}  # by the level of the block that leads in
-    speaker, previous = "", None
-    for index, block in enumerate(blocks):
-        if block.kind == "paragraph" and 0 in lead_ins and _continues(lead_ins[0][0], previous, block):
+def with_context(found: Iterable[Block]) -> list[Block]:
+    """Return the blocks that have text, each with its headings, its speaker and the lead-ins of its lists."""
+    blocks = list(_with_turns([block for block in found if block.content or block.kind == "heading"]))
+    _name_records(blocks)
+    _add_lead_ins(blocks)
+    _add_headings_and_speakers(blocks)
+    return [block for block in blocks if block.content]
+
+
+def _add_lead_ins(blocks: Sequence[Block]) -> None:
+    """Label each item by the sentences that lead in to its lists. A table's lead-in serves as its heading."""
+    lead_ins: list[tuple[Block, str]] = []
+    blocks = [block for block in blocks if block.kind != "label"]
+    for previous, block, following in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+        if block.kind == "paragraph" and previous and lead_ins and _continues(lead_ins[0][0], previous, block):
             block.kind, block.level = "item", 1
-        elif not speaker and _is_plain_heading(blocks, index):
-            block.kind, block.level = (
-                "heading",
-                _PLAIN_TITLE if _is_plain_heading(blocks, index + 1) else _PLAIN_HEADING,
-            )
+        # A list is one level deeper than its lead-in, and a table or a record is on the same level.
+        is_data = block.kind in ("cell", "field", "code")
+        depth = (
+            0
+            if block.kind == "heading"
+            else block.level + (is_data and not (previous and previous.level > block.level))
+        )
+        lead_ins = [(lead_in, text) for lead_in, text in lead_ins if lead_in.level < depth]
+        for lead_in, text in reversed(lead_ins):
+            lead_in.introduces = True
+            if is_data:
+                block.headings = (text, *block.headings)
+            else:
+                block.labels = (text, *block.labels)
+        if following and block.kind in ("paragraph", "item", "turn") and len(lead_ins) < MOST_PHRASES:
+            lead_ins += [(block, text)] if (text := _lead_in(block, following)) else []
+
+
+def _add_headings_and_speakers(blocks: Sequence[Block]) -> None:
+    headings: dict[int, str] = {}
+    speaker = ""
+    for index, block in enumerate(blocks):
+        if not speaker and _is_plain_heading(blocks, index):
+            block.level = _PLAIN_TITLE if _is_plain_heading(blocks, index + 1) else _PLAIN_HEADING
+            block.kind = "heading"
+        if block.kind in ("heading", "turn", "field") or (block.kind == "paragraph" and LINE_LABEL.match(block.text)):
+            speaker = block.speaker
         if block.kind == "heading":
             headings = {level: text for level, text in headings.items() if level < block.level}
             if block.text and headings.get(0, "").startswith(block.text):
                 del headings[0]  # a page's <title> repeats its first heading
-            block.headings, lead_ins, speaker = tuple(filter(None, headings.values())), {}, ""
-            block.introduces = index + 1 < len(blocks)
-            headings[block.level] = phrase(block.text)
-        elif block.kind != "label":
-            if block.kind == "turn" or (block.kind == "paragraph" and LINE_LABEL.match(block.text)):
-                speaker = block.speaker
-            is_prose = block.kind in ("paragraph", "item", "turn")
-            # A table or a record is on the level of its lead-in, and a list is one deeper.
-            depth = block.level + (not is_prose and not (previous and previous.level > block.level))
-            lead_ins = {level: found for level, found in lead_ins.items() if level < depth}
-            above = tuple(text for _, text in lead_ins.values())[-MOST_PHRASES:]
-            for lead_in, _ in lead_ins.values():
-                lead_in.introduces = True
-            block.headings = (*filter(None, headings.values()), *(() if is_prose else above), *block.headings)
-            block.speaker, block.labels = speaker, (*(above if is_prose else ()), *block.labels)
-            if (
-                is_prose
-                and index + 1 < len(blocks)
-                and block.level < MOST_PHRASES
-                and (text := _lead_in(block, blocks[index + 1]))
-            ):
-                lead_ins[block.level] = block, text
-        previous = previous if block.kind == "label" else block
-        if block.content:
-            yield block
+        block.headings, block.speaker = (*headings.values(), *block.headings), speaker
+        if block.kind == "heading" and block.text:
+            headings[block.level], block.introduces = phrase(block.text), index + 1 < len(blocks)
 
 
 def _lead_in(block: Block, following: Block) -> str:
     """Return the last sentence of a block if it leads in to what follows, and otherwise nothing."""
-    has_colon, is_parent = block.text.endswith((":", "：")), following.level > block.level
-    if not (has_colon or is_parent or following.kind in ("label", "cell")):
+    has_colon = block.text.endswith((":", "："))
+    is_parent = following.kind != "heading" and following.level > block.level
+    if not (has_colon or is_parent or following.kind == "cell"):
         return ""
     words = split_words(block.text)
     last = block.text[words[[*split_sentences(block.text, words)][-1].start][0] :] if words else ""
     if block.level and is_parent and (label := LINE_LABEL.match(block.text)) and not has_colon:
         return phrase(label["name"])
+    if not block.level and _is_bare_line(block):
+        return ""  # a heading
     is_open = not ENDS_WITH_STOP.search(last) or last.endswith(("..", "…")) or _POINTS_AHEAD.search(last)
     return phrase(last) if is_open or (block.level and is_parent) else ""
 
 
-def _continues(lead_in: Block, previous: Block | None, block: Block) -> bool:
+def _continues(lead_in: Block, previous: Block, block: Block) -> bool:
     """Return whether a line without a bullet is one of those that a lead-in introduces."""
-    if previous is None or not lead_in.text.endswith((":", "：")) or block.text.endswith((":", "：")):
+    if not lead_in.text.endswith((":", "：")) or block.text.endswith((":", "：")):
         return False
     if previous is lead_in:
         return block.group == lead_in.group or _is_short(block) or len(lead_in.text.split()) <= _NAME_WORDS
@@ -91,15 +106,11 @@ def _is_short(block: Block) -> bool:
 
 
 def _is_bare_line(block: Block) -> bool:
-    """Return whether a block is a short line with no closing punctuation, and no "Key: value"."""
+    """Return whether a block is a short line of words that is no sentence, no part of one and no "Key: value"."""
     text = block.text
-    is_unfinished = block.kind == "paragraph" and not ENDS_WITH_STOP.search(text) and not text.endswith((",", ";", ":"))
-    return (
-        is_unfinished
-        and _is_short(block)
-        and any(map(str.isalpha, text))
-        and not (LINE_LABEL.match(text) or re.search(r"[a-z]{3}\. |[!?] ", text))
-    )
+    if block.kind != "paragraph" or not _is_short(block) or not any(map(str.isalpha, text)):
+        return False
+    return not (ENDS_WITH_STOP.search(text) or _PROSE_OR_CODE.search(text) or LINE_LABEL.match(text))
 
 
 def _is_plain_heading(blocks: Sequence[Block], index: int) -> bool:
@@ -113,15 +124,27 @@ def _is_plain_heading(blocks: Sequence[Block], index: int) -> bool:
     )
 
 
+def _name_records(blocks: Sequence[Block]) -> None:
+    """Label the "Key: value" lines of a paragraph by the first, if that is a name, as in "Model: X200"."""
+    for _, (first, *others) in groupby(blocks, attrgetter("group")):
+        label = LINE_LABEL.match(first.text) if first.kind == "paragraph" and _is_short(first) else None
+        if label and _NAMING_KEY.search(label["name"]):
+            name = phrase(f"{label['name']} {first.text[label.end() :]}")
+            for block in others:
+                block.labels = (name, *block.labels)
+
+
 def _with_turns(blocks: Sequence[Block]) -> Iterator[Block]:
     """Split "Ann: Hello." into a label and a turn, if two or more people speak."""
     labels = [LINE_LABEL.match(block.text) if block.kind == "paragraph" else None for block in blocks]
     lines = [label for label in labels if label and not _NO_SPEAKER.fullmatch(label["name"])]
-    personal = {label["name"] for label in lines if _PERSONAL.search(label.string, label.end())}
-    speakers = personal | {label["name"] for label in lines if ENDS_WITH_STOP.search(label.string)}
-    takes_turns = sum(label["name"] in speakers for label in lines) > len(speakers) or len(speakers) <= _NAME_WORDS
+    spoken = [line for line in lines if _PERSONAL.search(line.string, line.end()) or ENDS_WITH_STOP.search(line.string)]
+    speakers = {line["name"] for line in spoken}
+    # "Shipping: We take two days." is no turn. In a transcript somebody says "I", or speaks again.
+    pronoun = _PERSONAL if len(spoken) > len(speakers) else _FIRST_PERSON
+    is_transcript = len(speakers) > 1 and any(pronoun.search(line.string, line.end()) for line in spoken)
     for block, label in zip(blocks, labels, strict=True):
-        if personal and len(speakers) > 1 and takes_turns and label and label["name"] in speakers:
+        if is_transcript and label and label["name"] in speakers:
             time, name, later_time = label.groups()
             yield Block("label", block.content[: label.end()].strip())
             speaker = f"{name} ({time or later_time})" if time or later_time else name

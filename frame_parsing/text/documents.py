@@ -28,7 +28,7 @@ def read_blocks(text: str | Excerpt, *, keep_urls: bool = False) -> list[Block]:
     if _PLAIN_LINE.fullmatch(given.text):
         return [Block("paragraph", given.strip(), group=given.starts[0])]
     given = given[given.text.startswith("\ufeff") :]
-    found = with_context(json_blocks(given) or list(html_blocks(given, keep_urls=keep_urls)))
+    found = with_context(json_blocks(given) or html_blocks(given, keep_urls=keep_urls))
     blocks = [inner for block in found for inner in _with_inner_layout(block, keep_urls)]
     return sorted(blocks, key=lambda block: block.content.starts[0])
 
@@ -64,5 +64,5 @@ def _with_inner_layout(block: Block, keep_urls: bool) -> Iterator[Block]:
     if block.kind != "field" or not re.search(r"\n|</|\*\*", block.text):
         yield block
         return
-    for inner in with_context(list(html_blocks(block.content, keep_urls=keep_urls))):
+    for inner in with_context(html_blocks(block.content, keep_urls=keep_urls)):
         yield replace(inner, headings=block.headings + block.labels + inner.headings, passage=block.passage)

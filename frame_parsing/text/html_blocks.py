@@ -175,7 +175,8 @@ class _Page:
                 repeated = content if len(content) <= _LONGEST_REPEATED else _NOTHING
                 for below in range(cell.rows):
                     covered = spanning.setdefault(number + below, {}) if below else row
-                    covered.update(dict.fromkeys(range(column, column + cell.columns), repeated))
+                    covered.update(dict.fromkeys(range(column, column + cell.columns), _NOTHING if below else repeated))
+                    covered[column] = repeated
                 row[column] = content
             is_header = not rows and all(cell.is_header or not cell.parts for cell in cells)
             (headers if is_header else rows).append(

@@ -46,15 +46,16 @@ _JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+["']""")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
 _INLINE = re.compile(
     r"(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n]++)(?P=ticks)(?!')"
-    r"|(?<![\w\\])\\(?P<escaped>[$#*\[\]<>])|\\(?P<escaped_anywhere>[|_])"
+    r"|(?<![:\\])\\(?P<escaped>[$#*\[\]<>|_])"
     r"|<(?P<address>https?://[^\s<>]++)>"
     r"|!?\[(?P<link>(?:[^\[\]]|\[\d+\])*+)\]"
     r"\((?P<url>(?=[^\s()]{0,200}[/#.:])(?:[^\s()]|\([^\s()]*+\))++)(?: \"[^\"]*+\")?\)"
     r"|~~[^~\n]++~~"
-    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<starred>(?![\s,.)/])(?:[^*]|(?<=\s)\*[^*\s][^*]*+\*)++)(?<!\s)(?P=stars)(?!\d)"
+    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<starred>(?![\s,.)/])[^*]++(?:(?<=\s)\*[^*\s][^*]*+\*[^*]*+){0,5}+)(?<!\s)(?P=stars)(?!\d)"
     r"|(?<!\w)(?!__[a-z]+__)(?P<bars>_{1,2})(?P<barred>[^_\s][^_]*+)(?<!\s)(?P=bars)(?!\w)"
 )
 _MOST_NESTED_MARKUP = 3
+_LONGEST_HEADING = 200
 
 
 def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterator[Block]:
@@ -81,7 +82,7 @@ def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterat
             if token.type == "fence":
                 code = json_blocks(Excerpt.join(found, "\n"))
                 yield from code or (Block("code", line, depth, lines[first - 1].starts[0]) for line in found)
-            elif before and before.type == "heading_open" and ("#" in before.markup or _can_be_underlined(found)):
+            elif before and before.type == "heading_open" and _is_heading(found, before.markup):
                 yield Block("heading", without_markup(found[0], keep_urls), int(before.tag[1]))
             else:
                 for block in _paragraph(found, depth, keep_urls):
@@ -94,7 +95,7 @@ def without_markup(text: Excerpt, keep_urls: bool, depth: int = _MOST_NESTED_MAR
     """Remove emphasis, links and struck-out words, and decode entities. `keep_urls` writes a link as "text (url)"."""
 
     def content(found: re.Match[str]) -> Excerpt | str:
-        for name in ("code", "escaped", "escaped_anywhere", "address"):
+        for name in ("code", "escaped", "address"):
             if found[name]:
                 return text[slice(*found.span(name))]
         if not (name := next((name for name in ("link", "starred", "barred") if found[name]), None)):
@@ -111,9 +112,11 @@ def without_markup(text: Excerpt, keep_urls: bool, depth: int = _MOST_NESTED_MAR
     return plain.sub(_ENTITY, _decoded) if depth == _MOST_NESTED_MARKUP else plain
 
 
-def _can_be_underlined(lines: Sequence[Excerpt]) -> bool:
-    """Return whether dashes under these lines make them a heading. Under prose they are a rule."""
-    return len(lines) == 1 and not lines[0].text.endswith(".") and "|" not in lines[0].text
+def _is_heading(lines: Sequence[Excerpt], marker: str) -> bool:
+    """Return whether lines are a heading, and not prose above a rule, or a page that has lost its line breaks."""
+    if len(lines) > 1 or len(lines[0]) > _LONGEST_HEADING:
+        return False
+    return "#" in marker or not (lines[0].text.endswith(".") or "|" in lines[0].text)
 
 
 def _decoded(entity: re.Match[str]) -> str:
@@ -178,16 +181,21 @@ def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -
     return table_blocks(rows[:header_count], rows[header_count:], level)
 
 
+def _has_label(line: str) -> bool:
+    """Return whether a line starts as "Price: $20" does, or is only such a label, as a key of YAML may be."""
+    return bool(LINE_LABEL.match(f"{line} …"))
+
+
 def _prose(text: Excerpt, level: int) -> Iterator[Block]:
     """Split a paragraph at its headlines, lead-ins, items and turns. Wrapped lines stay joined."""
     lines = [stripped for line in text.split(_LINE_END) if (stripped := line.strip())]
     blocks: list[tuple[Kind, list[Excerpt]]] = []
     follows_stop, follows_label, is_new = False, False, True
     for line, following in zip(lines, [*(line.text for line in lines[1:]), ""], strict=False):
-        bullet, is_labelled = _BULLET.match(line.text), bool(LINE_LABEL.match(line.text))
+        bullet, is_labelled = _BULLET.match(line.text), _has_label(line.text)
         has_stop = bool(ENDS_WITH_STOP.search(line.text))
         stands_alone = not has_stop and (
-            (line.text.endswith(":") and not following[:1].islower())
+            (line.text.endswith(":") and (not following[:1].islower() or _has_label(following)))
             or line_ends_sentence(line.text, following, opens_sentence=is_new or follows_stop or bool(bullet))
         )
         if bullet:

@@ -5,7 +5,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile, zip_longest
+from operator import eq
 from typing import Protocol
 
 from frame_parsing.records import Span
@@ -38,7 +39,7 @@ class Sentence:
         start: Where it begins in the whole text.
         given: Its characters there, markup included.
         body: Its words, plainly spelt and with a stop.
-        topic: The headings above it.
+        headings: The headings above it, outermost first.
         labels: Its speaker, its lead-ins, its row and column, or its path.
         kind: The kind of its block.
         passage: The number of its passage.
@@ -51,7 +52,7 @@ class Sentence:
     start: int
     given: str
     body: str
-    topic: str
+    headings: tuple[str, ...]
     labels: tuple[str, ...]
     kind: Kind
     passage: int
@@ -67,7 +68,7 @@ class Sentence:
 
     @property
     def context(self) -> tuple[str, ...]:
-        return (self.topic, *self.labels) if self.topic else self.labels
+        return _context(self.headings, self.labels)
 
     @property
     def text(self) -> str:
@@ -117,61 +118,56 @@ def claim_sentences(answer: str, source: CitableSource | None = None) -> list[Se
 
 
 def sentences_in(text: str, blocks: Iterable[Block]) -> list[Sentence]:
-    """Split the blocks of `text` into sentences. A rule of dashes is none, but a cell that holds a dash is one."""
+    """Split the blocks of `text` into sentences."""
     sentences: list[Sentence] = []
     for block in blocks:
-        if block.kind == "label":
-            continue
-        headings, labels = block.headings, (f"{block.speaker} said", *block.labels) if block.speaker else block.labels
-        if block.kind == "item" and not labels:
-            # "Non-returnable items" is all that such an item asserts, so it is said each time.
-            headings, labels = headings[:-1], headings[-1:]
-        topic, passage = ", ".join(headings), 1 if block.passage is None else block.passage
-        pieces = [
-            piece for piece in _pieces(block.content) if block.kind == "cell" or any(map(str.isalnum, piece[0].text))
-        ]
-        for index, (words, goes_on) in enumerate(pieces):
-            if index == 1 and (label := LINE_LABEL.match(pieces[0][0].text)):
-                labels = (*labels, label["name"])
-            start, end = words.span()
-            last = sentences[-1] if sentences else None
-            follows = (
-                last is not None
-                and (last.passage, last.topic) == (passage, topic)
-                and (index > 0 or block.kind not in ("cell", "field", "heading"))
-            )
-            sentences.append(
-                Sentence(
-                    start,
-                    text[start:end],
-                    words.text if _ENDED.search(words.text) else f"{words.text}.",
-                    topic,
-                    labels,
-                    block.kind,
-                    passage,
-                    block.group,
-                    leans_back=follows
-                    and (goes_on or sentences[-1].body.endswith("?") or _opens_with_pronoun(words.text)),
-                    introduces=block.introduces and index == len(pieces) - 1,
-                    _words=words,
-                )
-            )
+        if block.kind != "label":
+            sentences += _block_sentences(text, block, sentences[-1] if sentences else None)
     return sentences
 
 
-def join_sentences(sentences: Iterable[Sentence]) -> str:
-    """Return several sentences as one premise, which says their headings, or a turn's speaker, only once."""
+def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator[Sentence]:
+    headings, labels = block.headings, (f"{block.speaker} said", *block.labels) if block.speaker else block.labels
+    if block.kind == "item" and not labels:
+        # "Non-returnable items" may be all that such an item asserts, so it is said each time.
+        headings, labels = headings[:-1], headings[-1:]
+    passage = 1 if block.passage is None else block.passage
+    if last and ((last.passage, last.headings) != (passage, headings) or block.kind in ("cell", "field", "heading")):
+        last = None
+    # A rule of dashes is no sentence, but a dash in a cell says something.
+    pieces = [piece for piece in _pieces(block.content) if block.kind == "cell" or any(map(str.isalnum, piece[0].text))]
+    for number, (words, goes_on) in enumerate(pieces, 1):
+        start, end = words.span()
+        last = Sentence(
+            start=start,
+            given=text[start:end],
+            body=words.text if _ENDED.search(words.text) else f"{words.text}.",
+            headings=headings,
+            labels=labels,
+            kind=block.kind,
+            passage=passage,
+            group=block.group,
+            leans_back=last is not None and (goes_on or last.body.endswith("?") or _opens_with_pronoun(words.text)),
+            introduces=block.introduces and number == len(pieces),
+            _words=words,
+        )
+        yield last
+        if number == 1 and (label := LINE_LABEL.match(words.text)):
+            labels = (*labels, label["name"])
+
+
+def join_sentences(sentences: Sequence[Sentence]) -> str:
+    """Return several sentences as one premise, which says each heading, and each turn's speaker, only once."""
     texts, last = [], None
-    for one, following in pairwise([*sentences, None]):
+    for one, following in zip_longest(sentences, sentences[1:]):
         if following and one.introduces and phrase(one.body) in following.labels:
             continue  # a lead-in, which the next sentence repeats
-        context = one.context
+        headings, labels = one.headings, one.labels
         if last and last.passage == one.passage:
-            if last.context == context and last.group == one.group and one.kind != "item":
-                context = ()
-            elif last.topic == one.topic or (last.kind == "heading" and one.topic == _as_topic(last)):
-                context = one.labels
-        texts.append(_after(context, one.body))
+            if (last.context, last.group) == (one.context, one.group) and one.kind != "item":
+                labels = ()
+            headings = _new_headings(last, one)
+        texts.append(_after(_context(headings, labels), one.body))
         last = one
     return " ".join(texts)
 
@@ -191,8 +187,16 @@ def windows(sentences: Iterable[Sentence], most_words: int) -> Iterator[tuple[Se
         yield tuple(run)
 
 
-def _as_topic(heading: Sentence) -> str:
-    return ", ".join(filter(None, [heading.topic, heading.body.rstrip(".:")]))
+def _new_headings(last: Sentence, sentence: Sentence) -> tuple[str, ...]:
+    """Return the headings of a sentence that the one before it has not said. On leaving a section, that is one."""
+    said = (*last.headings, phrase(last.body)) if last.kind == "heading" else last.headings
+    shared = len(list(takewhile(bool, map(eq, said, sentence.headings))))
+    has_left = shared == len(sentence.headings) < len(said) and sentence.kind not in ("heading", "item")
+    return sentence.headings[shared - has_left :]
+
+
+def _context(headings: Sequence[str], labels: tuple[str, ...]) -> tuple[str, ...]:
+    return (", ".join(headings).replace("?,", "?"), *labels) if headings else labels
 
 
 def _after(context: Sequence[str], body: str) -> str:

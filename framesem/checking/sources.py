@@ -125,12 +125,10 @@ def _python_list(cell: str) -> list[Any]:
 def _labelled_passages(text: str) -> tuple[Passage, ...]:
     labels = list(_PASSAGE_LABEL.finditer(text))
     numbers = [int(label[1] or label[2]) for label in labels]
-    # Bare numbers that come after other text are a list of references.
     preamble = text[: labels[0].start()].strip() if labels else ""
-    is_references = (
-        preamble and labels[0][0].strip(" \t[]:").isdigit() and (len(preamble.split()) > 12 or "." in preamble)
-    )
-    if not labels or is_references:
+    # Bare numbers are footnotes if they come after a sentence, or if there is only one.
+    are_bare = not any(character.isalpha() for label in labels for character in label[0])
+    if not labels or (are_bare and ("." in preamble or len(labels) == 1)):
         return (Passage(1, 0, len(text)),)
     ends = [following.start() for _, following in pairwise(labels)] + [len(text)]
     passages = map(Passage, numbers, (label.end() for label in labels), ends)

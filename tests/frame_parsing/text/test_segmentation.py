@@ -38,6 +38,17 @@ def test_words(text, words):
         ["Shopping", "\n- two eggs", "\n- milk", "\n\nthen home"],
         ["1. Boil the water.", "\r\n2. Add salt."],
         ["This line is long enough to have been wrapped by a mail program for\nMaria and her friends."],
+        ["Send it to Warehouse B.", " Ben met John B. Smith.", " He is rated R.", " The end."],
+        [
+            "Ann moved to the U.S.",
+            " Ben stayed.",
+            " Men in the U.S. Army said so.",
+            " It closed at 5 p.m.",
+            " Ben left.",
+        ],
+        ["At 5 p.m. Ben left.", " He said that men in the U.S. Navy agreed."],
+        ["Was it late?", " No.", " 20 people saw No. 10."],
+        ["A short line by the\nRoyal Bank."],
         ["So good! 😀", " Thanks."],
     ],
 )
