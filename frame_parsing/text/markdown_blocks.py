@@ -135,7 +135,7 @@ def _paragraph(lines: Sequence[Excerpt], level: int, keep_urls: bool) -> Iterato
         lines = whole[: start.start()].split(_LINE_END)
     for border, group in groupby(zip(_borders([line.text for line in lines]), lines, strict=True), itemgetter(0)):
         run = [line for _, line in group]
-        if border:
+        if border and (border != "\t" or abs(run[0].text.count("\t") - run[1].text.count("\t")) <= 1):
             yield from _table(run, border, level, keep_urls)
         else:
             yield from _prose(without_markup(Excerpt.join(run, "\n").sub(_BREAK, "\n"), keep_urls), level)
@@ -171,6 +171,8 @@ def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -
         cells = line[line.text.startswith("|") : len(line) - line.text.endswith("|")].split(_CELL_BORDERS[border])
         cells = [cell[1:-1] if border == "," and cell.text.startswith('"') else cell for cell in cells]
         rows.append([without_markup(cell, keep_urls).strip() for cell in cells])
+    if border == "\t" and len(rows) > 1 and len(rows[0]) + 1 == len(rows[1]):
+        rows[0].insert(0, Excerpt.of(""))  # the empty corner, which was stripped with the line's indent
     if header_count is None:
         # A chunk may start in the middle of a table. A header is a first row with words where the next has figures.
         figures = [[bool(re.match(r"\W*\d", cell.text)) for cell in row] for row in rows[:2]]

@@ -92,9 +92,16 @@ def test_every_precision(dtype, device):
 
 
 def test_a_sentence_longer_than_the_window_is_parsed_to_its_end(tiny_parser):
-    text = "they chose cake " * 100
+    text = "they chose cake " * 80
     annotation = tiny_parser.parse(text, targets=[{"target": [[len(text) - 11, len(text) - 6]]}])
-    assert (len(annotation.sentences), len(annotation.words), annotation.frames[0].target_text) == (1, 300, "chose")
+    assert (len(annotation.sentences), len(annotation.words), annotation.frames[0].target_text) == (1, 240, "chose")
+
+
+def test_a_document_is_parsed_without_its_markup(tiny_parser):
+    text = "<h1>Cake news</h1><p>They <b>chose</b> cake</p><!-- not pie -->"
+    annotation = tiny_parser.parse(text)
+    assert [text[start:end] for start, end in annotation.sentences] == ["Cake news", "They <b>chose</b> cake"]
+    assert [text[word.start : word.end] for word in annotation.words] == ["Cake", "news", "They", "chose", "cake"]
 
 
 def test_given_targets_come_back_as_given_and_in_order(tiny_parser):

@@ -147,6 +147,7 @@ def test_prose_is_split_as_the_segmenter_alone_splits_it(pieces):
         ("| Area | Year | Sales |\n|-|-|-|\n| EU | 2020 | 4 |\n| EU | 2021 | 5 |", "Area EU, Year 2021, Sales > 5"),
         ("| a | b |\n|---|---|\n| c | d | extra |", "a c > extra"),
         ("0 GB |\n| Pro | $20 |\n| Team | $40 |", "Team > $40"),
+        ("\tFree\tPro\nSeats\t1\t5", "Seats, Pro > 5"),
         ("Plan\tPrice\nPro\t$20", "Plan Pro, Price > $20"),
         ('plan,price\nPro,"1,200"', "plan Pro, price > 1,200"),
         ("Model: X100\nBattery: 9 h\n\nModel: X200\nBattery: 12 h", "Model X200 > Battery: 12 h"),
