@@ -78,6 +78,7 @@ class EncodedWindows:
             window.labels = ["root" if head == word else names[labels[word]] for word, head in enumerate(window.heads)]
             window.tags = list(map(self.config.parts_of_speech.__getitem__, tags[:length]))
             window.lemmas = list(map(self.lemmatizer.lemma, window.words, window.tags, *rules))
+            window.people = [word for word, lemma in enumerate(window.lemmas) if lemma in self.lexicon.person_nouns]
 
     def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
         candidates = self.inputs.candidates(self.words, self.batch).to(self.states.device)

@@ -36,6 +36,7 @@ class SentenceWindow:
     labels: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     lemmas: list[str] = field(default_factory=list)
+    people: list[int] = field(default_factory=list)  # the nouns that name a person
     frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
     events: list[Event] = field(default_factory=list)
 

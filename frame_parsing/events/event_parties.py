@@ -1,5 +1,7 @@
 """Rules that find an event's agent and patient, which are the same in the active and in the passive."""
 
+import re
+
 from frame_parsing.events.event_decoding import Proposition
 from frame_parsing.events.event_inputs import NUMBERED
 from frame_parsing.events.event_trees import Tree
@@ -9,6 +11,8 @@ _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _PEOPLE = ("i", "we", "you", "he", "she", "they", "me", "us", "him", "her", "them", "someone", "nobody", "everyone")
 # PropBank's tags for where something is, comes from or goes.
 _PLACES = ("LOC", "DIR", "SRC", "TMP", "EXT")
+# How PropBank describes an ARG1 that moves.
+_IN_MOTION = re.compile(r"in motion|\bmov(ed|ing)\b|relocated")
 
 
 def agent_and_patient(tree: Tree, proposition: Proposition) -> tuple[range | None, range | None]:
@@ -28,6 +32,8 @@ def _numbered_fillers(tree: Tree, proposition: Proposition) -> dict[str, range]:
             filled[label] = max(filler.pieces, key=len)
     if filled and "ARG0" not in filled and (subject := _unlabelled_subject(tree, proposition)):
         filled["ARG0"] = subject
+    if filled and "ARG1" not in filled and (shared := _shared_object(tree, proposition)):
+        filled["ARG1"] = shared
     return dict(sorted(filled.items()))
 
 
@@ -41,7 +47,23 @@ def _unlabelled_subject(tree: Tree, proposition: Proposition) -> range | None:
     subject = next((child for child in tree.children(clause) if tree.labels[child] == "nsubj"), None)
     if subject is None or any(subject in piece for filler in proposition.fillers for piece in filler.pieces):
         return None
-    words = [word for word in tree.under(subject) if tree.tags[word] != "PUNCT"] or [subject]
+    return _phrase(tree, subject)
+
+
+def _shared_object(tree: Tree, proposition: Proposition) -> range | None:
+    """Return the object that a verb shares with the next, as in "blocks or delays mail".
+
+    After "and" the next verb's object is too often its own: "called and left a message".
+    """
+    verb, following = proposition.word, proposition.word + 2
+    takes_object = tree.tags[verb] == "VERB" and _role(proposition, "ARG1").function not in _PLACES
+    if not (takes_object and following in tree.children(verb, "conj") and tree.forms[verb + 1] in ("or", "nor")):
+        return None
+    return next((_phrase(tree, head) for head in tree.children(following, "obj")), None)
+
+
+def _phrase(tree: Tree, head: int) -> range:
+    words = [word for word in tree.under(head) if tree.tags[word] != "PUNCT"] or [head]
     return range(words[0], words[-1] + 1)
 
 
@@ -58,14 +80,32 @@ def _doer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> str
         # "The fruit decayed": only the number is that of a doer.
         undergoes = first.thematic_role == "patient" or first.description.lower().startswith("thing")
         return None if undergoes and first.function == "PPT" and not others else first.label
-    if first.label != "ARG1" or tree.children(proposition.word, "aux:pass"):
+    if tree.children(proposition.word, "aux:pass"):
         return None
-    # "She failed the test" and "she came" have their doer as ARG1, as "the kettle came" has what was moved.
+    # "She failed the test" has its doer as ARG1.
     acts_on_another = first.function == "PAG" and any(other.function == "PPT" for other in others)
-    head = tree.head_of(filled[first.label])
-    moves_itself = "comer" in first.description or "goer" in first.description
-    is_person = tree.forms[head] in _PEOPLE or tree.tags[head] == "PROPN"
-    return first.label if acts_on_another or (moves_itself and is_person) else None
+    if first.label == "ARG1" and (acts_on_another or _moves_by_choice(tree, proposition, filled["ARG1"])):
+        return "ARG1"
+    return _subject_with_object(tree, proposition, filled)
+
+
+def _moves_by_choice(tree: Tree, proposition: Proposition, arg1: range) -> bool:
+    """Whether ARG1 is a person who goes somewhere: "we moved to Leeds", but not "the ball moved" or "she slipped"."""
+    head, role = tree.head_of(arg1), _role(proposition, "ARG1")
+    is_person = tree.forms[head] in _PEOPLE or tree.tags[head] == "PROPN" or head in tree.people
+    is_subject = tree.tags[proposition.word] == "VERB" and tree.labels[head] == "nsubj"
+    moves = is_subject and role.thematic_role != "patient" and bool(_IN_MOTION.search(role.description))
+    return is_person and (moves or "comer" in role.description or "goer" in role.description)
+
+
+def _subject_with_object(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> str | None:
+    """Return the role of a subject that acts on an object in the place of ARG0, as in "the guard blocked the door"."""
+    if not (proposition.roleset and proposition.roleset.role("ARG0")):
+        return None
+    by_arc = {tree.labels[tree.head_of(words)]: label for label, words in filled.items()}
+    # The object of "prices rose 5%" is not acted on.
+    is_acted_on = "obj" in by_arc and _role(proposition, by_arc["obj"]).function in ("PPT", "GOL")
+    return by_arc.get("nsubj") if is_acted_on and tree.tags[proposition.word] == "VERB" else None
 
 
 def _undergoer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> range | None:

@@ -18,11 +18,14 @@ class Tree(NamedTuple):
     tags: Sequence[str]
     labels: Sequence[str]
     heads: Sequence[int]
+    people: Sequence[int] = ()  # the nouns that name a person
 
     @classmethod
     def of(cls, window: SentenceWindow) -> "Tree":
         forms = [plain_spelling(word).lower() for word in window.words]
-        return cls(forms, [lemma.lower() for lemma in window.lemmas], window.tags, window.labels, window.heads)
+        return cls(
+            forms, [lemma.lower() for lemma in window.lemmas], window.tags, window.labels, window.heads, window.people
+        )
 
     def children(self, word: int, *labels: str) -> list[int]:
         """Return the dependents of a word, or those with one of `labels`. "nsubj" also stands for "nsubj:pass"."""

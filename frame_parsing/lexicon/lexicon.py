@@ -18,6 +18,7 @@ LEXICON_NAME = "lexicon.json.gz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 # The most words that may part a verb from the rest of its unit, as in "gave the old car up".
 _LONGEST_GAP = 3
+_FRAMES_OF_PEOPLE = ("People", "Kinship", "Personal_relationship", "Medical_professionals", "Member_of_military")
 UNPACKING_ERRORS = OSError, EOFError, zlib.error, json.JSONDecodeError
 
 
@@ -113,6 +114,12 @@ class Lexicon:
         for i, role in enumerate(self.roles):
             roles[role.frame].append(i)
         return roles
+
+    @cached_property
+    def person_nouns(self) -> frozenset[str]:
+        """The nouns that name a person, such as "sister" and "nurse"."""
+        frames = {i for i, name in enumerate(self.frames) if name.startswith(_FRAMES_OF_PEOPLE)}
+        return frozenset(unit.name[:-2] for unit in self.units if unit.frame in frames and unit.name.endswith(".n"))
 
     def frame_id(self, name: str) -> int:
         if name not in self.frame_ids:
