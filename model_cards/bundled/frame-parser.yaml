@@ -84,7 +84,7 @@ sections:
     | | Events | Rules |
     |---|---|---|
     | Main verb found | 100 | 100 |
-    | Agent and patient both right | 93 | 92 |
+    | Agent and patient both right | 94 | 92 |
     | `negated` right | 100 | 100 |
 
     On 500 of the test sentences, all layers take 1.17 times the CPU time of frames and syntax (one thread of an Intel Xeon).
