@@ -18,11 +18,15 @@ class CoAttention(nn.Module):
         super().__init__()
         self.gate = nn.Linear(size, size)
 
-    def forward(self, structures: Tensor, mask: Tensor) -> Tensor:
-        """`structures` and the result are [batch, 2, structures, size]; `mask` is [batch, 2, structures]."""
+    def forward(self, structures: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Return U, in the shape of `structures`, and S, [batch, 2, structures, the other text's structures].
+
+        `structures` is [batch, 2, structures, size], and `mask` is [batch, 2, structures].
+        """
         others, others_mask = structures.flip(1), mask.flip(1)
         affinities = self.gate(structures) @ others.mT
-        return masked_softmax(affinities, others_mask[:, :, None], dim=-1) @ others
+        weights = masked_softmax(affinities, others_mask[:, :, None], dim=-1)
+        return weights @ others, weights
 
 
 class SourceToToken(nn.Module):
@@ -37,8 +41,8 @@ class SourceToToken(nn.Module):
         self.second = nn.Linear(size, size, bias=False)
         self.score = nn.Linear(size, size, bias=False)
 
-    def forward(self, structures: Tensor, mask: Tensor) -> Tensor:
-        """[batch, 2, structures, size] and [batch, 2, structures] to [batch, 2, size]."""
+    def forward(self, structures: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Return Ũ, [batch, 2, size], and a, in the shape of `structures`: [batch, 2, structures, size]."""
         hidden = torch.stack([self.first(structures[:, 0]), self.second(structures[:, 1]) + self.first.bias], dim=1)
         weights = masked_softmax(self.score(nn.functional.elu(hidden)), mask[..., None], dim=2)
-        return (weights * structures).sum(2)
+        return (weights * structures).sum(2), weights

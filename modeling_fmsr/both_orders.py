@@ -1,4 +1,4 @@
-"""Ours, not the paper's: an encoder's reading of a pair, averaged over the two orders of its texts."""
+"""Encode a pair in both orders of its texts, and average the results. This is not in the paper."""
 
 from typing import Any
 
@@ -9,9 +9,9 @@ from torch import Tensor, nn
 def encode_both_orders(
     encoder: nn.Module, inputs: dict[str, Tensor], text_tokens: Tensor, **options: Any
 ) -> tuple[Tensor, Tensor, tuple[Tensor, ...], tuple[Tensor, ...] | None]:
-    """c^r and the last states, each the mean of both orders. A token's state stays in the place that it was given in.
+    """Return c^r and the last states, averaged over both orders, then the layers' states and attentions as given.
 
-    Then each layer's states and any attentions, of the order given.
+    Each token's state stays in the place that the token was given in.
 
     `inputs` are the tokenizer's, [batch, tokens]. `text_tokens`, [batch, 2, 2], is the range that each text takes.
     """

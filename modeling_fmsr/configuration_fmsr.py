@@ -4,14 +4,15 @@ from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from modeling_frames.backbones import as_config
+from modeling_frames.backbones import EncoderSizes, as_config
 from modeling_frames.errors import InputError, check_version
 
 FMSR_VERSION = 1
 
 
-class FMSRConfig(PreTrainedConfig):
-    """
+class FMSRConfig(EncoderSizes, PreTrainedConfig):
+    """The settings of an FMSR model. `hidden_size`, `vocab_size` and the like are those of its encoder.
+
     Args:
         encoder_config: The config of any BERT-like encoder.
         max_structures: How many structures of each text are read, widest first. 0 is the bare encoder; None keeps all.
@@ -27,8 +28,8 @@ class FMSRConfig(PreTrainedConfig):
         use_context: False leaves out the encoder and its c^r, to show what the frames know alone.
         grounded: Ours, not the paper's. Each frame and role also carries its words, as the encoder read them, and the
             two texts are compared role by role.
-        compare_events: Ours too. Each word also learns what became of its part in the other text, by the events, frames
-            and syntax of both. It needs a processor with `events`.
+        compare_events: Ours too. Each word also carries flags for how its role differs in the other text, by the
+            events, frames and syntax of both. It needs a processor with `events`.
         event_size: The width of that comparison.
         both_orders: The encoder reads a pair both ways round, at twice the cost. It needs such a processor too.
         dropout: On the definition vectors and on c^f.
@@ -37,7 +38,7 @@ class FMSRConfig(PreTrainedConfig):
 
     model_type = "fmsr"
     sub_configs: ClassVar = {"encoder_config": AutoConfig}
-    keys_to_ignore_at_inference: ClassVar = ["hidden_states", "attentions"]
+    keys_to_ignore_at_inference: ClassVar = ["hidden_states", "attentions", "co_attentions", "self_attentions"]
 
     format_version: int = FMSR_VERSION
     encoder_config: Any = None

@@ -1,4 +1,4 @@
-"""Ours, not the paper's: each word as the encoder read it, beside what became of its part in the other text."""
+"""Combine each word's state with its flags from `word_flags`, and pool the words. This is not in the paper."""
 
 import torch
 from torch import Tensor, nn
@@ -11,9 +11,9 @@ _FLAG_SCALE = 4.0
 
 
 class EventComparison(nn.Module):
-    """One swapped filler or lost "not" decides a pair, so the words are pooled by their maximum as well as their mean.
+    """Pools the words of a pair by their maximum as well as their mean, since one swapped filler or "not" decides it.
 
-    The last layer also sees c^r, and so can overrule the encoder just where that is known to be blind.
+    The last layer also sees c^r, so it can overrule the encoder just where the encoder tends to err.
     """
 
     def __init__(self, config: FMSRConfig, context_size: int) -> None:
@@ -26,7 +26,7 @@ class EventComparison(nn.Module):
         self.pair = nn.Sequential(nn.Linear(4 * size + context_size, size), nn.GELU(), nn.Dropout(config.dropout))
 
     def forward(self, words: Tensor, states: Tensor, context: Tensor) -> Tensor:
-        """[batch, size].
+        """Return a vector for each pair, [batch, size].
 
         Args:
             words: [batch, 2, words, 3]: each word's first token, the token after its last, and its flags as bits.

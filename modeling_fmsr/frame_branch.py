@@ -35,8 +35,8 @@ class FrameBranch(nn.Module):
 
     def forward(
         self, structures: Tensor, structure_tokens: Tensor | None, word_vectors: Tensor | None, states: Tensor | None
-    ) -> Tensor:
-        """c^f, [batch, output size].
+    ) -> tuple[Tensor, Tensor | None, Tensor | None]:
+        """Return c^f, [batch, output size], and the weights of the co-attention and of the self-attention.
 
         Args:
             structures: [batch, 2, structures, slots]: a frame's id, then its roles', then 0.
@@ -56,13 +56,15 @@ class FrameBranch(nn.Module):
             slots = slots + self.grounding(span_means(states, ranges))
             compared = [self.role_comparison(structures, slots, fillers)]
         vectors, mask = self.encode_structures(slots, structures)
+        co_weights = self_weights = None
         if self.co_attention is not None:
-            vectors = self.co_attention(vectors, mask)
+            vectors, co_weights = self.co_attention(vectors, mask)
         if self.self_attention is not None:
-            summaries = self.self_attention(vectors, mask)
+            summaries, self_weights = self.self_attention(vectors, mask)
         else:
             summaries = (vectors * mask[..., None]).sum(2)
-        return self.dropout(torch.cat([summaries.flatten(1), *compared], dim=-1))  # Equation 19: c^f = [Ũ^p; Ũ^q]
+        frames = torch.cat([summaries.flatten(1), *compared], dim=-1)  # Equation 19: c^f = [Ũ^p; Ũ^q]
+        return self.dropout(frames), co_weights, self_weights
 
     def encode_structures(self, slots: Tensor, structures: Tensor) -> tuple[Tensor, Tensor]:
         """Equations 4-6: a structure is the sum of the BiLSTM's two final states over its slots.
@@ -76,7 +78,7 @@ class FrameBranch(nn.Module):
         return torch.where(lengths[..., None] > 0, vectors, self.empty_structure.weight[0]), (lengths > 0) | is_first
 
     def _slot_vectors(self, structures: Tensor, fillers: Tensor | None) -> Tensor:
-        """Equations 2-3, [batch, 2, structures, slots, definition size], or the ablations' words in their place."""
+        """Equations 2-3: a vector for each slot, [batch, 2, structures, slots, size]. Ablations use its words."""
         if self.words is None:
             return self.definitions(structures)  # type: ignore[misc]
         if self.definitions is None:
@@ -86,7 +88,7 @@ class FrameBranch(nn.Module):
 
 
 def span_means(vectors: Tensor, ranges: Tensor) -> Tensor:
-    """[batch, tokens, width] and [batch, ..., 2] to [batch, ..., width], each at the scale of a definition."""
+    """Return the normalised mean of `vectors`, [batch, tokens, width], over each of `ranges`, [batch, ..., 2]."""
     starts, ends = ranges.flatten(1, -2).split(1, dim=-1)
     positions = torch.arange(vectors.shape[1], device=vectors.device)
     sums = ((starts <= positions) & (positions < ends)).to(vectors) @ vectors

@@ -25,17 +25,35 @@ from modeling_frames.pretrained import FramePreTrainedModel
 
 @dataclass
 class FMSROutput(ModelOutput):
-    """`pooler_output` is c = [c^r; c^f] of equation 20. Its parts are `context` and `frames`, where they exist."""
+    """The output of `FMSRModel`.
 
+    Attributes:
+        last_hidden_state: The encoder's last states, [batch, tokens, hidden size].
+        pooler_output: c = [c^r; c^f] of equation 20. Its parts are `context` and `frames`, where they exist.
+        co_attentions: With `output_attentions`, the weights of equations 7-12: [batch, 2, structures, structures].
+        self_attentions: Likewise, those of equations 13-18: [batch, 2, structures, structure size].
+    """
+
+    last_hidden_state: Tensor | None = None
     pooler_output: Tensor | None = None
     context: Tensor | None = None
     frames: Tensor | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
+    co_attentions: Tensor | None = None
+    self_attentions: Tensor | None = None
+
+
+@dataclass
+class FMSRClassifierOutput(SequenceClassifierOutput):
+    """The stock output of a classifier, with the two attentions of `FMSROutput`."""
+
+    co_attentions: Tensor | None = None
+    self_attentions: Tensor | None = None
 
 
 class Encoded(NamedTuple):
-    """What the encoder gives. `token_states` are its last, [batch, tokens, width], if the config `reads_states`."""
+    """The encoder's output. `token_states` are its last states, [batch, tokens, width], where they are wanted."""
 
     context: Tensor | None
     token_states: Tensor | None = None
@@ -51,7 +69,7 @@ class FMSRPreTrainedModel(FramePreTrainedModel):
     def from_backbone(
         cls, name_or_path: str | os.PathLike[str], *, definition_encoder: str | None = None, **options: Any
     ) -> Self:
-        """A new model on a pretrained encoder.
+        """Build a new model on a pretrained encoder.
 
         If that is a fine-tuned classifier, the model keeps its labels and starts with its logits, unless
         `num_labels` or `id2label` ask for other labels.
@@ -122,23 +140,27 @@ class FMSRModel(FMSRPreTrainedModel):
         compared_words: Tensor | None = None,
         text_tokens: Tensor | None = None,
         token_states: Tensor | None = None,
+        output_last_state: bool = True,
         **encoder_options: Any,
     ) -> FMSROutput:
-        """`FrameProcessor` makes these inputs, but for `context` and `token_states`.
+        """Encode a batch from `FrameProcessor`.
 
-        Those come from an earlier call of `encode`, and skip the encoder.
+        `context` and `token_states`, from an earlier call of `encode`, skip the encoder. `output_last_state=False`
+        saves memory, since the encoder has to keep the states of every layer to give `last_hidden_state`.
         """
         if self.config.reads_states and context is not None and token_states is None:
             raise ValueError("A grounded FMSR reads each token's state, so `context` cannot stand for its encoder.")
         encoded = Encoded(context, token_states)
         if self.encoder is not None and context is None:
-            encoded = self.encode(input_ids, attention_mask, token_type_ids, text_tokens, **encoder_options)
-        branches = []
+            tokens = input_ids, attention_mask, token_type_ids, text_tokens
+            encoded = self.encode(*tokens, output_last_state=output_last_state, **encoder_options)
+        branches, weights = [], []
         if self.frame_branch is not None:
             if structures is None:
                 raise ValueError("FMSR needs `structures`. Make its inputs with the FrameProcessor, not the tokenizer.")
             word_vectors = self.encoder.get_input_embeddings()(input_ids) if self.frame_branch.reads_words else None
-            branches.append(self.frame_branch(structures, structure_tokens, word_vectors, encoded.token_states))
+            vector, *weights = self.frame_branch(structures, structure_tokens, word_vectors, encoded.token_states)
+            branches.append(vector)
         if self.event_comparison is not None:
             if compared_words is None or encoded.token_states is None:
                 raise ValueError(
@@ -149,7 +171,9 @@ class FMSRModel(FMSRPreTrainedModel):
         frames = torch.cat(branches, dim=-1) if branches else None
         parts = [part.to(self.dtype) for part in (encoded.context, frames) if part is not None]
         both = torch.cat(parts, dim=-1)  # Equation 20
-        return FMSROutput(both, encoded.context, frames, encoded.hidden_states, encoded.attentions)
+        shown = weights if encoder_options.get("output_attentions", self.config.output_attentions) else []
+        context, last, *layers = encoded
+        return FMSROutput(last, both, context, frames, *layers, *shown)
 
     def encode(
         self,
@@ -157,20 +181,24 @@ class FMSRModel(FMSRPreTrainedModel):
         attention_mask: Tensor | None = None,
         token_type_ids: Tensor | None = None,
         text_tokens: Tensor | None = None,
+        output_last_state: bool = False,
         **options: Any,
     ) -> Encoded:
-        """Equation 1: c^r."""
+        """Equation 1: run the encoder, which gives c^r."""
         given = {"input_ids": input_ids, "attention_mask": attention_mask, "token_type_ids": token_type_ids}
         inputs = {name: tensor for name, tensor in given.items() if tensor is not None}
         wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
+        if self.config.output_attentions:
+            options.setdefault("output_attentions", True)
         if self.config.both_orders:
             if text_tokens is None:
                 raise ValueError("This FMSR needs `text_tokens`. Give it every input of a FrameProcessor with events.")
             context, last, states, attentions = encode_both_orders(self.encoder, inputs, text_tokens, **options)
             return Encoded(context, last, states if wants_states else None, attentions)
-        output = self.encoder(**inputs, output_hidden_states=wants_states or self.config.reads_states, **options)
-        final = output.hidden_states[-1] if self.config.reads_states else None
-        return Encoded(output.logits, final, output.hidden_states if wants_states else None, output.get("attentions"))
+        wants_last = output_last_state or self.config.reads_states
+        output = self.encoder(**inputs, output_hidden_states=wants_states or wants_last, **options)
+        last = output.hidden_states[-1] if wants_last else None
+        return Encoded(output.logits, last, output.hidden_states if wants_states else None, output.get("attentions"))
 
 
 class FMSRForSequenceClassification(FMSRPreTrainedModel):
@@ -198,7 +226,8 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
         text_tokens: Tensor | None = None,
         token_states: Tensor | None = None,
         **encoder_options: Any,
-    ) -> SequenceClassifierOutput:
+    ) -> FMSRClassifierOutput:
+        """Classify a batch from `FrameProcessor`. With `labels`, the output has a loss."""
         encoded = self.fmsr(
             input_ids,
             attention_mask,
@@ -209,6 +238,7 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
             compared_words,
             text_tokens,
             token_states,
+            output_last_state=False,
             **encoder_options,
             return_dict=True,
         )
@@ -217,4 +247,5 @@ class FMSRForSequenceClassification(FMSRPreTrainedModel):
         if labels is not None:  # Equation 22, or the squared error of a score
             labels = labels.float() if self.config.problem_type == "regression" else labels
             loss = self.loss_function(labels=labels, pooled_logits=logits.float(), config=self.config)
-        return SequenceClassifierOutput(loss, logits, encoded.hidden_states, encoded.attentions)
+        attentions = encoded.attentions, encoded.co_attentions, encoded.self_attentions
+        return FMSRClassifierOutput(loss, logits, encoded.hidden_states, *attentions)

@@ -8,12 +8,12 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfA
 
 
 class NearbyAttention(DisentangledSelfAttention):
-    """The stock layer compares every token with 512 distances, which for a sentence costs more than all the rest."""
+    """Scores only the distances that occur. The stock layer scores all 512, which is most of a sentence's cost."""
 
     def disentangled_attention_bias(
         self, query_layer: Tensor, key_layer: Tensor, relative_pos: Tensor, rel_embeddings: Tensor, scale_factor: int
     ) -> Tensor:
-        """[batch * heads, tokens, tokens], from layers of [batch * heads, tokens, size]."""
+        """Return the bias, [batch * heads, tokens, tokens]. The layers are [batch * heads, tokens, size]."""
         span, (_, length, size) = self.pos_ebd_size, key_layer.shape
         reach = torch.sym_min(length, span)  # While a graph is traced, the length is a symbol.
         nearby = slice(span - reach, span + reach)
@@ -33,12 +33,13 @@ class NearbyAttention(DisentangledSelfAttention):
 
 
 def attend_nearby(encoder: nn.Module) -> None:
+    """Give `NearbyAttention` to those layers of an encoder that can use it."""
     for module in encoder.modules():
         if type(module) is DisentangledSelfAttention and _is_like_v3(module):
             module.__class__ = NearbyAttention
 
 
 def _is_like_v3(layer: DisentangledSelfAttention) -> bool:
-    """The last condition means that no distance goes into a bucket further out than itself."""
+    """Whether a layer is set up as DeBERTa-v3's, with no distance in a bucket further out than itself."""
     is_relative = layer.relative_attention and layer.share_att_key and set(layer.pos_att_type) == {"c2p", "p2c"}
     return is_relative and layer.max_relative_positions - 1 >= math.e * (layer.position_buckets // 2)

@@ -1,4 +1,4 @@
-"""Ours, not the paper's: two texts' structures compared role by role."""
+"""Compare two texts' structures role by role, for a grounded model. This is not in the paper."""
 
 import torch
 from torch import Tensor, nn
@@ -12,9 +12,9 @@ _MEASURES = 4
 
 
 class RoleComparison(nn.Module):
-    """Each frame and role asks the other text two things: what fills this role there, and where is this filler there?
+    """Attends from each slot to two slots of the other text: that of the same role, and that of the same filler.
 
-    A paraphrase has one answer to both. A swap has two: the role is there, and so is the filler, but apart.
+    In a paraphrase, they are one slot. In a swap, the role and the filler are both there, but apart.
     """
 
     def __init__(self, config: FMSRConfig) -> None:
@@ -25,7 +25,7 @@ class RoleComparison(nn.Module):
         self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
 
     def forward(self, structures: Tensor, slots: Tensor, fillers: Tensor) -> Tensor:
-        """[batch, 4 * size]: for each text, the largest and the mean of its slots' findings.
+        """Return, for each text, the maximum and the mean over its slots: [batch, 4 * size].
 
         Args:
             structures: [batch, 2, structures, slots], the ids.

@@ -1,4 +1,4 @@
-"""A new FMSR on a pretrained encoder or fine-tuned classifier. A saved model does not carry this."""
+"""Build a new FMSR on a pretrained encoder or fine-tuned classifier. A saved model does not carry this file."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def on_backbone(model_class: Any, name: str, definition_encoder: str | None, opt
 
 
 def base_weights(backbone: str, hub_options: dict[str, Any]) -> dict[str, Tensor]:
-    """What a bundled model leaves out, under the model's own names."""
+    """Return the weights that a bundled model takes from its backbone, under the model's own names."""
     classifier, _, _ = load_classifier(backbone, FMSRConfig, hub_options)
     weights = {f"fmsr.encoder.{name}": weight for name, weight in classifier.pretrained.items()}
     return weights | {"fmsr.frame_branch.definitions.weight": definition_table()}

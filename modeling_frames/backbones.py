@@ -57,3 +57,19 @@ def layers_of(encoder: PreTrainedModel) -> nn.ModuleList:
     """Return the stack of Transformer layers, whatever the architecture calls it."""
     stacks = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
     return next(stack for stack in stacks if len(stack) == encoder.config.num_hidden_layers)
+
+
+def _of_encoder(name: str) -> Any:
+    return property(
+        lambda config: getattr(config.encoder_config, name),
+        lambda config, size: setattr(config.encoder_config, name, size),
+    )
+
+
+class EncoderSizes:
+    """Gives a config the sizes that tools read from every model. They are those of its `encoder_config`."""
+
+    hidden_size = _of_encoder("hidden_size")
+    num_attention_heads = _of_encoder("num_attention_heads")
+    num_hidden_layers = _of_encoder("num_hidden_layers")
+    vocab_size = _of_encoder("vocab_size")

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from modeling_frames.backbones import as_config
+from modeling_frames.backbones import EncoderSizes, as_config
 from modeling_frames.errors import InputError, check_version
 
 SSMRC_VERSION = 2
@@ -12,8 +12,9 @@ FUSIONS = ("siamese", "mixed", "location_wise")
 FUSION_BACKBONES = ("lstm", "gru", "transformer")
 
 
-class SSMRCConfig(PreTrainedConfig):
-    """
+class SSMRCConfig(EncoderSizes, PreTrainedConfig):
+    """The settings of an SS-MRC model. `hidden_size`, `vocab_size` and the like are those of its context module.
+
     Args:
         encoder_config: The config of the context module: a BERT-like encoder, or an encoder-decoder such as T5.
         fusion: "siamese" (equations 1-3), "mixed" (4) or "location_wise" (5-6).
@@ -33,6 +34,7 @@ class SSMRCConfig(PreTrainedConfig):
 
     model_type = "ssmrc"
     sub_configs: ClassVar = {"encoder_config": AutoConfig}
+    keys_to_ignore_at_inference: ClassVar = ["hidden_states", "attentions"]
 
     format_version: int = SSMRC_VERSION
     encoder_config: Any = None

@@ -1,16 +1,17 @@
-"""SS-MRC's context module, which gives g^x for each option that exists. It is of one of two kinds."""
+"""SS-MRC's context module, which gives g^x for each option that exists. It is an encoder or an encoder-decoder."""
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, PreTrainedConfig, PreTrainedModel
 from transformers.modeling_outputs import BaseModelOutput
+from transformers.utils import ModelOutput
 
 from modeling_frames.backbones import remove_output_layer
 from modeling_frames.encoder_code import new_encoder
 
 
 def new_backbone(config: PreTrainedConfig) -> tuple[PreTrainedModel, int]:
-    """The module, untrained, and the width of its g^x."""
+    """Return the untrained module, and the width of its g^x."""
     if config.encoder_config.is_encoder_decoder:
         backbone = new_encoder(AutoModelForSeq2SeqLM, config)
         return backbone, backbone.get_output_embeddings().in_features
@@ -19,30 +20,41 @@ def new_backbone(config: PreTrainedConfig) -> tuple[PreTrainedModel, int]:
 
 
 def read_options(backbone: PreTrainedModel, exists: Tensor, **inputs: Tensor) -> tuple[Tensor, Tensor | None]:
-    """g^x, [options that exist, size], and their log-likelihoods if there is a decoder."""
-    if backbone.config.is_encoder_decoder:
-        return _decode_options(backbone, exists, **inputs)
-    # The paper's way: passage, question and option, [batch, options, tokens], once for each option.
-    return backbone(**{name: tensor[exists] for name, tensor in inputs.items()}).logits, None
+    """Return g^x, [options that exist, size], and the options' log-likelihoods if there is a decoder."""
+    return run_backbone(backbone, exists, inputs)[:2]
+
+
+def run_backbone(
+    backbone: PreTrainedModel, exists: Tensor, inputs: dict[str, Tensor], **outputs: bool
+) -> tuple[Tensor, Tensor | None, ModelOutput]:
+    """Return what `read_options` does, and the encoder's output. `outputs` may ask for its states and attentions."""
+    if not backbone.config.is_encoder_decoder:
+        # The paper's way: passage, question and option, [batch, options, tokens], once for each option.
+        encoded = backbone(**{name: tensor[exists] for name, tensor in inputs.items()}, **outputs)
+        return encoded.logits, None, encoded
+    mask = inputs["attention_mask"]
+    if "encoder_states" in inputs:
+        encoded = BaseModelOutput(inputs["encoder_states"])
+    else:
+        encoded = backbone.get_encoder()(input_ids=inputs["input_ids"], attention_mask=mask, **outputs)
+    options = inputs["choice_ids"], inputs["choice_attention_mask"]
+    return *_decode_options(backbone, exists, encoded.last_hidden_state, mask, *options), encoded
 
 
 def encode_question(backbone: PreTrainedModel, input_ids: Tensor | None, attention_mask: Tensor) -> Tensor:
-    """An encoder-decoder reads passage, question and all the options once: [batch, tokens, size]."""
+    """Run an encoder-decoder's encoder on passage, question and all the options: [batch, tokens, size]."""
     return backbone.get_encoder()(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
 
 
 def _decode_options(
     backbone: PreTrainedModel,
     exists: Tensor,
-    *,
+    states: Tensor,
     attention_mask: Tensor,
     choice_ids: Tensor,
     choice_attention_mask: Tensor,
-    input_ids: Tensor | None = None,
-    encoder_states: Tensor | None = None,
 ) -> tuple[Tensor, Tensor]:
-    """g^x is the mean of the decoder's states over an option."""
-    states = encode_question(backbone, input_ids, attention_mask) if encoder_states is None else encoder_states
+    """Return the mean of the decoder's states over each option, which is g^x, and the option's log-likelihood."""
     states, attention_mask = states.to(backbone.dtype), attention_mask[:, : states.shape[1]]
     if not hasattr(backbone.config, "relative_attention_num_buckets"):
         # With absolute positions, as in BART, each option has to begin a row of its own.
@@ -58,7 +70,7 @@ def _decode_options(
 def _decode_in_one_row(
     backbone: PreTrainedModel, states: Tensor, attention_mask: Tensor, ids: Tensor, is_token: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """The options of a question follow each other, and none can see another.
+    """Decode all the options of a question in one row, masked so that none can see another.
 
     The passage's keys and values, which are most of a decoder's work, are then made once and not for each option.
     """

@@ -1,6 +1,6 @@
-"""Our addition to SS-MRC: a score for how an option fits the passage's events.
+"""Score how an option fits the passage's events. This is not in the paper.
 
-The paper's fusion reads labels without their words, so it cannot tell who fills a role. The matches have compared them.
+The paper's fusion reads labels without their words, so it cannot tell who fills a role. `event_matches` can.
 """
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from processors.alignment.event_matches import MATCHES
 
 # A weight must reach several units in a few hundred steps, at the learning rate that suits the context module.
-_PACE = 200
+_WEIGHT_SCALE = 200
 
 
 class EventBranch(nn.Module):
@@ -20,5 +20,5 @@ class EventBranch(nn.Module):
         self.weight = nn.Parameter(torch.zeros(len(MATCHES)))
 
     def forward(self, matches: Tensor) -> Tensor:
-        """[batch, options, matches] to [batch, options]."""
-        return _PACE * (matches * self.weight).sum(-1)
+        """Return the weighted sum of `matches`, [batch, options, matches], for each option."""
+        return _WEIGHT_SCALE * (matches * self.weight).sum(-1)

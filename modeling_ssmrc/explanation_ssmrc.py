@@ -1,4 +1,4 @@
-"""What a question, its options and the passage have in common, as in the paper's Table 4.
+"""Show what a question, its options and the passage have in common, as in the paper's Table 4.
 
 It describes the model's input. It does not say what caused the answer.
 """
@@ -6,15 +6,15 @@ It describes the model's input. It does not say what caused the answer.
 from typing import Any
 
 from frame_parsing.records import Frame, Span, spanned_text
-from processors.evidence import Evidence
-from processors.reading_window import Question, WindowFitter
+from processors.evidence import PassageIndex
+from processors.passage_fitting import AnnotatedQuestion, PassageFitter
 
 _SENTENCES_SHOWN = 3
 
 
-def explain(asked: Question, answer: int, fitter: WindowFitter) -> dict[str, Any]:
-    """The spans of the passage that were read, its sentences most like question and answer, and the shared frames."""
-    passage, evidence = asked.passage, Evidence(asked.passage)
+def explain(asked: AnnotatedQuestion, answer: int, fitter: PassageFitter) -> dict[str, Any]:
+    """Return the spans that were read, the sentences most like question and answer, and the shared frames."""
+    passage, evidence = asked.passage, PassageIndex(asked.passage)
     kept = fitter.fit(asked, evidence).kept
 
     def span(words: range) -> Span:

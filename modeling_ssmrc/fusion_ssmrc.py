@@ -25,7 +25,7 @@ class WordVectors(nn.Module):
             self.narrow = nn.Linear(config.definition_size, config.fusion_size)
 
     def forward(self, words: Tensor) -> Tensor:
-        """[..., words, 2 + roles] to [..., words, size for each kind of label in use]."""
+        """Embed `words`, [..., words, 2 + roles], as [..., words, size for each kind of label in use]."""
         kinds = []
         if self.dependencies is not None:
             kinds.append(self.dependencies(words[..., 0]))
@@ -50,7 +50,7 @@ class FusionBranch(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, passage_words: Tensor, choice_words: Tensor, exists: Tensor) -> Tensor:
-        """g^sf, [options that exist, size].
+        """Return g^sf, [options that exist, size].
 
         Args:
             passage_words: [batch, words, 2 + roles]: each word's dependency label, frame and roles; 0 is none.

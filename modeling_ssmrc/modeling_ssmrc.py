@@ -18,7 +18,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 from modeling_frames.errors import InputError
 from modeling_frames.pretrained import FramePreTrainedModel
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
-from modeling_ssmrc.context_ssmrc import new_backbone, read_options
+from modeling_ssmrc.context_ssmrc import new_backbone, run_backbone
 from modeling_ssmrc.events_ssmrc import EventBranch
 from modeling_ssmrc.fusion_ssmrc import FusionBranch
 
@@ -28,17 +28,23 @@ ABSENT = -1e4
 
 @dataclass
 class SSMRCOutput(ModelOutput):
-    """Each is [batch, options, ...], and zero where an option does not exist.
+    """The output of `SSMRCModel`. Each tensor is [batch, options, ...], and zero where an option does not exist.
 
     `pooler_output` is [g^x; g^sf], whose parts are `context` and `fusion`. Only a decoder gives `log_likelihoods`, and
     only `compare_events` gives `event_scores`.
+
+    `last_hidden_state`, `hidden_states` and `attentions` are the encoder's. An encoder-decoder encodes a question once,
+    so its have no dimension for options.
     """
 
+    last_hidden_state: Tensor | None = None
     pooler_output: Tensor | None = None
     context: Tensor | None = None
     fusion: Tensor | None = None
     log_likelihoods: Tensor | None = None
     event_scores: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
 
 
 class SSMRCPreTrainedModel(FramePreTrainedModel):
@@ -49,7 +55,7 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
     def from_backbone(
         cls, name_or_path: str | os.PathLike[str], *, definition_encoder: str | None = None, **options: Any
     ) -> Self:
-        """A new model on a pretrained encoder or encoder-decoder.
+        """Build a new model on a pretrained encoder or encoder-decoder.
 
         An encoder-decoder, a reranker or an entailment classifier can answer already, and the model starts with its
         answers.
@@ -84,7 +90,7 @@ class SSMRCPreTrainedModel(FramePreTrainedModel):
 
 
 class SSMRCModel(SSMRCPreTrainedModel):
-    """A vector for each option of each question."""
+    """Encodes each option of each question as a vector."""
 
     def __init__(self, config: SSMRCConfig) -> None:
         super().__init__(config)
@@ -123,15 +129,21 @@ class SSMRCModel(SSMRCPreTrainedModel):
         context: Tensor | None = None,
         log_likelihoods: Tensor | None = None,
         event_matches: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
+        output_last_state: bool = True,
     ) -> SSMRCOutput:
-        """`FrameProcessor` makes these inputs, but for three that spare a frozen module its work.
+        """Encode a batch from `FrameProcessor`.
 
         `encoder_states` skips an encoder-decoder's encoder. `context` and `log_likelihoods`, from an earlier call,
-        skip the whole context module.
+        skip the whole context module. `output_last_state=False` saves memory, since the encoder has to keep the states
+        of every layer to give `last_hidden_state`.
         """
         if choice_mask is None:
             raise ValueError("SS-MRC needs `choice_mask`. Make its inputs with the FrameProcessor, not the tokenizer.")
-        exists = choice_mask.bool()
+        exists, states = choice_mask.bool(), {}
+        wants_states = self.config.output_hidden_states if output_hidden_states is None else output_hidden_states
+        wants_attentions = self.config.output_attentions if output_attentions is None else output_attentions
         if self.backbone is not None and context is None:
             inputs = {
                 "input_ids": input_ids,
@@ -141,7 +153,10 @@ class SSMRCModel(SSMRCPreTrainedModel):
                 "choice_attention_mask": choice_attention_mask,
                 "encoder_states": encoder_states,
             }
-            read = read_options(self.backbone, exists, **{name: t for name, t in inputs.items() if t is not None})
+            given = {name: tensor for name, tensor in inputs.items() if tensor is not None}
+            wanted = {"output_hidden_states": wants_states or output_last_state, "output_attentions": wants_attentions}
+            *read, encoded = run_backbone(self.backbone, exists, given, **wanted)
+            states = self._encoder_outputs(encoded, exists, wants_states)
             context, log_likelihoods = (None if part is None else _by_question(part, exists) for part in read)
         fusion = None
         if self.fusion_branch is not None:
@@ -152,7 +167,21 @@ class SSMRCModel(SSMRCPreTrainedModel):
             event_scores = self.event_branch(event_matches)
         elif self.event_branch is not None:
             warnings.warn("This SS-MRC answers less well without the `event_matches` of its processor.", stacklevel=1)
-        return SSMRCOutput(both, context, fusion, log_likelihoods, event_scores)
+        parts = {"context": context, "fusion": fusion, "log_likelihoods": log_likelihoods, "event_scores": event_scores}
+        return SSMRCOutput(pooler_output=both, **parts, **states)
+
+    def _encoder_outputs(self, encoded: ModelOutput, exists: Tensor, wants_states: bool) -> dict[str, Any]:
+        def by_question(layers: tuple[Tensor, ...]) -> tuple[Tensor, ...] | None:
+            is_per_option = not self.backbone.config.is_encoder_decoder
+            return tuple(_by_question(layer, exists) if is_per_option else layer for layer in layers) or None
+
+        layers = encoded.get("hidden_states") or ()
+        states = by_question(layers if wants_states else layers[-1:])
+        return {
+            "last_hidden_state": states and states[-1],
+            "hidden_states": states if wants_states else None,
+            "attentions": by_question(encoded.get("attentions") or ()),
+        }
 
 
 class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
@@ -181,18 +210,25 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         log_likelihoods: Tensor | None = None,
         labels: Tensor | None = None,
         event_matches: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
     ) -> MultipleChoiceModelOutput:
-        """The logits, [batch, options], are log-probabilities: Trainer pads them with -100, which must never win."""
+        """Score the options of a batch from `FrameProcessor`. With `labels`, the output has a loss.
+
+        The logits, [batch, options], are log-probabilities: Trainer pads them with -100, which must never win.
+        """
         tokens = input_ids, attention_mask, token_type_ids, choice_ids, choice_attention_mask
         stored = encoder_states, context, log_likelihoods
-        read = self.ssmrc(*tokens, choice_mask, passage_words, choice_words, *stored, event_matches, return_dict=True)
+        inputs = *tokens, choice_mask, passage_words, choice_words, *stored, event_matches
+        read = self.ssmrc(*inputs, output_hidden_states, output_attentions, output_last_state=False, return_dict=True)
         scores = self.classifier(read.pooler_output).squeeze(-1).float()
         scores = sum((part for part in (read.log_likelihoods, read.event_scores) if part is not None), scores)
         scores = scores / self.config.temperature
         logits = scores.masked_fill(choice_mask == 0, -torch.inf).log_softmax(-1).clamp(min=ABSENT)
-        return MultipleChoiceModelOutput(None if labels is None else nn.functional.nll_loss(logits, labels), logits)
+        loss = None if labels is None else nn.functional.nll_loss(logits, labels)
+        return MultipleChoiceModelOutput(loss, logits, read.hidden_states, read.attentions)
 
 
 def _by_question(rows: Tensor, exists: Tensor) -> Tensor:
-    """[options that exist, ...] to [batch, options, ...]."""
+    """Spread [options that exist, ...] out to [batch, options, ...], with zeros for the rest."""
     return rows.new_zeros(*exists.shape, *rows.shape[1:]).index_put((exists,), rows)

@@ -1,4 +1,4 @@
-"""The "multiple-choice" pipeline."""
+"""SS-MRC's "multiple-choice" pipeline."""
 
 import reprlib
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 from modeling_frames.errors import InputError, located
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
 from modeling_ssmrc.explanation_ssmrc import explain
-from processors.reading_window import Question
+from processors.passage_fitting import AnnotatedQuestion
 from processors.tokenizing import encodable
 
 _KEYS = ("passage", "question", "choices")
@@ -70,8 +70,8 @@ class SSMRCPipeline(FramePipeline):
             return [answer(index, score=scores[index]) for index in best_first[: request.options["top_k"]]]
         return answer(best_first[0], scores=[scores[index] for index in sorted(scores)])
 
-    def _fixed_order(self, asked: Question) -> list[int]:
-        """In this order of the options, neither rounding nor a tie depends on the order that was given."""
+    def _fixed_order(self, asked: AnnotatedQuestion) -> list[int]:
+        """Sort the options, so that neither rounding nor a tie depends on the order that was given."""
         texts = [encodable(choice.text) for choice in asked.choices]
         # A batch does not know its place in the input, so a bad question is named by its text.
         with located(f"The question {reprlib.repr(asked.question.text)}"):

@@ -1,4 +1,4 @@
-"""Padded sequences of vectors: joining two, and reading one into a single vector."""
+"""Join padded sequences of vectors, and pool a sequence into one vector."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Padded(NamedTuple):
     lengths: Tensor  # [rows]
 
     def followed_by(self, other: "Padded") -> "Padded":
-        """Each row followed by the same row of `other`, with no padding between them."""
+        """Append to each row the same row of `other`, with no padding between them."""
         both = torch.cat([self.vectors, other.vectors], 1)
         positions = torch.arange(both.shape[1], device=both.device)
         gaps = (self.vectors.shape[1] - self.lengths)[:, None] * (positions >= self.lengths[:, None])
@@ -41,14 +41,14 @@ class SequenceReader(nn.Module):
             self.network = BiLSTM(size, size // 2, cell=nn.LSTM if config.fusion_backbone == "lstm" else nn.GRU)
 
     def forward(self, sequences: Padded) -> Tensor:
-        """[rows, size]. A row with no words is read as one position of padding."""
+        """Return a vector for each row, [rows, size]. A row with no words is read as one position of padding."""
         lengths = sequences.lengths.clamp(min=1)
         states = self.network(sequences.vectors, lengths)
         return states.masked_fill(_is_padding(states, lengths)[..., None], -torch.inf).amax(1)
 
 
 class _Transformer(nn.Module):
-    """One layer. Its sinusoids count from the end, where the option is."""
+    """One Transformer layer. Its position sinusoids count from the end, where the option is."""
 
     def __init__(self, size: int, dropout: float) -> None:
         super().__init__()

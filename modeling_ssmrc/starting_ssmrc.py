@@ -1,6 +1,6 @@
-"""A pretrained model as SS-MRC's starting point, with whatever it already knows about choosing an answer.
+"""Build a new SS-MRC on a pretrained model, keeping whatever that already knows about choosing an answer.
 
-A saved model does not carry this.
+A saved model does not carry this file.
 """
 
 import warnings
@@ -23,7 +23,7 @@ from modeling_frames.encoder_code import config_to_store
 from modeling_frames.hub_files import for_auto_model, quiet_loading
 
 
-class Reader(NamedTuple):
+class _Pretrained(NamedTuple):
     backbone: PreTrainedModel
     weights: Tensor | None  # on g^x, to score the options as the backbone would; None if it cannot
 
@@ -31,7 +31,7 @@ class Reader(NamedTuple):
 @torch.no_grad()
 def on_backbone(model_class: Any, name: str, definition_encoder: str | None, options: dict[str, Any]) -> Any:
     hub_options, settings = split_options(options, model_class.config_class)
-    backbone, weights = _load_reader(name, hub_options)
+    backbone, weights = _load_pretrained(name, hub_options)
     config = model_class.config_class(encoder_config=config_to_store(backbone), **settings)
     if config.use_frames:
         definitions = definition_table(definition_encoder or name, **({} if definition_encoder else hub_options))
@@ -48,8 +48,8 @@ def on_backbone(model_class: Any, name: str, definition_encoder: str | None, opt
 
 
 def as_published(model_class: Any, name: str, dtype: Any, hub_options: dict[str, Any]) -> Any:
-    """An encoder-decoder as a reader, with nothing added. Unlike `on_backbone`, it never holds the weights twice."""
-    backbone, weights = _load_reader(name, hub_options)
+    """Wrap an encoder-decoder as a reader, adding nothing. Unlike `on_backbone`, it holds the weights once."""
+    backbone, weights = _load_pretrained(name, hub_options)
     config = model_class.config_class(encoder_config=config_to_store(backbone), use_syntax=False, use_frames=False)
     state = backbone.state_dict(prefix="ssmrc.backbone.") | {"classifier.weight": torch.atleast_2d(weights)}
     dtype = torch.float32 if dtype == "auto" else dtype
@@ -57,32 +57,32 @@ def as_published(model_class: Any, name: str, dtype: Any, hub_options: dict[str,
 
 
 def base_weights(backbone: str, hub_options: dict[str, Any]) -> dict[str, Tensor]:
-    """What a bundled model leaves out, under the model's own names."""
-    weights = _load_reader(backbone, hub_options).backbone.state_dict(prefix="ssmrc.backbone.")
+    """Return the weights that a bundled model takes from its backbone, under the model's own names."""
+    weights = _load_pretrained(backbone, hub_options).backbone.state_dict(prefix="ssmrc.backbone.")
     return weights | {"ssmrc.fusion_branch.words.definitions.weight": definition_table()}
 
 
-def _load_reader(source: str, hub_options: dict[str, Any]) -> Reader:
+def _load_pretrained(source: str, hub_options: dict[str, Any]) -> _Pretrained:
     with quiet_loading(source):
         config = AutoConfig.from_pretrained(source, **hub_options)
         if any(name.endswith("ForMultipleChoice") for name in config.architectures or ()):
             return _from_multiple_choice(source, hub_options)
         if config.is_encoder_decoder:
             backbone = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32, **for_auto_model(hub_options))
-            return Reader(backbone, torch.zeros(backbone.get_output_embeddings().in_features))
+            return _Pretrained(backbone, torch.zeros(backbone.get_output_embeddings().in_features))
     (backbone, layer, _), _, settings = load_classifier(source, PreTrainedConfig, hub_options)
     names = [name.lower() for name in settings["id2label"].values()]
     if layer is None or (len(names) > 1 and "entailment" not in names):
-        return Reader(backbone, None)
-    return Reader(backbone, layer.weight[names.index("entailment") if len(names) > 1 else 0])
+        return _Pretrained(backbone, None)
+    return _Pretrained(backbone, layer.weight[names.index("entailment") if len(names) > 1 else 0])
 
 
-def _from_multiple_choice(source: str, hub_options: dict[str, Any]) -> Reader:
-    """What `run_swag.py` saves is a classifier with one output, except where its head has other layers."""
+def _from_multiple_choice(source: str, hub_options: dict[str, Any]) -> _Pretrained:
+    """Load a checkpoint of `run_swag.py` as a classifier with one output. A head with other layers is dropped."""
     backbone, report = AutoModelForSequenceClassification.from_pretrained(
         source, num_labels=1, dtype=torch.float32, output_loading_info=True, **for_auto_model(hub_options)
     )
     layer, backbone.new_weights = remove_output_layer(backbone), report["missing_keys"]
     if backbone.new_weights:
         warnings.warn(f"The head of {source} does not fit SS-MRC, so only its encoder is kept.", stacklevel=6)
-    return Reader(backbone, None if backbone.new_weights else layer.weight[0])
+    return _Pretrained(backbone, None if backbone.new_weights else layer.weight[0])

@@ -1,4 +1,4 @@
-"""Texts as the processor takes them, and their annotations, of which the recent ones are kept."""
+"""Annotate the texts that the processor is given, and keep the recent annotations."""
 
 import threading
 from collections import OrderedDict
@@ -52,18 +52,19 @@ class AnnotationCache:
         return "events" in self.parser.layers or all("events" in one.layers for row in rows for one in row)
 
     def with_events(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
-        """Where events are wanted and an annotation has none, the parser gives it all but its frames."""
+        """Where events are wanted, parse each annotation that lacks them again, and keep its own frames."""
 
         def lacks_events(annotation: Annotation) -> bool:
             return "events" in self.layers and "events" not in annotation.layers
 
-        if "events" in self.layers and not self.can_give_events(rows):
+        if lacking := [one.text for row in rows for one in row if lacks_events(one)]:
             self.parser.require_events()
-        parsed = iter(self.annotate(one.text for row in rows for one in row if lacks_events(one)))
+        parsed = iter(self.annotate(lacking))
         return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
 
 
 def is_one(text: object) -> bool:
+    """Whether this is a single text, and not a list of them."""
     return isinstance(text, str | Mapping) or not isinstance(text, Iterable)
 
 

@@ -1,4 +1,4 @@
-"""Which sentences of a passage bear on a question and its options."""
+"""Score the sentences of a passage by their relevance to a question and its options."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -20,7 +20,7 @@ _CHOICE_WEIGHT, _FRAME_WEIGHT = 0.7, 0.2
 _DECAY = 0.85
 
 
-class Evidence:
+class PassageIndex:
     """A passage, indexed by its lemmas and frames. `sentences` are ranges of its words, and cover them all."""
 
     def __init__(self, passage: Annotation) -> None:
@@ -48,7 +48,7 @@ class Evidence:
 
 
 def _terms(annotation: Annotation) -> Iterator[tuple[str, int, float]]:
-    """The lemma of each content word and the name of each frame, with its word and its weight."""
+    """Yield each content word's lemma and each frame's name, with the index of its word and its weight."""
     spans = word_spans(annotation)
     for index, (start, end) in enumerate(spans):
         word = annotation.words[index] if annotation.words else None

@@ -1,4 +1,4 @@
-"""Ragged features into rectangular arrays."""
+"""Pad ragged features into rectangular arrays."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ import numpy as np
 
 
 def pad_nested(rows: Sequence[Any], value: int = 0) -> np.ndarray:
-    """Lists of lists, to any depth, padded at the end of every dimension."""
+    """Pad lists of lists, of any depth, at the end of every dimension."""
     if not len(rows) or not hasattr(rows[0], "__len__") or getattr(rows[0], "ndim", None) == 0:
         return np.asarray(rows) if len(rows) else np.zeros(0, np.int64)
     with suppress(ValueError):  # They are ragged.

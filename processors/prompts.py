@@ -1,4 +1,4 @@
-"""How a question is put to an encoder-decoder. Each way gives the prompt, and the answer that stands for each option.
+"""Prompts for an encoder-decoder. Each function returns the prompt, and the target text for each option.
 
 The options are sorted, so that their order cannot matter. Saved models depend on these layouts.
 """
@@ -15,7 +15,7 @@ def ask_for_words(passage: str, question: str, choices: Sequence[str]) -> tuple[
 
 
 def ask_for_letter(passage: str, question: str, choices: Sequence[str]) -> tuple[str, list[str]]:
-    """A letter's likelihood does not depend on how long or how fluent its option is. Equal options share one."""
+    """Ask for a letter, whose likelihood does not depend on its option's length or fluency. Equal options share one."""
     letters = dict(zip(sorted(set(choices)), _LETTERS, strict=False))
     options = "\n".join(f"{letter}: {choice}" for choice, letter in letters.items())
     prompt = f"Article: {passage}\nQuestion: {question}\nOptions: {options}\nAnswer:"

@@ -1,4 +1,4 @@
-"""Questions about passages as the inputs of SS-MRC."""
+"""Turn questions about passages into the inputs of SS-MRC."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,17 +11,17 @@ from frame_parsing.text.limits import check_options
 from modeling_frames.errors import InputError, located
 from processors.alignment.event_matches import WeightedText, event_matches
 from processors.annotation_cache import AnnotationCache, as_list, is_one
-from processors.evidence import Evidence
-from processors.reading_window import Question, WindowFitter
+from processors.evidence import PassageIndex
+from processors.passage_fitting import AnnotatedQuestion, PassageFitter
 from processors.word_labels import rectangular, word_labels
 
 
 @dataclass(frozen=True)
-class QuestionFeaturizer(WindowFitter):
+class QuestionFeaturizer(PassageFitter):
     cache: AnnotationCache
 
-    def questions(self, passages: Any, questions: Any, choices: Any) -> list[Question]:
-        """The annotated question of each row, from three columns."""
+    def questions(self, passages: Any, questions: Any, choices: Any) -> list[AnnotatedQuestion]:
+        """Annotate the question of each row, from three columns."""
         columns = [as_list(column) for column in (passages, questions, choices)]
         if len(set(counts := [len(column) for column in columns])) > 1 or not columns[0]:
             raise InputError("There are {} passages, {} questions and {} lists of choices.".format(*counts))
@@ -30,27 +30,30 @@ class QuestionFeaturizer(WindowFitter):
         rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
         check_options(max(map(len, rows)) - 2)
         annotations = iter(self.cache.annotate(text for row in rows for text in row))
-        return [Question(next(annotations), next(annotations), list(islice(annotations, len(row) - 2))) for row in rows]
+        return [
+            AnnotatedQuestion(next(annotations), next(annotations), list(islice(annotations, len(row) - 2)))
+            for row in rows
+        ]
 
-    def features(self, questions: Sequence[Question], padding: bool | str = False) -> dict[str, Any]:
-        """The tokens of each question, and the labels of the words that those tokens hold.
+    def features(self, questions: Sequence[AnnotatedQuestion], padding: bool | str = False) -> dict[str, Any]:
+        """Return the tokens of each question, and the labels of the words that those tokens hold.
 
         `passage_words` has the passage's labels, once. `choice_words` has, for each option, the question's and its own.
         `event_matches` are with the whole passage, even where it is cut.
         """
         lexicon, passages = self.cache.parser.lexicon, {id(asked.passage): asked.passage for asked in questions}
-        indexed = {key: (Evidence(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
+        indexed = {key: (PassageIndex(passage), word_labels(passage, lexicon)) for key, passage in passages.items()}
         features: dict[str, list[Any]] = defaultdict(list)
         for number, asked in enumerate(questions, 1):
             evidence, passage = indexed[id(asked.passage)]
             with located(f"Question {number}"):
-                window = self.fit(asked, evidence)
+                fitted = self.fit(asked, evidence)
             question = word_labels(asked.question, lexicon)
-            row = (self.padded(window.tokens) if padding == "max_length" else window.tokens) | {
+            row = (self.padded(fitted.tokens) if padding == "max_length" else fitted.tokens) | {
                 "choice_mask": [1] * len(asked.choices),
-                "passage_words": rectangular([passage[word] for part in window.kept for word in part]),
+                "passage_words": rectangular([passage[word] for part in fitted.kept for word in part]),
                 "choice_words": [rectangular(question + word_labels(choice, lexicon)) for choice in asked.choices],
-                "truncated": not window.is_whole,
+                "truncated": not fitted.is_whole,
             }
             for name, feature in row.items():
                 features[name].append(feature)

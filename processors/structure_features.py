@@ -1,4 +1,4 @@
-"""An annotation as FMSR's structures: each a frame, then its filled elements in the order of the text."""
+"""Turn an annotation into FMSR's structures: each a frame, then its filled elements in the order of the text."""
 
 import warnings
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ Slot = tuple[int, tuple[Span, ...]]
 
 
 def widest_first(annotation: Annotation) -> list[Frame]:
-    """The frames by the words that their targets and elements cover, then by score, then by position."""
+    """Sort the frames by the words that their targets and elements cover, then by score, then by position."""
     words = [(word.start, word.end) for word in annotation.words] or split_words(annotation.text)
 
     def rank(frame: Frame) -> tuple[int, float, int]:
@@ -27,7 +27,7 @@ def widest_first(annotation: Annotation) -> list[Frame]:
 
 
 def frame_slots(frame: Frame, lexicon: Lexicon) -> list[Slot]:
-    """The id and the text of a frame and of each of its elements.
+    """Return the id and the spans of a frame, and of each of its elements.
 
     Other parsers use other releases of FrameNet, so a name that the lexicon lacks is left out with a warning.
     """
@@ -48,7 +48,7 @@ def frame_slots(frame: Frame, lexicon: Lexicon) -> list[Slot]:
 def structure_features(
     annotation: Annotation, lexicon: Lexicon, tokens: Sequence[Span], first_token: int
 ) -> tuple[list[list[int]], list[list[list[int]]]]:
-    """The ids of every structure, widest first, and for each id the range of encoder tokens that its text takes.
+    """Return the ids of every structure, widest first, and for each id the range of tokens that its text takes.
 
     `tokens` are the spans of the text's tokens. A text with no frame gets one structure of padding.
     """

@@ -1,4 +1,4 @@
-"""What both featurizers need round a tokenizer."""
+"""Helpers for calling a tokenizer safely."""
 
 import re
 import threading
@@ -14,12 +14,12 @@ _CHARACTERS_COUNTED_PER_TOKEN = 8
 
 
 def encodable(text: str) -> str:
-    """What a tokenizer is given: plain spacing, and a stand-in for each lone surrogate, which it would refuse."""
+    """Return the text with plain spacing, and without lone surrogates, which a tokenizer would refuse."""
     return re.sub("[\ud800-\udfff]", "\ufffd", plain_spacing(text))
 
 
 def token_counts(texts: Sequence[str], tokenizer: PreTrainedTokenizerBase, most: int) -> list[int]:
-    """Up to `most`. Batches that are sorted by these have less padding than those sorted by characters."""
+    """Count the tokens of each text, up to `most`. Sorting by these pads less than sorting by characters."""
     beginnings = [encodable(text[: most * _CHARACTERS_COUNTED_PER_TOKEN]) for text in texts]
     with TOKENIZER_LOCK:
         return list(map(len, tokenizer(beginnings, truncation=True, max_length=most)["input_ids"])) if texts else []

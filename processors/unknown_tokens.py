@@ -1,4 +1,4 @@
-"""Pairs of texts whose difference an encoder cannot see, because its vocabulary lacks their characters."""
+"""Find pairs of texts whose difference an encoder cannot see, because its vocabulary lacks their characters."""
 
 from typing import NamedTuple
 from unicodedata import category
@@ -8,7 +8,7 @@ from transformers import PreTrainedTokenizerBase
 from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 
-class _Reading(NamedTuple):
+class _Tokenized(NamedTuple):
     ids: list[int]
     unknown: str  # the characters
     is_mostly_unknown: bool
@@ -19,11 +19,11 @@ def is_unreadable(first: str, second: str, tokenizer: PreTrainedTokenizerBase, m
     first, second = encodable(first), encodable(second)
     if first.casefold() == second.casefold():
         return False
-    one, other = _read(first, tokenizer, max_length), _read(second, tokenizer, max_length)
+    one, other = _tokenize(first, tokenizer, max_length), _tokenize(second, tokenizer, max_length)
     return one.is_mostly_unknown or other.is_mostly_unknown or (one.ids == other.ids and one.unknown != other.unknown)
 
 
-def _read(text: str, tokenizer: PreTrainedTokenizerBase, max_length: int) -> _Reading:
+def _tokenize(text: str, tokenizer: PreTrainedTokenizerBase, max_length: int) -> _Tokenized:
     with TOKENIZER_LOCK:
         (tokens,) = tokenizer([text], add_special_tokens=False, truncation=True, max_length=max_length).encodings
     unknown_id, decode, places = tokenizer.unk_token_id, tokenizer.backend_tokenizer.decode, set[int]()
@@ -35,4 +35,4 @@ def _read(text: str, tokenizer: PreTrainedTokenizerBase, max_length: int) -> _Re
         places.update(place for place in range(start, end) if category(text[place]) == "So")
     unknown = "".join(text[place] for place in sorted(places))
     letters = sum(map(str.isalnum, text[: tokens.offsets[-1][1]])) if unknown else 0
-    return _Reading(tokens.ids, unknown.casefold(), bool(unknown) and 2 * sum(map(str.isalnum, unknown)) >= letters)
+    return _Tokenized(tokens.ids, unknown.casefold(), bool(unknown) and 2 * sum(map(str.isalnum, unknown)) >= letters)

@@ -1,4 +1,4 @@
-"""An annotation as SS-MRC's label sequences: a dependency label, a frame and roles for each word."""
+"""Turn an annotation into SS-MRC's label sequences: a dependency label, a frame and roles for each word."""
 
 from collections.abc import Sequence
 
@@ -28,12 +28,12 @@ _RENAMED = {
 
 
 def word_spans(annotation: Annotation) -> list[Span]:
-    """The annotation's words, or ours if it has none."""
+    """Return the spans of the annotation's words. If it has none, split its text."""
     return [(word.start, word.end) for word in annotation.words] or split_words(annotation.text)
 
 
 def word_labels(annotation: Annotation, lexicon: Lexicon) -> list[list[int]]:
-    """For each word: its dependency id, the id of the frame that it evokes or 0, and its roles, innermost first."""
+    """Return each word's dependency id, the id of the frame that it evokes or 0, and its roles, innermost first."""
     spans = word_spans(annotation)
     frames = [0] * len(spans)
     roles: list[list[tuple[int, int]]] = [[] for _ in spans]
@@ -54,12 +54,12 @@ def word_labels(annotation: Annotation, lexicon: Lexicon) -> list[list[int]]:
 
 
 def dependency_id(label: str | None) -> int:
-    """Subtypes are dropped, so that every parser's labels fit one table."""
+    """Return a relation's id. Subtypes are dropped, so that every parser's labels fit one table."""
     relation = (label or "").lower().partition(":")[0]
     return _RELATION_IDS.get(_RENAMED.get(relation, relation), _RELATION_IDS["dep"])
 
 
 def rectangular(words: Sequence[list[int]]) -> list[list[int]]:
-    """The same rows filled up with 0, with at least one word and one place for a role."""
+    """Pad the rows with 0 to one width, with at least one word and one place for a role."""
     width = max([3, *map(len, words)])
     return [word + [0] * (width - len(word)) for word in words or [[]]]

@@ -13,8 +13,8 @@ from frame_parsing.annotation.annotation_parts import join_parts
 from framesem import FrameProcessor
 from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
-from processors.evidence import Evidence
-from processors.reading_window import Question
+from processors.evidence import PassageIndex
+from processors.passage_fitting import AnnotatedQuestion
 
 WORDS = 3000
 
@@ -45,13 +45,13 @@ def main() -> None:
         starts = [text.index(part) for part in parts]
         moves = [lambda span, by=start: (span[0] + by, span[1] + by) for start in starts]
         passage = join_parts(text, list(zip(processor.annotate(parts), moves, strict=True)))
-        evidence = Evidence(passage)
+        evidence = PassageIndex(passage)
         own = {index for index, (start, _) in enumerate(evidence.words) if start >= starts[-1]}
         for row in (row for row in rows if row.passage == story):
             question, *choices = processor.annotate(row.texts[1:])
             for select_evidence, found in shares.items():
                 fitter = replace(processor.question_featurizer(), select_evidence=select_evidence)
-                kept = fitter.fit(Question(passage, question, choices), evidence).kept
+                kept = fitter.fit(AnnotatedQuestion(passage, question, choices), evidence).kept
                 found.append(100 * sum(len(own.intersection(words)) for words in kept) / len(own))
     table = [
         (name, mean(found), 100 * mean(share >= 50 for share in found))

@@ -16,7 +16,7 @@ from frame_parsing.records import Span
 from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
 from modeling_ssmrc.explanation_ssmrc import explain
-from processors.reading_window import Question
+from processors.passage_fitting import AnnotatedQuestion
 
 
 def without(row: QuestionRow, spans: list[Span]) -> QuestionRow:
@@ -37,7 +37,7 @@ def main() -> None:
     removed: dict[str, list[QuestionRow]] = {"Nothing": rows, "The evidence": [], "As many other sentences": []}
     for row, answer in zip(rows, answers, strict=True):
         passage, question, *choices = map(annotate, row.texts)
-        shown = explain(Question(passage, question, choices), answer, reader.processor.question_featurizer())
+        shown = explain(AnnotatedQuestion(passage, question, choices), answer, reader.processor.question_featurizer())
         evidence = [(sentence["start"], sentence["end"]) for sentence in shown["evidence"]]
         others = [span for span in passage.sentences if not any(a < span[1] and span[0] < b for a, b in evidence)]
         removed["The evidence"].append(without(row, evidence))

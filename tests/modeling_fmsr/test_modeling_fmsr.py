@@ -57,7 +57,7 @@ def test_saving_and_loading_keeps_the_logits(architecture, variant, tmp_path):
     model.save_pretrained(tmp_path)
     loaded = AutoModelForSequenceClassification.from_pretrained(tmp_path)
     torch.testing.assert_close(loaded(**inputs).logits, model(**inputs).logits)
-    torch.testing.assert_close(AutoModel.from_pretrained(tmp_path)(**inputs)[0], model.fmsr(**inputs).pooler_output)
+    torch.testing.assert_close(AutoModel.from_pretrained(tmp_path)(**inputs), model.fmsr(**inputs))
     assert dict(loaded.named_parameters()).keys() == dict(model.named_parameters()).keys()
 
 

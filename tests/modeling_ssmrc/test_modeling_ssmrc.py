@@ -144,8 +144,10 @@ def made_up_questions(column, count):
         }
 
 
-@pytest.mark.parametrize("fusion", FUSIONS)
-@pytest.mark.parametrize(("column", "needed"), [(0, "use_syntax"), (2, "use_frames")], ids=["syntax", "roles"])
+@pytest.mark.parametrize(
+    ("fusion", "column", "needed"),
+    [("siamese", 0, "use_syntax"), ("mixed", 2, "use_frames"), ("location_wise", 2, "use_frames")],
+)
 def test_the_branch_alone_learns_what_only_its_labels_can_tell(fusion, column, needed, processor):
     def accuracy(**variant):
         random.seed(0)

@@ -88,6 +88,14 @@ def answer(repo, revision, task, rows):
     return transformers.pipeline(task, model=repo, revision=revision, **TRUST)(rows, batch_size=2)
 
 
+def check_conventions(folder, task, rows):
+    import conventions
+
+    conventions.check_all(folder, task, rows, **TRUST)
+    conventions.check_pipeline(folder, task, rows)
+    return task
+
+
 def execute(code):
     names = {}
     exec(code, names)
