@@ -83,9 +83,14 @@ def id_key(given: object) -> str:
 
 
 def first_of_each_form(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """Map each distinct form to its first entry. Empty texts are skipped."""
+    """Map each distinct form to its first entry. Empty texts are skipped.
+
+    Texts that differ only in case or spacing are given one form, although a signature is told by its capitals.
+    """
     firsts: dict[str, Entry] = {}
+    forms: dict[str, str] = {}
     for entry in entries:
+        entry.form = forms.setdefault(plain_form(entry.text), entry.form)
         firsts.setdefault(entry.form, entry)
     firsts.pop("", None)
     return firsts

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from statistics import geometric_mean
 from typing import TYPE_CHECKING, Any
 
 from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, Embeddings, Pair, candidates
 from framesem.duplicates.entries import Entry, Row, first_of_each_form, id_key, recognise
 from framesem.duplicates.grouping import Groups
 from framesem.duplicates.index import Index, growing_index, is_index, read_index
-from framesem.duplicates.parts import LONGEST_PAIR, differing_parts, least_similar_parts
+from framesem.duplicates.parts import LONGEST_PAIR, differing_parts, least_similar_parts, score_of_parts
 from framesem.duplicates.scorer import DuplicateScorer, TextPair, discounted
 from modeling_frames.errors import InputError
 
@@ -210,10 +210,10 @@ class DuplicateFinder:
         parts = {
             pair: least_similar_parts(*pair, embeddings) for pair in dict.fromkeys(differing) if pair not in scores
         }
-        of_parts = scored([part for own in parts.values() for part in own])
-        for pair, own in parts.items():
-            if own and all(part in of_parts for part in own):
-                scores[pair] = round(geometric_mean(max(of_parts[part], 1e-6) for part in own), 6)
+        of_parts = scored([part for sides in parts.values() for part in chain(*sides)])
+        for pair, sides in parts.items():
+            if all(part in of_parts for part in chain(*sides)):
+                scores[pair] = score_of_parts([[of_parts[part] for part in side] for side in sides])
         for (one, other), pair in zip(pairs, differing, strict=True):
             if pair not in scores:  # Even a sentence was too long for the model.
                 one.truncated = other.truncated = True

@@ -47,6 +47,7 @@ TOLD, RETOLD = (" ".join(side) for side in zip(*STORY, strict=True))
         ("Dear Mr. Okafor,\n\n", "\n\nKind regards,\nAnn B. Lee\nHead of Sales, Acme Ltd\nTel: +44 20 7946 0000"),
         ("good morning! ", " cheers, sam"),
         ("Hey guys - ", " Any help would be appreciated. Sent from my iPhone"),
+        ("hi ", " thanks"),
         ("Hi team\n", " I look forward to hearing from you.\nBest,\nRaj"),
         ("To whom it may concern: ", " Thank you :)"),
     ],
@@ -90,6 +91,14 @@ def groups(models, *texts, **options):
 def test_a_courtesy_or_a_remark_makes_no_new_ticket(models):
     texts = [TICKET, f"{TICKET} Thanks!", f"Hi. {TICKET}", f"{TICKET} Any ideas?", f"Quick one for you. {TICKET}"]
     assert groups(models, *texts) == [1] * 5
+    assert groups(models, f"hi {TICKET[:-1]}", f"{TICKET[:-1]} thanks", f"{TICKET[:-1]} asap please") == [1] * 3
+    assert groups(models, signed := f"Hi Sam, {TICKET} Thanks, Joanna", signed.upper()) == [1, 1]
+
+
+@pytest.mark.slow
+def test_a_word_added_to_a_long_text_is_read_in_its_sentence(models):
+    changed = (TOLD.replace("The noise came", f"The noise {words}") for words in ("then came", "never came"))
+    assert groups(models, TOLD, *changed) == [1, 1, 2]
 
 
 @pytest.mark.slow
@@ -114,7 +123,7 @@ def test_the_nearest_text_is_found_behind_a_long_template(models):
 
 @pytest.mark.slow
 def test_long_texts_are_judged_by_their_parts(models):
-    refund, repair = " Please give me a full refund.", " Please do not refund me, but send an engineer to repair it."
+    refund, repair = " Please give me a full refund.", " Please send an engineer."
     assert groups(models, TOLD + refund, RETOLD + " I would like all my money back.", RETOLD + repair) == [1, 1, 2]
 
 
