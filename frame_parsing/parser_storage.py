@@ -62,7 +62,7 @@ def save_loader(folder: Path) -> None:
     if not (loader := Path(__file__).with_name("hub_parser.py")).exists():
         warnings.warn("This parser came inside another model, so only framesem can open its folder.", stacklevel=3)
         return
-    save_code(folder, loader, optional=("drawing_svg", "drawing_text"))
+    save_code(folder, loader, optional=("drawing_html", "drawing_text"))
     config = folder / "config.json"
     config.write_text(json.dumps(json.loads(config.read_bytes()) | _LOADER, indent=2, sort_keys=True) + "\n")
 

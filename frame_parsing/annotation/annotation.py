@@ -99,7 +99,7 @@ class Annotation(AnnotationFields):
     def to_html(self) -> str:
         """Return an HTML fragment that draws dependency arcs above the words, and frames and events below."""
         try:
-            from frame_parsing.drawing.drawing_svg import draw_html
+            from frame_parsing.drawing.drawing_html import draw_html
         except ImportError:
             return f"<pre>{escape(repr(self))}</pre>"
         return draw_html(self)

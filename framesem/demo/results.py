@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.drawing.drawing_html import draw_html
 from frame_parsing.drawing.drawing_sentences import printable
-from frame_parsing.drawing.drawing_svg import draw_html
 from framesem.jobs.events import EVENT_COLUMNS, shown_cell
 from framesem.jobs.job import AnyJob
 from framesem.matching.drawing import draw_match

@@ -51,7 +51,7 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
 
 def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
     tiny.processor().save_pretrained(tmp_path)
-    optional = {"pair_features", "reading_features", "passage_fitting", "evidence", "drawing_text", "drawing_svg"}
+    optional = {"pair_features", "reading_features", "passage_fitting", "evidence", "drawing_text", "drawing_html"}
     optional |= {"hub_parser", "conllu", "annotation_files", "classifiers", "starting_fmsr", "starting_ssmrc"}
     optional |= {"definitions", "parser_untrained", "parser_updates", "weight_updates", "writing"}
     reading = {"reading_features", "passage_fitting", "evidence"}
@@ -59,7 +59,7 @@ def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
     assert {task: optional & {file.stem for file in folder.glob("*.py")} for task, folder in folders.items()} == {
         "text-classification": {"pair_features"},
         "multiple-choice": reading,
-        "frame-parsing": {"drawing_text", "drawing_svg", "hub_parser"},
+        "frame-parsing": {"drawing_text", "drawing_html", "hub_parser"},
         "alone": {"pair_features", *reading},
     }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frame_parsing.annotation.annotation import RECORD_COLUMNS, Annotation
-from frame_parsing.drawing.drawing_svg import html_page
+from frame_parsing.drawing.drawing_html import html_page
 from frame_parsing.drawing.drawing_text import draw_text
 from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.formats.conll05 import to_conll05

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from event_samples import NEWS
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.drawing.drawing_html import draw_html, html_page
 from frame_parsing.drawing.drawing_sentences import printable
-from frame_parsing.drawing.drawing_svg import draw_html, html_page
 from frame_parsing.drawing.drawing_text import draw_text, table_lines
 
 
