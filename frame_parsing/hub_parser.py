@@ -38,7 +38,8 @@ class FrameParserModel(ParserNetwork):
         dtype = network.dtype if dtype == "auto" else dtype
         with quiet_loading():
             model = super().from_pretrained(None, config=network.config, state_dict=weights, dtype=dtype)
-        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, deepcopy(parser.events)).to("cpu", dtype)
+        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, deepcopy(parser.events))
+        model.parser.to("cpu", model.dtype)
         return model
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:

@@ -88,10 +88,10 @@ def _draw_sentence(annotation: AnnotationFields, sentence: DrawnSentence) -> str
     layers = []
     if any(column.arcs for column in columns):
         layers.append([_draw_arcs(index, column) for index, column in enumerate(columns)])
-        layers.append([_div("note", _shown(word and word.dep)) for word in words])
+        layers.append([_div("note", _shown(word.dep if word else None)) for word in words])
     layers.append([_div("form", _shown(text[c.start : c.end]), style=underlines.get(i)) for i, c in enumerate(columns)])
     if any(word and word.pos for word in words):
-        layers.append([_div("note tag", _shown(word and word.pos)) for word in words])
+        layers.append([_div("note tag", _shown(word.pos if word else None)) for word in words])
     layers += _draw_bands(text, columns, frames, colours)
     if events:
         layers.append([_div("note heading", "" if index else "events") for index in range(len(columns))])

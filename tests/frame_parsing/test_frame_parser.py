@@ -147,7 +147,8 @@ def test_min_score_only_filters(tiny_parser):
     assert all(element.score >= middle for frame in kept for element in frame.elements)
 
 
-def test_a_stream_answers_before_its_input_ends(tiny_parser):
+def test_a_stream_answers_before_its_input_ends(tiny_parser, monkeypatch):
+    monkeypatch.setattr("frame_parsing.frame_parser._SORTED_TEXTS", 10)
     endless = (" " * number for number in (n % 3 for n in count()))
     assert [annotation.text for annotation in islice(tiny_parser.parse_stream(endless), 3)] == ["", " ", "  "]
 

@@ -106,11 +106,13 @@ def test_events_are_saved_and_pickled_with_their_parser(parser, folder, tmp_path
     )
 
 
+@pytest.mark.slow
 def test_the_fast_path_has_events(folder):
     exact, fast = (load_pipeline(folder, device="cpu", fast=fast)(TEXTS[0])["events"] for fast in (False, True))
     assert [event["target"] for event in fast] == [event["target"] for event in exact] != []
 
 
+@pytest.mark.slow
 def test_a_saved_parser_finds_events_without_our_packages(parser, folder, tmp_path):
     (found,) = stranger.run(stranger.answer, [(folder, None, "frame-parsing", TEXTS)], tmp_path)
     assert [spans(Annotation.from_dict(one)) for one in found] == list(map(spans, parser.parse(TEXTS)))

@@ -15,7 +15,8 @@ def test_a_vector_is_the_mean_state_and_is_cached_by_content(tmp_path):
     torch.testing.assert_close(encode_definitions(DEFINITIONS, str(tmp_path)), torch.stack(expected), atol=1e-4, rtol=0)
 
     def cached():
-        return {file: file.stat().st_mtime_ns for file in cached_assets_path("framesem", "definitions").iterdir()}
+        files = cached_assets_path("framesem", "definitions").glob("*.safetensors")
+        return {file: file.stat().st_mtime_ns for file in files}
 
     before = cached()
     encode_definitions(DEFINITIONS, str(tmp_path))
