@@ -1,13 +1,18 @@
-"""The manual's Python runs, and its links lead somewhere."""
+"""The manual's Python runs, its commands exist, and its links lead somewhere."""
 
 import doctest
+import io
 import re
 import runpy
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import pytest
+import torch
 
 import framesem
+from framesem.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("model_cards/*.md")]
@@ -23,28 +28,75 @@ def test_links(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+def shell_lines(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
+    return "".join(blocks).replace("\\\n", "").splitlines()
+
+
+@cache
+def flags_of(command):
+    with redirect_stdout(io.StringIO()) as printed, pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    return set(re.findall(r"--[\w-]+", printed.getvalue()))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_flags_and_scripts_that_a_page_names_exist(page):
+    for line in [*shell_lines(page), *re.findall(r"`((?:framesem|python) [^`]+)`", page.read_text())]:
+        for command, arguments in re.findall(r"(?:^|[|&] )framesem ([a-z]+)([^|&#]*)", line):
+            assert set(re.findall(r"(?<= )--[\w-]+", arguments)) <= flags_of(command), line
+        for module in re.findall(r"python -m (benchmarks[\w.]+)", line):
+            assert (ROOT / f"{module.replace('.', '/')}.py").is_file(), line
+        for file in re.findall(r"(?<= )(?:examples|maintenance)/[\w/]+\.(?:py|json|yaml)\b", line):
+            assert (ROOT / file).is_file(), line
+
+
+@pytest.fixture
+def run_page(tmp_path, monkeypatch, capsys):
+    """Runs a page's Python in an empty folder, and gives the names that it defined and what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(page):
+        names = {}
+        for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
+            exec(block, names)
+        return names, capsys.readouterr().out
+
+    return run
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("page", "printed"),
+    ("page", "expected"),
     [
         ("README.md", "Seller"),
         ("docs/api.md", "'answer': 'Ann'"),
-        ("docs/check.md", "['supported', 'not_found']"),
-        ("docs/dedupe.md", "['T1', 'T2', 'T1']"),
+        ("docs/check.md", r"\['supported', 'not_found'\]"),
+        ("docs/dedupe.md", r"\['T1', 'T2', 'T1'\]"),
         ("docs/match.md", "not_duplicate"),
         ("docs/parser.md", "Cognizer"),
         ("docs/events.md", "The bank the money True"),
-        ("docs/ecosystem.md", "contradiction"),
-        ("docs/fmsr.md", "LABEL_"),
+        ("docs/ecosystem.md", r"\[\[{'label': 'entailment'.*\], \[{'label': 'contradiction'(?s:.*)hire.01 True"),
         ("docs/ssmrc.md", "'answer': 'Tom'"),
-        ("docs/training.md", "train_loss"),
     ],
 )
-def test_python_blocks(page, printed, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
-        exec(block, {})
-    assert printed in capsys.readouterr().out
+def test_a_pages_python_prints_the_right_answer(page, expected, run_page):
+    assert re.search(expected, run_page(page)[1])
+
+
+@pytest.mark.slow
+def test_the_new_matcher_of_the_manual_answers_the_same_once_saved(run_page):
+    names, printed = run_page("docs/fmsr.md")
+    logits = torch.tensor([float(number) for number in re.findall(r"-?\d\.\d+", printed)[:2]])
+    answer = names["match"]({"text": "Ann sold Bo a car.", "text_pair": "Bo bought a car."})
+    assert answer["score"] == pytest.approx(logits.softmax(0).max().item(), abs=1e-3)
+
+
+@pytest.mark.slow
+def test_the_training_loop_of_the_manual_saves_what_it_trained(run_page):
+    names, _ = run_page("docs/training.md")
+    saved = framesem.load_pipeline("my-run/checkpoint-1", device="cpu").model
+    torch.testing.assert_close(saved.state_dict(), names["model"].cpu().state_dict())
 
 
 def test_the_reference_is_fresh():

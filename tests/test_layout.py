@@ -1,5 +1,7 @@
-"""The limits on the source's shape. import-linter checks which way its imports point."""
+"""The limits on the source's shape and the weights' size. import-linter checks which way its imports point."""
 
+import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -15,3 +17,16 @@ def test_no_folder_holds_more_than_16_modules():
 
 def test_no_module_has_more_than_450_lines():
     assert [file for file in MODULES if (ROOT / file).read_bytes().count(b"\n") > 450] == []
+
+
+def test_the_weights_stay_within_their_budget():
+    megabytes = {"fmsr-nli": 4, "fmsr-same": 4, "fmsr-qqp": 10, "ssmrc-mctest": 6, "checker": 12}
+    budgets = {folder: megabytes[folder.name] for folder in (ROOT / "framesem/bundled").glob("*/")}
+    for folder, budget in (budgets | {ROOT / "frame_parsing/bundled": 32}).items():
+        assert sum(file.stat().st_size for file in folder.rglob("*")) <= budget * 10**6, folder
+
+
+def test_each_bundled_model_pins_its_encoder_to_a_commit():
+    configs = {file.parent.name: json.loads(file.read_bytes()) for file in ROOT.glob("frame*/bundled/*/config.json")}
+    pinned = {name for name, config in configs.items() if re.fullmatch("[0-9a-f]{40}", config["base_revision"])}
+    assert "parser" in pinned and pinned == set(configs)

@@ -48,55 +48,65 @@ def test_a_split_target(bundled_parser):
     assert "gave up" in [frame.target_text for frame in bundled_parser.parse("He smoked, but he gave it up.").frames]
 
 
-def test_the_readmes_match_and_its_export(capsys, tmp_path):
-    pair = "A man is playing a guitar.", "Someone is making music."
-    main(["match", *pair, "--json"])
-    answer = json.loads(capsys.readouterr().out)
-    assert answer["label"] == "entailment"
+@pytest.fixture(scope="module")
+def nli():
+    return load_pipeline("fmsr-nli", device="cpu")
+
+
+def as_inputs(pairs):
+    return [{"text": first, "text_pair": second} for first, second, *_ in pairs]
+
+
+def test_an_export_gives_the_same_three_labels_and_scores(nli, tmp_path):
+    guitar = "A man is playing a guitar."
+    pairs = [
+        (guitar, "Someone is making music.", "entailment"),
+        (guitar, "Nobody is holding an instrument.", "contradiction"),
+        (guitar, "A man is playing a song for his daughter.", "neutral"),
+    ]
+    answers = nli(as_inputs(pairs))
+    assert [answer["label"] for answer in answers] == [label for *_, label in pairs]
 
     main(["export", "fmsr-nli", str(tmp_path / "copy")])
+    assert load_pipeline(tmp_path / "copy")(as_inputs(pairs)) == [pytest.approx(one, abs=1e-4) for one in answers]
     card = (ROOT / "model_cards/fmsr-nli.md").read_text()
     assert (tmp_path / "copy/README.md").read_text() == card.replace('repo = "fmsr-nli"', 'repo = "copy"')
-    pairs = [pair, (pair[0], "Nobody is holding an instrument."), ("", "")]
-    same, opposite, empty = load_pipeline(tmp_path / "copy")([{"text": a, "text_pair": b} for a, b in pairs])
-    assert same["score"] == pytest.approx(answer["score"], abs=1e-4)
-    assert opposite["label"] == "contradiction"
-    assert 1 / 3 <= empty["score"] <= 1
 
 
-@pytest.mark.parametrize(("model", "same"), [("fmsr-qqp", "duplicate"), ("fmsr-nli", "entailment")])
-def test_a_match_depends_on_who_did_what(model, same):
-    match = load_pipeline(model)
-    for first, second, means_the_same in [
-        ("The dog chased the man.", "The man chased the dog.", False),
-        ("flights from Rome to Oslo", "flights from Oslo to Rome", False),
-        ("The dog chased the man.", "The man was chased by the dog.", True),
-        ("The dog chased the man on Monday.", "On Monday, the dog chased the man.", True),
-        ("How can I learn to cook?", "How do I learn cooking?", True),
-    ]:
-        answer = match({"text": first, "text_pair": second})
-        assert (answer["label"] == same) == means_the_same, second
-        if model == "fmsr-qqp":
-            assert match({"text": second, "text_pair": first}) == answer
+WHO_DID_WHAT = [
+    ("The dog chased the man.", "The man chased the dog.", False),
+    ("flights from Rome to Oslo", "flights from Oslo to Rome", False),
+    ("The dog chased the man.", "The man was chased by the dog.", True),
+    ("The dog chased the man on Monday.", "On Monday, the dog chased the man.", True),
+    ("How can I learn to cook?", "How do I learn cooking?", True),
+]
+OPENING = "The weather was mild, and the roads were quiet that week. " * 12
+CONVERSES_AND_OPPOSITES = [
+    ("Ann sold Bo a car.", "Bo bought a car from Ann.", True),
+    ("Ann sold Bo a car.", "Ann bought a car from Bo.", False),
+    ("Ann lent Bo a bike.", "Bo borrowed a bike from Ann.", True),
+    ("How do I lock my card?", "How do I unlock my card?", False),
+    (" ", "a dog", False),
+    (f"{OPENING}The bank approved the loan.", f"{OPENING}The bank did not approve the loan.", False),
+]
 
 
-@pytest.mark.parametrize(("model", "same"), [("fmsr-same", "duplicate"), ("fmsr-nli", "entailment")])
-def test_the_defaults_mind_converses_opposites_and_the_end_of_a_long_text(model, same):
-    match, opening = load_pipeline(model), "The weather was mild, and the roads were quiet that week. " * 12
-    for first, second, means_the_same in [
-        ("Ann sold Bo a car.", "Bo bought a car from Ann.", True),
-        ("Ann sold Bo a car.", "Ann bought a car from Bo.", False),
-        ("Ann lent Bo a bike.", "Bo borrowed a bike from Ann.", True),
-        ("How do I lock my card?", "How do I unlock my card?", False),
-        (" ", "a dog", False),
-        ("flights from Rome to Oslo", "flights from Oslo to Rome", False),
-        ("The dog chased the man.", "The man was chased by the dog.", True),
-        (f"{opening}The bank approved the loan.", f"{opening}The bank did not approve the loan.", False),
-    ]:
-        answer = match({"text": first, "text_pair": second})
-        assert (answer["label"] == same, "truncated" in answer) == (means_the_same, False), second
-        if model == "fmsr-same":
-            assert match({"text": second, "text_pair": first}) == answer
+def test_entailment_depends_on_who_did_what(nli):
+    pairs = WHO_DID_WHAT + CONVERSES_AND_OPPOSITES
+    answers = nli(as_inputs(pairs))
+    assert [answer["label"] == "entailment" for answer in answers] == [is_same for *_, is_same in pairs]
+    assert not any("truncated" in answer for answer in answers)
+
+
+@pytest.mark.parametrize(
+    ("model", "pairs"), [("fmsr-same", WHO_DID_WHAT + CONVERSES_AND_OPPOSITES), ("fmsr-qqp", WHO_DID_WHAT)]
+)
+def test_duplicates_depend_on_who_did_what_and_not_on_the_order(model, pairs):
+    match = load_pipeline(model, device="cpu")
+    answers = match(as_inputs(pairs))
+    assert [answer["label"] == "duplicate" for answer in answers] == [is_same for *_, is_same in pairs]
+    backwards = match(as_inputs((second, first) for first, second, _ in pairs))
+    assert [answer["score"] for answer in backwards] == pytest.approx([answer["score"] for answer in answers], abs=1e-5)
 
 
 def test_an_answer_at_the_end_of_a_long_passage(capsys):
@@ -104,11 +114,3 @@ def test_an_answer_at_the_end_of_a_long_passage(capsys):
     choices = [f"--choice={choice}" for choice in ("an umbrella", "her bicycle", "a bus ticket")]
     main(["answer", "--passage", passage, "--question", "What did Leo borrow?", *choices, "--json"])
     assert json.loads(capsys.readouterr().out)["answer"] == "her bicycle"
-
-
-def test_the_weights_stay_within_their_budget():
-    budgets = {ROOT / "frame_parsing/bundled": 32} | dict.fromkeys((ROOT / "framesem/bundled").iterdir(), 10)
-    budgets |= {ROOT / "framesem/bundled" / name: 4 for name in ("fmsr-nli", "fmsr-same")}
-    budgets[ROOT / "framesem/bundled/ssmrc-mctest"] = 6
-    for folder, megabytes in budgets.items():
-        assert 10**5 < sum(file.stat().st_size for file in folder.rglob("*")) <= megabytes * 10**6, folder

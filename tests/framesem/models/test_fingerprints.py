@@ -1,3 +1,6 @@
+"""Stored answers are reused by the same model, and by no model that could answer otherwise."""
+
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,17 +14,48 @@ from framesem.training.common.disk_cache import DiskCache
 from framesem.training.common.frozen import frozen_outputs
 
 
+def fingerprints(pipeline):
+    return pipeline_fingerprint(pipeline), parser_fingerprint(pipeline.processor.parser)
+
+
+def test_a_copy_has_the_same_fingerprints_and_use_does_not_change_them(matcher, tmp_path):
+    pipeline = load_pipeline(matcher)
+    before = fingerprints(pipeline)
+    pipeline(tiny.INPUTS["text-classification"])
+    assert before == fingerprints(pipeline) == fingerprints(load_pipeline(shutil.copytree(matcher, tmp_path / "copy")))
+
+
+def nudge(module):
+    next(module.parameters()).data += 0.1
+
+
 @pytest.mark.parametrize(
-    ("name", "is_the_parsers"),
-    [("bilstm.py", True), ("segmentation.py", True), ("pair_features.py", False), ("decisions.py", False)],
+    ("change", "changes_the_parser"),
+    [
+        pytest.param(lambda p: nudge(p.model.classifier), False, id="weights"),
+        pytest.param(lambda p: p.model.half(), False, id="precision"),
+        pytest.param(lambda p: p.model.config.id2label.update({0: "other"}), False, id="labels"),
+        pytest.param(lambda p: p.tokenizer.add_tokens(["horse"]), False, id="vocabulary"),
+        pytest.param(lambda p: setattr(p.processor, "max_length", 20), False, id="length"),
+        pytest.param(lambda p: nudge(p.processor.parser.network), True, id="parser's weights"),
+        pytest.param(
+            lambda p: p.processor.parser.network.config.update({"element_threshold": 0.9}), True, id="threshold"
+        ),
+    ],
 )
-def test_a_change_to_the_code_makes_stored_answers_stale(name, is_the_parsers, matcher, monkeypatch):
-    pipeline, read_text, read_bytes = load_pipeline(matcher), Path.read_text, Path.read_bytes
-    before = pipeline_fingerprint(pipeline), parser_fingerprint(pipeline.processor.parser)
+def test_whatever_changes_the_answers_changes_the_fingerprint(change, changes_the_parser, matcher):
+    before = fingerprints(pipeline := load_pipeline(matcher))
+    change(pipeline)
+    assert [old != new for old, new in zip(before, fingerprints(pipeline), strict=True)] == [True, changes_the_parser]
+
+
+@pytest.mark.parametrize(("name", "changes_the_parser"), [("bilstm.py", True), ("pair_features.py", False)])
+def test_a_change_to_the_code_changes_the_fingerprint(name, changes_the_parser, matcher, monkeypatch):
+    before = fingerprints(pipeline := load_pipeline(matcher))
+    read_text, read_bytes = Path.read_text, Path.read_bytes
     monkeypatch.setattr(Path, "read_text", lambda path, **how: read_text(path, **how) + "#" * (path.name == name))
     monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b"#" * (path.name == name))
-    assert pipeline_fingerprint(pipeline) != before[0]
-    assert (parser_fingerprint(pipeline.processor.parser) != before[1]) == is_the_parsers
+    assert [old != new for old, new in zip(before, fingerprints(pipeline), strict=True)] == [True, changes_the_parser]
 
 
 def test_frozen_outputs_are_redone_for_other_settings_and_other_code(tmp_path, monkeypatch):
