@@ -12,6 +12,7 @@ from transformers import Pipeline
 from framesem.hub.licenses import origin_of
 from framesem.hub.terms import Terms
 from framesem.models.bundled import CARDS
+from framesem.models.examples import pairs_or_texts
 from framesem.models.kinds import KINDS
 from modeling_frames.writing import write_text, writing_atomically
 
@@ -19,7 +20,7 @@ _NAME_IN_SNIPPET = re.compile(rb'^repo = ".*"(?=  # a Hub id or a folder\r?$)', 
 
 
 class Result(NamedTuple):
-    """Values are fractions. `dataset` is a Hub id or a file's name."""
+    """One score of a model, as a fraction. `dataset` is a Hub id or a file's name."""
 
     dataset: str
     split: str
@@ -47,7 +48,7 @@ class Facts:
 
 
 def make_card(pipeline: Pipeline, facts: Facts, examples: list[dict[str, Any]] | None = None) -> ModelCard:
-    """`examples` are the widget's. By default the pipeline answers them now."""
+    """Fill in the template for a model. `examples` are the widget's; by default the pipeline answers them now."""
     kind = KINDS[pipeline.model.config.model_type]()
     task_tag, own_tag = kind.tags
     results = [_for_the_index(row, task_tag) for row in facts.results]
@@ -78,9 +79,21 @@ def make_card(pipeline: Pipeline, facts: Facts, examples: list[dict[str, Any]] |
     )
 
 
-def widget(pipeline: Pipeline) -> list[dict[str, Any]]:
-    kind = KINDS[pipeline.model.config.model_type]()
-    return [kind.widget(pipeline, example) for example in kind.examples(pipeline.model.config.to_dict())[0]]
+def widget(pipeline: Pipeline) -> list[dict[str, Any]] | None:
+    """Return a matcher's answers to our examples, for the Hub's widget. It cannot show a parser's or a reader's."""
+    if pipeline.task != "text-classification":
+        return None
+    shown = []
+    for example in pairs_or_texts(pipeline.model.config.to_dict())[0]:
+        # The widget has one box, so the title shows both texts of a pair.
+        texts = (
+            {"text": example}
+            if isinstance(example, str)
+            else {"example_title": " / ".join(example.values()), **example}
+        )
+        (ranked,) = pipeline([example], top_k=None)
+        shown.append(texts | {"output": [{"label": row["label"], "score": round(row["score"], 3)} for row in ranked]})
+    return shown
 
 
 def write_card(folder: Path, pipeline: Pipeline, facts: Facts) -> None:
@@ -112,7 +125,7 @@ def _for_the_index(row: Result, task: str) -> EvalResult:
 
 
 def _as_text(value: Any) -> str:
-    """Markdown that shows the value as it is, in one line."""
+    """Return Markdown that shows the value as it is, in one line."""
     line = " ".join(str(value).split())
     # An underscore within a word is no emphasis, and a web address needs its colon or its "www." to become a link.
     return re.sub(r"[\\`*<>\[\]|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", line)

@@ -26,7 +26,10 @@ _NOTHING_REQUIRED = """\
 
 
 def write_repository(name: str, folder: Path, known_as: str) -> None:
-    """The model is loaded and saved again. That proves it whole, and leaves behind checkpoints, pickles and data."""
+    """Write a model as a complete repository, whose card calls it `known_as`.
+
+    The model is loaded and saved again. That proves it whole, and leaves behind checkpoints, pickles and data.
+    """
     pipeline = load_pipeline(name, device="cpu")
     facts = Facts(known_as, license=exported_license(name, pipeline.model.config), is_bundled=is_bundled(name))
     with quiet_loading():
@@ -47,6 +50,7 @@ def write_repository(name: str, folder: Path, known_as: str) -> None:
 
 
 def write_handler(folder: Path) -> None:
+    """Add the files that an Inference Endpoint needs to a saved model."""
     write_text(folder / "handler.py", _HANDLER.read_text(encoding="utf-8"))
     form = request_form(json.loads((folder / "config.json").read_bytes()))
     write_text(folder / "handler.json", json.dumps(form, indent=2))
@@ -57,7 +61,7 @@ def write_handler(folder: Path) -> None:
 
 
 def publish(name: str, repository: Repository, write: Callable[[str, Path, str], None] = write_repository) -> str:
-    """Returns the commit's id."""
+    """Upload what `write` makes of a model, and return the commit's id."""
     with tempfile.TemporaryDirectory() as scratch:
         write(name, folder := Path(scratch), repository.repo_id)
         repository.create()

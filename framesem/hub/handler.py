@@ -37,13 +37,13 @@ class EndpointHandler:
 
     def __call__(self, data: Any) -> list[Any]:
         """Return a list with one result for each input. A ValueError becomes a response of 400."""
-        with explained_errors(self.form):
-            inputs, parameters = checked(data, self.form)
+        with _explained_errors(self.form):
+            inputs, parameters = _read_request(data, self.form)
             return self.pipeline(inputs, **self.form["defaults"] | parameters)
 
 
 @contextmanager
-def explained_errors(form: dict[str, Any]) -> Iterator[None]:
+def _explained_errors(form: dict[str, Any]) -> Iterator[None]:
     """Add a request that works to the error of one that does not."""
     try:
         yield
@@ -57,8 +57,8 @@ def explained_errors(form: dict[str, Any]) -> Iterator[None]:
         ) from None
 
 
-def checked(data: Any, form: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """The inputs and the parameters of a request. `framesem serve` reads its own with this too."""
+def _read_request(data: Any, form: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """Validate a request, and return its inputs and its parameters."""
     data = json.loads(data) if isinstance(data, str | bytes) else data
     if not isinstance(data, dict) or data.get("inputs") in (None, []):
         raise ValueError('The request has no "inputs".')

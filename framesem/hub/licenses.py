@@ -13,7 +13,7 @@ from yaml import YAMLError
 from framesem.hub.terms import PARTS, binds, hub_license, in_brief, is_non_commercial
 from framesem.models.bundled import bundled_card, is_bundled
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import fetch, on_disk
+from modeling_frames.hub_files import fetch
 
 logger = logging.getLogger(__name__)
 
@@ -40,13 +40,14 @@ def checked_license(given: str) -> str:
 def non_commercial_notice(model: str) -> str | None:
     """Return one line that says that a model is not for commercial use, or None if nothing says so.
 
-    `model` is a bundled name, a folder or a Hub id. Call this once it has loaded.
+    `model` is a bundled name, a folder or a Hub id.
     """
     config, stated = PreTrainedConfig(derived_from=model), None
     if not is_bundled(model):
         config.derived_from = None
-        with suppress(InputError):
-            if path := on_disk(model, "config.json"):
+        # Whatever keeps these files from being read is for the loader to report.
+        with suppress(ValueError):
+            if path := fetch(model, "config.json"):
                 config.derived_from = json.loads(path.read_bytes()).get("derived_from")
             stated = _stated_license(model, config)
     if (origin := origin_of(config)) and is_non_commercial(origin):

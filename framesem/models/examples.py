@@ -1,10 +1,7 @@
-"""Example inputs, and their answers for the Hub's widget. They are ours, so no training row is ever published."""
+"""Example inputs for the cards, the server and the demo. They are ours, so no training row is ever published."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from transformers import Pipeline
+from typing import Any
 
 TEXTS = ["The farmer sold a horse to his neighbour.", "She left the office because she felt ill."]
 NEWS = [
@@ -27,7 +24,6 @@ QUESTIONS: list[dict[str, Any]] = [
         "choices": ["by bus", "on foot", "by bicycle"],
     },
 ]
-_RIGHT_ANSWERS = {"What did Ann make?": "a cake", "How did Leo get to school?": "by bicycle"}
 _UPDATE = (
     "In March the bakery bought a flour mill for £7.5 million. Its Carlisle site makes all the gluten-free bread. "
     "Helen has run the finance team for eleven years. She will retire in June. "
@@ -41,34 +37,6 @@ CLAIMS = [
 
 
 def pairs_or_texts(config: Mapping[str, Any]) -> list[list[Any]]:
+    """Return examples of each shape of input that a matcher with this config takes."""
     takes_pairs = config.get("takes_pairs")
     return [PAIRS, TEXTS] if takes_pairs is None else [PAIRS if takes_pairs else TEXTS]
-
-
-def parsed(pipeline: "Pipeline", text: str) -> dict[str, Any]:
-    return {"text": text, "output": {"text": "; ".join(map(_in_one_line, pipeline(text)["frames"]))}}
-
-
-def matched(pipeline: "Pipeline", example: str | dict[str, str]) -> dict[str, Any]:
-    shown = (
-        {"text": example} if isinstance(example, str) else {"example_title": " / ".join(example.values()), **example}
-    )
-    return shown | _ranked(pipeline, example, "label")
-
-
-def answered(pipeline: "Pipeline", example: dict[str, Any]) -> dict[str, Any]:
-    """The widget has one box, for "text". Its title owns up to a wrong answer."""
-    title, ranked = example["question"], _ranked(pipeline, example, "answer")
-    if ranked["output"][0]["label"] != (right := _RIGHT_ANSWERS[title]):
-        title += f" (The model is wrong: it is {right}.)"
-    return {"example_title": title, "text": f"{example['passage']} {example['question']}"} | example | ranked
-
-
-def _ranked(pipeline: "Pipeline", example: object, label: str) -> dict[str, Any]:
-    rows = pipeline([example], top_k=None)[0]
-    return {"output": [{"label": row[label], "score": round(row["score"], 3)} for row in rows]}
-
-
-def _in_one_line(frame: dict[str, Any]) -> str:
-    roles = ", ".join(f"{element['role']}: {element['text']}" for element in frame["elements"])
-    return f"{frame['frame']}({roles})"

@@ -27,7 +27,6 @@ class ModelKind:
     examples: Callable[[Mapping[str, Any]], list[list[Any]]]  # for a config, some inputs of each shape that it takes
     parameters: Mapping[str, type]  # that a request to an Inference Endpoint may give
     defaults: Mapping[str, object] = field(default_factory=dict)  # where a request's differ from the pipeline's
-    widget: Callable[[Any, Any], dict[str, Any]]  # an example and its answer, as the Hub shows them
     tags: tuple[str, str]  # the Hub's nearest task, and our own
     card: Path  # sets `summary`, `limits` and `citation` for the card's template
 
@@ -45,7 +44,6 @@ def parser_kind() -> ModelKind:
         encoder="encoder",
         examples=lambda _: [examples.TEXTS],
         parameters={"min_score": float, "sentence_per_line": bool, "layers": list},
-        widget=examples.parsed,
         tags=("token-classification", "frame-semantic-parsing"),
         card=CARDS / "tasks/parsing.jinja",
     )
@@ -66,7 +64,6 @@ def matcher_kind() -> ModelKind:
         examples=examples.pairs_or_texts,
         parameters={"top_k": int, "function_to_apply": str, "explain": bool},
         defaults={"top_k": None},
-        widget=examples.matched,
         tags=("text-classification", "fmsr"),
         card=CARDS / "tasks/matching.jinja",
     )
@@ -86,7 +83,6 @@ def reader_kind() -> ModelKind:
         encoder="ssmrc.backbone",
         examples=lambda _: [examples.QUESTIONS],
         parameters={"top_k": int, "explain": bool, "min_score": float},
-        widget=examples.answered,
         tags=("multiple-choice", "ssmrc"),
         card=CARDS / "tasks/reading.jinja",
     )

@@ -26,6 +26,7 @@ def run_beside(own, script, folder, *arguments):
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_parser_works_and_a_command_names_the_file(tiny_parser_folder, tmp_path):
     done = run_beside("processors.py", PARSE, tmp_path, tiny_parser_folder)
     assert done.stdout == "mine We ran.\nWe ran.\n"

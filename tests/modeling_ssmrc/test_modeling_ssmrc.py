@@ -7,7 +7,6 @@ from transformers import AutoModelForMultipleChoice
 
 import tiny
 from framesem import FrameProcessor, InputError, SSMRCConfig, SSMRCForMultipleChoice, SSMRCPipeline
-from framesem.models import examples
 
 FUSIONS, BACKBONES = ["siamese", "mixed", "location_wise"], ["lstm", "gru", "transformer"]
 VARIANTS = [
@@ -117,13 +116,6 @@ def test_event_scores_and_the_temperature(tiny_parser):
     # An annotation that was stored without events is given them.
     bare = tiny.QUESTIONS[0] | {"passage": tiny_parser.parse(tiny.QUESTIONS[0]["passage"])}
     assert torch.equal(tiny.ask(processor, [bare]).event_matches, matches)
-
-
-def test_the_widget_says_when_its_answer_is_wrong(processor):
-    pipeline = SSMRCPipeline(model=tiny.ssmrc(), processor=processor("bert"), device="cpu")
-    for choices, note in ((["a cake", "a cake"], ""), (["a car", "soup"], " (The model is wrong: it is a cake.)")):
-        widget = examples.answered(pipeline, examples.QUESTIONS[0] | {"choices": choices})
-        assert widget["example_title"] == "What did Ann make?" + note
 
 
 def made_up_questions(column, count):

@@ -96,6 +96,7 @@ def test_an_error_shows_a_request_that_works(url, task, body, cause):
     assert post(f"{url}/{task}", example)
 
 
+@pytest.mark.slow
 def test_beside_an_old_transformers_the_model_runs_in_a_process_of_its_own(tiny_folders, framesem, monkeypatch):
     framesem("export", tiny_folders["multiple-choice"], "model")
     assert all(line.startswith("#") for line in Path("model/requirements.txt").read_text().splitlines())

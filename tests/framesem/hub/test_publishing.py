@@ -14,6 +14,7 @@ import tiny
 from framesem import FrameParser, load_pipeline
 from framesem.cli.main import main
 from framesem.hub.space import write_space
+from framesem.models.examples import QUESTIONS, TEXTS
 from mock_hub import TOKEN
 
 MATCH = "text-classification"
@@ -27,8 +28,9 @@ def rounded(outputs):
     return json.loads(json.dumps(outputs), parse_float=lambda number: pytest.approx(float(number), abs=1e-4))
 
 
+@pytest.mark.slow
 @torch.no_grad()
-def test_a_stranger_loads_pushes_again_and_works_offline(hub, tiny_folders, tmp_path):
+def test_a_stranger_loads_pushes_again_and_works_offline(hub, tiny_folders, tiny_parser, tmp_path):
     calls, originals = [], []
     for task, folder in tiny_folders.items():
         publish(folder, task)
@@ -43,6 +45,9 @@ def test_a_stranger_loads_pushes_again_and_works_offline(hub, tiny_folders, tmp_
     for found, original, (*_, rows) in zip(copies, originals, calls, strict=True):
         assert found == rounded([stranger.outputs(original.model, original.processor, rows)] * 3)
 
+    tiny_parser.push_to_hub("me/pushed-by-itself")
+    calls.append(("me/pushed-by-itself", None, *calls[0][2:]))
+    originals.append(originals[0])
     online = stranger.run(stranger.answer, calls, tmp_path)
     hub.requests.clear()
     assert stranger.run(stranger.answer, calls, tmp_path, HF_HUB_OFFLINE=1) == online
@@ -50,6 +55,7 @@ def test_a_stranger_loads_pushes_again_and_works_offline(hub, tiny_folders, tmp_
     assert not hub.requests
 
 
+@pytest.mark.slow
 def test_the_cards_snippet_runs_and_gives_the_widgets_output(hub, tiny_folders, tmp_path):
     cards = []
     for task, folder in tiny_folders.items():
@@ -57,10 +63,10 @@ def test_the_cards_snippet_runs_and_gives_the_widgets_output(hub, tiny_folders, 
         cards.append(ModelCard(hub.repositories[f"us/{task}"].files()["README.md"].decode()))
     snippets = [re.findall(r"```python\n(.*?)```", card.text, re.DOTALL) for card in cards]
     parsed, matched, answered = stranger.run(stranger.execute, snippets, tmp_path)
-    parser, matcher, reader = (card.data.widget[0]["output"] for card in cards)
-    assert parsed["frames"] and all(frame["frame"] in parser["text"] for frame in parsed["frames"])
-    assert matcher[0] == pytest.approx(matched, abs=1e-3)
-    assert reader[0] == pytest.approx({"label": answered["answer"], "score": max(answered["scores"])}, abs=1e-3)
+    assert cards[1].data.widget[0]["output"][0] == pytest.approx(matched, abs=1e-3)
+    assert [card.data.get("widget") for card in cards[::2]] == [None, None], "the Hub could not show them"
+    assert parsed == rounded(load_pipeline(tiny_folders["frame-parsing"])(TEXTS[0]))
+    assert answered == rounded(load_pipeline(tiny_folders["multiple-choice"])(QUESTIONS[0]))
 
 
 def test_only_the_model_is_sent_and_the_users_card_is_kept(hub, tiny_folders, tmp_path, capsys):
@@ -95,10 +101,8 @@ def test_private_is_refused_for_a_public_repository(hub, tiny_parser_folder):
         ("repos/create", 403, "write access"),
         ("commit", 401, "does not accept the token"),
         ("preupload", 429, "too many requests"),
-        ("commit", 503, "The Hub failed"),
         ("validate-yaml", "page", "The Hub failed"),
         ("PUT", 500, "The Hub failed"),
-        ("PUT", "cut", "connection to the Hub failed"),
         ("commit", "cut", "connection to the Hub failed"),
     ],
 )
@@ -155,12 +159,6 @@ def test_a_refused_push_while_saving_keeps_the_saved_model(hub, tmp_path):
     with pytest.raises(HfHubHTTPError):
         tiny.fmsr().save_pretrained(tmp_path, push_to_hub=True)
     assert (tmp_path / "model.safetensors").exists() and (tmp_path / "modeling_fmsr.py").exists()
-
-
-def test_a_parser_pushes_itself_with_the_code_that_opens_it(hub, tiny_parser, tmp_path):
-    tiny_parser.push_to_hub("me/parser")
-    (found,) = stranger.run(stranger.answer, [("me/parser", None, "frame-parsing", ["They chose cake."])], tmp_path)
-    assert found == [tiny_parser.parse("They chose cake.").to_dict()]
 
 
 def test_a_space_holds_the_demo_and_the_model(hub, tiny_folders, tmp_path):

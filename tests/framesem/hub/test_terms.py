@@ -83,8 +83,9 @@ def assert_non_commercial(folder):
     assert "this is not MRPC" in words(f"{folder}/NOTICE") and "MCTest" not in words(f"{folder}/NOTICE")
 
 
-def test_terms_last_through_export_training_and_saving(qqp, framesem, monkeypatch):
+def test_terms_last_through_export_training_and_saving(qqp, framesem, monkeypatch, caplog):
     framesem("export", "fmsr-qqp", "exported")
+    assert "fmsr-qqp is for non-commercial use only" in caplog.text
     fine_tune(monkeypatch, "exported", "trained")
     load_pipeline("trained").save_pretrained("saved")
     framesem("export", "saved", "again")

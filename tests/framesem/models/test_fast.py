@@ -15,7 +15,7 @@ from maintenance.compare_checkouts import TOLERANCE, changes
 from modeling_frames.tensor_cache import read_cached
 
 
-@pytest.mark.parametrize("architecture", ["roberta", "distilbert"])
+@pytest.mark.parametrize("architecture", ["roberta", pytest.param("distilbert", marks=pytest.mark.slow)])
 def test_a_grounded_matcher_stays_close_at_any_size(architecture):
     exact, fast = (tiny.fmsr(architecture, grounded=True) for _ in range(2))
     make_fast(fast, "fmsr.encoder")
