@@ -1,5 +1,6 @@
 """Digests that change whenever a model's answers might, so that stored answers are never stale."""
 
+import json
 from pathlib import Path
 
 from transformers import Pipeline
@@ -46,7 +47,8 @@ def pipeline_fingerprint(pipeline: Pipeline) -> str:
         repr(model),
         str(model.dtype),
         model.config.to_json_string(),
-        pipeline.tokenizer.backend_tokenizer.to_str(),
+        # Each call sets these two, so they would change the digest with use.
+        json.loads(pipeline.tokenizer.backend_tokenizer.to_str()) | {"truncation": None, "padding": None},
         processor and (processor.to_dict(), parser_fingerprint(processor.parser)),
     )
 
