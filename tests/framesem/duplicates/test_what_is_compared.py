@@ -92,7 +92,8 @@ def test_a_courtesy_or_a_remark_makes_no_new_ticket(models):
     texts = [TICKET, f"{TICKET} Thanks!", f"Hi. {TICKET}", f"{TICKET} Any ideas?", f"Quick one for you. {TICKET}"]
     assert groups(models, *texts) == [1] * 5
     assert groups(models, f"hi {TICKET[:-1]}", f"{TICKET[:-1]} thanks", f"{TICKET[:-1]} asap please") == [1] * 3
-    assert groups(models, signed := f"Hi Sam, {TICKET} Thanks, Joanna", signed.upper()) == [1, 1]
+    signed = f"Hi Sam, {TICKET} Thanks, Joanna"
+    assert groups(models, signed, signed.upper()) == [1, 1]
 
 
 @pytest.mark.slow
