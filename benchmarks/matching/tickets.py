@@ -118,7 +118,7 @@ def main() -> None:
     arguments = flags.parse_args()
     embedder: Any = CachingEmbedder(arguments.embedding_model)
     dev, half = Half("dev", embedder), Half(arguments.half, embedder)
-    changes = {
+    changes: dict[str, Callable[[str], str]] = {
         "The same, with greetings and sign-offs": partial(with_courtesies, half=arguments.half),
         "The same, after a template": lambda text: f"{_TEMPLATE} {text}",
     }

@@ -78,8 +78,8 @@ def embed(embedder: "SentenceTransformer", texts: Sequence[str]) -> list[bytes]:
     chunks = [_chunks(encodable(text)) for text in texts]
     options: dict[str, Any] = {"normalize_embeddings": True, "show_progress_bar": False}
     vectors = iter(embedder.encode([chunk for own in chunks for chunk in own], **options).astype(np.float32))
-    sums = (sum(next(vectors) for _ in own) for own in chunks)
-    return [(total / max(np.linalg.norm(total), 1e-9)).astype("<f2").tobytes() for total in sums]
+    sums = (np.sum([next(vectors) for _ in own], axis=0) for own in chunks)
+    return [(total / max(float(np.linalg.norm(total)), 1e-9)).astype("<f2").tobytes() for total in sums]
 
 
 def _chunks(text: str) -> list[str]:
