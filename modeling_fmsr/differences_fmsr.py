@@ -63,10 +63,9 @@ def _candidates(first: TextRoles, second: TextRoles) -> Iterator[tuple[str, _Sid
 
 def _equal_quantities(text: TextRoles, other: TextRoles) -> set[int]:
     """Return the words of the quantities that the other text has too, in any spelling."""
-    theirs, spans = Quantities(other.text), []
-    for quantity in Quantities(text.text):
-        spans += (span for equal in theirs.equal_to(quantity) if (span := quantity.part_equal_to(equal)))
-    return set(text.words_at(spans))
+    theirs = Quantities(other.text)
+    spans = (one.part_equal_to(equal) for one in Quantities(text.text) for equal in theirs.equal_to(one))
+    return set(text.words_at(filter(None, spans)))
 
 
 def _is_swapped(flags: set[str], flags_of_text: list[set[str]]) -> bool:

@@ -193,8 +193,8 @@ class FMSRModel(FMSRPreTrainedModel):
         if self.config.both_orders:
             if text_tokens is None:
                 raise ValueError("This FMSR needs `text_tokens`. Give it every input of a FrameProcessor with events.")
-            context, last, states, attentions = encode_both_orders(self.encoder, inputs, text_tokens, **options)
-            return Encoded(context, last, states if wants_states else None, attentions)
+            context, mean, states, attentions = encode_both_orders(self.encoder, inputs, text_tokens, **options)
+            return Encoded(context, mean, states if wants_states else None, attentions)
         wants_last = output_last_state or self.config.reads_states
         output = self.encoder(**inputs, output_hidden_states=wants_states or wants_last, **options)
         last = output.hidden_states[-1] if wants_last else None

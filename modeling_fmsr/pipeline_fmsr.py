@@ -95,7 +95,8 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             result |= {"truncated": True, "truncated_texts": cut.copy()} if cut else {}
             result |= {"unreadable": True} if model_outputs["unreadable"].item() else {}
         if "request" in model_outputs:
-            self._add_explanations(results, *requests_in(model_outputs)[0].inputs, options=options)
+            given, read, logits = requests_in(model_outputs)[0].inputs
+            self._add_explanations(results, given, read, logits, options)
         return answer
 
     @property

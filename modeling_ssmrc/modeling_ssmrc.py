@@ -167,8 +167,8 @@ class SSMRCModel(SSMRCPreTrainedModel):
             event_scores = self.event_branch(event_matches)
         elif self.event_branch is not None:
             warnings.warn("This SS-MRC answers less well without the `event_matches` of its processor.", stacklevel=1)
-        parts = {"context": context, "fusion": fusion, "log_likelihoods": log_likelihoods, "event_scores": event_scores}
-        return SSMRCOutput(pooler_output=both, **parts, **states)
+        last = states.pop("last_hidden_state", None)
+        return SSMRCOutput(last, both, context, fusion, log_likelihoods, event_scores, **states)
 
     def _encoder_outputs(self, encoded: ModelOutput, exists: Tensor, wants_states: bool) -> dict[str, Any]:
         def by_question(layers: tuple[Tensor, ...]) -> tuple[Tensor, ...] | None:

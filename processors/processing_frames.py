@@ -125,11 +125,9 @@ class FrameProcessor(ProcessorMixin):
             raise InputError(f"The processor in {source} lacks tokenizer_config.json.")
         tokenizer = load_tokenizer(source, trust_remote_code=False, **hub_options)
         # A pipeline passes `dtype` on as its user wrote it.
-        device, dtype = options.get("device"), options.get("dtype") or "auto"
-        dtype = getattr(torch, dtype, dtype) if isinstance(dtype, str) else dtype
-        parser = FrameParser.from_pretrained(
-            source, device="cpu" if device is None else device, dtype=dtype, **hub_options
-        )
+        dtype: Any = options.get("dtype")
+        dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
+        parser = FrameParser.from_pretrained(source, device="cpu", **hub_options).to(options.get("device"), dtype)
         # sentence-transformers gives its limit as it would to a tokenizer.
         options = {"max_length": options.get("model_max_length")} | options
         settings |= {name: options[name] for name in _SETTINGS if options.get(name) is not None}

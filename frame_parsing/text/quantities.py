@@ -329,8 +329,8 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         return Quantity(start, end, figure := _numeral_value(match["code"]), figure)
     if word := match["ordinal"] or match["twice"]:
         figure = Fraction(word[:-2]) if word[0].isdigit() else _value_in_words(word)
-        unit = _ORDINAL if match["ordinal"] else _UNITS["times"]
-        return Quantity(start, end, figure, figure, unit, in_digits=word[0].isdigit())
+        counted = _ORDINAL if match["ordinal"] else _UNITS["times"]
+        return Quantity(start, end, figure, figure, counted, in_digits=word[0].isdigit())
     if match[0].lower() == "one" and _PRONOUN_ONE.search(before):
         return None
 

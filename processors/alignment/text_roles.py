@@ -8,7 +8,7 @@ from typing import NamedTuple
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import scenes_of
-from frame_parsing.records import Argument, Event, Span, Word, words_in
+from frame_parsing.records import Argument, Event, Frame, Span, Word, words_in
 from frame_parsing.text.segmentation import split_words
 
 VIEWS = ("scene", "verb", "party", "preposition", "syntax")
@@ -80,7 +80,8 @@ class TextRoles:
     def scenes(self) -> dict[int, set[str]]:
         """The scenes that each word evokes, by its frame or by its event."""
         scenes: dict[int, set[str]] = defaultdict(set)
-        for evoked in (*self.annotation.frames, *self.annotation.events):
+        frames_and_events: list[Frame | Event] = [*self.annotation.frames, *self.annotation.events]
+        for evoked in frames_and_events:
             for index in self.words_at(evoked.target)[:1]:
                 scenes[index].update(scenes_of(evoked.frame or "", self._lexicon))
         return scenes
