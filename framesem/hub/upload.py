@@ -7,7 +7,7 @@ from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
@@ -73,12 +73,13 @@ class Repository:
         api, new = HfApi(token=self.token), files_in(folder)
         where: dict[str, Any] = {"repo_type": self.kind, "revision": self.revision}
         with self._explained():
-            old = [file.rfilename for file in api.repo_info(self.repo_id, **where).siblings or ()]
+            info: Any = api.repo_info(self.repo_id, **where)
+            old = [file.rfilename for file in info.siblings or ()]
             # A Space has folders of ours: the packages, and perhaps a model.
             folders = tuple({name.partition("/")[0] + "/" for name in new})
             stale = {*stale_model_files(old, new), *(name for name in old if name.startswith(folders))} - set(new)
             additions = [CommitOperationAdd(name, folder / name) for name in new]
-            changes = [*additions, *map(CommitOperationDelete, sorted(stale))]
+            changes: list[CommitOperation] = [*additions, *map(CommitOperationDelete, sorted(stale))]
             return api.create_commit(self.repo_id, changes, commit_message="Publish with framesem", **where).oid
 
     @contextmanager
