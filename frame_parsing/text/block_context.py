@@ -13,9 +13,16 @@ from frame_parsing.text.segmentation import ENDS_WITH_STOP, split_sentences, spl
 # Plain text has no marks for its headings. They rank below the marked ones.
 _PLAIN_TITLE, _PLAIN_HEADING = 8, 9
 _SHORT_LINE_WORDS, _NAME_WORDS = 12, 3
-_POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|these)\b|\?$", re.IGNORECASE)
+_COLONS = (":", "：")
+# A whole sentence leads in to a list if it points to it, or if the items would mean the opposite without it.
+_POINTS_AHEAD = re.compile(
+    r"\b(?:following|follows|below|these|not|never|cannot|avoid|banned|excluded|forbidden|prohibited)\b"
+    r"|n['’]t\b|(?:[?…]|\.\.)$",
+    re.IGNORECASE,
+)
 _NAMING_KEY = re.compile(r"(?:\b|_)(?:name|title|id|sku|item|model|order|plan|product)$", re.IGNORECASE)
-_PROSE_OR_CODE = re.compile(r"^(?:[a-z]+ [a-z]|[{}<])|[a-z]{3}\. |[!?] |[,;:{]$")
+_UNFINISHED = re.compile(r"(?:\b(?:not|never|cannot|must|should|to|is|are|includes?)|n['’]t)$", re.IGNORECASE)
+_PROSE_OR_CODE = re.compile(r"^[a-z]+ [a-z]|[a-z]{3}\. |[!?] |[,;:]$|[{}<=]")
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b(?!\.e)", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|you|your|thanks|hello|hi)\b(?!\.e)|\?", re.IGNORECASE)
 _NO_SPEAKER = re.compile(
@@ -36,10 +43,15 @@ def with_context(found: Iterable[Block]) -> list[Block]:
 def _add_lead_ins(blocks: Sequence[Block]) -> None:
     """Label each item by the sentences that lead in to its lists. A table's lead-in serves as its heading."""
     lead_ins: list[tuple[Block, str]] = []
+    has_bullets = False
     blocks = [block for block in blocks if block.kind != "label"]
     for previous, block, following in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-        if block.kind == "paragraph" and previous and lead_ins and _continues(lead_ins[0][0], previous, block):
+        if block.kind != "paragraph":
+            has_bullets = block.kind != "turn"
+        elif previous and lead_ins and not has_bullets and _continues(lead_ins[0][0], previous, block):
             block.kind, block.level = "item", 1
+        else:
+            has_bullets = False
         # A list is one level deeper than its lead-in, and a table or a record is on the same level.
         is_data = block.kind in ("cell", "field", "code")
         depth = (
@@ -62,7 +74,7 @@ def _add_headings_and_speakers(blocks: Sequence[Block]) -> None:
     headings: dict[int, str] = {}
     speaker = ""
     for index, block in enumerate(blocks):
-        if not speaker and _is_plain_heading(blocks, index):
+        if not speaker and not block.introduces and _is_plain_heading(blocks, index):
             block.level = _PLAIN_TITLE if _is_plain_heading(blocks, index + 1) else _PLAIN_HEADING
             block.kind = "heading"
         if block.kind in ("heading", "turn", "field") or (block.kind == "paragraph" and LINE_LABEL.match(block.text)):
@@ -77,28 +89,35 @@ def _add_headings_and_speakers(blocks: Sequence[Block]) -> None:
 
 
 def _lead_in(block: Block, following: Block) -> str:
-    """Return the last sentence of a block if it leads in to what follows, and otherwise nothing."""
-    has_colon = block.text.endswith((":", "："))
+    """Return the closing words of a block if they lead in to what follows, and otherwise nothing."""
+    has_colon = block.text.endswith(_COLONS)
     is_parent = following.kind != "heading" and following.level > block.level
     if not (has_colon or is_parent or following.kind == "cell"):
         return ""
-    words = split_words(block.text)
-    last = block.text[words[[*split_sentences(block.text, words)][-1].start][0] :] if words else ""
-    if block.level and is_parent and (label := LINE_LABEL.match(block.text)) and not has_colon:
-        return phrase(label["name"])
-    if not block.level and _is_bare_line(block):
+    if _is_bare_line(block) and not _UNFINISHED.search(block.text):
         return ""  # a heading
-    is_open = not ENDS_WITH_STOP.search(last) or last.endswith(("..", "…")) or _POINTS_AHEAD.search(last)
-    return phrase(last) if is_open or (block.level and is_parent) else ""
+    words = split_words(block.text)
+    for sentence in [*split_sentences(block.text, words)][:-3:-1]:
+        closing = block.text[words[sentence.start][0] :]
+        if block.level and is_parent:
+            label = None if has_colon else LINE_LABEL.match(block.text)
+            return phrase(label["name"] if label else closing)
+        if any(map(str.isalpha, closing)) and (not ENDS_WITH_STOP.search(closing) or _POINTS_AHEAD.search(closing)):
+            return phrase(closing)
+    return ""
 
 
 def _continues(lead_in: Block, previous: Block, block: Block) -> bool:
     """Return whether a line without a bullet is one of those that a lead-in introduces."""
-    if not lead_in.text.endswith((":", "：")) or block.text.endswith((":", "：")):
+    if not lead_in.text.endswith(_COLONS) or block.text.endswith(_COLONS):
         return False
-    if previous is lead_in:
-        return block.group == lead_in.group or _is_short(block) or len(lead_in.text.split()) <= _NAME_WORDS
-    return previous.kind == "item" and block.group == previous.group and previous.level == 1
+    words = lead_in.text.split(maxsplit=_NAME_WORDS)
+    is_name = len(words) <= _NAME_WORDS and not any(map(str.islower, words))
+    if block.group == previous.group or (previous is lead_in and len(words) <= _NAME_WORDS):
+        return True
+    # In a paragraph of its own, it must be as short as an item, or stand under a name such as "X200:".
+    is_listed = previous is lead_in or (previous.group != lead_in.group and not _is_bare_line(block))
+    return (is_name and not _is_bare_line(block)) or (is_listed and _is_short(block))
 
 
 def _is_short(block: Block) -> bool:

@@ -1,5 +1,6 @@
 """The blocks that every format is read into, and the cells of a table as blocks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +12,7 @@ Kind = Literal["paragraph", "heading", "item", "cell", "field", "turn", "code", 
 # Context is repeated for each block under it. These bounds keep the cost of that linear.
 _LONGEST_PHRASE = 240
 MOST_PHRASES = 8
-_MOST_KEY_COLUMNS = 3
+_MOST_KEY_COLUMNS, _LONGEST_ROW_NAME = 3, 160
 
 
 @dataclass(slots=True)
@@ -58,6 +59,12 @@ def key_width(rows: Sequence[Sequence[str]]) -> int:
     return next((width for width in widths if len({tuple(row[:width]) for row in rows}) == len(rows)), 1)
 
 
+def starts_with_header(rows: Sequence[Sequence[Excerpt]]) -> bool:
+    """Guess whether an unmarked first row is a header: it has only words, and one of three columns only figures."""
+    figures = [{index for index, cell in enumerate(row) if re.match(r"\W*\d", cell.text)} for row in rows]
+    return len(rows) > 1 and len(rows[0]) > 2 and not figures[0] and bool(set.intersection(*figures[1:]))
+
+
 def table_blocks(
     headers: Sequence[Sequence[Excerpt]], rows: Sequence[Sequence[Excerpt]], level: int
 ) -> Iterator[Block]:
@@ -75,7 +82,8 @@ def table_blocks(
     width = is_numbered + key_width([[cell.text for cell in row[is_numbered:]] for row in rows])
     for row in filter(any, rows):
         names = [
-            phrase(f"{columns.get(index, '')} {cell.text}") if cell else "" for index, cell in enumerate(row[:width])
+            phrase(f"{columns.get(index, '')} {cell.text}") if 0 < len(cell) <= _LONGEST_ROW_NAME else ""
+            for index, cell in enumerate(row[:width])
         ]
         group = max(cell.starts[0] for cell in row if cell)
         for index, cell in enumerate(row):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from itertools import accumulate
 
-from frame_parsing.text.blocks import Block, table_blocks
+from frame_parsing.text.blocks import Block, starts_with_header, table_blocks
 from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.markdown_blocks import markdown_blocks, without_markup
 
@@ -39,6 +39,9 @@ _EMPTY_LINE = re.compile(r"\n[ \t\r]*+\n")
 # A cell that spans rows or columns is repeated in each, within these bounds.
 _WIDEST_SPAN, _LONGEST_REPEATED = 20, 200
 _NOTHING = Excerpt.of("")
+_NO_DISPLAY = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.IGNORECASE)
+
+_Attributes = dict[str, str | None]
 
 
 def html_blocks(text: Excerpt, *, keep_urls: bool) -> Iterator[Block]:
@@ -53,7 +56,7 @@ class _Tags(HTMLParser):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.found: list[tuple[int, str, dict[str, str | None]]] = []
+        self.found: list[tuple[int, str, _Attributes]] = []
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         masked = _TAG_OR_TEXT.sub(lambda found: found["tag"] or found[0].replace("<", " "), text).replace("&#", "&x")
         # A chunk may end inside a comment.
@@ -75,6 +78,30 @@ class _Tags(HTMLParser):
     handle_decl = handle_pi = handle_comment  # type: ignore[assignment]
 
 
+def _visible_tags(text: str) -> Iterator[tuple[int, int, str, _Attributes]]:
+    """Yield the start, end, name and attributes of each tag and run of text that is not in a hidden element."""
+    tags = _Tags(text).found
+    names = {tag for _, tag, _ in tags}
+    hidden, depth = "", 0
+    ends = [*(start for start, _, _ in tags[1:]), len(text)]
+    for (start, tag, attributes), end in zip(tags, ends, strict=False):
+        if not depth and (re.fullmatch(_UNSEEN, tag) or (f"/{tag}" in names and _is_hidden(attributes))):
+            hidden = tag
+        if hidden:
+            depth += (tag == hidden) - (tag == f"/{hidden}")
+            hidden = hidden if depth else ""
+        elif start < min(end, len(text)):
+            yield start, end, tag, attributes
+
+
+def _is_hidden(attributes: _Attributes) -> bool:
+    """Return whether an element is hidden for good. A tab or a folded answer, which has a role, can be opened."""
+    is_hidden = attributes.get("hidden", "until-found") != "until-found" or _NO_DISPLAY.search(
+        attributes.get("style") or ""
+    )
+    return bool(is_hidden) and attributes.keys().isdisjoint(["role", "aria-labelledby"])
+
+
 @dataclass
 class _Cell:
     is_header: bool
@@ -93,13 +120,10 @@ class _Page:
         self._rows: list[list[_Cell]] = []
         self._lists: list[int] = []
         self._opened, self._containers, self._in_cell, self._in_header = "", 0, False, False
-        tags, unseen, previous = _Tags(text.text).found, "", ""
-        for (start, tag, attributes), (end, *_) in zip(tags, [*tags[1:], (len(text),)], strict=False):
-            if not (markup := text[start:end]):
-                continue
-            if unseen or re.fullmatch(_UNSEEN, tag):
-                unseen = "" if tag == f"/{unseen}" else unseen or tag
-            elif not tag:
+        previous = ""
+        for start, end, tag, attributes in _visible_tags(text.text):
+            markup = text[start:end]
+            if not tag:
                 self._parts.append(markup)
             elif tag == "br" or (
                 self._in_cell and not re.fullmatch(rf"!|/?(?:{_INLINE}|t[dhr]|table|thead|tbody)", tag)
@@ -118,7 +142,7 @@ class _Page:
         self._end_block()
         self._end_table()
 
-    def _follow(self, tag: str, attributes: dict[str, str | None], offset: int) -> None:
+    def _follow(self, tag: str, attributes: _Attributes, offset: int) -> None:
         """Update what the next text is inside of."""
         self._in_cell = tag in ("td", "th")
         if self._opened not in _HEADINGS or tag.lstrip("/") in _HEADINGS or not re.fullmatch("/?(?:div|button)", tag):
@@ -182,6 +206,8 @@ class _Page:
             (headers if is_header else rows).append(
                 [row.get(index, _NOTHING) for index in range(max(row, default=-1) + 1)]
             )
+        if not headers and starts_with_header(rows):
+            headers.append(rows.pop(0))
         self.blocks += table_blocks(headers, rows, len(self._lists))
         self._rows = []
 

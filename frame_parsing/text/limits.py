@@ -1,4 +1,4 @@
-"""The largest inputs that are taken. They are far above real use, and past them comes a refusal before any work."""
+"""Limits on the size of an input. They are far above real use, and larger inputs are refused before any work."""
 
 from modeling_frames.errors import InputError
 

@@ -14,12 +14,12 @@ from operator import itemgetter
 
 from markdown_it import MarkdownIt
 
-from frame_parsing.text.blocks import Block, Kind, table_blocks
+from frame_parsing.text.blocks import Block, Kind, starts_with_header, table_blocks
 from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.json_blocks import json_blocks
 from frame_parsing.text.segmentation import ENDS_WITH_STOP, line_ends_sentence
 
-_TIME = r"[\[(]?(\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?"
+_TIME = r"[\[(]?((?:[\d/.-]{6,10},? )?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?"
 # "Price: ", "Sales Agent: ", "[10:02] Ann: " or "Ann (10:02): ".
 LINE_LABEL = re.compile(
     rf"(?:{_TIME}[ -]+)?(?P<name>[^\W\d][\w.'’-]{{0,30}}(?: [\w.'’&-]{{1,30}}){{0,3}}(?: \([^\W\d][^()]{{0,40}}\))?)"
@@ -31,12 +31,12 @@ _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "fence", "heading", "hr", "
 _FALSE_MARKER = re.compile(
     r">(?=[ \t]{0,3}(?:=|[-+−]?[$€£¥]?\.?\d(?!\d?[.)] )))|#(?= of )|\d(?=\d\d[.)]|[.)][ \t]*$)", re.M
 )
-_BULLET = re.compile(r"(?:[•◦▪‣●○■·]\s*|(?:[-*+–]|\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)")
+_BULLET = re.compile(r"(?:[•◦▪‣●○■·]\s*|(?:[-*+–]|\d{1,2}[.)]|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})\))\s+)(?=\S)")
 _LINE_END = re.compile(r"\r\n?|\n")
 # The HTML reader writes `<br>` as a vertical tab, which ends a line of prose but not a table's row.
 _BREAK = re.compile("\v")
 _CELL_BORDERS = {
-    "|": re.compile(r"(?<!\\)\|"),
+    "|": re.compile(r"(?<!\\)\||^\+[-=]{2}"),
     "\t": re.compile("\t"),
     ",": re.compile(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+$)'),
 }
@@ -51,7 +51,8 @@ _INLINE = re.compile(
     r"|!?\[(?P<link>(?:[^\[\]]|\[\d+\])*+)\]"
     r"\((?P<url>(?=[^\s()]{0,200}[/#.:])(?:[^\s()]|\([^\s()]*+\))++)(?: \"[^\"]*+\")?\)"
     r"|~~[^~\n]++~~"
-    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<starred>(?![\s,.)/])[^*]++(?:(?<=\s)\*[^*\s][^*]*+\*[^*]*+){0,5}+)(?<!\s)(?P=stars)(?!\d)"
+    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<starred>(?![\s,.)/])[^*]++(?:(?<=\s)\*[^*\s][^*]*+\*[^*]*+){0,5}+)"
+    r"(?<!\s)(?P=stars)(?!\d)"
     r"|(?<!\w)(?!__[a-z]+__)(?P<bars>_{1,2})(?P<barred>[^_\s][^_]*+)(?<!\s)(?P=bars)(?!\w)"
 )
 _MOST_NESTED_MARKUP = 3
@@ -63,7 +64,8 @@ def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterat
     lines = text.split(_LINE_END)
     masked = [_FALSE_MARKER.sub("x", line.text).replace("\0", "x") for line in lines]
     tokens = _MARKDOWN.parse("\n".join(masked))
-    done, lists = 0, []
+    lists: list[int] = []  # where each open list starts
+    done = 0
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type.endswith("_list_close"):
             lists.pop()
@@ -98,7 +100,7 @@ def without_markup(text: Excerpt, keep_urls: bool, depth: int = _MOST_NESTED_MAR
         for name in ("code", "escaped", "address"):
             if found[name]:
                 return text[slice(*found.span(name))]
-        if not (name := next((name for name in ("link", "starred", "barred") if found[name]), None)):
+        if not (name := next((name for name in ("link", "starred", "barred") if found[name]), "")):
             return ""
         inner = text[slice(*found.span(name))]
         if name == "link" and inner.text.isdigit():
@@ -163,9 +165,10 @@ def _is_csv(lines: Sequence[str]) -> bool:
 
 
 def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -> Iterator[Block]:
-    rows, header_count = [], None
+    rows: list[list[Excerpt]] = []
+    header_count = None
     for line in lines:
-        if ("--" in line.text and _RULE.fullmatch(line.text)) or (set(line.text) <= set("|:- ") and len(rows) == 1):
+        if _RULE.fullmatch(line.text) and (len(rows) == 1 or "--" in line.text or "==" in line.text):
             header_count = len(rows) if header_count is None and rows else header_count
             continue
         cells = line[line.text.startswith("|") : len(line) - line.text.endswith("|")].split(_CELL_BORDERS[border])
@@ -174,12 +177,8 @@ def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -
     if border == "\t" and len(rows) > 1 and len(rows[0]) + 1 == len(rows[1]):
         rows[0].insert(0, Excerpt.of(""))  # the empty corner, which was stripped with the line's indent
     if header_count is None:
-        # A chunk may start in the middle of a table. A header is a first row with words where the next has figures.
-        figures = [[bool(re.match(r"\W*\d", cell.text)) for cell in row] for row in rows[:2]]
-        is_markdown = lines[-1].text.startswith("|")
-        header_count = int(
-            len(rows) > 1 and not is_markdown and not any(figures[0]) and (any(figures[1]) or border == ",")
-        )
+        # A Markdown table without its rule is a chunk that starts below the header.
+        header_count = int(border == "," or (not lines[-1].text.startswith("|") and starts_with_header(rows)))
     return table_blocks(rows[:header_count], rows[header_count:], level)
 
 

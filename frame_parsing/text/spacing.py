@@ -1,4 +1,4 @@
-"""One spelling for the white space of a text, so that what nobody can see changes no answer."""
+"""Normalise the white space of a text, so that invisible differences change no answer."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ _GAP_IN_LINE = re.compile(rf"{_NOT_PLAIN}(?:[^\S\n\r\v\f\x85\u2028\u2029]|{_ZERO
 
 
 class PlainSpacing:
-    """`text` has no zero-width characters, one ordinary space between words, and none at the ends.
+    """A text with one ordinary space between words, none at its ends, and no zero-width characters.
 
     `keep_layout` leaves the line breaks, which can end a sentence, and keeps joined emoji whole.
     """
@@ -26,7 +26,7 @@ class PlainSpacing:
         self.text = (_GAP_IN_LINE if keep_layout else _GAP).sub(self._close, given)
 
     def as_given(self, spans: Sequence[Span]) -> list[Span]:
-        """Spans of `text`, as spans of the text that was given."""
+        """Return spans of `text` as spans of the text that was given."""
         if not self._shifts[-1]:
             return list(spans)
         return [
@@ -50,5 +50,5 @@ def plain_spacing(text: str) -> str:
 
 
 def spans_as_given(text: str, plain_spans: Sequence[Span]) -> list[Span]:
-    """Spans of `plain_spacing(text)`, as spans of `text`."""
+    """Return spans of `plain_spacing(text)` as spans of `text`."""
     return PlainSpacing(text).as_given(plain_spans)

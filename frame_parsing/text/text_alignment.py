@@ -1,4 +1,4 @@
-"""Offsets between two spellings of one text, such as "(See it.)" and "-LRB- See it . -RRB-"."""
+"""Map offsets between two spellings of one text, such as "(See it.)" and "-LRB- See it . -RRB-"."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _SYMBOL = re.compile("|".join(re.escape(form) for form in _PLAIN_FORMS if len(fo
 
 
 def skeleton(text: str) -> str:
-    """What tokenising leaves unchanged: the text without spaces, with one form of each quote, dash and bracket."""
+    """Return what tokenising keeps: the text without spaces, with one form of each quote, dash and bracket."""
     return "".join(map(_plain_form, _SYMBOL.findall(text)))
 
 
@@ -36,20 +36,20 @@ class Spelling:
         self._ends = [end for _, end in origins]
 
     def to_skeleton(self, span: Span) -> Span:
-        """The part of the skeleton that a span of the text gives. If it gives none, the character before it."""
+        """Return the part of the skeleton that a span of the text gives. If it gives none, the character before it."""
         end = max(bisect_left(self._starts, span[1]), 1)
         return min(bisect_right(self._ends, span[0]), end - 1), end
 
     def to_text(self, span: Span) -> Span:
-        """The part of the text that gives a span of the skeleton."""
+        """Return the part of the text that gives a span of the skeleton."""
         return self._starts[span[0]], self._ends[span[1] - 1]
 
     def spaces(self) -> set[int]:
-        """The offsets in the skeleton at which the text has a space."""
+        """Return the offsets in the skeleton at which the text has a space."""
         return {at for at in range(1, len(self.skeleton)) if self._ends[at - 1] < self._starts[at]}
 
     def word_edges(self) -> list[int]:
-        """The offsets in the skeleton, after its start, that are not inside a word."""
+        """Return the offsets in the skeleton, after its start, that are not inside a word."""
         spaces, size = self.spaces(), len(self.skeleton)
         return [at for at in range(1, size) if at in spaces or not self.skeleton[at - 1 : at + 1].isalnum()] + [size]
 

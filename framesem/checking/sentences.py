@@ -136,14 +136,17 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
         last = None
     # A rule of dashes is no sentence, but a dash in a cell says something.
     pieces = [piece for piece in _pieces(block.content) if block.kind == "cell" or any(map(str.isalnum, piece[0].text))]
+    name: tuple[str, ...] = ()
     for number, (words, goes_on) in enumerate(pieces, 1):
         start, end = words.span()
+        # In "Ann: I paid. It was late. Bob: Yes.", a name holds until the next one.
+        label = LINE_LABEL.match(words.text) if number == 1 or name else None
         last = Sentence(
             start=start,
             given=text[start:end],
             body=words.text if _ENDED.search(words.text) else f"{words.text}.",
             headings=headings,
-            labels=labels,
+            labels=labels if label else labels + name,
             kind=block.kind,
             passage=passage,
             group=block.group,
@@ -152,8 +155,7 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
             _words=words,
         )
         yield last
-        if number == 1 and (label := LINE_LABEL.match(words.text)):
-            labels = (*labels, label["name"])
+        name = (label["name"],) if label else name
 
 
 def join_sentences(sentences: Sequence[Sentence]) -> str:

@@ -78,10 +78,10 @@ def read_source(source: object) -> Source:
     if isinstance(source, str):
         check_text(source, "The source")
         return Source(source, _labelled_passages(source))
-    is_list = isinstance(source, Collection) and not isinstance(source, bytes | Mapping)
+    listed = list(source) if isinstance(source, Collection) and not isinstance(source, bytes | Mapping) else None
     texts, passages, start = [], [], 0
-    for number, given in enumerate(source if is_list else [source], 1):  # type: ignore[arg-type]
-        texts.append(text := _content(given, f"Passage {number} of the source" if is_list else "The source"))
+    for number, given in enumerate([source] if listed is None else listed, 1):
+        texts.append(text := _content(given, f"Passage {number} of the source" if listed else "The source"))
         speaker = next((phrase(name) for key in SPEAKER_KEYS if isinstance(name := _get(given, key), str)), "")
         passages.append(Passage(number, start, start + len(text), _headings(given), speaker))
         start += len(text) + len(_BETWEEN_PASSAGES)

@@ -29,6 +29,7 @@ def premises(source):
         ("| | Free | Pro |\n|--|--|--|\n| SSO | ✓ | ❌ |", "SSO, Pro: no."),
         ({"order": {"shipped_at": "2 May"}}, "order, shipped at: 2 May."),
         ("Bob: Who will?\nAnn: Not you. I will send it.", "Ann said: I will send it."),
+        ("Ann: I paid. Bob: I did not. It was late.", "Bob: It was late."),
         ("- **X200:** It is big. It is red.", "X200: It is red."),
         ("<p>Fish &amp; chips<!-- cost $5 --></p>", "Fish & chips."),
         ("See [the form](https://a.example/f) , please .", "See the form (https://a.example/f), please."),
