@@ -44,7 +44,7 @@ def main() -> None:
 
     parser, gold = FrameParser.from_pretrained(arguments.parser), read_events([arguments.propbank])
     if "propbank" in arguments.parts:
-        ours, rules = (compare_events(gold, *found) for found in parse_events(parser, gold, write_events, by_rules))
+        ours, rules = (compare_events(gold, *parse_events(parser, gold, write)) for write in (write_events, by_rules))
         rows = [
             [title, *(scores[f"{kind}_{measure}"] for kind in KINDS for scores in (ours, rules))]
             for measure, title in MEASURES.items()
@@ -68,7 +68,7 @@ def by_rules(
 
 def print_check(parser: FrameParser, rows: list[dict[str, Any]]) -> None:
     texts = [row["text"] for row in rows]
-    ((by_dependencies, _),) = parse_events(parser, list(map(Annotation, texts)), by_rules)
+    by_dependencies, _ = parse_events(parser, list(map(Annotation, texts)), by_rules)
     judged = [list(map(judge, rows, found)) for found in (parser.parse(texts), by_dependencies)]
     table = [[name, *(100 * sum(one[name] for one in side) / len(rows) for side in judged)] for name in judged[0][0]]
     print_table([f"{len(rows)} model-labelled sentences", "Events", "Rules"], table)

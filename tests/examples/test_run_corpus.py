@@ -54,6 +54,7 @@ def test_two_processes_write_what_one_does(job, tiny_parser, tiny_parser_folder)
 
 def test_a_rerun_does_the_rest_and_another_corpus_is_refused(tiny_parser_folder, capsys):
     whole = run("parse", "out", flags := ["--model", tiny_parser_folder])
+    assert not Path("cache").exists()
     Path("out/part-00001.parquet").unlink()
     capsys.readouterr()
     assert run("parse", "out", flags) == whole

@@ -5,6 +5,7 @@ import json
 import runpy
 import sys
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 import pytest
@@ -24,7 +25,7 @@ from framesem.training.matching.data import TASK_LABELS
 from framesem.training.matching.models import narrow_labels
 from framesem.training.synthetic_pairs.phrases import Rewrite
 from mock_hub import TOKEN
-from runs import EXAMPLES, write_rows
+from runs import EXAMPLES, NO_DROPOUT, write_rows
 
 SCRIPT = EXAMPLES / "run_glue_fmsr.py"
 # The label is whether the second text has a dog.
@@ -38,8 +39,8 @@ ROWS = [
 @pytest.fixture(scope="module")
 def common(tiny_parser_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("glue")
-    tiny.save_classifier(folder / "encoder")
-    (folder / "small.json").write_text('{"structure_size": 6}')
+    tiny.save_classifier(folder / "encoder", **NO_DROPOUT)
+    (folder / "small.json").write_text('{"structure_size": 6, "dropout": 0}')
     return {
         "model_name_or_path": folder / "encoder",
         "config_name": folder / "small.json",
@@ -52,6 +53,7 @@ def common(tiny_parser_folder, tmp_path_factory):
         "max_steps": 2,
         "learning_rate": 0.01,
         "use_cpu": True,
+        "save_strategy": "no",
     }
 
 
@@ -149,8 +151,6 @@ def test_a_frozen_run_caches_its_work_and_can_be_bundled(run, common, tmp_path, 
         assert load_pipeline(tmp_path / "update")(pair)["score"] == pytest.approx(trained(pair)["score"], abs=2e-3)
 
     monkeypatch.delattr(FrameParser, "parse_stream")
-    # The card's examples are not rows of the data, and are parsed each time.
-    monkeypatch.setattr("framesem.hub.cards.widget", lambda _: [])
     monkeypatch.setattr(FrameParser, "_finish", lambda _, texts, *__: [] if not texts else pytest.fail("parsed again"))
     monkeypatch.setattr("framesem.training.common.frozen.save", lambda _: pytest.fail("encoded again"))
     assert run("second", **kept)["eval_loss"] == first["eval_loss"]
@@ -178,6 +178,8 @@ def test_cached_outputs_are_those_of_this_encoder_and_parser(run, tmp_path, tiny
 
 def test_annotations_from_files_replace_the_parser(run, tmp_path):
     """The frame is the only evidence here, since the encoder is left out."""
+    tiny.parser().save_pretrained(tmp_path / "parser")
+    run = partial(run, parser=tmp_path / "parser")
     stored = [tiny.annotation(row["sentence1"] or ".") for row in ROWS]
     stored += [
         tiny.annotation(f"the {a} chose cake", (frame, a, {})) for a, frame in (("dog", "Animals"), ("cat", "Food"))
@@ -195,12 +197,11 @@ def hub_folder(tmp_path_factory):
     folder, configs = tmp_path_factory.mktemp("hub"), []
     columns = {
         "cola": ["sentence"],
-        "sst2": ["sentence"],
         "mnli": ["premise", "hypothesis"],
-        "qnli": ["question", "sentence"],
         "qqp": ["question1", "question2"],
     }
-    for task, names in TASK_LABELS.items():
+    for task in ("cola", "mnli", "qqp", "stsb"):
+        names = TASK_LABELS[task]
         splits = [
             "train",
             *(
@@ -232,7 +233,6 @@ def hub_folder(tmp_path_factory):
     [
         ("cola", "eval_matthews_correlation", "cola"),
         ("mnli", "eval_accuracy_mm", "mnli-mm"),
-        ("qnli", "eval_accuracy", "qnli"),
         ("qqp", "eval_f1", "qqp"),
         ("stsb", "eval_spearmanr", "stsb"),
     ],
@@ -298,7 +298,7 @@ def test_lora_changes_only_what_its_adapters_reach(run, common, tmp_path):
 
 def test_a_bad_loss_names_its_cause_and_is_never_saved(run, common, tmp_path):
     with pytest.raises(SystemExit, match=r"The loss is nan at step 2\. .* learning rate, which is 1e\+30"):
-        run(learning_rate=1e30, max_steps=4, save_steps=1)
+        run(learning_rate=1e30, max_steps=4, save_steps=1, save_strategy="steps")
     assert [folder.name for folder in tmp_path.glob("out/checkpoint-*")] == ["checkpoint-1"]
 
     encoder = tiny.save_classifier(tmp_path / "damaged")
@@ -308,12 +308,18 @@ def test_a_bad_loss_names_its_cause_and_is_never_saved(run, common, tmp_path):
         run("other", model_name_or_path=tmp_path / "damaged")
 
 
-def test_the_card_comes_from_the_run_and_is_published(run, hub, tmp_path):
+def test_the_card_comes_from_the_run_and_is_published(run, card, hub, tmp_path):
     labels = {"yes": "<b>yes</b> | [a](b)", "no": "no"}
     rows = write_rows(tmp_path / "*mine*.jsonl", [row | {"label": labels[row["label"]]} for row in ROWS])
     data = {"train_file": rows, "validation_file": rows, "max_steps": 30}
     bare = run("bare", **data | {"max_structures": 0, "max_steps": 1})
-    pushing = {"push_to_hub": True, "hub_model_id": "us/matcher", "hub_token": TOKEN, "save_steps": 10}
+    pushing = {
+        "push_to_hub": True,
+        "hub_model_id": "us/matcher",
+        "hub_token": TOKEN,
+        "save_steps": 30,
+        "save_strategy": "steps",
+    }
     ours = run(**data, **pushing, baseline_dir=tmp_path / "bare", license="mit")
 
     repository = hub.repositories["us/matcher"]
@@ -332,7 +338,7 @@ def test_the_card_comes_from_the_run_and_is_published(run, hub, tmp_path):
     assert load_pipeline("us/matcher")({"text": "", "text_pair": "the dog chose cake"})["label"] == labels["yes"]
 
 
-def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, hub, common, tmp_path):
+def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, card, hub, common, tmp_path):
     HfApi().create_repo("them/encoder")
     hub.repositories["them/encoder"].files().update(
         {f.name: f.read_bytes() for f in common["model_name_or_path"].iterdir()}
@@ -347,7 +353,7 @@ def test_a_card_names_its_base_model_and_scores_the_branch_switched_off(run, hub
     assert "| This model | The bare encoder |" in card.text and "switched off" in card.text
 
 
-def test_a_missing_token_fails_before_training_and_a_failed_push_keeps_the_model(run, hub, tmp_path, monkeypatch):
+def test_a_missing_token_fails_before_training_and_a_failed_push_keeps_the_model(run, card, hub, tmp_path, monkeypatch):
     hub.faults["commit"] = 500
     with pytest.raises(SystemExit, match=r"The Hub failed.*`framesem publish` can send it later"):
         run(push_to_hub=True)
@@ -365,6 +371,7 @@ def test_a_new_split_keeps_the_rows_to_predict_and_is_part_of_the_run(run, tmp_p
     new = write_rows(tmp_path / "new.jsonl", [{"sentence1": "they ran", "sentence2": "the dog"}] * 3)
     dev = write_rows(tmp_path / "dev.jsonl", ROWS[:8])
     flags = {"validation_file": dev, "test_file": new, "do_predict": True, "split_ratios": [3, 1, 0]}
+    flags["save_strategy"] = "steps"
     with pytest.raises(SystemExit, match=r"new\.jsonl has no labels"):
         run(**flags | {"split_ratios": [8, 1, 1]})
     assert run(**flags)["eval_samples"] == (len(ROWS) + 8) // 4

@@ -4,7 +4,6 @@ import json
 import runpy
 import shutil
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,8 +19,8 @@ from framesem.models.loading import save_as_update
 from framesem.scripts import parse_arguments
 from framesem.training.common.runs import best_temperature
 from processors.alignment.event_matches import MATCHES
+from runs import EXAMPLES, NO_DROPOUT
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPT = EXAMPLES / "run_mctest_ssmrc.py"
 # The answer is always the dog.
 ROWS = [
@@ -33,7 +32,7 @@ ROWS = [
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reading")
-    tiny.save_classifier(folder / "bert")
+    tiny.save_classifier(folder / "bert", **NO_DROPOUT)
     tiny.save_t5(folder / "t5")
     (folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in ROWS))
     questions = [f"{kind}: how?\tcat\tdog\tcar\tman" for kind in ("one", "one", "one", "multiple")]
@@ -58,21 +57,19 @@ def run(files, tiny_parser_folder, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("backbone", "flags", "frozen"),
     [
-        ("bert", "--fusion mixed --pad_to_max_length", None),
         ("bert", "--freeze_encoder", "backbone."),
-        ("t5", "--freeze_encoder --pad_to_max_length", "backbone.encoder."),
         ("t5", "--freeze_encoder --freeze_decoder", "backbone."),
-        ("t5", "--freeze_encoder --lora_rank 2", "backbone.encoder."),
+        ("t5", "--freeze_encoder --lora_rank 2 --pad_to_max_length", "backbone.encoder."),
         ("bert", "--frozen_layers 1 --gradient_checkpointing", "backbone.bert.encoder.layer.0"),
         ("t5", "--frozen_layers 1 --lora_rank 2 --no_context_dropout --calibrate", "backbone.encoder.block.0"),
-        ("bert", "--lora_rank 2", "backbone.bert.embeddings"),
+        ("bert", "--lora_rank 2 --fusion mixed --pad_to_max_length", "backbone.bert.embeddings"),
     ],
 )
 def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, frozen, files, tmp_path, capsys):
     results = run(
         f"--model_name_or_path {backbone} {flags} --do_train --do_eval --do_predict --train_file rows.jsonl mc.tsv "
-        "--validation_file rows.jsonl mc.tsv --test_file rows.jsonl --max_steps 40 --learning_rate 0.01 "
-        "--per_device_eval_batch_size 2 --save_strategy no"
+        "--validation_file rows.jsonl mc.tsv --test_file rows.jsonl --max_steps 30 --learning_rate 0.01 "
+        "--per_device_eval_batch_size 5 --save_strategy no --max_seq_length 32"
     )
     assert results["eval_accuracy_rows.jsonl"] == results["predict_accuracy"] == 1
     assert (results["eval_accuracy_mc.tsv_one"], results["eval_accuracy_multiple"]) == (1, 0)
@@ -80,10 +77,9 @@ def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, 
     interval = [results[f"eval_accuracy{end}"] for end in ("_low", "", "_high")]
     assert interval == pytest.approx([0.7167, 15 / 16, 0.9889], abs=1e-4)
 
-    if frozen:
-        before, after = (load_file(path / "model.safetensors") for path in (files / backbone, tmp_path / "out"))
-        names = [name for name in after if frozen in name]
-        assert names and all(torch.equal(after[name], before[name.partition("backbone.")[2]]) for name in names)
+    before, after = (load_file(path / "model.safetensors") for path in (files / backbone, tmp_path / "out"))
+    names = [name for name in after if frozen in name]
+    assert names and all(torch.equal(after[name], before[name.partition("backbone.")[2]]) for name in names)
 
     capsys.readouterr()
     main(["answer", "--model", str(tmp_path / "out"), "--file", "rows.jsonl", "--json"])

@@ -7,6 +7,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+import tiny
 from framesem import FrameParser
 from framesem.parser_training import score_events
 from framesem.training.events.propbank import read_events
@@ -56,8 +57,9 @@ def run(tmp_path, monkeypatch, tiny_parser_folder):
     return run
 
 
-def test_events_are_learned_and_the_rest_is_kept(run, tiny_parser):
-    run("--event_files events.jsonl --max_steps 60 --learning_rate 3e-3 --save_strategy no")
+def test_events_are_learned_and_the_rest_is_kept(run, card):
+    (tiny_parser := tiny.parser()).save_pretrained("start")
+    run("--parser start --event_files events.jsonl --max_steps 60 --learning_rate 3e-3 --save_strategy no")
     parser = FrameParser.from_pretrained("out", device="cpu")
     assert score_events(parser, read(*SENTENCES))["verb_argument_f1_given_predicates"] == 100
     (event,) = (event for event in parser.parse("We lend the car", layers="events").events if event.lemma == "lend")

@@ -60,9 +60,10 @@ def test_without_a_treebank_there_is_no_syntax(run):
     assert FrameParser.from_pretrained("out").parse("We ran").words == (Word(0, 2), Word(3, 6))
 
 
-def test_fine_tuning_starts_from_the_parser(run, tiny_parser_folder):
-    run(f"--parser {tiny_parser_folder} --train_files frames.jsonl --max_steps 1 --learning_rate 1e-4")
-    before, after = (load_file(Path(folder, "model.safetensors")) for folder in (tiny_parser_folder, "out"))
+def test_fine_tuning_starts_from_the_parser(run):
+    tiny.parser().save_pretrained("start")
+    run("--parser start --train_files frames.jsonl --max_steps 1 --learning_rate 1e-4")
+    before, after = (load_file(Path(folder, "model.safetensors")) for folder in ("start", "out"))
     torch.testing.assert_close(after, before, atol=1e-3, rtol=0)
     assert not torch.equal(after["frame_head.frame.weight"], before["frame_head.frame.weight"])
 

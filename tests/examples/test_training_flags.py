@@ -45,9 +45,10 @@ def test_label_smoothing_is_shared_among_the_answers_that_exist(kind, rows):
     ],
 )
 def test_a_flag_changes_the_weights(kind, changes):
-    usual = train(kind, "--max_steps 2")
+    flags = "--max_steps 2 --save_strategy no --overwrite_output_dir"
+    usual = train(kind, flags)
     for change in changes:
-        assert distance(train(kind, f"--max_steps 2 --overwrite_output_dir --{change}"), usual) > 1e-3, change
+        assert distance(train(kind, f"{flags} --{change}"), usual) > 1e-3, change
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,8 @@ def test_a_flag_changes_the_weights(kind, changes):
         ("matcher", "--optim lomo", "install `lomo_optim`"),
         ("matcher", "--lr_scheduler_type cosine_with_min_lr", "lr_scheduler_kwargs"),
         ("matcher", "--dataloader_drop_last --per_device_train_batch_size 11", "no whole batch"),
+        ("matcher", "--batch_eval_metrics", "all the logits at once"),
+        ("parser", "--encoder_layers 0", "at least 1"),
         ("parser", "--optim lomo", "--optim lomo"),
         ("parser", "--label_smoothing_factor 0.1", "takes no --label_smoothing_factor"),
         ("parser", "--gradient_checkpointing", "takes no --gradient_checkpointing"),
@@ -95,7 +98,7 @@ def test_a_threshold_tuned_in_bf16_leaves_the_saved_weights_whole():
 def test_a_frozen_encoders_new_layer_learns(kind, architecture, new):
     AutoModel.from_config(tiny.encoder_config(architecture)).save_pretrained("plain")
     tiny.tokenizer(architecture).save_pretrained("plain")
-    flags = "--model_name_or_path plain --freeze_encoder --max_steps 1"
+    flags = "--model_name_or_path plain --freeze_encoder --max_steps 1 --save_strategy no"
     before, after = train(kind, f"{flags} --learning_rate 0", "start"), train(kind, flags)
     in_encoder = [name for name in after if ".encoder." in name or ".backbone." in name]
     changed = {name.split(".", 2)[2] for name in in_encoder if not torch.equal(before[name], after[name])}

@@ -15,6 +15,7 @@ from framesem import Annotation, Word, write_annotations
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SAMPLES = Path(__file__).parents[1] / "samples"
+NO_DROPOUT = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
 _ANIMALS = ["dog", "cat", "man", "car", "cake"] * 2
 PAIRS = [{"text": "we ran " * (i % 3), "text_pair": f"the {a}", "label": i % 2} for i, a in enumerate(_ANIMALS)]
 QUESTIONS = [
@@ -60,11 +61,15 @@ def write_inputs(architecture="bert", dropout=0.1):
     write_annotations([TREE], "tree.conllu")
 
 
-def train(kind, flags="", folder="out"):
-    """Gives the weights that it saved."""
-    script, *arguments = f"{COMMANDS[kind]} --learning_rate 0.01 --output_dir {folder} {flags}".split()
+def run_script(command):
+    script, *arguments = command.split()
     with patch.object(sys, "argv", [script, *arguments]):
         runpy.run_path(str(EXAMPLES / script), run_name="__main__")
+
+
+def train(kind, flags="", folder="out"):
+    """Run one of `COMMANDS`, and return the weights that it saved."""
+    run_script(f"{COMMANDS[kind]} --learning_rate 0.01 --output_dir {folder} {flags}")
     return weights(folder)
 
 

@@ -131,6 +131,8 @@ def _digests(arguments: TrainingArguments, settings: dict[str, Any]) -> dict[str
     values = {name: getattr(arguments, name) for name in names} | settings
     if isinstance(questions := values.get("train_file"), list):
         values["train_file"] = [str(file) for path in questions for file in files_read(path)]
+    if (dataset := values.get("dataset_name")) and Path(dataset).is_dir():
+        values["dataset_name (its files)"] = [str(file) for file in sorted(Path(dataset).glob("**/[!.]*.*"))]
     if values.get("split_ratios"):
         values["split_ratios"] = [*values["split_ratios"], values["validation_file"], values["test_file"]]
     validation_counts = arguments.metric_for_best_model or values.get("tune_threshold") or values.get("calibrate")

@@ -60,7 +60,9 @@ def frozen_outputs(
             batch = collate(missing[start : start + batch_size])
             with torch.autocast(device.type, precision, enabled=precision is not None):
                 outputs = run({name: tensor.to(device) for name, tensor in batch.items()})
-            yield from (save({name: t.float().cpu().numpy() for name, t in output.items()}) for output in outputs)
+            for output in outputs:
+                # safetensors would silently write the wrong numbers for a slice that is not contiguous.
+                yield save({name: tensor.float().cpu().contiguous().numpy() for name, tensor in output.items()})
 
     settings = module.config.to_json_string(), run.__name__, str(precision)
     key = digest(checksum(weights or module.state_dict()), repr(module), *settings, code_fingerprint())

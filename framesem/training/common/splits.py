@@ -44,6 +44,10 @@ def wanted_splits(splits: dict[str, list[Row]], training: TrainingArguments) -> 
             raise InputError(f"--do_{stage} needs a {split} split: give --{split}_file, or a data set that has one.")
     if training.push_to_hub and not training.do_train:
         raise InputError("--push_to_hub needs --do_train. `framesem publish` sends a model that is trained already.")
+    loses_logits = training.prediction_loss_only and training.do_predict
+    if training.batch_eval_metrics or not training.eval_do_concat_batches or loses_logits:
+        flags = "--batch_eval_metrics, --eval_do_concat_batches False, or --prediction_loss_only with --do_predict"
+        raise InputError(f"Scores and predictions need all the logits at once, so do not give {flags}.")
     if not wanted:
         raise InputError("There is nothing to do. Give --do_train, --do_eval or --do_predict.")
     return {name: splits[name] for split in wanted for name in (split, f"{split}_mm") if name in splits}

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
 import torch
 
@@ -21,33 +20,33 @@ KINDS = {"verb": ("VERB", "AUX"), "noun": ("NOUN",), "adjective": ("ADJ",)}
 
 def score_events(parser: FrameParser, gold: Sequence[Annotation]) -> dict[str, float]:
     """Score events, in percent, from raw text and with the predicates given. Each text counts as one sentence."""
-    return compare_events(gold, *parse_events(parser, gold, write_events)[0])
+    return compare_events(gold, *parse_events(parser, gold))
 
 
 @torch.inference_mode()
 def parse_events(
-    parser: FrameParser, gold: Sequence[Annotation], *writers: Callable[..., None]
-) -> list[tuple[list[Annotation], list[Annotation]]]:
-    """Return, for each function like `write_events`, the events that it finds freely and on the gold predicates."""
+    parser: FrameParser, gold: Sequence[Annotation], write: Callable[..., None] = write_events
+) -> tuple[list[Annotation], list[Annotation]]:
+    """Return the events that `write` finds in the gold texts: on its own, and with the gold predicates given."""
     layer = parser.require_events()
     texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
     rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
-    found: dict[tuple[Callable[..., None], bool, int], list[Event]] = defaultdict(list)
+    found: dict[tuple[bool, int], list[Event]] = defaultdict(list)
     encoder = WindowEncoder(parser.network, parser.inputs)
     for encoded in encoder.encode(window for text in texts for window in text.windows):
         predicates = [
             {word for event in gold[rows[id(window)]].events for word in words_in(event.target[0], window.spans)[:1]}
             for window in encoded.windows
         ]
-        for write, is_given in product(writers, (False, True)):
+        for is_given in (False, True):
             write(layer, encoded.windows, encoded.states, given=predicates if is_given else None)
             for window in encoded.windows:
-                found[write, is_given, rows[id(window)]] += window.events
-
-    def annotations(write: Callable[..., None], *, is_given: bool) -> list[Annotation]:
-        return [replace(right, events=tuple(found[write, is_given, row])) for row, right in enumerate(gold)]
-
-    return [(annotations(write, is_given=False), annotations(write, is_given=True)) for write in writers]
+                found[is_given, rows[id(window)]] += window.events
+    free, given = (
+        [replace(right, events=tuple(found[is_given, row])) for row, right in enumerate(gold)]
+        for is_given in (False, True)
+    )
+    return free, given
 
 
 def compare_events(
