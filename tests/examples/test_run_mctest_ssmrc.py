@@ -57,7 +57,7 @@ def run(files, tiny_parser_folder, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("backbone", "flags", "frozen"),
     [
-        ("bert", "--freeze_encoder", "backbone."),
+        ("bert", "--freeze_encoder --learning_rate 0.05 --max_steps 60", "backbone."),
         ("t5", "--freeze_encoder --freeze_decoder", "backbone."),
         ("t5", "--freeze_encoder --lora_rank 2 --pad_to_max_length", "backbone.encoder."),
         ("bert", "--frozen_layers 1 --gradient_checkpointing", "backbone.bert.encoder.layer.0"),
@@ -67,9 +67,9 @@ def run(files, tiny_parser_folder, tmp_path, monkeypatch):
 )
 def test_it_learns_and_the_command_gives_the_same_answers(run, backbone, flags, frozen, files, tmp_path, capsys):
     results = run(
-        f"--model_name_or_path {backbone} {flags} --do_train --do_eval --do_predict --train_file rows.jsonl mc.tsv "
+        f"--model_name_or_path {backbone} --do_train --do_eval --do_predict --train_file rows.jsonl mc.tsv "
         "--validation_file rows.jsonl mc.tsv --test_file rows.jsonl --max_steps 30 --learning_rate 0.01 "
-        "--per_device_eval_batch_size 5 --save_strategy no --max_seq_length 32"
+        f"--per_device_eval_batch_size 5 --save_strategy no {flags}"
     )
     assert results["eval_accuracy_rows.jsonl"] == results["predict_accuracy"] == 1
     assert (results["eval_accuracy_mc.tsv_one"], results["eval_accuracy_multiple"]) == (1, 0)

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -143,13 +142,17 @@ def _saved_scores(folder: str, stage: str) -> dict[str, float]:
 
 
 def _bare_encoder_scores(trainer: Trainer) -> dict[str, float]:
-    """Score the validation rows with the output of every part but the encoder set to zero."""
-    branches = [part for part in trainer.model.base_model.children() if not isinstance(part, PreTrainedModel)]
-    if not branches or not trainer.model.config.use_context:
+    """Score the validation rows with everything but the encoder's own output set to zero."""
+    base = trainer.model.base_model
+    if not base.config.use_context or all(isinstance(part, PreTrainedModel) for part in base.children()):
         return {}
-    with ExitStack() as hooks:
-        for branch in branches:
-            hooks.enter_context(branch.register_forward_hook(lambda _, __, output: torch.zeros_like(output)))
+
+    def keep_context(_: torch.nn.Module, __: Any, output: Any) -> None:
+        output.pooler_output[..., output.context.shape[-1] :] = 0
+        if "event_scores" in output:
+            output.event_scores.zero_()
+
+    with base.register_forward_hook(keep_context):
         return trainer.predict(trainer.eval_dataset, metric_key_prefix="eval").metrics
 
 
