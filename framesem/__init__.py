@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from framesem.api.dedupe import dedupe as dedupe
     from framesem.api.dedupe import remove_from_index as remove_from_index
     from framesem.api.event_table import event_table as event_table
+    from framesem.checking.loading import load_checker as load_checker
     from framesem.checking.pipeline import CheckPipeline as CheckPipeline
-    from framesem.checking.pipeline import load_checker as load_checker
     from framesem.integrations.evaluator import FMSREvaluator as FMSREvaluator
     from framesem.matching.drawing import draw_match as draw_match
     from framesem.meanings.lookup import lookup as lookup
@@ -27,7 +27,8 @@ __all__, __getattr__ = lazy_names(
     __name__,
     {
         "frame_parsing": frame_parsing.__all__,
-        "framesem.checking.pipeline": ["CheckPipeline", "load_checker"],
+        "framesem.checking.loading": ["load_checker"],
+        "framesem.checking.pipeline": ["CheckPipeline"],
         "framesem.api.calls": ["check", "load_job"],
         "framesem.api.dedupe": ["dedupe", "remove_from_index"],
         "framesem.api.event_table": ["event_table"],

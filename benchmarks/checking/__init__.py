@@ -1,1 +1,1 @@
-"""`framesem check`: summaries, claims, long sources and cost."""
+"""`framesem check`, beside an earlier release and its untrained encoder."""

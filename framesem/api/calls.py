@@ -45,6 +45,7 @@ def check(
     source: Any,
     claim: str,
     *,
+    question: str | None = None,
     model: str | os.PathLike[str] | None = None,
     embedding_model: str = EMBEDDING_MODEL,
     **options: Any,
@@ -52,11 +53,12 @@ def check(
     """Say whether a source, or a list of passages, supports a claim. The model stays loaded for the next call.
 
     Args:
+        question: What the claim answers, so that "Yes" or "In June" can be judged.
         options: Those of docs/check.md, such as `threshold`; and `device`, `dtype`, `batch_size` and `fast`.
     """
     runtime, options = split_keywords(options)
     job = _last_job("check", model and os.fspath(model), embedding_model=embedding_model, **runtime)
-    return job({"source": source, "claim": claim}, **options)
+    return job({"source": source, "claim": claim, "question": question}, **options)
 
 
 _last_job = lru_cache(maxsize=1)(load_job)

@@ -1,11 +1,11 @@
-"""Which columns of a file hold the source and the claim."""
+"""Find the columns of a file that hold the source, the claim and the question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from framesem.checking.sources import source_text
 from framesem.tables.cells import as_text
-from framesem.tables.columns import Columns, find_column, listed
+from framesem.tables.columns import Columns, chosen_column, find_column, listed
 from framesem.tables.headers import column_key
 from modeling_frames.errors import InputError
 
@@ -24,6 +24,7 @@ _USUAL = {
     ),
     "claim": ("claim", "answer", "summary", "response", "hypothesis"),
 }
+_USUAL_QUESTIONS = ("question", "query", "user_input")
 _USUAL_KEYS = {column_key(name) for names in _USUAL.values() for name in names}
 
 
@@ -48,7 +49,14 @@ class ClaimColumns(Columns):
         return super().label_among(names if self.label else usual, texts)
 
     def text_of(self, cell: object, column: str) -> str:
-        return source_text(cell) if isinstance(cell, list) else as_text(cell, column)
+        return source_text(cell) if isinstance(cell, list | dict) else as_text(cell, column)
+
+
+def question_in(cells: Mapping[str, object], chosen: str | None) -> str:
+    """Return a row's question, from the `chosen` column or one with a usual name. A row need not have one."""
+    usual = (column for name in _USUAL_QUESTIONS if (column := find_column(name, list(cells))))
+    column = chosen_column(chosen, list(cells), "question") if chosen else next(usual, None)
+    return as_text(cells[column], column) if column and (chosen or isinstance(cells[column], str)) else ""
 
 
 def _usual_column(role: str, names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""A verdict for people: each sentence of the claim beside its evidence, with the words that differ marked."""
+"""Show a verdict to people: each sentence of the claim beside its evidence, with the words that differ marked."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
@@ -6,7 +6,8 @@ from typing import Any
 
 from frame_parsing.drawing.drawing_sentences import printable
 
-_COLOURS = {"supported": "#1f8354", "contradicted": "#c43f3f", "not_found": "#a86a00"}
+_COLOURS = {"supported": "#1f8354", "contradicted": "#c43f3f", "not_found": "#a86a00", "no_claim": "#787878"}
+_MARK = '<mark style="background:#f5b70055;color:inherit">', "</mark>"
 _CELL = '<div style="flex:1 1 18em;min-width:0"><small style="opacity:0.75">{}</small><div>{}</div></div>'
 _GAP = " … "
 
@@ -19,11 +20,11 @@ class Verdict(dict[str, Any]):
         self.source = source
 
     def to_html(self) -> str:
-        """An HTML fragment, in the ink of its page. On a narrow one, the evidence goes below the claim."""
+        """Return an HTML fragment in the colours of its page. On a narrow page, the evidence goes below the claim."""
         rows = []
-        for sentence, claim, evidence in _sides(self, lambda text: escape(printable(text)), ("<mark>", "</mark>")):
+        for sentence, claim, evidence in _sides(self, lambda text: escape(printable(text)), _MARK):
             edge = f"border-left:4px solid {_COLOURS[sentence['label']]};padding-left:0.8em;margin:0.8em 0"
-            cells = ((escape(_heading(sentence)), claim), (_evidence_name(sentence), evidence))
+            cells = ((escape(_heading(sentence)), claim), *evidence.items())
             sides = "".join(_CELL.format(*cell) for cell in cells)
             rows.append(f'<div style="{edge};display:flex;flex-wrap:wrap;gap:0.3em 2em">{sides}</div>')
         label = f'<strong style="color:{_COLOURS[self["label"]]}">{self["label"]}</strong>'
@@ -34,34 +35,39 @@ class Verdict(dict[str, Any]):
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
-    """For a terminal. The verdict on a claim of one sentence is that sentence's."""
+    """Yield a verdict as lines for a terminal. A claim of one sentence needs no line of its own."""
     indent = "  " if len(verdict["sentences"]) > 1 else ""
     if indent:
         yield f"{verdict['label']} {verdict['score']:.3f}"
     for sentence, claim, evidence in _sides(verdict, printable, ("[[", "]]")):
         yield indent + _heading(sentence)
         yield f"{indent}  Claim:    {claim}"
-        yield f"{indent}  {_evidence_name(sentence) + ':':9} {evidence}"
+        yield from (f"{indent}  {name + ':':9} {text}" for name, text in evidence.items())
 
 
-def _sides(verdict: Verdict, safe: Callable[[str], str], tags: tuple[str, str]) -> Iterator[tuple[Any, str, str]]:
+def _sides(
+    verdict: Verdict, safe: Callable[[str], str], tags: tuple[str, str]
+) -> Iterator[tuple[Any, str, dict[str, str]]]:
+    """Yield each sentence's verdict, its marked text, and its marked evidence under one or two names."""
     for sentence in verdict["sentences"]:
-        marked = {
-            side: [one for found in sentence["differences"] for one in found[side]] for side in ("claim", "source")
-        }
-        claim = _marked(sentence["text"], sentence["start"], marked["claim"], safe, tags)
-        evidence, last_end = "", None
-        for start, end in sentence["evidence"]:
-            if last_end is not None:
-                evidence += _GAP if verdict.source[last_end:start].strip() else " "
-            evidence, last_end = evidence + _marked(verdict.source[start:end], start, marked["source"], safe, tags), end
-        yield sentence, claim, evidence or "(The source is empty.)"
+        in_claim, in_source = (
+            [one for found in sentence["differences"] for one in found[side]] for side in ("claim", "source")
+        )
+        evidence = {}
+        for name, spans in _evidence_by_name(sentence).items():
+            text, last_end = "", None
+            for start, end in spans:
+                if last_end is not None:
+                    text += _GAP if verdict.source[last_end:start].strip() else " "
+                text, last_end = text + _marked(verdict.source[start:end], start, in_source, safe, tags), end
+            evidence[name] = text or "(The source is empty.)"
+        yield sentence, _marked(sentence["text"], sentence["start"], in_claim, safe, tags), evidence
 
 
 def _marked(
     text: str, offset: int, phrases: Sequence[Mapping[str, Any]], safe: Callable[[str], str], tags: tuple[str, str]
 ) -> str:
-    """`text` begins at `offset`, and the phrases within it do not overlap."""
+    """Return `text`, which begins at `offset`, with tags round the phrases that lie within it."""
 
     def plain(part: str) -> str:
         # Making it printable takes the spaces off its ends.
@@ -77,10 +83,17 @@ def _marked(
 
 
 def _heading(sentence: Mapping[str, Any]) -> str:
-    kinds = ", ".join(found["kind"].replace("_", " ") for found in sentence["differences"])
+    if sentence["label"] == "no_claim":
+        return "no_claim"
+    notes = ["the source disagrees with itself"] * ("conflict" in sentence)
+    notes += [found["kind"].replace("_", " ") for found in sentence["differences"]]
+    notes += [f"wrong citation [{number}]" for number in sentence.get("wrong_citations", ())]
     marks = "".join(f"  [{mark}]" for mark in ("truncated", "unreadable") if mark in sentence)
-    return f"{sentence['label']} {sentence['score']:.3f}{f'  ({kinds})' if kinds else ''}{marks}"
+    return f"{sentence['label']} {sentence['score']:.3f}" + f"  ({', '.join(notes)})" * bool(notes) + marks
 
 
-def _evidence_name(sentence: Mapping[str, Any]) -> str:
-    return "Closest" if sentence["label"] == "not_found" else "Evidence"
+def _evidence_by_name(sentence: Mapping[str, Any]) -> dict[str, list[list[int]]]:
+    if conflict := sentence.get("conflict"):
+        return {"For": conflict["supporting"], "Against": conflict["contradicting"]}
+    name = "Closest" if sentence["label"] == "not_found" else "Evidence"
+    return {} if sentence["label"] == "no_claim" else {name: sentence["evidence"]}

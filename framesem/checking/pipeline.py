@@ -1,66 +1,70 @@
-"""The pipeline that checks claims, and the ways to get one."""
+"""The pipeline that checks answers against their sources."""
 
 import os
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer, Pipeline, TextClassificationPipeline
+from transformers import Pipeline
 
+from frame_parsing import FrameParser
+from frame_parsing.text.limits import check_text
+from framesem.checking.differences import sentence_differences
 from framesem.checking.display import Verdict
-from framesem.checking.judges import FrameJudge, Judge, Question, Reading, question
-from framesem.checking.retrieval import Passages, Source
+from framesem.checking.labels import NO_CLAIM, SUPPORTED
+from framesem.checking.queries import Query, search_text
+from framesem.checking.retrieval import SourceIndex
+from framesem.checking.scorers import ClaimScore, Matcher, scorer_for
 from framesem.checking.sentences import Sentence, claim_sentences
-from framesem.checking.sources import source_text
-from framesem.checking.verdicts import (
-    SUPPORTED,
-    claim_verdict,
-    deciding,
-    label_of,
-    support,
-    telling,
-    with_another_number,
-)
-from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
-from framesem.models.loading import build_pipeline, is_ours
-from framesem.models.onnx_encoder import make_classifier_fast
-from framesem.runtime import Runtime
-from modeling_fmsr.nearby_attention import attend_nearby
+from framesem.checking.sources import Source, read_source
+from framesem.checking.verdicts import SentenceVerdict, answer_verdict, sentence_verdict
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import quiet_loading
 from modeling_frames.pipelines import Request, requests_in
 from processors.tokenizing import encodable
 
-DEFAULT_MODEL = "fmsr-nli"
-_CLAIMS_AT_ONCE = 64
+_ANSWERS_AT_ONCE = 64
 # Some 30,000 sentences, whose index takes 80 MB.
 _INDEXED_CHARACTERS = 3_000_000
 # For the sources and the embedder's tokenizer. In the pipeline, it would keep that from being pickled.
 _INDEX_LOCK = threading.RLock()
+# From this probability of a dispute, so many of the closest sentences are read one by one.
+_LIKELY_DISPUTE, _MOST_RIVALS = 0.1, 4
+
+
+class _Answer(NamedTuple):
+    source_index: SourceIndex
+    claims: list[Sentence]
+    question: str
 
 
 class CheckPipeline(Pipeline):
-    """Takes `{"source": ..., "claim": ...}`, or many such, and gives each its verdict. A call may set the `threshold`.
+    """Takes `{"source": ..., "claim": ..., "question": ...}`, or many such, and gives each its verdict.
 
-    `matcher` is the text-classification pipeline of an NLI model, and `embedder` a `SentenceTransformer`. The recent
-    sources stay indexed, so each further claim on one costs the same at any length.
+    The `question` is optional, and a call may set the `threshold`. `matcher` has the `model`, `tokenizer` and
+    `processor` of the checker or of an NLI model, as a transformers pipeline does. `embedder` is a
+    `SentenceTransformer`, and `parser` names the differences. The recent sources stay indexed, so each further claim
+    on one costs the same at any length.
     """
 
-    def __init__(self, matcher: Pipeline, embedder: Any, *, batch_size: int | None = None) -> None:
-        self.judge, self.embedder = (FrameJudge if matcher.processor else Judge)(matcher), embedder
-        parts = {"model": matcher.model, "tokenizer": matcher.tokenizer, "device": matcher.device}
-        super().__init__(**parts, task="claim-checking", batch_size=batch_size or _CLAIMS_AT_ONCE)
+    def __init__(
+        self, matcher: Matcher, embedder: Any, *, parser: FrameParser | None = None, batch_size: int | None = None
+    ) -> None:
+        self.scorer, self.embedder = scorer_for(matcher), embedder
+        self.parser = parser or (matcher.processor and matcher.processor.parser)
+        parts = {"model": matcher.model, "tokenizer": matcher.tokenizer, "processor": matcher.processor}
+        options = {"task": "claim-checking", "device": matcher.model.device}
+        super().__init__(**parts, **options, batch_size=batch_size or _ANSWERS_AT_ONCE)
         self._indexed_characters = 0
-        self._sources: OrderedDict[str, Source] = OrderedDict()
+        self._indexes: OrderedDict[Source, SourceIndex] = OrderedDict()
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
-        """The check has no weights but its NLI model's."""
+        """Save the model that gives the verdicts, as a folder that `load_checker` reads."""
         if getattr(self.model, "is_fast", False):
             raise InputError("A fast model cannot be saved. Load it without fast=True.")
-        self.judge.matcher.save_pretrained(save_directory, **options)
+        self.model.save_pretrained(save_directory, **options)
+        (self.processor or self.tokenizer).save_pretrained(save_directory)
 
     def _sanitize_parameters(self, threshold: float | None = None) -> tuple[dict[str, Any], ...]:
         if threshold is not None and not 0 <= threshold <= 1:
@@ -71,93 +75,73 @@ class CheckPipeline(Pipeline):
         if not isinstance(inputs, Mapping) or not {"source", "claim"} <= inputs.keys():
             found = f"has the keys {list(inputs)}" if isinstance(inputs, Mapping) else f"is a {type(inputs).__name__}"
             raise InputError(f'An input is {{"source": ..., "claim": ...}}, but this one {found}.')
-        return {"request": Request((source_text(inputs["source"]), claim_sentences(inputs["claim"])), {})}
+        source, question = read_source(inputs["source"]), inputs.get("question") or ""
+        check_text(question, "The question")
+        index = self._index(source)
+        return {"request": Request(_Answer(index, claim_sentences(inputs["claim"], index.source), question), {})}
 
     def _forward(self, model_inputs: dict[str, Any], threshold: float = 0.5) -> dict[str, Any]:
-        rows = [request.inputs for request in requests_in(model_inputs)]
-        sources = {source: self._indexed(source) for source, _ in rows}
-        asked = {(source, sentence.text): sentence for source, sentences in rows for sentence in sentences}
-        vectors = zip(asked, self._embed([text for _, text in asked]), strict=True)
-        found = {(source, text): sources[source].passages(text, vector) for (source, text), vector in vectors}
-        readings = self.judge.read({question(one, asked[key]) for key in asked for one in found[key].premises})
-
-        def verdict(source: str, sentences: list[Sentence]) -> Request:
-            each = [
-                self._verdict(one, sources[source], found[source, one.text], readings, threshold) for one in sentences
-            ]
-            return Request(Verdict(claim_verdict(each), source), {})
-
-        return {"request": [verdict(*row) for row in rows]}
+        answers: list[_Answer] = [request.inputs for request in requests_in(model_inputs)]
+        scored = self._score([self.scorer.queries(*answer) for answer in answers])
+        results = []
+        for (index, claims, question), scores in zip(answers, scored, strict=True):
+            sentences = []
+            for position, claim in enumerate(claims):
+                wanted = search_text(claims, position, question)
+                verdict = sentence_verdict(claim, wanted, scores[claim], index, threshold)
+                # A second reading of a sentence needs the one before it, if that says who "she" is.
+                context = f"{question} {claims[position - 1].text}" if claim.leans_back else question
+                self._find_conflict(verdict, index, context, threshold)
+                self._check_citations(verdict, index, context, threshold)
+                sentences.append(verdict.to_dict(sentence_differences(verdict, self.parser)))
+            results.append(Request(Verdict(answer_verdict(sentences), index.source.text), {}))
+        return {"request": results}
 
     def postprocess(self, model_outputs: dict[str, Any]) -> Verdict:
         return requests_in(model_outputs)[0].inputs
 
-    def _verdict(
-        self, claim: Sentence, source: Source, passages: Passages, known: Mapping[Question, Reading], threshold: float
-    ) -> dict[str, Any]:
-        readings = [known[question(premise, claim)] for premise in passages.premises]
-        if readings and source.gives_another_number(claim.text, passages.premises[1]):
-            readings = list(map(with_another_number, readings))
-        score = support(claim.text, readings)
-        label = label_of(score, readings, passages.similarity, threshold)
-        premise = source.in_context(passages.premises[deciding(label, readings)]) if readings else ()
-        differences = self.judge.differences(premise, claim) if premise and label != SUPPORTED else []
-        return {
-            **dict(zip(("start", "end"), claim.span, strict=True)),
-            "text": claim.given,
-            "label": label,
-            "score": score,
-            "evidence": [list(sentence.span) for sentence in premise],
-            "differences": telling(differences, label),
-            **{mark: True for reading in readings for mark in sorted(reading.marks)},
-        }
+    def _find_conflict(self, verdict: SentenceVerdict, index: SourceIndex, question: str, threshold: float) -> None:
+        if verdict.label != NO_CLAIM and verdict.score.dispute >= _LIKELY_DISPUTE:
+            rivals = index.closest(verdict.search_text, _MOST_RIVALS, verdict.score.premise)
+            queries = [Query(index.in_context([rival]), (verdict.claim,), question) for rival in rivals]
+            verdict.add_conflict(self._score([queries])[0][verdict.claim], threshold)
 
-    def _indexed(self, text: str) -> Source:
+    def _check_citations(self, verdict: SentenceVerdict, index: SourceIndex, question: str, threshold: float) -> None:
+        """Read a supported sentence again, against only the passages that it cites."""
+        claim = verdict.claim
+        if verdict.label != SUPPORTED or not claim.citations:
+            return
+        among = tuple(one for one in index.sentences if one.passage in claim.citations)
+        missing = tuple(number for number in claim.citations if number not in index.source.passage_numbers)
+        is_right = bool(among) and set(among) >= set(verdict.evidence)
+        if among and not is_right:
+            scores = self._score([self.scorer.queries(index, [claim], question, among)])[0][claim]
+            if is_right := (best := max(scores, key=lambda score: score.support)).support >= threshold:
+                verdict.evidence = index.evidence(verdict.search_text, best.premise)
+        verdict.wrong_citations = missing if is_right else claim.citations
+
+    def _score(self, queries: Sequence[Sequence[Query]]) -> list[Mapping[Sentence, list[ClaimScore]]]:
+        """Return, for each answer's queries, the scores of each claim. Equal queries are read once."""
+        distinct = list(dict.fromkeys(query for of_answer in queries for query in of_answer))
+        known = dict(zip(distinct, self.scorer.score(distinct), strict=True))
+        scores: list[Any] = [defaultdict(list) for _ in queries]
+        for of_answer, found in zip(queries, scores, strict=True):
+            for query in of_answer:
+                for claim, score in zip(query.claims, known[query], strict=True):
+                    found[claim].append(score)
+        return scores
+
+    def _index(self, source: Source) -> SourceIndex:
         with _INDEX_LOCK:
-            if text not in self._sources:
-                self._sources[text] = Source(text, self._embed)
-                self._indexed_characters += len(text)
-            self._sources.move_to_end(text)
+            if source not in self._indexes:
+                needs_vectors = len(source.text) >= self.scorer.embeds_from_characters
+                self._indexes[source] = SourceIndex(source, self._embed if needs_vectors else None)
+                self._indexed_characters += len(source.text)
+            self._indexes.move_to_end(source)
             while self._indexed_characters > _INDEXED_CHARACTERS:
-                self._indexed_characters -= len(self._sources.popitem(last=False)[0])
-            return self._sources[text]
+                self._indexed_characters -= len(self._indexes.popitem(last=False)[0].text)
+            return self._indexes[source]
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
         with _INDEX_LOCK:
             return self.embedder.encode(list(map(encodable, texts)), normalize_embeddings=True, show_progress_bar=False)
-
-
-def load_checker(
-    model: str | os.PathLike[str] = DEFAULT_MODEL,
-    *,
-    embedding_model: str = EMBEDDING_MODEL,
-    device: str | int | torch.device | None = None,
-    dtype: str | torch.dtype = "auto",
-    batch_size: int | None = None,
-    fast: bool = False,
-    **hub_options: Any,
-) -> CheckPipeline:
-    """A pipeline that checks claims against their sources.
-
-    `model` is any NLI model, FMSR or a plain cross-encoder; the default is `fmsr-nli`. `embedding_model` finds the
-    passages, and `batch_size` counts claims. The other arguments are those of `load_pipeline`.
-    """
-    runtime = Runtime(device, dtype, batch_size, fast)
-    if is_ours(model, **hub_options):
-        matcher = build_pipeline(model, runtime, kind="fmsr", **hub_options)
-    else:
-        matcher = load_cross_encoder(model, runtime, **hub_options)
-    return CheckPipeline(matcher, load_embedder(os.fspath(embedding_model), runtime), batch_size=batch_size)
-
-
-def load_cross_encoder(name: str | os.PathLike[str], runtime: Runtime, **hub_options: Any) -> Pipeline:
-    options = {"trust_remote_code": False, **hub_options}
-    with quiet_loading(name):
-        tokenizer = AutoTokenizer.from_pretrained(name, **options)
-        model = AutoModelForSequenceClassification.from_pretrained(name, dtype=runtime.torch_dtype, **options)
-    attend_nearby(model)
-    if runtime.fast:
-        make_classifier_fast(model)
-    return TextClassificationPipeline(
-        model=model, tokenizer=tokenizer, device=runtime.torch_device, batch_size=runtime.batch_size or 32
-    )

@@ -1,20 +1,18 @@
-"""Which sentences of a source bear on a sentence of a claim."""
+"""Find the sentences of a source that bear on a claim."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, zip_longest
 
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
 
 from frame_parsing.text.quantities import Quantities
 from frame_parsing.text.segmentation import plain_spelling, split_words
-from framesem.checking.sentences import Sentence, sentences_of
+from framesem.checking.sentences import Sentence, join_sentences
+from framesem.checking.sources import Source
 from processors.term_index import TermIndex
 
-Embed = Callable[[Sequence[str]], np.ndarray]
 Premise = tuple[Sentence, ...]
 
 _FUNCTION_WORDS = frozenset(
@@ -23,75 +21,107 @@ _FUNCTION_WORDS = frozenset(
     "it its this that these those there he she they we you i him her them us his their our your my "
     "who whom which what when where".split()
 )
-# A sentence's closeness is the share of the claim's words that it holds, and so much of their cosine.
+# A sentence's closeness is the share of the claim's words that it holds, plus this much of their cosine.
 _COSINE_WEIGHT = 0.5
-# In the choice of a further sentence: its closeness to the whole claim, against the claim's words that it adds.
+# In the choice of further evidence: the weight of its closeness, against the claim's words that it adds.
 _CLOSENESS_WEIGHT = 0.25
-_MOST_JOINED = 3
+# A word in the next sentence counts this much, which brings a close sentence's neighbours into the premise.
+_NEIGHBOUR_WEIGHT = 0.4
+_MOST_EVIDENCE, _MOST_CANDIDATES = 3, 100
 _stem = lru_cache(100_000)(EnglishStemmer().stem)
 
 
-class Passages(NamedTuple):
-    """The premises are short, because each sentence that does not bear on a claim makes an NLI model less sure.
+class SourceIndex:
+    """A source's sentences, indexed by their stems and, if `embed` is given, by their unit vectors."""
 
-    1. The closest sentence. `similarity` is its cosine with the claim.
-    2. That, and the one that adds most of the claim's other words, wherever it is. Each has the one it leans back on.
-    3. Those two alone, and a third that adds still more.
-    4. The second closest sentence, in case the first only looks the part.
-    """
+    def __init__(self, source: Source, embed: Callable[[Sequence[str]], np.ndarray] | None = None) -> None:
+        self.source, self.sentences = source, tuple(source.sentences())
+        self._positions = {sentence.start: position for position, sentence in enumerate(self.sentences)}
+        self._terms = TermIndex(terms(sentence.text) for sentence in self.sentences)
+        self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
+        self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
 
-    premises: tuple[Premise, ...]
-    similarity: float
+    @cached_property
+    def quantities(self) -> Quantities:
+        return Quantities(join_sentences(self.sentences))
 
+    def closest(self, claim: str, count: int, among: Premise | None = None) -> Premise:
+        """Return the sentences that are closest to a claim, the closest first."""
+        ranked = np.argsort(-self._closeness(claim, among), kind="stable")[: min(count, len(among or self.sentences))]
+        return tuple(self.sentences[position] for position in ranked)
 
-class Source:
-    """A source's sentences, indexed by their stems and by their embeddings, which have unit length."""
+    def evidence(self, claim: str, among: Premise | None = None) -> Premise:
+        """Return the closest sentence, and up to two that add the claim's other words, wherever they are."""
+        return self.in_context(self._covering(claim, among, _MOST_EVIDENCE))
 
-    def __init__(self, text: str, embed: Embed) -> None:
-        self.sentences = sentences_of(text)
-        texts = [sentence.text for sentence in self.sentences]
-        self._vectors, self._quantities = embed(texts), Quantities(" ".join(texts))
-        self._index = TermIndex(map(_terms, texts))
+    def premise(
+        self, claims: Sequence[str], most: int, length: Callable[[str], int], among: Premise | None = None
+    ) -> Premise:
+        """Return the sentences that fit a `length` of `most`. The claims take turns to add the best that is left."""
+        among = among or self.sentences
+        if len(among) <= most and length(premise_text(among)) <= most:
+            return among
+        chosen: set[Sentence] = set()
+        for sentence in chain.from_iterable(zip_longest(*(self._candidates(claim, among) for claim in claims))):
+            new = set(self.in_context([sentence])) - chosen if sentence else set()
+            cost = sum(length(one.text) for one in new)
+            if cost <= most or not chosen:
+                chosen |= new
+                most -= cost
+        return tuple(sorted(chosen, key=lambda sentence: sentence.start))
 
-    def passages(self, claim: str, vector: np.ndarray) -> Passages:
+    def in_context(self, sentences: Iterable[Sentence]) -> Premise:
+        """Return the sentences in the source's order, each with the one that it needs to say who "she" is."""
+        positions = {self._positions[sentence.start] for sentence in sentences}
+        positions |= {position - 1 for position in positions if self.sentences[position].leans_back}
+        return tuple(self.sentences[position] for position in sorted(positions))
+
+    def _candidates(self, claim: str, among: Premise) -> list[Sentence]:
+        closeness = self._closeness(claim, among) + self._shares(claim, terms(claim), _NEIGHBOUR_WEIGHT)
+        ranked = np.argsort(-closeness, kind="stable")[: min(_MOST_CANDIDATES, len(among))]
+        covering = self._covering(claim, among, 2 * _MOST_EVIDENCE)
+        return list(dict.fromkeys([*covering, *(self.sentences[position] for position in ranked)]))
+
+    def _covering(self, claim: str, among: Premise | None, most: int) -> list[Sentence]:
         if not self.sentences:
-            return Passages((), 0.0)
-        lacking = _terms(claim)
-        rarity = {term: self._index.idf(term) for term in lacking}
-        total = sum(rarity.values())
-
-        def shares(terms: Collection[str]) -> np.ndarray:
-            """For each sentence, the share of the claim that it holds in these terms."""
-            return self._index.scores({term: rarity[term] / total for term in terms})
-
-        cosines = self._vectors @ vector
-        closeness = shares(lacking) + _COSINE_WEIGHT * cosines
-        ranked = np.argsort(-closeness, kind="stable")[:2].tolist()
-        chosen = ranked[:1]
-        while len(chosen) < _MOST_JOINED:
-            lacking -= _terms(self.sentences[chosen[-1]].text)
-            if not (added := shares(lacking)).any():
+            return []
+        closeness, lacking = self._closeness(claim, among), terms(claim)
+        chosen = [self.sentences[closeness.argmax()]]
+        while len(chosen) < most:
+            lacking -= terms(chosen[-1].text)
+            added = self._shares(claim, lacking)
+            gains = np.where(added > 0, added + _CLOSENESS_WEIGHT * closeness, -np.inf)
+            if gains.max() == -np.inf:
                 break
-            chosen.append(int(np.where(added > 0, added + _CLOSENESS_WEIGHT * closeness, -np.inf).argmax()))
-        first, two, three, second = map(self._in_order, (chosen[:1], chosen[:2], chosen, ranked[-1:]))
-        return Passages((first, self.in_context(two), three, second), float(cosines[chosen[0]]))
+            chosen.append(self.sentences[gains.argmax()])
+        return chosen
 
-    def gives_another_number(self, claim: str, premise: Premise) -> bool:
-        """Whether the claim has a number that is nowhere in the source, and the premise one that the claim lacks."""
-        stated = Quantities(claim)
-        is_new = any(one.in_digits and not one.hedge and one not in self._quantities for one in stated)
-        given = Quantities(" ".join(sentence.text for sentence in premise))
-        return is_new and any(one.in_digits and one not in stated for one in given)
+    def _closeness(self, claim: str, among: Premise | None) -> np.ndarray:
+        """For each sentence; minus infinity for one that is not `among` those to choose from."""
+        closeness = self._shares(claim, terms(claim))
+        if self._embed and self._vectors is not None:
+            closeness += _COSINE_WEIGHT * (self._vectors @ self._embed(claim))
+        if among is None or among is self.sentences:
+            return closeness
+        is_among = np.isin(np.arange(len(closeness)), [self._positions[sentence.start] for sentence in among])
+        return np.where(is_among, closeness, -np.inf)
 
-    def in_context(self, premise: Premise) -> Premise:
-        """With the sentences that its own lean back on."""
-        indices = [bisect_left(self.sentences, sentence.start, key=attrgetter("start")) for sentence in premise]
-        return self._in_order(indices + [index - 1 for index in indices if index and self.sentences[index].leans_back])
-
-    def _in_order(self, indices: Sequence[int]) -> Premise:
-        return tuple(self.sentences[index] for index in sorted(set(indices)))
+    def _shares(self, claim: str, counted: Collection[str], decay: float = 0.0) -> np.ndarray:
+        """For each sentence, the share of the claim that it holds in the `counted` terms. Rare terms weigh more."""
+        total = sum(map(self._terms.idf, sorted(terms(claim))))
+        return self._terms.scores({term: self._terms.idf(term) / total for term in counted}, decay=decay)
 
 
-def _terms(text: str) -> set[str]:
+def premise_text(premise: Premise) -> str:
+    """Return a premise as a model reads it, with a mark between its passages."""
+    passages: dict[int, list[Sentence]] = {}
+    for sentence in premise:
+        passages.setdefault(sentence.passage, []).append(sentence)
+    return " ¶ ".join(map(join_sentences, passages.values()))
+
+
+@lru_cache(1024)
+def terms(text: str) -> frozenset[str]:
+    """Return the stems of a text's content words."""
     words = (plain_spelling(text[start:end]).casefold() for start, end in split_words(text))
-    return {_stem(word) for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word))}
+    return frozenset(_stem(word) for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word)))

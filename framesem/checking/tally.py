@@ -1,4 +1,4 @@
-"""How many of a file's claims are supported, and how the verdicts compare with its labels."""
+"""Count a file's verdicts, and compare them with its labels."""
 
 import logging
 import reprlib
@@ -19,6 +19,7 @@ _SPELLINGS = {
     "supported": "supports entailment faithful consistent true yes 1",
     "contradicted": "contradiction refuted refutes",
     "not_found": "neutral not_enough_info",
+    "no_claim": "",
     "unsupported": "not_supported not_entailment unfaithful inconsistent hallucinated false no 0",
 }
 _MEANINGS = {label_key(word): label for label, words in _SPELLINGS.items() for word in (label, *words.split())}
@@ -27,7 +28,7 @@ _THREE_WAYS, _TWO_WAYS = ("supported", "contradicted", "not_found"), ("supported
 
 
 class Tally:
-    """If `has_labels` is None, the first label decides: one that is not known shows a column of another kind."""
+    """The verdicts of a run. If `has_labels` is None, an unknown first label means that the column holds no labels."""
 
     def __init__(self, threshold: float, *, has_labels: bool | None) -> None:
         self._threshold, self._has_labels = threshold, has_labels
@@ -36,10 +37,12 @@ class Tally:
 
     @property
     def supported(self) -> float:
-        """As a share of all rows, the bad ones too."""
-        return self._counts["supported"] / max(self._counts.total(), 1)
+        """The share of supported rows among those that claim something. A bad row counts as one that fails."""
+        claims = self._counts.total() - self._counts["no_claim"]
+        return self._counts["supported"] / claims if claims else float(self._counts.total() > 0)
 
     def truth(self, row: Example) -> str | None:
+        """Return the verdict that a row's label stands for, if it has one."""
         if self._has_labels is False:
             return None
         text = str(row.label) if isinstance(row.label, list | dict | bytes) else as_text(row.label, "label")
@@ -56,7 +59,9 @@ class Tally:
     def add(self, row: Any, result: Mapping[str, Any] | None) -> None:
         self._counts[result["label"] if result else "with an error"] += 1
         if result and (truth := self.truth(row)):
-            self._labelled.append((truth, result["label"], result["score"]))
+            # Labels seldom tell a refusal from a supported answer: neither says anything wrong.
+            truth, verdict = ("supported" if label == "no_claim" else label for label in (truth, result["label"]))
+            self._labelled.append((truth, verdict, result["score"]))
 
     def lines(self) -> Iterator[str]:
         counts = "; ".join(f"{name}: {self._counts[name]:,}" for name in dict.fromkeys([*_THREE_WAYS, *self._counts]))

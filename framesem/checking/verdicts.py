@@ -1,92 +1,101 @@
-"""From the readings of a sentence's premises to its verdict, and from those to the claim's."""
+"""Turn the scores of an answer's sentences into their verdicts, and those into the answer's."""
 
-import re
-from collections.abc import Sequence
-from operator import itemgetter
-from statistics import fmean
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
-from framesem.checking.judges import MARKS, Reading
+from frame_parsing.text.quantities import conflicts
+from framesem.checking.labels import CONTRADICTED, NO_CLAIM, NOT_FOUND, SUPPORTED
+from framesem.checking.retrieval import Premise, SourceIndex, premise_text
+from framesem.checking.scorers import ClaimScore
+from framesem.checking.sentences import Sentence
 
-SUPPORTED, CONTRADICTED, NOT_FOUND = ("supported", "contradicted", "not_found")
-
-# The score of a sentence that is neither entailed nor contradicted.
-_UNDENIED = 1 / 3
-# So many premises hold the closest sentence. Only they may contradict.
-_WITH_THE_CLOSEST = 3
-# Each sentence is judged alone, so who "he" is goes unchecked.
-_NAMELESS, _NAMELESS_FACTOR = re.compile(r"(?:he|she|they|his|her|their)\b", re.IGNORECASE), 0.9
-# NLI models take a sentence on another topic for a contradiction.
-_SAME_TOPIC = 0.35
-_LIKELY = 0.5
-_WRONG_NUMBER = 0.9
-# The kinds of difference whose words in the claim are missing from the evidence.
-_NEW_WORDS = ("added", "name", "number")
-# The most that the doubts about its other sentences take off a claim's score, as a share. They only break ties.
-_TIE_BREAK = 0.001
+MARKS = ("truncated", "unreadable")
 
 
-def with_another_number(reading: Reading) -> Reading:
-    """What would entail a claim but for a number contradicts it."""
-    moved = _WRONG_NUMBER * reading.entailment
-    denial = None if reading.contradiction is None else reading.contradiction + moved
-    return Reading(reading.entailment - moved, denial, reading.marks)
+@dataclass
+class SentenceVerdict:
+    """The verdict on one sentence of an answer. `search_text` is what its evidence is found by.
 
-
-def support(sentence: str, readings: Sequence[Reading]) -> float:
-    """The best entailment of any premise, and a share for the one that contradicts it least.
-
-    An NLI model calls a premise neutral for the least detail that it lacks, so neutral is likelier true than denied.
+    Attributes:
+        against: If the source both supports and contradicts the sentence, the evidence that contradicts it.
     """
-    if not readings:
-        return 0.0
-    score = max(reading.entailment for reading in readings)
-    if denials := _denials(readings):
-        score = (1 - _UNDENIED) * score + _UNDENIED * (1 - min(denials))
-    return score * _NAMELESS_FACTOR if _NAMELESS.match(sentence) else score
+
+    claim: Sentence
+    search_text: str
+    score: ClaimScore
+    label: str
+    evidence: Premise
+    against: Premise = ()
+    wrong_citations: tuple[int, ...] = ()
+
+    def add_conflict(self, rivals: Sequence[ClaimScore], threshold: float) -> None:
+        """Fail the sentence if, of premises that were read one by one, one supports it and another contradicts it."""
+        for one, other in product(rivals, rivals):
+            is_conflict = one.support >= threshold > other.support and other.is_denied
+            if is_conflict and set(one.premise).isdisjoint(other.premise):
+                self.score, self.label, self.evidence, self.against = other, CONTRADICTED, one.premise, other.premise
+                return
+
+    def to_dict(self, differences: list[dict[str, Any]]) -> dict[str, Any]:
+        conflict = {"supporting": _spans(self.evidence), "contradicting": _spans(self.against)}
+        return {
+            "start": self.claim.start,
+            "end": self.claim.span[1],
+            "text": self.claim.given,
+            "label": self.label,
+            "score": self.score.support,
+            "evidence": _spans(self.evidence + self.against),
+            "differences": differences,
+            **({"conflict": conflict} if self.against else {}),
+            **({"wrong_citations": list(self.wrong_citations)} if self.wrong_citations else {}),
+            **{mark: True for mark in MARKS if getattr(self.score, mark)},
+        }
 
 
-def label_of(score: float, readings: Sequence[Reading], similarity: float, threshold: float) -> str:
-    if readings and score >= threshold:
-        return SUPPORTED
-    is_denied = similarity >= _SAME_TOPIC and fmean(_denials(readings) or [0]) >= _LIKELY
-    return CONTRADICTED if is_denied and not any("unreadable" in reading.marks for reading in readings) else NOT_FOUND
+def sentence_verdict(
+    claim: Sentence, search_text: str, scores: Sequence[ClaimScore], index: SourceIndex, threshold: float
+) -> SentenceVerdict:
+    """Judge a sentence by the premise that supports it best or, if none does, by the first."""
+    best = max(scores, key=lambda score: score.support)
+    score = best if best.support >= threshold else scores[0]._replace(support=best.support)
+    if not score.is_claim and not score.unreadable:
+        return SentenceVerdict(claim, search_text, score, NO_CLAIM, ())
+    evidence = index.evidence(search_text, score.premise)
+    if score.unreadable or not evidence:
+        score = score._replace(support=0.0, is_denied=False)
+    elif score.support >= threshold:
+        score = _with_numbers_checked(score, claim, evidence, index)
+    is_supported = evidence and score.support >= threshold
+    label = SUPPORTED if is_supported else CONTRADICTED if score.is_denied else NOT_FOUND
+    return SentenceVerdict(claim, search_text, score, label, evidence)
 
 
-def deciding(label: str, readings: Sequence[Reading]) -> int:
-    """Which premise to show: the first that gives the label by itself, or else the one that comes nearest."""
-    if label == NOT_FOUND:
-        return 1
-    scores = [reading.entailment for reading in readings]
-    if label == CONTRADICTED:
-        scores = [reading.contradiction or 0 for reading in readings[:_WITH_THE_CLOSEST]]
-    return max(range(len(scores)), key=lambda index: min(scores[index], _LIKELY))
-
-
-def telling(differences: Sequence[dict[str, Any]], label: str) -> list[dict[str, Any]]:
-    """Added words are all that can be said of a passage that is only the closest. Beside a conflict, they are noise."""
-    conflicts = [found for found in differences if found["kind"] != "added" and label == CONTRADICTED]
-    added = [phrase for found in differences if found["kind"] in _NEW_WORDS for phrase in found["claim"]]
-    if conflicts or not added:
-        return conflicts
-    return [{"kind": "added", "source": [], "claim": sorted(added, key=itemgetter("start"))}]
-
-
-def claim_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:
-    """A claim is as good as its weakest sentence. Its evidence is that of the sentences which have its label."""
-    label = next(label for label in (CONTRADICTED, NOT_FOUND, SUPPORTED) if any(s["label"] == label for s in sentences))
-    weakest, *others = sorted(sentence["score"] for sentence in sentences)
-    doubt = fmean(1 - score for score in others) if others else 0
+def answer_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:
+    """An answer is as good as its weakest claim, however many it has. Its evidence is that of its worst label."""
+    labels = {sentence["label"] for sentence in sentences}
+    label = next(label for label in (CONTRADICTED, NOT_FOUND, SUPPORTED, NO_CLAIM) if label in labels)
     alike = [sentence for sentence in sentences if sentence["label"] == label]
+    claims = [sentence for sentence in sentences if sentence["label"] != NO_CLAIM]
+    wrong_citations = sorted({number for sentence in sentences for number in sentence.get("wrong_citations", ())})
     return {
         "label": label,
-        "score": weakest * (1 - _TIE_BREAK * doubt),
+        "score": min(sentence["score"] for sentence in claims or sentences),
         "evidence": [list(span) for span in sorted({tuple(span) for one in alike for span in one["evidence"]})],
         "differences": [difference for sentence in alike for difference in sentence["differences"]],
         "sentences": sentences,
+        **({"wrong_citations": wrong_citations} if wrong_citations else {}),
         **{mark: True for mark in MARKS if any(mark in sentence for sentence in sentences)},
     }
 
 
-def _denials(readings: Sequence[Reading]) -> list[float]:
-    return [reading.contradiction for reading in readings[:_WITH_THE_CLOSEST] if reading.contradiction is not None]
+def _with_numbers_checked(score: ClaimScore, claim: Sentence, evidence: Premise, index: SourceIndex) -> ClaimScore:
+    """A model may miss that 48231 is not 48213, or that -5 is not 5. A comparison of the values does not."""
+    stated = (quantity for _, quantity in conflicts(premise_text(evidence), claim.text))
+    wrong = tuple(claim.as_given(one.start, one.end) for one in stated if one not in index.quantities)
+    return score._replace(support=0.0, is_denied=True, unsupported=wrong) if wrong else score
+
+
+def _spans(sentences: Iterable[Sentence]) -> list[list[int]]:
+    return sorted(list(sentence.span) for sentence in sentences)

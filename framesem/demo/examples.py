@@ -20,7 +20,7 @@ MATCH = {
     "A refusal": ["The council approved the plan.", "The council refused to approve the plan."],
 }
 CHECK = {
-    name: [example["source"], example["claim"]]
+    name: [example["source"], example["claim"], ""]
     for name, example in zip(("A wrong number", "Who bought whom", "Two sentences together"), CLAIMS, strict=False)
 }
 _TRANSFERS = """How do I move money from savings to checking?

@@ -63,7 +63,12 @@ _TABS = {
         {"explain": True},
     ),
     "check": Tab(
-        [[Box("source", "Source", 5, MOST_CHARACTERS)], [Box("claim", "Claim")]], examples.CHECK, results.show_verdict
+        [
+            [Box("source", "Source", 5, MOST_CHARACTERS)],
+            [Box("claim", "Claim"), Box("question", "Question, if it answers one", is_optional=True)],
+        ],
+        examples.CHECK,
+        results.show_verdict,
     ),
     "dedupe": Tab(
         [[Box("texts", "Texts, one on each line", 5, MOST_CHARACTERS, most_items=50)]],

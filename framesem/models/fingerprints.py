@@ -54,4 +54,6 @@ def pipeline_fingerprint(pipeline: Pipeline) -> str:
 
 
 def checker_fingerprint(checker: Pipeline) -> str:
-    return digest(pipeline_fingerprint(checker.judge.matcher), checksum(checker.embedder.state_dict()))
+    """Return a digest of a `CheckPipeline`: its model, its embedder and its parser."""
+    parser = checker.parser and parser_fingerprint(checker.parser)
+    return digest(pipeline_fingerprint(checker), checksum(checker.embedder.state_dict()), parser)

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from frame_parsing.formats.text_files import STANDARD_INPUT, open_input
-from framesem.checking.claims import ClaimColumns
+from framesem.checking.claims import ClaimColumns, question_in
 from framesem.checking.display import Verdict, verdict_lines
-from framesem.checking.sources import source_text
+from framesem.checking.sources import passages_in_cell, source_text
 from framesem.checking.tally import Tally
 from framesem.cli.flags import typed
 from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expected
@@ -21,6 +21,7 @@ from framesem.cli.printing import print_lines
 from framesem.jobs.check import Claim
 from framesem.jobs.schema import Share
 from framesem.tables.bad_rows import BadRow
+from framesem.tables.columns import find_column
 from framesem.tables.examples import Example, example_rows, text_rows
 from framesem.tables.input_files import decoded
 from modeling_frames.errors import InputError
@@ -31,9 +32,11 @@ class CheckCommand(JobCommand):
     def add_flags(cls, command: ArgumentParser, formats: Any) -> None:
         command.add_argument("--source", metavar="FILE_OR_TEXT", help="a file, - for standard input, or the text")
         command.add_argument("--claim", action="append", dest="claims", metavar="TEXT", help="may be repeated")
+        command.add_argument("--question", metavar="TEXT", help="what the claims answer")
         command.add_argument("--file", help="a table with the columns source and claim; with --source, of claims alone")
         command.add_argument("--source-column", metavar="NAME")
         command.add_argument("--claim-column", metavar="NAME")
+        command.add_argument("--question-column", metavar="NAME")
         add_label_flags(command)
         about = "exit with 1 if a smaller share of the claims is supported"
         command.add_argument("--fail-under", type=typed(Share), metavar="SHARE", help=about)
@@ -44,6 +47,8 @@ class CheckCommand(JobCommand):
             raise InputError("Give --source with --claim or with a --file of claims; or a --file with both columns.")
         if source is not None and arguments.source_column:
             raise InputError("Give either --source or --source-column.")
+        if arguments.question_column and (arguments.question or not arguments.file):
+            raise InputError("Give --question-column with a --file, and without --question.")
         if source == arguments.file == STANDARD_INPUT:
             raise InputError("Only one of --source and --file can be standard input.")
         for claim in arguments.claims or ():
@@ -89,14 +94,20 @@ class CheckCommand(JobCommand):
         return (row if isinstance(row, BadRow) else replace(row, text=source, text_pair=row.text) for row in rows)
 
     def input_of(self, row: Example) -> Claim:
-        return Claim(source=row.text, claim=row.texts[1])
+        arguments, source = self.arguments, row.text
+        if arguments.source is None:
+            # The cell keeps the bounds of its passages, which the row's text has lost.
+            cell = row.row.get(find_column(row.text_column, list(row.row), exact_first=True) or "")
+            source = cell if isinstance(cell, list | dict) else passages_in_cell(source)
+        question = arguments.question or question_in(row.row, arguments.question_column)
+        return Claim(source=source, claim=row.texts[1], question=question)
 
     def check(self, row: Example) -> None:
         super().check(row)
         self._tally.truth(row)
 
     def show(self, row: Example, result: Record) -> None:
-        print_lines(verdict_lines(Verdict(result, row.text)))
+        print_lines(verdict_lines(Verdict(result, source_text(self.input_of(row)["source"]))))
 
     def run(self) -> None:
         for row, result in self.results():

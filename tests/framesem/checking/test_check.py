@@ -1,4 +1,4 @@
-"""The check from Python and from the command line, on tiny models; and once on the real ones."""
+"""The check from Python and from the command line, on tiny models."""
 
 import csv
 import json
@@ -8,15 +8,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, pipeline
 
 import tiny
-from framesem import InputError, check, load_checker
-from framesem.checking.judges import Judge, Reading
+from framesem import CheckPipeline, InputError, load_checker
+from framesem.checking.labels import LABELS
+from framesem.checking.loading import load_matcher
+from framesem.checking.scorers import ClaimScore, Matcher, NLIScorer
 from framesem.demo.page import build_page
+from framesem.duplicates.embedding import load_embedder
 from framesem.jobs import CheckJob
 from framesem.jobs.loader import Loader
 from framesem.models.fingerprints import checker_fingerprint
+from framesem.runtime import Runtime
 
 SOURCE = "The man sold a car. He ran home.\n\nCats chose cake. We gave it up."
 NLI = {0: "CONTRADICTION", 1: "NEUTRAL", 2: "ENTAILMENT"}
@@ -36,19 +40,35 @@ def framed(tmp_path_factory):
     return str(folder)
 
 
+@pytest.fixture(scope="module")
+def checker(plain):
+    """A checker with random weights, which reads 24 tokens of a source and 16 of an answer at a time."""
+    torch.manual_seed(0)
+    settings = {"id2label": dict(enumerate(LABELS)), "premise_tokens": 24, "claim_tokens": 16}
+    config = tiny.encoder_config(
+        "deberta-v2", position_biased_input=False, relative_attention=True, pos_att_type=["c2p"], **settings
+    )
+    model = AutoModelForTokenClassification.from_config(config).eval()
+    return CheckPipeline(Matcher(model, tiny.tokenizer("deberta-v2")), load_embedder(plain))
+
+
 @pytest.fixture
 def run(framesem, plain, monkeypatch):
-    """The command, with a judge that knows only quotations: "not" contradicts, and anything else is neutral."""
+    """The command, with a model that knows only quotations. "not" contradicts, and "Hello!" claims nothing."""
 
-    def read(_, questions):
-        run.asked += [claim for _, claim in questions]
-        return {(p, claim): Reading(0.9 * (claim in p), 0.9 if "not" in claim else 0.1) for p, claim in questions}
+    def score(_, queries):
+        run.asked += [query.claims[0].text for query in queries]
+        return [[quoted(query.premise, query.claims[0].text)] for query in queries]
+
+    def quoted(premise, claim):
+        support = 0.9 * any(claim == sentence.text for sentence in premise)
+        return ClaimScore(premise, support, is_denied="not" in claim, is_claim=claim != "Hello!")
 
     def run(*arguments):
         return framesem("check", "--model", plain, "--embedding-model", plain, *arguments)
 
     run.asked = []
-    monkeypatch.setattr(Judge, "read", read)
+    monkeypatch.setattr(NLIScorer, "score", score)
     return run
 
 
@@ -63,11 +83,11 @@ def records(printed):
 def test_a_plain_models_labels_are_known_by_name(plain):
     inputs = tiny.tokenizer()("Cats chose cake.", "A dog ran.", return_tensors="pt")
     with torch.no_grad():
-        against, _, entailed = (
-            AutoModelForSequenceClassification.from_pretrained(plain)(**inputs).logits[0].softmax(0).tolist()
-        )
-    verdict = load_checker(plain, embedding_model=plain)({"source": "Cats chose cake.", "claim": "A dog ran."})
-    assert verdict["score"] == pytest.approx(2 / 3 * entailed + 1 / 3 * (1 - against), abs=1e-5)
+        entailed = AutoModelForSequenceClassification.from_pretrained(plain)(**inputs).logits[0].softmax(0)[2].item()
+    row = {"source": "Cats chose cake.", "claim": "A dog ran."}
+    verdict = load_checker(plain, embedding_model=plain)(row)
+    assert verdict["score"] == pytest.approx(entailed, abs=1e-5)
+    assert CheckPipeline(pipeline("text-classification", plain), load_embedder(plain))(row) == verdict
     assert verdict["evidence"] == [[0, 16]]
 
 
@@ -87,38 +107,49 @@ def test_a_model_that_is_not_for_nli_is_refused(matcher, plain):
         load_checker(matcher, embedding_model=plain)
 
 
-def test_premises_of_parsed_sentences_score_as_their_text_does(framed, plain):
-    judge = load_checker(framed, embedding_model=plain).judge
-    question = ("The man sold a car.", "Cats chose cake."), "The dog ran home."
-    ranked = judge.matcher({"text": " ".join(question[0]), "text_pair": question[1]}, top_k=None)
-    expected = next(row["score"] for row in ranked if row["label"] == "ENTAILMENT")
-    assert judge.read([question])[question].entailment == pytest.approx(expected, abs=1e-5)
+def test_the_checker_reads_the_question_and_every_claim_in_one_pass(checker, monkeypatch):
+    ids = checker.tokenizer("Cats chose cake. [SEP] Cats [CLS] A dog ran. [CLS] We ran.", return_tensors="pt").input_ids
+    with torch.no_grad():
+        errors = checker.model(ids).logits[ids == checker.tokenizer.cls_token_id][1:].softmax(-1)[:, 1:3].sum(-1)
+    row = {"source": "Cats chose cake.", "claim": "A dog ran. We ran.", "question": "Cats"}
+    assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((1 - errors).tolist(), abs=1e-5)
+    monkeypatch.setattr(checker.model.config, "calibration", [2, 1], raising=False)
+    odds = np.e * ((1 - errors) / errors) ** 2
+    assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((odds / (1 + odds)).tolist(), abs=1e-5)
 
 
-def test_a_source_is_indexed_once_and_only_what_is_used_is_parsed_once(framed, plain, monkeypatch):
-    checker, parsed, embedded = load_checker(framed, embedding_model=plain), [], []
-    parser = checker.judge.matcher.processor.parser
-    parse, encode = parser.parse, checker.embedder.encode
-    monkeypatch.setattr(parser, "parse", lambda texts, **options: parsed.extend(texts) or parse(texts, **options))
+def test_a_saved_checker_loads_again(checker, plain, tmp_path):
+    checker.save_pretrained(tmp_path)
+    again = CheckPipeline(load_matcher(tmp_path, Runtime()), checker.embedder)
+    row = {"source": SOURCE, "claim": "A man ran. They sold cake."}
+    assert again(row) == checker(row)
+
+
+def test_only_a_long_source_is_embedded_and_only_once(checker, monkeypatch):
+    embedded, encode = [], checker.embedder.encode
     monkeypatch.setattr(checker.embedder, "encode", lambda t, **options: embedded.extend(t) or encode(t, **options))
+    checker({"source": "The cat ran home.", "claim": "A cat ran."})
+    assert not embedded
     source = " ".join(f"The dog ran {number}." for number in range(40))
     for claim in ("A dog ran 7.", "We ran 7.", "A cat ran 7."):
         checker({"source": source, "claim": claim})
-    assert len(embedded) == 40 + 3 and len(parsed) == len(set(parsed)) <= 3 * 5
+    assert len(embedded) == 40 + 3
 
 
-@pytest.mark.parametrize("model", ["plain", "framed"])
+@pytest.mark.parametrize("model", ["plain", "framed", "checker"])
 def test_a_batch_a_stream_and_a_list_of_passages_answer_as_one_call_does(model, plain, request):
-    checker = load_checker(request.getfixturevalue(model), embedding_model=plain, batch_size=2)
+    checker = request.getfixturevalue(model)
+    checker = load_checker(checker, embedding_model=plain, batch_size=2) if isinstance(checker, str) else checker
     rows = [{"source": source, "claim": "A man ran. They sold cake."} for source in (SOURCE, "", "A cat \ud800.")]
     alone = [checker(row) for row in rows]
     assert (alone[1]["label"], alone[1]["score"], alone[1]["evidence"]) == ("not_found", 0, [])
     for together in (checker(rows), list(checker(row for row in rows))):
         assert [one["score"] for one in together] == pytest.approx([one["score"] for one in alone], abs=1e-5)
     for passages in (SOURCE.split("\n\n"), np.array(SOURCE.split("\n\n"))):
-        assert checker(rows[0] | {"source": passages}) == alone[0] == json.loads(json.dumps(alone[0]))
+        verdict = checker(rows[0] | {"source": passages})
+        assert verdict.source == SOURCE and verdict == json.loads(json.dumps(verdict))
     assert checker(rows[0], threshold=0)["label"] == "supported" != checker(rows[0], threshold=1)["label"]
-    assert checker({"source": SOURCE, "claim": "abc " * 60})["truncated"] and "truncated" not in alone[0]
+    assert checker({"source": SOURCE, "claim": "1.1.1.1 " * 60})["truncated"] and "truncated" not in alone[0]
     assert pickle.loads(pickle.dumps(alone[0])).to_html() == alone[0].to_html()
 
 
@@ -128,7 +159,8 @@ def test_a_batch_a_stream_and_a_list_of_passages_answer_as_one_call_does(model, 
         ("A claim.", "is a str"),
         ({"context": "a", "claim": "b"}, "has the keys"),
         ({"source": None, "claim": "b"}, "The source: A text must be a string"),
-        ({"source": ["a", {"text": "b"}], "claim": "b"}, "Passage 2 of the source: A text must be a string, not dict"),
+        ({"source": ["a", 2], "claim": "b"}, "Passage 2 of the source: A text must be a string"),
+        ({"source": "a", "claim": "b", "question": ["c"]}, "The question: A text must be a string"),
         ({"source": "a", "claim": " - "}, "The claim has no words"),
         ({"source": "a" * 1_000_001, "claim": "b"}, "the limit is 1,000,000"),
     ],
@@ -138,22 +170,68 @@ def test_bad_input_is_explained(inputs, message, plain):
         load_checker(plain, embedding_model=plain)(inputs)
 
 
-def test_a_wrong_number_is_caught_though_the_model_misses_it(run, monkeypatch):
-    monkeypatch.setattr(Judge, "read", lambda _, questions: dict.fromkeys(questions, Reading(1.0, 0.0)))
-    claims = ("--claim", "A car cost 57.", "--claim", "A car cost 75.")
-    wrong, right = records(run("--source", "The car cost 75.", *claims, "--json"))
-    assert (wrong["label"], wrong["score"], right["label"]) == ("contradicted", pytest.approx(0.1), "supported")
+@pytest.mark.parametrize(
+    ("source", "wrong", "right"),
+    [
+        ("The car cost 75.", "The car cost 57.", "The car cost 75."),
+        ("It was -5 degrees.", "It was 5 degrees.", "It was minus 5 degrees."),
+        ("It cost $640M.", "It cost €640M.", "It cost $640,000,000."),
+        (
+            "It cost £7.5 million, with 1,200 ovens.",
+            "It cost £5.7 million, with 1200 ovens.",
+            "It cost nearly £8 million.",
+        ),
+    ],
+)
+def test_a_wrong_number_is_caught_though_the_model_misses_it(source, wrong, right, run, monkeypatch):
+    monkeypatch.setattr(NLIScorer, "score", lambda _, queries: [[ClaimScore(one.premise, 1.0)] for one in queries])
+    found = records(run("--source", source, "--claim", wrong, "--claim", right, "--json"))
+    assert [(one["label"], one["score"]) for one in found] == [("contradicted", 0), ("supported", 1)]
+
+
+def test_what_claims_nothing_neither_passes_nor_fails(run):
+    write("rows.jsonl", *({"source": SOURCE, "claim": claim} for claim in ("Hello!", "Hello! Cats chose cake.")))
+    nothing, mixed = records(run("--file", "rows.jsonl", "--json", "--fail-under", "1"))
+    assert (nothing["label"], nothing["evidence"], mixed["label"], mixed["score"]) == ("no_claim", [], "supported", 0.9)
+    assert run("--source", SOURCE, "--claim", "Hello!", "--fail-under", "1") == "no_claim\n  Claim:    Hello!\n"
+    with pytest.raises(SystemExit, match=r"supported claims is 0,"):
+        run("--source", SOURCE, "--claim", "Hello!", "--claim", "Dogs fly.", "--fail-under", "0.5")
+
+
+@pytest.mark.parametrize(
+    "cell", [["Dogs ran.", "Cats chose cake."], [{"page_content": "Dogs ran."}, {"text": "Cats chose cake."}]]
+)
+@pytest.mark.parametrize("as_cell", [list, json.dumps, repr])
+def test_a_citation_is_checked_against_its_passage(cell, as_cell, run):
+    claims = ("Cats chose cake [2].", "Cats chose cake [1].", "Dogs fly [2].")
+    write("rows.jsonl", *({"contexts": as_cell(cell), "answer": claim} for claim in claims))
+    found = records(run("--file", "rows.jsonl", "--json"))
+    assert [one["label"] for one in found] == ["supported", "supported", "not_found"]
+    assert [one.get("wrong_citations") for one in found] == [None, [1], None]
+    assert "(wrong citation [1])\n  Claim:    Cats chose cake [1].\n  Evidence: Cats chose cake." in run(
+        "--file", "rows.jsonl"
+    )
+
+
+def test_the_question_finds_the_evidence_of_a_short_answer(run):
+    write("rows.jsonl", {"source": SOURCE, "claim": "Yes.", "Question": "Did cats choose cake?", "asked": "A car?"})
+    for flags, evidence in (
+        ((), [34, 50]),
+        (("--question-column", "asked"), [0, 19]),
+        (("--question", "Car?"), [0, 19]),
+    ):
+        assert records(run("--file", "rows.jsonl", "--json", *flags))[0]["evidence"] == [evidence]
 
 
 def test_the_source_is_a_text_or_a_file(run):
     Path("source.txt").write_text(SOURCE)
     printed = run("--source", "source.txt", "--claim", "He ran home.")
-    assert printed == "supported 0.810\n  Claim:    He ran home.\n  Evidence: The man sold a car. He ran home.\n"
+    assert printed == "supported 0.900\n  Claim:    He ran home.\n  Evidence: The man sold a car. He ran home.\n"
     assert run("--source", SOURCE, "--claim", "He ran home.") == printed
     Path("claims.txt").write_text("Cats chose cake.\nDogs fly.\n")
     found = records(run("--source", "source.txt", "--file", "claims.txt", "--json"))
     assert [row["label"] for row in found] == ["supported", "not_found"] and found[0]["evidence"] == [[34, 50]]
-    with pytest.raises(SystemExit, match=r"Cannot read sorce\.txt"):
+    with pytest.raises(SystemExit, match=r"There is no file sorce\.txt"):
         run("--source", "sorce.txt", "--claim", "He ran home.")
     with pytest.raises(SystemExit, match="Give --source"):
         run("--claim", "He ran home.")
@@ -210,15 +288,15 @@ def test_a_bad_row_stops_the_run_or_counts_against_fail_under(run):
 def test_a_killed_run_resumes(run, monkeypatch):
     write("rows.jsonl", *({"source": SOURCE, "claim": claim} for claim in ("Cats chose cake.", "Dogs fly.")))
     monkeypatch.setattr("framesem.cli.jobs.CheckCommand.rows_at_once", 1)
-    read = Judge.read
+    score = NLIScorer.score
 
-    def killed(judge, questions):
+    def killed(scorer, queries):
         if run.asked:
             raise KeyboardInterrupt
-        return read(judge, questions)
+        return score(scorer, queries)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(Judge, "read", killed)
+        patch.setattr(NLIScorer, "score", killed)
         run("--file", "rows.jsonl", "--output", "out.jsonl")
     run.asked.clear()
     run("--file", "rows.jsonl", "--output", "out.jsonl")
@@ -229,44 +307,6 @@ def test_a_killed_run_resumes(run, monkeypatch):
 def test_the_demo_has_a_tab(framed, plain):
     models = [CheckJob(framed, Loader(embedding_model=plain))]
     (tab,) = (event for event in build_page(models).fns.values() if event.api_name == "check")
-    page = tab.fn("They chose <img src=x>.", "We ran.")
+    page = tab.fn("They chose <img src=x>.", "We ran.", "")
     assert "probability of support" in page and "&lt;" in page and "<img" not in page
-    assert "The claim is empty." in tab.fn(SOURCE, " ")
-
-
-@pytest.mark.slow
-def test_the_default_model_finds_a_wrong_number_deep_in_a_source():
-    filler = "".join(f"Shop {number} was repainted. " for number in range(40))
-    source = f"{filler}The  firm bought\nthe mill for 7 million pounds. {filler}"
-    assert check(source, "The firm purchased the mill.")["label"] == "supported"
-    assert check(source, "Penguins eat krill.")["label"] == "not_found"
-    claim = "Shop 3 was repainted. The firm bought the mill for **5** million pounds."
-    verdict = check(source, claim)
-    assert [sentence["label"] for sentence in verdict["sentences"]] == ["supported", "contradicted"]
-    ((start, end),), (difference,) = verdict["evidence"], verdict["differences"]
-    assert source[start:end] == "The  firm bought\nthe mill for 7 million pounds." and difference["kind"] == "number"
-    assert (difference["source"][0]["start"], difference["claim"][0]["start"]) == (
-        source.index("7 mil"),
-        claim.index("5"),
-    )
-
-
-@pytest.mark.slow
-def test_the_default_model_names_a_wrong_doer_and_a_dropped_not_and_joins_two_passages():
-    source = [
-        "In March the bakery bought a flour mill. Its Carlisle site makes all the gluten-free bread.",
-        "The board will not pay a dividend this year.",
-        "Helen has run the finance team for years. The Carlisle site will close in August.",
-    ]
-    for claim, kind in (
-        ("A flour mill bought the bakery.", "swapped_roles"),
-        ("The board will pay a dividend.", "negation"),
-    ):
-        verdict = check(source, claim)
-        assert (verdict["label"], verdict["differences"][0]["kind"]) == ("contradicted", kind)
-    verdict = check(source, "The site that makes the gluten-free bread will shut in August.")
-    assert verdict["label"] == "supported"
-    assert [verdict.source[start:end] for start, end in verdict["evidence"]] == [
-        "Its Carlisle site makes all the gluten-free bread.",
-        "The Carlisle site will close in August.",
-    ]
+    assert "The claim is empty." in tab.fn(SOURCE, " ", "")

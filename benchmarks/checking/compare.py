@@ -1,0 +1,175 @@
+"""Every figure of docs/check.md: the check beside an earlier release and beside untrained NLI models.
+
+git worktree add ../release COMMIT
+python -m benchmarks.checking.compare DATA_FOLDER --release ../release --half report --workers 4
+OMP_NUM_THREADS=1 python -m benchmarks.checking.compare DATA_FOLDER --release ../release --time
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, zip_longest
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.checking.answer_sets import Row, bump, grounding, labelled_answers, labelled_claims, ragtruth
+from benchmarks.measuring import print_table
+
+_MODELS = ("checker", "cross-encoder/nli-deberta-v3-base", "fmsr-nli", "cross-encoder/nli-deberta-v3-xsmall")
+_TIMED_ANSWERS, _LONG_SOURCE_WORDS, _RESAMPLES = 20, 10_000, 1000
+# For each kind of error in the model-labelled claims, the differences that name it rightly.
+_NAMES = {
+    "name": {"name"},
+    "negation": {"negation"},
+    "number": {"number"},
+    "wrong_direction": {"swapped_roles", "opposite"},
+    "wrong_doer": {"swapped_roles", "name"},
+}
+
+
+class System(NamedTuple):
+    """A checkout of framesem, and the model to load there. With no model, it is that checkout's default."""
+
+    checkout: Path
+    model: tuple[str, ...] = ()
+
+    def run(self, rows: Sequence[Row], *, fast: bool, one_by_one: bool = False) -> dict[str, Any]:
+        inputs = [{name: row.get(name) for name in ("source", "claim", "question")} for row in rows]
+        job = {"model": self.model, "options": {"fast": fast}, "rows": inputs, "one_by_one": one_by_one}
+        path = os.pathsep.join([str(self.checkout), os.environ.get("PYTHONPATH", "")])
+        command = [sys.executable, str(Path(__file__).with_name("run_check.py"))]
+        printed = subprocess.check_output(
+            command, input=json.dumps(job).encode(), env=os.environ | {"PYTHONPATH": path}
+        )
+        return json.loads(printed)
+
+
+def main() -> None:
+    flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("--release", type=Path, help="a checkout of the release to compare with")
+    flags.add_argument("--models", nargs="*", default=_MODELS, metavar="MODEL")
+    flags.add_argument("--half", choices=["dev", "report"], default="dev")
+    flags.add_argument("--sets", nargs="+", help="only the sets of these names")
+    flags.add_argument("--fast", action="store_true")
+    flags.add_argument("--workers", type=int, default=1, help="processes for each system")
+    flags.add_argument("--time", action="store_true", help="measure the time with --fast, and not the accuracy")
+    flags.add_argument("--verdicts", type=Path, metavar="FILE", help="also write every verdict, as JSON")
+    arguments = flags.parse_args()
+    systems = {f"`{model}`": System(Path(__file__).parents[2], (model,)) for model in arguments.models}
+    systems |= {"The release": System(arguments.release.resolve())} if arguments.release else {}
+    if arguments.time:
+        print_table(["CPU seconds an answer", *systems], _times(arguments.data, systems), digits=2)
+        return
+    sets = {name: rows for name, rows in _sets(arguments.data, arguments.half) if name in (arguments.sets or [name])}
+    rows = list(chain(*sets.values()))
+    with ThreadPoolExecutor(len(systems) if arguments.workers > 1 else 1) as pool:
+        verdicts = list(pool.map(lambda system: _verdicts(system, rows, arguments), systems.values()))
+    if arguments.verdicts:
+        arguments.verdicts.write_text(json.dumps(dict(zip(systems, verdicts, strict=True))))
+    table, remaining = [], list(map(iter, verdicts))
+    for name, own in sets.items():
+        figures = [dict(_figures(name, [row | {"verdict": next(left)} for row in own])) for left in remaining]
+        table += [[f"{name} ({len(own):,})", figure, *(one[figure] for one in figures)] for figure in figures[0]]
+    print_table(["Set", "Percent", *systems], table)
+
+
+def _sets(data: Path, half: str) -> Iterator[tuple[str, list[Row]]]:
+    yield "ragtruth", ragtruth(data, half)
+    # These two have no dev half: nothing is chosen on them.
+    yield from ((name, grounding(data, name)) for name in ("mtrag", "summedits") if half == "report")
+    yield "bump", bump(data, half)
+    yield "answers", labelled_answers(half)
+    yield "claims", labelled_claims(half)
+    yield "buried_claims", _buried(labelled_claims(half), bump(data, half), _LONG_SOURCE_WORDS)
+
+
+def _buried(claims: list[Row], articles: list[Row], words: int) -> list[Row]:
+    """Give all the claims one source: their own, which are on like topics, spread among news articles."""
+    own, news = (list(dict.fromkeys(row["source"] for row in rows)) for rows in (claims, articles))
+    while sum(len(text.split()) for text in own + news) > words and news:
+        news.pop()
+    source = "\n\n".join(filter(None, chain.from_iterable(zip_longest(own, news))))
+    return [claim | {"source": source} for claim in claims]
+
+
+def _verdicts(system: System, rows: list[Row], arguments: argparse.Namespace) -> list[Row]:
+    """Rows go to the workers in runs, since neighbours share their source."""
+    runs = [range(start, min(start + 32, len(rows))) for start in range(0, len(rows), 32)]
+    shares = list(filter(None, (list(chain(*runs[first :: arguments.workers])) for first in range(arguments.workers))))
+    with ThreadPoolExecutor(arguments.workers) as pool:
+        results = pool.map(lambda share: system.run([rows[place] for place in share], fast=arguments.fast), shares)
+        verdicts = dict(zip(chain(*shares), chain(*(result["verdicts"] for result in results)), strict=True))
+    return [verdicts[place] for place in range(len(rows))]
+
+
+def _figures(name: str, rows: list[Row]) -> Iterator[tuple[str, float | str]]:
+    faithful, scores = np.array([row["faithful"] for row in rows]), np.array([row["verdict"]["score"] for row in rows])
+    is_right = faithful == np.array([row["verdict"]["label"] in ("supported", "no_claim") for row in rows])
+    if name.endswith("claims"):
+        yield "Rightly supported or not", 100 * is_right.mean()
+        yield "The evidence holds what decides", 100 * fmean(_holds_deciding(row) for row in rows if row["deciding"])
+    if name == "claims":
+        yield "The right label of three", 100 * fmean(row["label"] == row["verdict"]["label"] for row in rows)
+        yield "A difference names the error", 100 * fmean(_names_error(row) for row in rows if row["kind"] in _NAMES)
+    if name.endswith("claims"):
+        return
+    yield "ROC AUC", 100 * roc_auc_score(faithful, scores)
+    low, high = np.percentile([_balanced(faithful[some], is_right[some]) for some in _resamples(rows)], [2.5, 97.5])
+    yield "Balanced accuracy (95% interval)", f"{_balanced(faithful, is_right):.1f} ({low:.0f} to {high:.0f})"
+    yield "Faithful ones that pass", 100 * is_right[faithful].mean()
+    yield "Errors that are caught", 100 * is_right[~faithful].mean()
+    if name == "ragtruth":
+        words = np.array([len(row["claim"].split()) for row in rows])
+        is_long = words > np.median(words[faithful])
+        yield "Faithful ones that pass, shorter half", 100 * is_right[faithful & ~is_long].mean()
+        yield "Faithful ones that pass, longer half", 100 * is_right[faithful & is_long].mean()
+
+
+def _balanced(faithful: np.ndarray, is_right: np.ndarray) -> float:
+    return 50 * (is_right[faithful].mean() + is_right[~faithful].mean())
+
+
+def _resamples(rows: list[Row]) -> Iterator[np.ndarray]:
+    """Yield bootstrap samples of the rows. Rows of one source are drawn together."""
+    sources = np.array([hash(str(row["source"])) for row in rows])
+    groups = [np.flatnonzero(sources == source) for source in dict.fromkeys(sources)]
+    for draw in np.random.default_rng(0).integers(len(groups), size=(_RESAMPLES, len(groups))):
+        yield np.concatenate([groups[index] for index in draw])
+
+
+def _holds_deciding(row: Row) -> bool:
+    evidence = " ".join(row["source"][start:end] for start, end in row["verdict"]["evidence"])
+    return all(sentence in evidence for sentence in row["deciding"])
+
+
+def _names_error(row: Row) -> bool:
+    return any(found["kind"] in _NAMES[row["kind"]] for found in row["verdict"]["differences"])
+
+
+def _times(data: Path, systems: dict[str, System]) -> Iterator[list[Any]]:
+    """Time real answers of about 100 words, each on a new source of about 500; and single claims on a long source."""
+    answers = {
+        row["source"]: row
+        for row in grounding(data, "ragtruth-dev") + grounding(data, "mtrag")
+        if 425 <= len(row["source"].split()) <= 575 and 80 <= len(row["claim"].split()) <= 120
+    }
+    claims = labelled_claims("dev")
+    for name, rows in (
+        ("100 words, on a source of 500", list(answers.values())),
+        ("One sentence, on a source of 10,000 words", _buried(claims, bump(data, "dev"), _LONG_SOURCE_WORDS)),
+    ):
+        rows = rows[:_TIMED_ANSWERS]
+        yield [name, *(one.run(rows, fast=True, one_by_one=True)["seconds"] / len(rows) for one in systems.values())]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+"""The labels of `check` and of its model. This imports nothing slow."""
+
+from collections.abc import Mapping
+from typing import Any
+
+DEFAULT_MODEL = "fmsr-nli"
+SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM = "supported", "contradicted", "not_found", "no_claim"
+# What the model says of a token. A claim is "disputed" if the source both supports and contradicts it.
+LABELS = (SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM, "disputed")
+
+
+def is_checker(config: Mapping[str, Any]) -> bool:
+    """Whether a config is that of a model that was trained for `check`."""
+    return tuple(config.get("id2label", {}).values()) == LABELS

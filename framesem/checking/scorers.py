@@ -1,0 +1,183 @@
+"""Score claims against premises: with the bundled checker, or with any NLI model."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from frame_parsing.records import Span
+from frame_parsing.text.quantities import respell
+from framesem.checking.labels import CONTRADICTED, LABELS, NOT_FOUND, is_checker
+from framesem.checking.queries import EncodedClaim, EncodedQuery, Query, QueryEncoder, search_text
+from framesem.checking.retrieval import Premise, SourceIndex, premise_text, terms
+from framesem.checking.sentences import Sentence
+from modeling_frames.backbones import longest_input
+from modeling_frames.errors import InputError
+from modeling_frames.label_names import label_key
+from processors.tokenizing import TOKENIZER_LOCK, encodable
+from processors.unknown_tokens import is_unreadable
+
+_ENTAILMENT = {"entailment", "entailed", "entails", "entail", "supported", "supports", "support"}
+_CONTRADICTION = {"contradiction", "contradicted", "contradicts", "contradict", "refuted", "refutes"}
+# On a CPU, larger batches are no faster. Attention's memory grows with the square of an input's length.
+_TOKENS_AT_ONCE = {"cpu": 1024, "other": 16_384}
+_PAIRS_AT_ONCE = 32
+
+
+class Matcher(NamedTuple):
+    """A model with what prepares its input. A transformers pipeline has the same three attributes."""
+
+    model: Any
+    tokenizer: Any
+    processor: Any = None
+
+
+class ClaimScore(NamedTuple):
+    """What a model says of one claim, given one premise.
+
+    Attributes:
+        support: The probability that the claim says nothing that the premise does not support.
+        is_denied: Whether a lack of support is a contradiction, rather than silence.
+        dispute: The probability that the premise both supports and contradicts the claim.
+        unsupported: The tokens that lack support, as spans of the answer.
+    """
+
+    premise: Premise
+    support: float
+    is_denied: bool = False
+    is_claim: bool = True
+    dispute: float = 0.0
+    unsupported: tuple[Span, ...] = ()
+    truncated: bool = False
+    unreadable: bool = False
+
+
+class CheckerScorer:
+    """A token classifier that was trained for this job. It reads a long premise and several claims in one pass."""
+
+    def __init__(self, matcher: Matcher) -> None:
+        self._model, config = matcher.model, matcher.model.config
+        self.encoder = QueryEncoder(matcher.tokenizer, config.premise_tokens, config.claim_tokens)
+        # In a shorter source about half fits the premise, and the claims' words find that half.
+        self.embeds_from_characters = 8 * config.premise_tokens
+
+    def queries(
+        self, index: SourceIndex, claims: Sequence[Sentence], question: str, among: Premise | None = None
+    ) -> list[Query]:
+        return list(self.encoder.queries(index, claims, question, among))
+
+    def score(self, queries: Sequence[Query]) -> list[list[ClaimScore]]:
+        """Return, for each query, the score of each of its claims."""
+        encoded = list(map(self.encoder.encode, queries))
+        probabilities = dict(self._probabilities(encoded))
+        return [
+            [
+                self._score(query.premise, *claim, probabilities[place])
+                for claim in zip(query.claims, one.claims, strict=True)
+            ]
+            for place, (query, one) in enumerate(zip(queries, encoded, strict=True))
+        ]
+
+    def _probabilities(self, encoded: Sequence[EncodedQuery]) -> Iterator[tuple[int, Tensor]]:
+        """Yield each query's place, and the probabilities of its tokens' labels. The longest go first."""
+        left = sorted(range(len(encoded)), key=lambda place: -len(encoded[place].input_ids))
+        most = _TOKENS_AT_ONCE.get(self._model.device.type, _TOKENS_AT_ONCE["other"])
+        while left:
+            size = max(most // len(encoded[left[0]].input_ids), 1)
+            batch, left = left[:size], left[size:]
+            rows = [torch.tensor(encoded[place].input_ids) for place in batch]
+            ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(self._model.device)
+            logits = self._model(input_ids=ids.clamp(min=0), attention_mask=(ids >= 0).long()).logits
+            yield from zip(batch, logits.double().softmax(-1).cpu(), strict=True)
+
+    def _score(self, premise: Premise, claim: Sentence, encoded: EncodedClaim, probabilities: Tensor) -> ClaimScore:
+        _, contradicted, not_found, no_claim, disputed = probabilities[encoded.marker].tolist()
+        errors = probabilities[:, LABELS.index(CONTRADICTED)] + probabilities[:, LABELS.index(NOT_FOUND)]
+        slope, intercept = getattr(self._model.config, "calibration", (1, 0))
+        word_errors = errors[list(encoded.words)].tolist()
+        # A claim that fails always has its most doubtful words marked.
+        least = max(word_errors, default=0) / 2
+        return ClaimScore(
+            premise,
+            support=(intercept - slope * errors[encoded.marker].logit(1e-9)).sigmoid().item(),
+            is_denied=contradicted > not_found,
+            is_claim=no_claim < 0.5,
+            dispute=disputed,
+            unsupported=tuple(
+                span for span, error in zip(encoded.words.values(), word_errors, strict=True) if error >= least
+            ),
+            truncated=encoded.is_truncated,
+            unreadable=not claim.body.isascii() and self._is_unreadable(premise, claim),
+        )
+
+    def _is_unreadable(self, premise: Premise, claim: Sentence) -> bool:
+        return is_unreadable(premise_text(premise), claim.text, self.encoder.tokenizer, self.encoder.premise_tokens)
+
+
+class NLIScorer:
+    """A classifier of pairs, FMSR or a plain cross-encoder, whose labels are known by their names."""
+
+    embeds_from_characters = 0
+
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher, labels = matcher, matcher.model.config.id2label
+        self._entailment, self._contradiction = (
+            next((index for index, label in labels.items() if label_key(label) in names), None)
+            for names in (_ENTAILMENT, _CONTRADICTION)
+        )
+        if len(labels) < 2 or self._entailment is None:
+            found = list(labels.values())
+            raise InputError(f"Checking needs an NLI model, with a label named entailment. This one has {found}.")
+        config, processor = matcher.model.config, matcher.processor
+        self._limit = (
+            processor.max_length if processor else min(matcher.tokenizer.model_max_length, longest_input(config))
+        )
+
+    def queries(
+        self, index: SourceIndex, claims: Sequence[Sentence], question: str, among: Premise | None = None
+    ) -> list[Query]:
+        """Each claim gets short premises, since every sentence that does not bear on it makes the model less sure."""
+        queries = []
+        for position, claim in enumerate(claims):
+            wanted = search_text(claims, position, question)
+            premises = [index.evidence(wanted, among), *((one,) for one in index.closest(wanted, 2, among))]
+            queries += [Query(premise, (claim,)) for premise in dict.fromkeys(premises)]
+        return queries
+
+    def score(self, queries: Sequence[Query]) -> list[list[ClaimScore]]:
+        """Return, for each query, the score of its one claim."""
+        ordered = sorted(queries, key=lambda query: sum(len(one.text) for one in query.premise + query.claims))
+        batches = (ordered[start : start + _PAIRS_AT_ONCE] for start in range(0, len(ordered), _PAIRS_AT_ONCE))
+        scores = dict(zip(ordered, (score for batch in batches for score in self._scores(batch)), strict=True))
+        return [[scores[query]] for query in queries]
+
+    def _scores(self, queries: Sequence[Query]) -> Iterator[ClaimScore]:
+        model, tokenizer = self._matcher.model, self._matcher.tokenizer
+        premises = [encodable(premise_text(query.premise).replace(" ¶", "")) for query in queries]
+        claims = [
+            respell(encodable(query.claims[0].text), like=premise).text
+            for query, premise in zip(queries, premises, strict=True)
+        ]
+        with TOKENIZER_LOCK:
+            lengths = list(map(len, tokenizer(premises, claims, verbose=False)["input_ids"]))
+            options = {"padding": True, "truncation": True, "max_length": self._limit, "return_tensors": "pt"}
+            inputs = (self._matcher.processor or tokenizer)(text=premises, text_pair=claims, **options)
+        probabilities = model(**inputs.to(model.device)).logits.float().softmax(-1).tolist()
+        for query, premise, claim, length, row in zip(queries, premises, claims, lengths, probabilities, strict=True):
+            support = row[self._entailment]
+            is_denied = self._contradiction is not None and row[self._contradiction] > (1 - support) / 2
+            yield ClaimScore(
+                query.premise,
+                support,
+                # NLI models take a sentence on another topic for a contradiction.
+                is_denied=is_denied and not terms(premise).isdisjoint(terms(claim)),
+                is_claim=not query.claims[0].introduces,
+                truncated=length > self._limit,
+                unreadable=is_unreadable(premise, claim, tokenizer, self._limit),
+            )
+
+
+def scorer_for(matcher: Matcher) -> CheckerScorer | NLIScorer:
+    return CheckerScorer(matcher) if is_checker(matcher.model.config.to_dict()) else NLIScorer(matcher)
