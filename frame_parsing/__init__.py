@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from frame_parsing.frame_parser import FrameParser as FrameParser
     from frame_parsing.records import Argument as Argument
     from frame_parsing.records import Element as Element
+    from frame_parsing.records import Entity as Entity
     from frame_parsing.records import Event as Event
     from frame_parsing.records import Frame as Frame
     from frame_parsing.records import Word as Word
@@ -21,6 +22,6 @@ __all__, __getattr__ = lazy_names(
         "frame_parsing.annotation.annotation": ["Annotation"],
         "frame_parsing.formats.annotation_files": ["read_annotations", "write_annotations"],
         "frame_parsing.frame_parser": ["FrameParser"],
-        "frame_parsing.records": ["Argument", "Element", "Event", "Frame", "Word"],
+        "frame_parsing.records": ["Argument", "Element", "Entity", "Event", "Frame", "Word"],
     },
 )

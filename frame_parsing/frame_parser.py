@@ -22,7 +22,7 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import load_parser, save_loader, save_parser
-from frame_parsing.records import FRAMES_AND_SYNTAX, LAYERS
+from frame_parsing.records import FRAMES_AND_SYNTAX, SENTENCE_LAYERS
 from frame_parsing.text.limits import check_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
@@ -104,7 +104,7 @@ class FrameParser(PushToHubMixin):
     @property
     def layers(self) -> tuple[str, ...]:
         """The layers that this parser can find."""
-        return LAYERS if self.events else FRAMES_AND_SYNTAX
+        return SENTENCE_LAYERS if self.events else FRAMES_AND_SYNTAX
 
     @overload
     def parse(  # type: ignore[overload-overlap]

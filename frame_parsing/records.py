@@ -9,8 +9,10 @@ from typing import Any
 Span = tuple[int, int]
 _START, _END = itemgetter(0), itemgetter(1)
 
-LAYERS = ("frames", "syntax", "events")
 FRAMES_AND_SYNTAX = ("frames", "syntax")
+# The layers that are found a sentence at a time. Entities take the whole text.
+SENTENCE_LAYERS = (*FRAMES_AND_SYNTAX, "events")
+LAYERS = (*SENTENCE_LAYERS, "entities")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +110,18 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Entity:
+    """A person or thing that the text mentions at least twice.
+
+    `mentions` are its noun phrases and pronouns, in order and without their relative clauses. `name` is the most
+    informative of them, without titles or ages.
+    """
+
+    name: str
+    mentions: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class AnnotationFields:
     """The fields of an `Annotation`. The drawings take this base class, since `Annotation` imports them."""
 
@@ -118,6 +132,7 @@ class AnnotationFields:
     events: tuple[Event, ...] = ()
     # Those that were looked for, which tells a text with no events from one that was not parsed for them.
     layers: tuple[str, ...] = field(default=FRAMES_AND_SYNTAX, compare=False)
+    entities: tuple[Entity, ...] = ()
 
 
 def spanned_text(text: str, spans: tuple[Span, ...]) -> str:

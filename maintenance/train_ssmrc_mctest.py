@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from frame_parsing import FrameParser
-from frame_parsing.records import LAYERS
+from frame_parsing.records import SENTENCE_LAYERS
 from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
 from framesem.training.common.annotations import annotator
@@ -30,7 +30,7 @@ BATCH, SORTED_TOGETHER = 4, 64
 def curriculum(mctest: list[QuestionRow], race: Path, dream: Path) -> list[QuestionRow]:
     """Half of the synthetic questions come in the second stage, so that they are not forgotten."""
     rng, stories = random.Random(0), list(dict.fromkeys(row.passage for row in mctest))
-    annotate = annotator(stories, FrameParser.from_pretrained(), DiskCache(), layers=LAYERS)
+    annotate = annotator(stories, FrameParser.from_pretrained(), DiskCache(), layers=SENTENCE_LAYERS)
     synthetic = list(question_rows(map(annotate, stories), held_out=False))
     others = [*rng.sample(list(read_questions(race)), FROM_RACE), *rng.sample(list(read_questions(dream)), FROM_DREAM)]
     return list(chain(*batches(others + synthetic[::2], rng), *batches(mctest + synthetic[1::2], rng)))

@@ -14,7 +14,7 @@ from transformers import AutoConfig, BatchFeature, PreTrainedTokenizerBase, Proc
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.parser_storage import PARSER_FOLDER, save_parser
-from frame_parsing.records import FRAMES_AND_SYNTAX, LAYERS
+from frame_parsing.records import FRAMES_AND_SYNTAX, SENTENCE_LAYERS
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import fetch, hub_options_in, load_tokenizer, quiet_loading
@@ -85,7 +85,7 @@ class FrameProcessor(ProcessorMixin):
 
     @events.setter
     def events(self, wanted: bool) -> None:
-        self._cache = AnnotationCache(self.parser, LAYERS if wanted else FRAMES_AND_SYNTAX)
+        self._cache = AnnotationCache(self.parser, SENTENCE_LAYERS if wanted else FRAMES_AND_SYNTAX)
 
     @classmethod
     def from_backbone(

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binomtest, permutation_test
 
 from frame_parsing import FrameParser
-from frame_parsing.records import LAYERS
+from frame_parsing.records import SENTENCE_LAYERS
 from framesem.tables.question_files import read_questions
 from framesem.tables.questions import QuestionRow
 from framesem.training.common.annotations import annotator
@@ -39,7 +39,7 @@ def first_questions(file: Path) -> list[QuestionRow]:
 def role_swaps(rows: list[QuestionRow]) -> list[QuestionRow]:
     """Questions made from these rows' passages, with verbs that training has left out."""
     passages = list(dict.fromkeys(row.passage for row in rows))
-    annotate = annotator(passages, FrameParser.from_pretrained(), DiskCache(), layers=LAYERS)
+    annotate = annotator(passages, FrameParser.from_pretrained(), DiskCache(), layers=SENTENCE_LAYERS)
     return list(question_rows(map(annotate, passages), held_out=True))
 
 

@@ -11,7 +11,7 @@ from safetensors.numpy import load
 from torch import Tensor
 
 from frame_parsing import Annotation
-from frame_parsing.records import LAYERS
+from frame_parsing.records import SENTENCE_LAYERS
 from framesem.models.loading import load_reader
 from framesem.tables.questions import QuestionRow
 from framesem.training.common.annotations import annotator
@@ -36,7 +36,7 @@ class Reader:
 
     def annotator(self, rows: list[QuestionRow]) -> Callable[[str], Annotation]:
         texts = (text for row in rows for text in row.texts)
-        return annotator(texts, self.processor.parser, DiskCache(), layers=LAYERS)
+        return annotator(texts, self.processor.parser, DiskCache(), layers=SENTENCE_LAYERS)
 
     @torch.no_grad()
     def logits(self, rows: list[QuestionRow], change: Callable[[Annotation], Annotation] | None = None) -> np.ndarray:

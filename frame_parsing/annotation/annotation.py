@@ -1,4 +1,4 @@
-"""The parse of one text: its sentences, words, syntax, frames and events."""
+"""The parse of one text: its sentences, words, syntax, frames, events and entities."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -61,6 +61,8 @@ class Annotation(AnnotationFields):
             stored["frames"] = [self._frame_to_dict(frame) for frame in self.frames]
         if self.events or "events" in self.layers:
             stored["events"] = [_event_to_dict(event) for event in self.events]
+        if self.entities or "entities" in self.layers:
+            stored["entities"] = [_stored(entity, "name mentions") for entity in self.entities]
         return stored
 
     @classmethod

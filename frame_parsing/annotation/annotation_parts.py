@@ -9,6 +9,7 @@ from frame_parsing.records import (
     FRAMES_AND_SYNTAX,
     LAYERS,
     Element,
+    Entity,
     Event,
     Frame,
     Span,
@@ -27,6 +28,7 @@ def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annot
     words: list[Word] = []
     frames: list[Frame] = []
     events: list[Event] = []
+    entities: list[Entity] = []
     layers: set[str] = set()
     for part, move in parts:
         words_before = len(words)
@@ -34,12 +36,17 @@ def join_parts(text: str, parts: Iterable[tuple[Annotation, MoveSpan]]) -> Annot
         words += (_moved_word(word, move, words_before) for word in part.words)
         frames += (_moved_frame(frame, text, move, words_before) for frame in part.frames)
         events += (_moved_event(event, text, move) for event in part.events)
+        entities += (replace(entity, mentions=tuple(map(move, entity.mentions))) for entity in part.entities)
         layers.update(part.layers)
-    return Annotation(text, tuple(sentences), tuple(words), tuple(frames), tuple(events), _in_order(layers))
+    found = tuple(sentences), tuple(words), tuple(frames), tuple(events)
+    return Annotation(text, *found, _in_order(layers), tuple(entities))
 
 
 def sentence_annotations(annotation: Annotation) -> Iterator[Annotation]:
-    """Yield an annotation of each sentence. One whose words, arcs, frames or events reach outside it is skipped."""
+    """Yield an annotation of each sentence, without entities.
+
+    A sentence whose words, arcs, frames or events reach outside it is skipped.
+    """
     sentence_of = sentence_finder(annotation)
     frames_of: dict[Span, list[Frame]] = {}
     for frame in annotation.frames:
@@ -65,7 +72,7 @@ def sentence_annotations(annotation: Annotation) -> Iterator[Annotation]:
                 tuple(_moved_word(word, move, -indices.start) for word in words),
                 tuple(_moved_frame(frame, text, move, -indices.start) for frame in frames),
                 tuple(_moved_event(event, text, move) for event in events),
-                annotation.layers,
+                _in_order(set(annotation.layers) - {"entities"}),
             )
 
 
@@ -77,7 +84,8 @@ def merge_layers(*, frames: Annotation, syntax: Annotation) -> Annotation:
 
     merged = (replace(frame, elements=tuple(map(with_head, frame.elements))) for frame in frames.frames)
     layers = _in_order({*frames.layers, *syntax.layers})
-    return replace(syntax, frames=tuple(merged), events=frames.events or syntax.events, layers=layers)
+    events, entities = frames.events or syntax.events, frames.entities or syntax.entities
+    return replace(syntax, frames=tuple(merged), events=events, entities=entities, layers=layers)
 
 
 def _in_order(layers: set[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from frame_parsing.records import (
     LAYERS,
     Argument,
     Element,
+    Entity,
     Event,
     Frame,
     Span,
@@ -33,9 +34,11 @@ def read_annotation_fields(stored: object) -> tuple[Any, ...]:
     sentences = _in_order([read_span(span, text, "sentence") for span in read_field(stored, "sentences", LIST, ())])
     words = _read_words(read_field(stored, "words", LIST, ()), text)
     frames = tuple(read_frame(frame, text, len(words)) for frame in read_field(stored, "frames", LIST, ()))
-    events, layers = read_field(stored, "events", LIST, None), read_field(stored, "layers", LIST, FRAMES_AND_SYNTAX)
-    layers = read_layers(layers if events is None else (*layers, "events"))
-    return text, sentences, words, frames, tuple(read_event(event, text) for event in events or ()), layers
+    events = tuple(read_event(event, text) for event in read_field(stored, "events", LIST, ()))
+    entities = tuple(_read_entity(entity, text) for entity in read_field(stored, "entities", LIST, ()))
+    present = [layer for layer in ("events", "entities") if read_field(stored, layer, LIST, None) is not None]
+    layers = read_layers([*read_field(stored, "layers", LIST, FRAMES_AND_SYNTAX), *present])
+    return text, sentences, words, frames, events, layers, entities
 
 
 def read_span(span: object, text: str, what: str) -> Span:
@@ -149,6 +152,13 @@ def read_event(stored: object, text: str) -> Event:
     arguments = sorted(map(argument, read_field(stored, "arguments", LIST, ())), key=lambda one: (one.start, one.end))
     lemma = read_field(stored, "lemma", str, target_text.lower())
     return Event(target, target_text, lemma, arguments=tuple(arguments), **details)
+
+
+def _read_entity(stored: object, text: str) -> Entity:
+    mentions = sorted(read_span(span, text, "mention") for span in read_field(stored, "mentions", LIST))
+    if not mentions:
+        raise InputError("An entity needs at least one [start, end] mention.")
+    return Entity(read_field(stored, "name", str, text[slice(*mentions[0])]), tuple(mentions))
 
 
 def read_layers(names: str | Iterable[str]) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ class TextWithTargets(Input):
 
 class ParseOptions(ParserOptions):
     layers: Annotated[Names, AfterValidator(lambda names: read_layers(" ".join(names).split()))] | None = None
-    """Any of frames, syntax and events. The default is all."""
+    """Any of frames, syntax, events and entities. The default is all."""
 
 
 class StoredAnnotation(Result):
@@ -62,6 +62,7 @@ class StoredAnnotation(Result):
     words: NotRequired[list[dict[str, Any]]]
     frames: NotRequired[list[dict[str, Any]]]
     events: NotRequired[list[dict[str, Any]]]
+    entities: NotRequired[list[dict[str, Any]]]
 
 
 class ParseJob(ParserJob[str | TextWithTargets, ParseOptions, StoredAnnotation]):

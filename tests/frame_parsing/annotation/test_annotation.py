@@ -5,7 +5,7 @@ from hypothesis import given
 
 from annotation_samples import STORED_SAMPLE, annotations, quick
 from frame_parsing.annotation.annotation import RECORD_COLUMNS, Annotation
-from frame_parsing.records import make_element, make_frame, sentence_finder
+from frame_parsing.records import Entity, make_element, make_frame, sentence_finder
 from modeling_frames.errors import InputError
 
 STORED = [json.loads(line) for line in STORED_SAMPLE.read_text(encoding="utf-8").splitlines()]
@@ -90,3 +90,18 @@ def test_targets_elements_and_pieces_are_put_in_the_order_of_the_text():
 def test_an_offset_between_sentences_belongs_to_the_earlier_one():
     sentence_of = sentence_finder(Annotation(" Hi. Go.", ((1, 4), (5, 8))))
     assert [sentence_of(offset)[0] for offset in (0, 1, 4, 5)] == [0, 0, 0, 1]
+
+
+def test_entities_are_stored_only_where_they_were_looked_for():
+    entities = [{"name": "Ann", "mentions": [[0, 3], [9, 12]]}]
+    annotation = Annotation.from_dict({"text": "Ann said she left.", "entities": entities})
+    assert annotation.entities == (Entity("Ann", ((0, 3), (9, 12))),)
+    assert annotation.to_dict()["entities"] == entities
+    assert "entities" in Annotation.from_dict({"text": "Hi", "entities": []}).layers
+    assert all("entities" not in Annotation.from_dict(stored).layers for stored in STORED)
+
+
+@pytest.mark.parametrize(("mentions", "cause"), [([], "at least one"), ([[0, 3], [9, 99]], "outside its text")])
+def test_an_entity_that_does_not_fit_the_text_is_refused(mentions, cause):
+    with pytest.raises(InputError, match=cause):
+        Annotation.from_dict({"text": "Ann said she left.", "entities": [{"mentions": mentions}]})
