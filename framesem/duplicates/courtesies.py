@@ -34,12 +34,14 @@ _CLAUSE = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _TELEPHONE_OR_ADDRESS = re.compile(r"(?:\b(?:tel|phone|mobile|e-?mail)[.:]? *)?(?:[+(]?\d[\d ()-]{8,}|\S+@\S+)", re.I)
-# With no mark to set them off, these are courtesies only in a long text. A short one may ask how to say "thanks".
+# Courtesies with no mark to set them off. After some words they are what is asked about, as in "how to say thanks".
 _UNMARKED = re.compile(
-    r"^(?:hi|hello|hey)(?: there| team| all| guys)? | (?:(?:many )?thanks|thank you|thx|cheers)(?: in advance)?[.!]*$",
+    r"^(?:hi|hello|hey)(?: there| team| all| guys)? |(?<!\bsay)(?<!\bfor)(?<!\b(?:to|of|no|is|or))(?<![:,])"
+    r" (?:(?:many )?thanks|thank you|thx|cheers)(?: in advance)?[.!]*$",
     re.IGNORECASE,
 )
-_LONG_TEXT_WORDS = 14
+# A shorter text may be about the courtesy itself.
+_FEWEST_WORDS = 5
 _NAME_WORDS, _SIGNATURE_WORDS, _EDGE_CHARACTERS = 3, 12, 500
 
 
@@ -54,7 +56,7 @@ def without_courtesies(text: str) -> str:
     clauses = _CLAUSE.findall(text[start:][-_EDGE_CHARACTERS:])
     end = len(text) - sum(map(len, clauses[max(1, _closing_start(clauses)) :]))
     body = text[start:end].rstrip().rstrip(",;-–—").rstrip() if end < len(text) else text[start:]
-    if len(body.split()) >= _LONG_TEXT_WORDS:
+    if len(body.split()) >= _FEWEST_WORDS:
         body = _UNMARKED.sub("", body)
     return body if _WORD.search(body) else text
 

@@ -68,7 +68,8 @@ def test_greetings_and_sign_offs_are_removed(before, after):
         "We got the form. Thank you.\nTopic: Billing",
         "It came. Thanks, but the lid is missing.",
         "It came. Thanks! PLEASE CANCEL",
-        "Hi my card is broken",
+        "how do you say thank you",
+        "what is the French for thanks",
         "Which is better, morning or evening",
     ],
 )
