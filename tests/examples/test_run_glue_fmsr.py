@@ -311,13 +311,13 @@ def test_a_bad_loss_names_its_cause_and_is_never_saved(run, common, tmp_path):
 def test_the_card_comes_from_the_run_and_is_published(run, card, hub, tmp_path):
     labels = {"yes": "<b>yes</b> | [a](b)", "no": "no"}
     rows = write_rows(tmp_path / "*mine*.jsonl", [row | {"label": labels[row["label"]]} for row in ROWS])
-    data = {"train_file": rows, "validation_file": rows, "max_steps": 30}
+    data = {"train_file": rows, "validation_file": rows, "max_steps": 60, "per_device_train_batch_size": 24}
     bare = run("bare", **data | {"max_structures": 0, "max_steps": 1})
     pushing = {
         "push_to_hub": True,
         "hub_model_id": "us/matcher",
         "hub_token": TOKEN,
-        "save_steps": 30,
+        "save_steps": 60,
         "save_strategy": "steps",
     }
     ours = run(**data, **pushing, baseline_dir=tmp_path / "bare", license="mit")
