@@ -1,13 +1,11 @@
-"""Many runs of an example script. Each leaves a small result file, and is not repeated on the same inputs."""
+"""Run an example script, and keep a run's scores so that it is not repeated on the same inputs."""
 
-import argparse
 import hashlib
 import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -17,13 +15,6 @@ RESULTS = Path(__file__).parent / "results"
 _KEPT = ("accuracy", "f1", "matthews_correlation", "pearson", "spearmanr", "samples")
 
 Scores = dict[str, float]
-
-
-def run_flags(description: str | None, results: str) -> argparse.ArgumentParser:
-    flags = argparse.ArgumentParser(description=description, allow_abbrev=False)
-    flags.add_argument("--results", type=Path, default=RESULTS / results, help="gets a folder for each set of inputs")
-    flags.add_argument("--jobs", type=int, default=1, help="runs at a time")
-    return flags
 
 
 def inputs_key(*inputs: object) -> str:
@@ -60,21 +51,6 @@ def train(script: str, recipe: str, *flags: str) -> Scores:
         results = json.loads(Path(folder, "all_results.json").read_text())
     wanted = (name for name in results if any(word in name for word in _KEPT))
     return {name: results[name] for name in wanted if not name.endswith(("_low", "_high", "_per_second"))}
-
-
-def train_each(
-    runs: Mapping[str, Sequence[str]], seeds: Sequence[int], arguments: argparse.Namespace
-) -> dict[str, list[Scores]]:
-    """The scores of each run, for each seed. A run is the arguments of `train`, under its name."""
-    inputs = ([name, script, EXAMPLES / "recipes" / recipe, *flags] for name, (script, recipe, *flags) in runs.items())
-    folder = arguments.results / inputs_key(*(value for run in inputs for value in run))
-
-    def result(name: str, seed: int) -> Scores:
-        return remembered(folder / f"{name}-{seed}.json", train, *runs[name], "--seed", str(seed))
-
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        started = {(name, seed): pool.submit(result, name, seed) for seed in seeds for name in runs}
-    return {name: [started[name, seed].result() for seed in seeds] for name in runs}
 
 
 def mean_and_deviation(results: Sequence[Scores], metric: str, digits: int = 1) -> str:

@@ -16,7 +16,7 @@ import torch
 from sklearn.metrics import roc_auc_score
 from transformers import get_linear_schedule_with_warmup, set_seed
 
-from benchmarks.fmsr_paper.qqp_features import random_spans, shuffled_labels
+from benchmarks.matching.false_structures import random_spans, shuffled_labels
 from benchmarks.matching.frozen_matchers import (
     BACKBONE,
     Batch,

@@ -1,1 +1,0 @@
-"""The FMSR paper's experiments, and our controls."""
