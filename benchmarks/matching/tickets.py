@@ -33,7 +33,7 @@ from framesem.runtime import Runtime
 
 TICKETS = Path(__file__).parents[1] / "model_labelled/tickets.jsonl"
 _THRESHOLDS = [0.001, 0.002, 0.005, 0.01, *(step / 50 for step in range(1, 50)), 0.99, 0.995]
-# Each half has its own courtesies, and some of each are beyond the rules that remove them.
+# Each half has its own courtesies.
 _GREETINGS = {
     "dev": ["Hi.", "Hello team,", "Good morning!", "Dear Sir or Madam,\n\n", "hey", "Hope you're well.", "Quick one:"],
     "held-out": [

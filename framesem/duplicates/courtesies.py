@@ -16,6 +16,7 @@ _PLEASANTRY = (
     r"appreciated?|grateful|obliged|hop(?:e|ing)|look(?:ing)? forward|have an? \w+ (?:day|weekend|week|evening|one)"
     r"|(?:sorry|apologies) (?:to bother|for bothering|to trouble)|to whom it may concern|how are you"
     r"|^sent from my \w+(?: \w+)?$|^(?:please|pls|kindly) (?:advise|help|assist)"
+    r"|keep (?:me|us) (?:posted|updated|informed)|let (?:me|us) know"
 )
 _FORMULA = re.compile(rf"\b(?:{_GREETING}|{_SIGN_OFF}|{_PLEASANTRY})\b", re.IGNORECASE)
 _TAKES_NAME = re.compile(rf"\b(?:{_GREETING}|{_SIGN_OFF})\b", re.IGNORECASE)
