@@ -9,6 +9,8 @@ _SAID_ELSEWHERE = re.compile(r"ARGM-(NEG|MOD)|R-")
 # A roleset may describe a role at length: "thing sold, commodity (also services)".
 _AFTER_THE_GIST = re.compile(r"(?<=\w)\s*[,;:(/].*")
 _LONGEST_NAME = 24
+# For an argument that its roleset does not describe. The tooltip has its label, such as ARG2.
+_UNNAMED = "other"
 
 
 def event_as_frame(event: Event, text: str) -> Frame:
@@ -19,7 +21,7 @@ def event_as_frame(event: Event, text: str) -> Frame:
         if span and (found := next((a for a in others if a.start < span[1] and span[0] < a.end), None)):
             others.remove(found)
             name = f"{plain_name}: {_short_name(found)}"
-            elements.append(_element(text, found, plain_name if _short_name(found) == plain_name else name))
+            elements.append(_element(text, found, plain_name if _short_name(found) in (plain_name, _UNNAMED) else name))
         elif span:
             elements.append(make_element(text, plain_name, [span]))
     elements += (_element(text, argument, _short_name(argument)) for argument in others)
@@ -34,5 +36,5 @@ def _element(text: str, argument: Argument, name: str) -> Element:
 
 
 def _short_name(argument: Argument) -> str:
-    name = _AFTER_THE_GIST.sub("", (argument.name or "").lower() or argument.label)
+    name = _AFTER_THE_GIST.sub("", (argument.name or "").lower() or _UNNAMED)
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"

@@ -156,12 +156,12 @@ def _tooltip(text: str, band: Band, box: Box) -> str:
     details = ", ".join(filter(None, [kind, None if score is None else f"score {score:.2f}"]))
     summary = printable(f"{name}: {quote_pieces(text, spans)}" + (f" ({details})" if details else ""))
     # An event's name may have "(negated)" after its roleset.
-    definition = _definitions().get(name if element else name.partition(" (")[0], "")
+    definition = definitions_by_name().get(name if element else name.partition(" (")[0], "")
     return f"{summary}\n{shorten(definition, _LONGEST_DEFINITION, placeholder=' …')}".strip()
 
 
 @cache
-def _definitions() -> dict[str, str]:
+def definitions_by_name() -> dict[str, str]:
     """Map each frame, "Frame.Role" and roleset to its definition. Code that was saved with a model has no lexicon."""
     if not BUNDLED.exists():
         return {}

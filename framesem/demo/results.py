@@ -8,11 +8,11 @@ from operator import itemgetter
 from typing import Any
 
 from frame_parsing.annotation.annotation import Annotation
-from frame_parsing.drawing.drawing_html import draw_html
+from frame_parsing.drawing.drawing_html import definitions_by_name, draw_html
 from frame_parsing.drawing.drawing_sentences import printable
 from framesem.jobs.events import EVENT_COLUMNS, shown_cell
 from framesem.jobs.job import AnyJob
-from framesem.matching.drawing import draw_match
+from framesem.matching.drawing import named_differences
 
 MOST_DRAWN_CHARACTERS = 2_000
 _CAUTIONS = {
@@ -37,14 +37,10 @@ def show_events(job: AnyJob, item: Any, result: Result) -> str:
 
 
 def show_match(job: AnyJob, item: Any, result: Result) -> str:
-    bars = _bars(result["scores"].items(), result)
+    bars = _bars(((label.replace("_", " "), score) for label, score in result["scores"].items()), result)
     if "explanation" not in result:
         return bars
-    kinds = dict.fromkeys(one["kind"].replace("_", " ") for one in result["explanation"].get("differences", ()))
-    differences = f"<p>Differences: <strong>{', '.join(kinds)}</strong></p>" if kinds else ""
-    # On a phone it scrolls, since it would shrink past reading.
-    roles = f'<div style="overflow-x:auto"><div style="min-width:640px">{draw_match(result)}</div></div>'
-    return bars + differences + roles + _drawings(job, [item] if isinstance(item, str) else item.values())
+    return bars + _match_table(result["explanation"]) + _drawings(job, result["explanation"]["texts"])
 
 
 def show_verdict(job: AnyJob, item: Any, result: Any) -> str:
@@ -77,15 +73,42 @@ def _bars(scores: Iterable[tuple[str, float]], result: Result) -> str:
     return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
 
 
+def _match_table(explanation: Result) -> str:
+    """Draw the differences, and then each pair of frames above their roles. A name's definition is its tooltip."""
+
+    def row(first: str, link: str, second: str) -> str:
+        return f"<tr><td>{first}</td><th>{escape(link)}</th><td>{second}</td></tr>"
+
+    def cell(name: str, defined: str, words: str) -> str:
+        about = escape(f"{defined}: {definitions_by_name().get(defined, '')}")
+        return f'<abbr title="{about}">{escape(name.replace("_", " "))}</abbr>: {escape(printable(words))}'
+
+    differences = named_differences(explanation)
+    groups = [[row(escape(printable(first)), kind, escape(printable(second))) for kind, first, second in differences]]
+    for aligned in explanation["frames"]:
+        frames = [aligned["first"], aligned["second"]]
+        first, second = (cell(one["frame"], one["frame"], one["target"]) if one else "" for one in frames)
+        groups.append([row(first, "frame", second)])
+        for roles in aligned["roles"]:
+            first, second = (
+                cell(one["role"], f"{frame['frame']}.{one['role']}", one["text"]) if one else ""
+                for frame, one in zip(frames, [roles["first"], roles["second"]], strict=True)
+            )
+            groups[-1].append(row(first, "" if roles["fillers"] == "alone" else roles["fillers"], second))
+    return f'<table class="roles">{"".join(f"<tbody>{rows}</tbody>" for rows in map("".join, groups))}</table>'
+
+
 def _event_table(rows: Sequence[dict[str, Any]]) -> str:
     """Draw the events, each sentence on a line of its own above them. An empty column is left out."""
     names = [name for name in EVENT_COLUMNS[1:] if any(shown_cell(row[name]) for row in rows)]
-    lines = ["".join(f"<th>{name}</th>" for name in names)]
+    headings = {name: name.replace("_", " ") for name in names}
+    lines = ["".join(f"<th>{heading}</th>" for heading in headings.values())]
     for sentence, found in groupby(rows, key=lambda row: row["sentence"]):
-        lines.append(f'<td colspan="{len(names)}" style="background:#8882">{escape(printable(sentence))}</td>')
-        lines += ("".join(f"<td>{escape(shown_cell(row[name]))}</td>" for name in names) for row in found)
-    table = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<div style="overflow-x:auto"><table style="width:100%">{table}</table></div>'
+        lines.append(f'<td colspan="{len(names)}">{escape(printable(sentence))}</td>')
+        for row in found:
+            cells = (f'<td data-name="{headings[name]}">{escape(shown_cell(row[name]))}</td>' for name in names)
+            lines.append("".join(cells))
+    return f'<table class="events">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 
 def _group(rows: Sequence[dict[str, Any]]) -> str:

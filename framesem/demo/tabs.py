@@ -30,7 +30,7 @@ class Box:
                 return None
             raise InputError(f"The {'list of ' * bool(self.most_items)}{name} is empty.")
         if len(text) > self.most_characters:
-            raise InputError(f"The {name} has {len(text):,} characters, and this page takes {self.most_characters:,}.")
+            raise InputError(f"The {name} is too long: this page takes {self.most_characters:,} characters.")
         if not self.most_items:
             return text
         items = [line.strip() for line in text.splitlines() if line.strip()]
@@ -45,6 +45,7 @@ class Tab:
     examples: Mapping[str, list[str]]  # by name, a text for each box
     show: Callable[[AnyJob, Any, Any], str] = results.show_json  # of the job, its input and its result
     options: dict[str, Any] = field(default_factory=dict)  # where the page's defaults differ from the job's
+    other_models: tuple[str, ...] = ()  # bundled ones to choose from
 
     def input_of(self, texts: Sequence[str | None]) -> Any:
         boxes = [box for row in self.rows for box in row]
@@ -61,6 +62,7 @@ _TABS = {
         examples.MATCH,
         results.show_match,
         {"explain": True},
+        ("fmsr-nli", "fmsr-same", "fmsr-qqp"),
     ),
     "check": Tab(
         [

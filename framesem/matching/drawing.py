@@ -1,7 +1,7 @@
 """A match's explanation as a picture, after the FMSR paper's Figure 7: each text over its frames, aligned."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -17,7 +17,7 @@ _CAPTION = "Beside each frame is its weight: how much lower the score of {!r} is
 
 
 def draw_match(result: Mapping[str, Any]) -> str:
-    """SVG for one result of the pipeline with `explain=True`. Its ink is `currentColor`, to suit any page."""
+    """Draw a result of the pipeline with `explain=True` as SVG. Its ink is `currentColor`, to suit any page."""
     explanation = result["explanation"]
     wrapped = [textwrap.wrap(printable(text), _CHARACTERS, max_lines=6) for text in explanation["texts"]]
     parts = [
@@ -26,8 +26,8 @@ def draw_match(result: Mapping[str, Any]) -> str:
         for row, line in enumerate(lines, 1)
     ]
     top = _LINE * (1 + max(map(len, wrapped)))
-    for difference in explanation.get("differences", ()):
-        parts += _difference(difference, top + _MARGIN)
+    for kind, *sides in named_differences(explanation):
+        parts += _difference(kind, sides, top + _MARGIN)
         top += _LINE + _MARGIN
     for row in explanation["frames"]:
         height = _LINE * (1 + len(row["roles"])) + _MARGIN
@@ -39,15 +39,25 @@ def draw_match(result: Mapping[str, Any]) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {box} {font}>{"".join(parts)}</svg>'
 
 
-def words_of(difference: Mapping[str, Any], side: str) -> str:
-    return " … ".join(phrase["text"] for phrase in difference[side]) or "-"
+def named_differences(explanation: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Yield the kind of each difference, and the words of the first text and of the second that show it."""
+    for difference in explanation.get("differences", ()):
+        sides = []
+        for side, text in zip(_LEFTS, explanation["texts"], strict=True):
+            phrases = difference[side]
+            if difference["kind"] == "swapped_roles" and phrases:
+                # The two parties may stand in the same order on both sides. The words between them show the swap.
+                sides.append(text[min(one["start"] for one in phrases) : max(one["end"] for one in phrases)])
+            else:
+                sides.append(" … ".join(phrase["text"] for phrase in phrases) or "-")
+        yield difference["kind"].replace("_", " "), sides[0], sides[1]
 
 
-def _difference(difference: Mapping[str, Any], baseline: int) -> Iterator[str]:
+def _difference(kind: str, sides: Sequence[str], baseline: int) -> Iterator[str]:
     colour = _COLOURS["swapped"]
-    yield from _link(baseline + 4, difference["kind"].replace("_", " "), colour)
-    for side, left in _LEFTS.items():
-        words = _shortened(words_of(difference, side), _CHARACTERS)
+    yield from _link(baseline + 4, kind, colour)
+    for (side, left), whole in zip(_LEFTS.items(), sides, strict=True):
+        words = _shortened(whole, _CHARACTERS)
         place, anchor = (left + _COLUMN - _MARGIN, "end") if side == "first" else (left + _MARGIN, "start")
         yield _text(place, baseline + 6, words, f'font-weight="bold" text-anchor="{anchor}" fill="{colour}"')
 

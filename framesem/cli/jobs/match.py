@@ -9,7 +9,7 @@ from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expect
 from framesem.cli.jobs.output import Record
 from framesem.cli.printing import marks, print_lines
 from framesem.jobs.match import TextPair
-from framesem.matching.drawing import draw_match, words_of
+from framesem.matching.drawing import draw_match, named_differences
 from framesem.matching.scorecard import Scorecard
 from framesem.tables.examples import Columns, Example, example_rows
 from modeling_frames.errors import InputError
@@ -74,8 +74,7 @@ def _for_people(result: Record, *, every_label: bool) -> Iterator[str]:
     rest = f"  ({', '.join(others)})" if every_label and others else ""
     yield f"{result['label']} {result['score']:.3f}{rest}{marks(result)}"
     explanation = result.get("explanation", {})
-    for found in explanation.get("differences", ()):
-        yield f"  {found['kind'].replace('_', ' ')}: {words_of(found, 'first')}  |  {words_of(found, 'second')}"
+    yield from (f"  {kind}: {first}  |  {second}" for kind, first, second in named_differences(explanation))
     for row in explanation.get("frames", ()):
         yield "  " + _side_by_side(row, "{frame} [{target}] {weight:+z.3f}")
         yield from (f"    {role['fillers']:8} " + _side_by_side(role, "{role}: {text}") for role in row["roles"])

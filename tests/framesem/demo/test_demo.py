@@ -80,6 +80,23 @@ def test_a_setting_reaches_the_job(page):
     expect(ask(page, "Events", {"Text": "We ran.", "Frame": "Chosing"})).to_contain_text("mean Choosing")
 
 
+def test_a_paste_of_two_megabytes_gets_its_boxs_message(page):
+    expect(ask(page, "Parse", {"Text": "a" * 2**21})).to_contain_text("this page takes 2,000 characters")
+
+
+def test_the_last_text_that_was_sent_is_the_one_whose_result_stands(page):
+    ask(page, "Parse", {"Text": "They chose cake. " * 100})
+    result = ask(page, "Parse", {"Text": "We ran home."})
+    expect(result).to_contain_text("home")
+    assert "cake" not in result.inner_text()
+
+
+def test_a_tap_shows_a_definition(page):
+    result = ask(page, "Match", {"First text": "They chose cake.", "Second text": "We chose cake."})
+    (name := result.locator("abbr").first).click()
+    expect(page.locator("#definition")).to_have_text(name.get_attribute("title"))
+
+
 def test_another_host_name_is_refused(page):
     assert page.request.get(page.url, headers={"Host": "rebound.example"}).status == 400
 
@@ -102,6 +119,7 @@ def test_a_phone_shows_every_tab_and_the_page_does_not_scroll_sideways(page):
     expect(ask(page, "Match", {"First text": "We ran.", "Second text": "We ran home."})).to_contain_text("home")
     expect(page.get_by_role("tab")).to_have_text(["Parse", "Events", "Match", "Check", "Dedupe", "Answer"])
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#match-result .scores")).to_be_in_viewport()
     page.set_viewport_size(desktop)
 
 
