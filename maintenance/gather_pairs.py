@@ -37,7 +37,7 @@ _DEV_SHARE = 0.1
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("data", type=Path, help="the folder that benchmarks/README.md describes")
     flags.add_argument("synthetic", type=Path, help="what make_pairs.py wrote")
     flags.add_argument("output", type=Path)
     arguments = flags.parse_args()

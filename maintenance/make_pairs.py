@@ -1,4 +1,4 @@
-"""Write the synthetic pairs of fmsr-nli and fmsr-same, as JSON Lines. docs/synthetic-data.md has the command."""
+"""Write the synthetic pairs of fmsr-nli and fmsr-same, as JSON Lines. bundled_pairs/README.md has the command."""
 
 import argparse
 import json

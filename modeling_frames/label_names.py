@@ -1,4 +1,4 @@
-"""Deciding when two names are the same label. docs/data-files.md gives the rules."""
+"""Deciding when two names are the same label. docs/files.md gives the rules."""
 
 import math
 import re

@@ -15,7 +15,11 @@ import framesem
 from framesem.cli.main import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("model_cards/*.md")]
+PAGES = [
+    page
+    for pattern in ("*.md", "docs/*.md", "model_cards/*.md", "benchmarks/**/README.md", "maintenance/*/README.md")
+    for page in ROOT.glob(pattern)
+]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

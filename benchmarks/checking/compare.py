@@ -54,7 +54,7 @@ class System(NamedTuple):
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("data", type=Path, help="the folder that benchmarks/README.md describes")
     flags.add_argument("--release", type=Path, help="a checkout of the release to compare with")
     flags.add_argument("--models", nargs="*", default=_MODELS, metavar="MODEL")
     flags.add_argument("--half", choices=["dev", "report"], default="dev")

@@ -70,7 +70,7 @@ VARIANTS = [
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("data", type=Path, help="the folder that benchmarks/README.md describes")
     flags.add_argument("pairs", type=Path, help="the training file of fmsr-same, which gather_pairs.py wrote")
     flags.add_argument("word_pairs", type=Path, help="what make_pairs.py wrote --without_parser")
     flags.add_argument("--half", choices=["dev", "report"], default="dev")

@@ -60,7 +60,7 @@ def best_guesses(cosines: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def parse_flags(description: str | None, model: str) -> argparse.Namespace:
     flags = argparse.ArgumentParser(description=description)
-    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("data", type=Path, help="the folder that benchmarks/README.md describes")
     flags.add_argument("--half", choices=["dev", "report"], default="dev", help="choose on dev")
     flags.add_argument("--model", default=model)
     flags.add_argument("--bf16", action="store_true", help="for the parser and the encoders")

@@ -36,7 +36,7 @@ MEASURES = {
 
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("--propbank", required=True, help="a split of PropBank; docs/benchmark-data.md rebuilds it")
+    flags.add_argument("--propbank", required=True, help="a split of PropBank; benchmarks/README.md rebuilds it")
     flags.add_argument("--half", choices=["dev", "report"], default="dev", help="of the model-labelled sentences")
     flags.add_argument("--parser", help="default: the bundled one")
     flags.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)

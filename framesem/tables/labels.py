@@ -1,4 +1,4 @@
-"""Reads the labels in a data file as classes, scores or no label. docs/data-files.md gives the rules."""
+"""Reads the labels in a data file as classes, scores or no label. docs/files.md gives the rules."""
 
 import logging
 import re

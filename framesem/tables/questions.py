@@ -1,4 +1,4 @@
-"""Reads a multiple-choice question from a row of any layout. docs/data-files.md lists them."""
+"""Reads a multiple-choice question from a row of any layout. docs/files.md lists them."""
 
 import ast
 import json

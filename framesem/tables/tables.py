@@ -1,4 +1,4 @@
-"""Reads a data file of any format as rows of named cells. docs/data-files.md describes the formats."""
+"""Reads a data file of any format as rows of named cells. docs/files.md describes the formats."""
 
 import json
 import reprlib

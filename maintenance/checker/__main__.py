@@ -34,7 +34,7 @@ from modeling_frames.weight_updates import save_update
 def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     flags.add_argument("recipe", type=Path)
-    flags.add_argument("data", type=Path, help="the folder that docs/benchmark-data.md describes")
+    flags.add_argument("data", type=Path, help="the folder that benchmarks/README.md describes")
     flags.add_argument("output", type=Path, help="a folder, which --model then takes")
     arguments = flags.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")

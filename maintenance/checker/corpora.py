@@ -1,4 +1,4 @@
-"""Cases from the labelled data sets, and sentences from the unlabelled one. docs/benchmark-data.md lists the files."""
+"""Cases from the labelled data sets, and sentences from the unlabelled one. benchmarks/README.md lists the files."""
 
 import gzip
 import json

@@ -57,7 +57,7 @@ sections:
 
     ### Speed and memory
 
-    The manual's page on speed, `docs/speed.md`, times the parser beside a bare encoder, and scores it in 8 bits. The command
+    The manual's page on speed, `docs/scale.md`, times the parser beside a bare encoder, and scores it in 8 bits. The command
     above also prints the time and memory of `framesem parse --file` on 500 and on 5,000 sentences.
 
     ### Events

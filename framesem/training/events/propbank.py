@@ -26,7 +26,7 @@ _LIGHT_VERB = ".LV"
 
 
 def read_events(files: Iterable[str | Path]) -> list[Annotation]:
-    """Read annotations, or the records of docs/benchmark-data.md, which have "predicates"."""
+    """Read annotations, or the records of benchmarks/README.md, which have "predicates"."""
     return [annotation for file in files for annotation in read_records(file, _read_sentence)]
 
 

@@ -30,7 +30,7 @@ from modeling_frames.writing import writing_model
 
 @dataclass
 class EventRecipe:
-    """The events layer's data. Files hold annotations, or PropBank as docs/benchmark-data.md rebuilds it."""
+    """The events layer's data. Files hold annotations, or PropBank as benchmarks/README.md rebuilds it."""
 
     event_files: list[str] = flag([], "Train the events layer, and nothing else, on texts with every event marked.")
     event_validation_files: list[str] = flag([], "Like event_files; for scores.")
