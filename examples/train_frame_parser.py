@@ -1,30 +1,29 @@
 """Train a frame parser, or fine-tune one on your own annotations. docs/parser.md explains the flags.
 
-The bundled parser:
-
-    accelerate launch examples/train_frame_parser.py examples/recipes/frame_parser.json \
-        --treebank_files en_ewt-ud-train.conllu --treebank_validation_files en_ewt-ud-dev.conllu
-
-The bundled parser, fine-tuned:
+The bundled parser, fine-tuned on any mix of frames, syntax and events:
 
     python examples/train_frame_parser.py --train_files mine.jsonl --learning_rate 2e-4 --output_dir runs/my-parser
 
-Events, for a finished parser:
+A new parser:
 
-    python examples/train_frame_parser.py examples/recipes/events.json --parser runs/my-parser \
-        --event_files propbank/ewt-train.jsonl --propbank_frames_dir propbank-frames/frames
+    accelerate launch examples/train_frame_parser.py examples/recipes/frame_parser.json \
+        --treebank_files en_ewt-ud-train.conllu --event_files propbank/ewt-train.jsonl
+
+A smaller copy of that one, which learns from it on plain text too:
+
+    python examples/train_frame_parser.py examples/recipes/distilled_parser.json --parser runs/frame-parser \
+        --treebank_files en_ewt-ud-train.conllu --event_files propbank/ewt-train.jsonl --plain_files sentences.txt
 """
 
 from transformers import TrainingArguments
 
-from framesem.parser_training import EventRecipe, ParserRecipe, train_events, train_parser
+from framesem.parser_training import ParserRecipe, train_parser
 from framesem.scripts import clear_errors, parse_arguments
 
 
 def main() -> None:
-    recipe, events, arguments = parse_arguments(ParserRecipe, EventRecipe, TrainingArguments)
-    scores = train_parser(recipe, arguments) if events == EventRecipe() else train_events(recipe, events, arguments)
-    for name, score in scores.items():
+    recipe, arguments = parse_arguments(ParserRecipe, TrainingArguments)
+    for name, score in train_parser(recipe, arguments).items():
         print(f"{name:40}{score:6.2f}")
 
 

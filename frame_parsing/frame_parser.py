@@ -16,9 +16,10 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.decoding.parser_text import ParsedText
 from frame_parsing.decoding.window_encoder import WindowEncoder
-from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_inputs import EventInputs
 from frame_parsing.events.event_pass import write_events
 from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import load_parser, save_loader, save_parser
@@ -39,16 +40,18 @@ class FrameParser(PushToHubMixin):
     """Finds the FrameNet frames, the PropBank events and the Universal Dependencies syntax of English text."""
 
     def __init__(
-        self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None = None
+        self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, rolesets: Rolesets | None = None
     ) -> None:
         self.network = network.eval()
         self.tokenizer = tokenizer
         self.lexicon = lexicon
-        self.events = events
+        self.rolesets = rolesets
         encoder = network.config.encoder_config
         self.inputs = ParserInputs(
             tokenizer, lexicon, pad_id=encoder.pad_token_id or 0, longest_input=longest_input(encoder)
         )
+        labels, tags = network.config.dependency_labels, network.config.parts_of_speech
+        self._event_inputs = EventInputs(rolesets, labels, tags) if rolesets else None
         self._encoder = WindowEncoder(network, self.inputs)
 
     @classmethod
@@ -62,7 +65,7 @@ class FrameParser(PushToHubMixin):
     ) -> "FrameParser":
         """Load the bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
 
-        `device` and `dtype` hold for all of its networks. The defaults are the GPU, if there is one, and float32.
+        The default `device` is the GPU, if there is one, and the default `dtype` is float32.
         `hub_options` are `revision`, `token`, `cache_dir` and the like.
         """
         if device is None:
@@ -74,37 +77,35 @@ class FrameParser(PushToHubMixin):
 
         It is never sharded, whatever `max_shard_size` a `push_to_hub` passes on.
         """
-        save_parser(self.network, self.tokenizer, self.lexicon, self.events, Path(folder))
+        save_parser(self.network, self.tokenizer, self.lexicon, self.rolesets, Path(folder))
         save_loader(Path(folder))
 
     def to(
         self, device: str | int | torch.device | torch.dtype | None = None, dtype: torch.dtype | None = None
     ) -> "FrameParser":
-        """Move all of its networks to a device, a precision or both, in place, as `torch.nn.Module.to` does."""
+        """Move the parser to a device, a precision or both, in place, as `torch.nn.Module.to` does."""
         if isinstance(device, torch.dtype):
             device, dtype = None, device
         # Summing over spans takes double precision, which Apple's GPUs lack.
         if device is not None and torch.device(device).type == "mps":
             device = "cpu"
         self.network.to(device=device, dtype=dtype)
-        if self.events:
-            self.events.network.to(device=device, dtype=dtype)
         return self
 
-    def require_events(self) -> EventLayer:
-        """Return the events layer, or raise an `InputError` that says how to get one."""
-        if self.events is None:
+    def require_events(self) -> EventInputs:
+        """Return the builder of the events head's inputs, or raise an `InputError` that says how to get the head."""
+        if self._event_inputs is None:
             raise InputError("This parser has no events layer. The bundled one has, and docs/events.md trains one.")
-        return self.events
+        return self._event_inputs
 
-    def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon, EventLayer | None]]:
+    def __reduce__(self) -> tuple[type, tuple[ParserNetwork, Tokenizer, Lexicon, Rolesets | None]]:
         # Without the caches of words, which cannot be pickled.
-        return type(self), (self.network, self.tokenizer, self.lexicon, self.events)
+        return type(self), (self.network, self.tokenizer, self.lexicon, self.rolesets)
 
     @property
     def layers(self) -> tuple[str, ...]:
         """The layers that this parser can find."""
-        return SENTENCE_LAYERS if self.events else FRAMES_AND_SYNTAX
+        return SENTENCE_LAYERS if self.rolesets else FRAMES_AND_SYNTAX
 
     @overload
     def parse(  # type: ignore[overload-overlap]
@@ -197,7 +198,7 @@ class FrameParser(PushToHubMixin):
             if "frames" in layers:
                 encoded.write_frames(min_score, with_heads="syntax" in layers)
             if "events" in layers:
-                write_events(self.require_events(), encoded.windows, encoded.states, min_score)
+                write_events(self.network, self.require_events(), encoded.windows, encoded.states, min_score)
         return [text.annotation(layers) for text in texts]
 
 

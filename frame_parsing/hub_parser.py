@@ -1,8 +1,6 @@
 """The classes with which `AutoModel` and `pipeline` load a parser, even where framesem is not installed."""
 
 import os
-from collections.abc import Callable
-from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +9,7 @@ from transformers import Pipeline, PreTrainedTokenizerFast
 
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.parser_migration import migrate
 from frame_parsing.parser_storage import find_parser, read_companions, save_companions, save_loader
 from modeling_frames.hub_files import hub_options_in, quiet_loading
 from modeling_frames.pipelines import Request, requests_in
@@ -24,10 +23,11 @@ class FrameParserModel(ParserNetwork):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
         source = pretrained_model_name_or_path
-        companions = read_companions(find_parser(source, **hub_options_in(options)))
+        folder = find_parser(source, **hub_options_in(options))
         loaded = super().from_pretrained(source, *arguments, **options)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
-        model.parser = FrameParser(model, *companions).to(model.device, model.dtype)
+        migrate(model, folder)
+        model.parser = FrameParser(model, *read_companions(model.config, folder))
         return loaded
 
     @classmethod
@@ -38,22 +38,16 @@ class FrameParserModel(ParserNetwork):
         dtype = network.dtype if dtype == "auto" else dtype
         with quiet_loading():
             model = super().from_pretrained(None, config=network.config, state_dict=weights, dtype=dtype)
-        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, deepcopy(parser.events))
+        model.parser = FrameParser(model, parser.tokenizer, parser.lexicon, parser.rolesets)
         model.parser.to("cpu", model.dtype)
         return model
-
-    def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
-        # `to`, `cuda` and `half` end here. The events network is no submodule, since it has a file of its own.
-        if hasattr(self, "parser") and self.parser.events:
-            self.parser.events.network._apply(fn, recurse)
-        return super()._apply(fn, recurse)
 
     def parse(self, texts: Any, **options: Any) -> Any:
         return self.parser.parse(texts, **options)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *arguments: Any, **options: Any) -> None:
         super().save_pretrained(save_directory, *arguments, **options)
-        save_companions(self.parser.tokenizer, self.parser.lexicon, self.parser.events, Path(save_directory))
+        save_companions(self.parser.tokenizer, self.parser.lexicon, self.parser.rolesets, Path(save_directory))
         save_loader(Path(save_directory))
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer
 
-from frame_parsing.events.event_layer import EVENT_FILES, EventLayer
 from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
+from frame_parsing.lexicon.rolesets import ROLESETS_NAME, Rolesets
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_network import ParserNetwork
+from frame_parsing.parser_migration import EVENTS_NAME, migrate
 from modeling_frames.errors import InputError, located
 from modeling_frames.hub_files import (
     UPDATE_NAME,
@@ -34,27 +35,22 @@ _LOADER = {
 
 
 def save_parser(
-    network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None, folder: Path
+    network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, rolesets: Rolesets | None, folder: Path
 ) -> None:
     with quiet_loading():
         network.save_pretrained(folder)
-    save_companions(tokenizer, lexicon, events, folder)
+    save_companions(tokenizer, lexicon, rolesets, folder)
 
 
-def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, events: EventLayer | None, folder: Path) -> None:
-    """Write the tokenizer, lexicon and events layer beside a saved network."""
+def save_companions(tokenizer: Tokenizer, lexicon: Lexicon, rolesets: Rolesets | None, folder: Path) -> None:
+    """Write the tokenizer, lexicon and rolesets beside a saved network."""
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / _TOKENIZER_NAME))
     lexicon.save(folder / LEXICON_NAME)
-    # Those of an earlier parser would not fit this one.
-    for name in EVENT_FILES:
-        (folder / name).unlink(missing_ok=True)
-    if events:
-        events.save(folder)
-    # An upload or a copy may leave the earlier ones in place, so the config says whether to read any.
-    config = folder / "config.json"
-    settings = json.loads(config.read_bytes()) | {"has_events": events is not None}
-    config.write_text(json.dumps(settings, indent=2, sort_keys=True) + "\n")
+    for stale in (EVENTS_NAME, ROLESETS_NAME):
+        (folder / stale).unlink(missing_ok=True)
+    if rolesets:
+        rolesets.save(folder)
 
 
 def save_loader(folder: Path) -> None:
@@ -69,7 +65,7 @@ def save_loader(folder: Path) -> None:
 
 def load_parser(
     source: str | os.PathLike[str] | None, **hub_options: Any
-) -> tuple[ParserNetwork, Tokenizer, Lexicon, EventLayer | None]:
+) -> tuple[ParserNetwork, Tokenizer, Lexicon, Rolesets | None]:
     folder = find_parser(source, **hub_options)
     with located(str(source)):
         config = FrameParserConfig.from_json_file(folder / "config.json")
@@ -79,26 +75,31 @@ def load_parser(
     with quiet_loading():
         if (folder / "model.safetensors").exists():
             network = ParserNetwork.from_pretrained(folder, config=config, dtype=torch.float32)
-            return network, *read_companions(folder)
+            migrate(network, folder)
+            return network, *read_companions(network.config, folder)
         try:
             from frame_parsing.parser_updates import load_updated
         except ModuleNotFoundError:
             raise InputError(f"{folder} holds no whole parser. To open an update, install framesem.") from None
-        return *load_updated(folder / UPDATE_NAME, config, **hub_options), Lexicon.load(), _read_events(folder)
+        network, tokenizer = load_updated(folder / UPDATE_NAME, config, **hub_options)
+    migrate(network, folder)
+    return network, tokenizer, Lexicon.load(), _read_rolesets(network.config, folder)
 
 
-def read_companions(folder: Path) -> tuple[Tokenizer, Lexicon, EventLayer | None]:
+def read_companions(config: FrameParserConfig, folder: Path) -> tuple[Tokenizer, Lexicon, Rolesets | None]:
     try:
         tokenizer = Tokenizer.from_buffer((folder / _TOKENIZER_NAME).read_bytes())
     except ValueError as error:
         raise InputError(f"Cannot read the tokenizer {folder / _TOKENIZER_NAME}: {error}") from None
-    return tokenizer, Lexicon.load(folder / LEXICON_NAME), _read_events(folder)
+    return tokenizer, Lexicon.load(folder / LEXICON_NAME), _read_rolesets(config, folder)
 
 
-def _read_events(folder: Path) -> EventLayer | None:
-    has_files = any((folder / name).exists() for name in EVENT_FILES)
-    is_own = has_files and json.loads((folder / "config.json").read_bytes()).get("has_events", True)
-    return EventLayer.load(folder) if is_own else None
+def _read_rolesets(config: FrameParserConfig, folder: Path) -> Rolesets | None:
+    if not config.roleset_count:
+        return None
+    if not (folder / ROLESETS_NAME).exists():
+        raise InputError(f"The parser in {folder} lacks {ROLESETS_NAME}.")
+    return Rolesets.load(folder / ROLESETS_NAME)
 
 
 def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Path:
@@ -112,7 +113,8 @@ def find_parser(source: str | os.PathLike[str] | None, **hub_options: Any) -> Pa
             stored, _ = FrameParserConfig.get_config_dict(config)
         if stored.get("model_type") == FrameParserConfig.model_type:
             # A parser need not have events.
-            all(fetch(source, subfolder + name, **hub_options) for name in EVENT_FILES)
+            if fetch(source, subfolder + ROLESETS_NAME, **hub_options) and stored.get("format_version") == 1:
+                fetch(source, subfolder + EVENTS_NAME, **hub_options)
             if on_disk(source, subfolder + UPDATE_NAME, **hub_options):
                 return config.parent
             missing = [name for name in _WHOLE_FILES if not fetch(source, subfolder + name, **hub_options)]

@@ -29,14 +29,19 @@ class BiLSTM(nn.Module):
         """Map [batch, length, input] and [batch] to [batch, length, 2 * hidden], which is zero at padding."""
         positions = torch.arange(inputs.shape[1], device=inputs.device)
         is_real = positions < lengths[:, None]
-        rows = torch.arange(inputs.shape[0], device=inputs.device)[:, None]
-        mirrored = torch.where(is_real, lengths[:, None] - 1 - positions, positions)
+        starts = torch.arange(inputs.shape[0], device=inputs.device)[:, None] * inputs.shape[1]
+        mirrored = (starts + torch.where(is_real, lengths[:, None] - 1 - positions, positions)).flatten()
+
+        def mirror(sequences: Tensor) -> Tensor:
+            # The gradient of indexing by two tensors would sort them on a GPU.
+            return sequences.flatten(0, 1).index_select(0, mirrored).view_as(sequences)
+
         # Autocast runs recurrent layers in fp16 on CUDA whatever was asked for, and fails on some CPUs.
         with torch.autocast(inputs.device.type, enabled=False):
             states = inputs.to(next(self.parameters()).dtype)
             for depth, (rightward, leftward) in enumerate(zip(self.rightward, self.leftward, strict=True)):
                 states = self.dropout(states) if depth else states
-                states = torch.cat([rightward(states)[0], leftward(states[rows, mirrored])[0][rows, mirrored]], -1)
+                states = torch.cat([rightward(states)[0], mirror(leftward(mirror(states))[0])], -1)
         return states * is_real[..., None]
 
     def final_states(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, ...]:

@@ -138,7 +138,7 @@ class FrameProcessor(ProcessorMixin):
     ) -> list[str]:
         folder = Path(save_directory)
         parser = self.parser
-        save_parser(parser.network, parser.tokenizer, parser.lexicon, parser.events, folder / PARSER_FOLDER)
+        save_parser(parser.network, parser.tokenizer, parser.lexicon, parser.rolesets, folder / PARSER_FOLDER)
         with TOKENIZER_LOCK:
             self.tokenizer.save_pretrained(folder)
         model = json.loads(config.read_bytes()) if (config := folder / "config.json").exists() else {}

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from frame_parsing.events.event_decoding import Filler, Proposition
-from frame_parsing.events.event_inputs import NUMBERED, EventInputs, Sense
+from frame_parsing.events.event_inputs import EventInputs, Sense
 from frame_parsing.events.event_trees import Tree
+from frame_parsing.network.parser_events import NUMBERED
 
 _MODIFIERS = {"obl:unmarked": "ARGM-TMP", "advcl": "ARGM-ADV", "advmod": "ARGM-ADV", "discourse": "ARGM-DIS"}
 _OF_NOUNS = {"nmod:poss": "ARG0", "nmod": "ARG1", "compound": "ARG1", "acl": "ARG1", "amod": "ARGM-ADJ"}

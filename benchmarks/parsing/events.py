@@ -11,18 +11,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from framesem.training.parsing.event_scoring import KINDS, compare_events, parse_events
 from torch import Tensor
 
 from benchmarks.measuring import least_seconds, print_table
 from benchmarks.parsing.dependency_roles import propositions
 from frame_parsing.decoding.parser_text import SentenceWindow
-from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_inputs import EventInputs
 from frame_parsing.events.event_pass import events_of, write_events
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser
-from framesem.training.events.propbank import read_events
-from framesem.training.events.scoring import KINDS, compare_events, parse_events
+from framesem.training.parsing.propbank import read_events
 
 CHECK = Path(__file__).parents[1] / "model_labelled/events.jsonl"
 PARTS = ["propbank", "check", "cost"]
@@ -58,12 +58,16 @@ def main() -> None:
 
 
 def by_rules(
-    layer: EventLayer, windows: Sequence[SentenceWindow], _: Tensor, given: Sequence[Collection[int]] | None = None
+    _: object,
+    inputs: EventInputs,
+    windows: Sequence[SentenceWindow],
+    __: Tensor,
+    given: Sequence[Collection[int]] | None = None,
 ) -> None:
     """Stands for `write_events`. The plain fields come from its arguments by the same code."""
     for row, window in enumerate(windows):
         tree = Tree.of(window)
-        window.events = events_of(window, tree, propositions(layer.inputs, tree, given[row] if given else None))
+        window.events = events_of(window, tree, propositions(inputs, tree, given[row] if given else None))
 
 
 def print_check(parser: FrameParser, rows: list[dict[str, Any]]) -> None:
@@ -85,13 +89,12 @@ def judge(row: dict[str, Any], annotation: Annotation) -> dict[str, bool]:
 
 
 def print_cost(parser: FrameParser, texts: list[str]) -> None:
-    without = FrameParser(parser.network, parser.tokenizer, parser.lexicon)
-    pairs = zip(parser.parse(texts), without.parse(texts), strict=True)
+    pairs = zip(parser.parse(texts), parser.parse(texts, layers=FRAMES_AND_SYNTAX), strict=True)
     equal = sum(replace(with_events, events=()) == plain for with_events, plain in pairs)
     runs = partial(parser.parse, texts, layers=FRAMES_AND_SYNTAX), partial(parser.parse, texts)
     two, three = least_seconds(*runs)
     rows = [
-        ("With the same frames and words as a parser without events", equal),
+        ("With the same frames and words as without events", equal),
         ("CPU seconds for frames and syntax", two),
         ("CPU seconds for all layers", three),
         ("Ratio", three / two),

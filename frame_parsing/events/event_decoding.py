@@ -1,4 +1,4 @@
-"""Decodes the events network's scores into predicates, their senses, and the words that fill their roles."""
+"""Decodes the events head's scores into predicates, their senses, and the words that fill their roles."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +10,11 @@ from torch import Tensor
 from frame_parsing.decoding.parser_decoding import best_spans, span_batches
 from frame_parsing.decoding.parser_text import is_bare
 from frame_parsing.events.event_exchanges import fitting_senses
-from frame_parsing.events.event_inputs import LABELS, NO_ROLESET, NUMBERED, Predicates, Sense, TreeBatch, sense_batch
-from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_inputs import EventInputs, Sense, sense_batch
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.lexicon.rolesets import Roleset
+from frame_parsing.network.parser_events import LABELS, NO_ROLESET, NUMBERED, Predicates, TreeBatch
+from frame_parsing.network.parser_network import ParserNetwork
 
 # A verb with one of these labels serves as another part of speech: "following the war", "a used car".
 _NOT_A_CLAUSE = ("amod", "case", "mark", "fixed", "compound", "flat", "goeswith", "discourse", "advmod", "aux")
@@ -41,13 +42,17 @@ class Proposition:
 
 
 def find_propositions(
-    layer: EventLayer, states: Tensor, trees: Sequence[Tree], given: Sequence[Collection[int]] | None = None
+    network: ParserNetwork,
+    inputs: EventInputs,
+    states: Tensor,
+    trees: Sequence[Tree],
+    given: Sequence[Collection[int]] | None = None,
 ) -> list[list[Proposition]]:
     """Return each tree's propositions, in order. `given` holds its predicates, to use instead of finding them."""
-    senses = [layer.inputs.senses(tree) for tree in trees]
-    batch = layer.inputs.trees(states.to(layer.network.traits.weight.dtype), trees, senses)
-    chances = layer.network.predicate_head(batch).float().sigmoid().tolist()
-    threshold = layer.network.config.predicate_threshold
+    senses = [inputs.senses(tree) for tree in trees]
+    batch = inputs.trees(states, trees, senses)
+    chances = network.event_head.predicate_head(batch).float().sigmoid().tolist()
+    threshold = network.config.predicate_threshold
     for tree, of_words in zip(trees, chances, strict=True):
         for word in (word for word, tag in enumerate(tree.tags) if tag == "VERB"):
             if not tree.is_a(word, *_NOT_A_CLAUSE):
@@ -61,37 +66,41 @@ def find_propositions(
     found: list[list[Proposition]] = [[] for _ in trees]
     for some in span_batches(places, states):
         predicates = Predicates(*torch.tensor(some, device=states.device).unbind(1))
-        listed = [fitting_senses(layer.rolesets, trees[row], word, senses[row][word]) for row, word in some]
-        chosen = _best_senses(layer, batch, predicates, listed)
+        listed = [fitting_senses(inputs.rolesets, trees[row], word, senses[row][word]) for row, word in some]
+        chosen = _best_senses(network, inputs, batch, predicates, listed)
         rolesets = [sense.roleset if sense else NO_ROLESET for sense, _ in chosen]
-        fillers = _best_fillers(layer, batch, predicates, rolesets)
+        fillers = _best_fillers(network, inputs, batch, predicates, rolesets)
         for (row, word), (sense, chance), filled in zip(some, chosen, fillers, strict=True):
             target, lemma = (sense.positions, sense.lemma) if sense else ((word,), trees[row].lemmas[word])
-            roleset = layer.rolesets.all[sense.roleset] if sense else None
+            roleset = inputs.rolesets.all[sense.roleset] if sense else None
             kept = _joined([one for one in filled if not is_bare([trees[row].tags[i] for i in one.pieces[0]])])
             found[row].append(Proposition(target, lemma, roleset, round(chances[row][word] * chance, 4), kept))
     return found
 
 
 def _best_senses(
-    layer: EventLayer, batch: TreeBatch, predicates: Predicates, listed: Sequence[Sequence[Sense]]
+    network: ParserNetwork,
+    inputs: EventInputs,
+    batch: TreeBatch,
+    predicates: Predicates,
+    listed: Sequence[Sequence[Sense]],
 ) -> list[tuple[Sense | None, float]]:
     senses = sense_batch(listed, batch.mask.device)
-    traits = layer.inputs.traits(senses.rolesets.unique().tolist()).to(batch.mask.device)
-    chances, best = layer.network.score_senses(batch, predicates, senses, traits).float().softmax(-1).max(-1)
+    traits = inputs.traits(senses.rolesets.unique().tolist()).to(batch.mask.device)
+    chances, best = network.event_head.score_senses(batch, predicates, senses, traits).float().softmax(-1).max(-1)
     choices = zip(listed, best.tolist(), chances.tolist(), strict=True)
     return [(of_word[place], chance) if of_word else (None, 1.0) for of_word, place, chance in choices]
 
 
 def _best_fillers(
-    layer: EventLayer, batch: TreeBatch, predicates: Predicates, rolesets: list[int]
+    network: ParserNetwork, inputs: EventInputs, batch: TreeBatch, predicates: Predicates, rolesets: list[int]
 ) -> list[list[Filler]]:
     """Return each predicate's argument spans, likeliest first."""
     device = batch.mask.device
-    traits = layer.inputs.traits(rolesets).to(device)
-    scores = layer.network.score_arguments(batch, predicates, torch.tensor(rolesets, device=device), traits)
+    traits = inputs.traits(rolesets).to(device)
+    scores = network.event_head.score_arguments(batch, predicates, torch.tensor(rolesets, device=device), traits)
     spans: list[list[Filler]] = [[] for _ in rolesets]
-    for row, first, last, label, chance in best_spans(scores, layer.network.config.argument_threshold):
+    for row, first, last, label, chance in best_spans(scores, network.config.argument_threshold):
         spans[row].append(Filler(LABELS[label], [range(first, last + 1)], round(min(chance, 1.0), 4)))
     return spans
 

@@ -1,4 +1,4 @@
-"""Turns trees and rolesets into the tensors that the events network reads."""
+"""Turns trees and rolesets into the tensors that the events head reads."""
 
 import re
 import zlib
@@ -6,22 +6,24 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from frame_parsing.events.event_trees import Tree
-from frame_parsing.lexicon.rolesets import MODIFIERS, NumberedRole, Rolesets
+from frame_parsing.lexicon.rolesets import NumberedRole, Rolesets
+from frame_parsing.network.parser_events import (
+    ALIAS_KINDS,
+    LONGEST_GAP,
+    NO_ROLESET,
+    NUMBERED,
+    TRAIT_COUNT,
+    SenseBatch,
+    TreeBatch,
+)
 
-NUMBERED = tuple(f"ARG{number}" for number in range(7))
-# C- continues an argument, and R- is a relative pronoun that stands for one.
-LABELS = (*NUMBERED, *MODIFIERS, "C-ARG0", "C-ARG1", "C-ARG2", "R-ARG0", "R-ARG1", "R-ARG2", "R-ARGM-LOC", "R-ARGM-TMP")
-ALIAS_KINDS = "vnjm"
-NO_ROLESET = -1
-TRAIT_COUNT = 4096
 _TRAITS_OF_A_ROLE = 8
-# The most words that may part a verb from its particle.
-LONGEST_GAP = 6
 _CACHED_WORDS = 30_000
 _USUAL_KINDS = {"NOUN": "n", "ADJ": "j"}
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ied", "y"), ("ies", "y"))
@@ -34,26 +36,6 @@ class Sense(NamedTuple):
     kind: str
     lemma: str
     positions: tuple[int, ...]
-
-
-class TreeBatch(NamedTuple):
-    states: Tensor  # [windows, words, hidden]
-    mask: Tensor  # [windows, words], as are the rest
-    heads: Tensor
-    labels: Tensor
-    tags: Tensor
-    alias_kinds: Tensor  # a bit for each of ALIAS_KINDS that the lexicon lists the word as
-
-
-class Predicates(NamedTuple):
-    windows: Tensor  # [predicates]
-    words: Tensor
-
-
-class SenseBatch(NamedTuple):
-    rolesets: Tensor  # [predicates, senses], filled up with NO_ROLESET
-    kinds: Tensor
-    last_words: Tensor
 
 
 class EventInputs:
@@ -72,7 +54,7 @@ class EventInputs:
         tables = [
             torch.tensor(
                 [
-                    (1, head, self._label_ids[label], self._tag_ids[tag], _kind_bits(listed))
+                    (1, head, self._label_ids[label], self._tag_ids[tag], kind_bits(listed))
                     for head, label, tag, listed in zip(tree.heads, tree.labels, tree.tags, of_words, strict=True)
                 ]
             )
@@ -120,16 +102,15 @@ class EventInputs:
 
 def sense_batch(senses: Sequence[Sequence[Sense]], device: torch.device) -> SenseBatch:
     """Pad the candidate senses of each predicate into tensors."""
-    width = max(1, *map(len, senses))
-    rows = [
-        [(sense.roleset, ALIAS_KINDS.index(sense.kind), sense.positions[-1]) for sense in listed]
-        + [(NO_ROLESET, 0, 0)] * (width - len(listed))
-        for listed in senses
-    ]
-    return SenseBatch(*torch.tensor(rows, device=device).unbind(-1))
+    counts = np.array([len(listed) for listed in senses])
+    table = np.tile(np.array([NO_ROLESET, 0, 0]), (len(senses), max(counts.max(), 1), 1))
+    rows = [(one.roleset, ALIAS_KINDS.index(one.kind), one.positions[-1]) for listed in senses for one in listed]
+    table[np.arange(table.shape[1]) < counts[:, None]] = np.reshape(rows, (-1, 3))
+    return SenseBatch(*torch.from_numpy(table).to(device).unbind(-1))
 
 
-def _kind_bits(senses: Sequence[Sense]) -> int:
+def kind_bits(senses: Sequence[Sense]) -> int:
+    """Return a word's entry in `TreeBatch.alias_kinds`."""
     return sum({1 << ALIAS_KINDS.index(sense.kind) for sense in senses})
 
 

@@ -3,9 +3,9 @@
 import re
 
 from frame_parsing.events.event_decoding import Proposition
-from frame_parsing.events.event_inputs import NUMBERED
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.lexicon.rolesets import NumberedRole
+from frame_parsing.network.parser_events import NUMBERED
 
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _PEOPLE = ("i", "we", "you", "he", "she", "they", "me", "us", "him", "her", "them", "someone", "nobody", "everyone")

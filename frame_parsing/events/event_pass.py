@@ -7,11 +7,12 @@ from torch import Tensor
 from frame_parsing.decoding.parser_text import SentenceWindow
 from frame_parsing.events.event_decoding import Filler, Proposition, find_propositions
 from frame_parsing.events.event_exchanges import exchange_frame
-from frame_parsing.events.event_layer import EventLayer
+from frame_parsing.events.event_inputs import EventInputs
 from frame_parsing.events.event_parties import agent_and_patient
 from frame_parsing.events.event_polarity import is_negated, modal_of
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.lexicon.rolesets import MODIFIERS
+from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.records import Argument, Event, Frame, Span, make_argument, spanned_text
 
 # The share of their characters that an argument and an element must have in common to be the same filler.
@@ -19,7 +20,8 @@ _SAME_FILLER = 0.5
 
 
 def write_events(
-    layer: EventLayer,
+    network: ParserNetwork,
+    inputs: EventInputs,
     windows: Sequence[SentenceWindow],
     states: Tensor,
     min_score: float = 0.0,
@@ -27,7 +29,8 @@ def write_events(
 ) -> None:
     """Set each window's events, after its frames if those are wanted. `given` holds its predicates, for scoring."""
     trees = [Tree.of(window) for window in windows]
-    for window, tree, found in zip(windows, trees, find_propositions(layer, states, trees, given), strict=True):
+    propositions = find_propositions(network, inputs, states, trees, given)
+    for window, tree, found in zip(windows, trees, propositions, strict=True):
         window.events = events_of(window, tree, found, min_score)
 
 

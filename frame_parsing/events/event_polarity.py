@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from frame_parsing.events.event_decoding import Proposition
-from frame_parsing.events.event_inputs import NUMBERED
 from frame_parsing.events.event_trees import Tree
+from frame_parsing.network.parser_events import NUMBERED
 
 _NOT = ("not", "n't", "nt", "never", "neither", "nor")
 _NONE = ("nobody", "noone", "nothing", "none", "nowhere", "neither")

@@ -86,6 +86,9 @@ class Rolesets:
         """Load the rolesets in `path`, or the bundled PropBank 3.4."""
         return _bundled_rolesets() if path is None else cls(Path(path).read_bytes(), str(path))
 
+    def save(self, folder: Path) -> None:
+        (folder / ROLESETS_NAME).write_bytes(self.compressed)
+
     def __reduce__(self) -> tuple[type, tuple[bytes]]:
         # Without the indexes, which fill with use and would change the fingerprint that `datasets` caches by.
         return type(self), (self.compressed,)

@@ -8,7 +8,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from modeling_frames.backbones import as_config
 from modeling_frames.errors import check_version
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 
 class FrameParserConfig(PreTrainedConfig):
@@ -31,14 +31,21 @@ class FrameParserConfig(PreTrainedConfig):
     parts_of_speech: list[str] = field(default_factory=list)
     lemma_rules: list[list[Any]] = field(default_factory=list)
 
+    # A parser without rolesets finds no events.
+    roleset_count: int = 0
+
     head_size: int = 256
     label_size: int = 64
     element_lstm_size: int = 128
     element_lstm_layers: int = 2
+    event_lstm_size: int = 96
+    event_lstm_layers: int = 2
     dropout: float = 0.2
 
     # FrameNet marks only the words that it lists, so other verbs are kept by how likely their best frame is.
     unlisted_verb_threshold: float = 0.5
+    predicate_threshold: float = 0.5
+    argument_threshold: float = 0.4
 
     # Chosen on dev data after training. A calibration is the weight of a logit, and a bias.
     target_threshold: float = 0.5

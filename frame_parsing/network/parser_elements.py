@@ -58,10 +58,21 @@ class SpanScores(NamedTuple):
 
 
 def _log_sums_before(weights: Tensor) -> Tensor:
-    """Run the forward recursion a[j + 1] = a[j] + sum of a[i] * weights[i, j]. Returns log a, [targets, words + 1].
+    """Solve a[j + 1] = a[j] + sum of a[i] * weights[i, j], from a[0] = 1. Returns log a, [targets, words + 1].
 
-    The sums themselves would overflow, so each is kept as a share of the latest.
+    That is one triangular system for each target, so a GPU takes all the words in a single call.
     """
+    length = weights.shape[1]
+    steps = nn.functional.pad(weights + torch.eye(length, device=weights.device), (1, 0, 0, 1))
+    first = torch.eye(length + 1, 1, dtype=weights.dtype, device=weights.device).expand(len(weights), -1, -1)
+    sums = torch.linalg.solve_triangular(-steps.mT, first, upper=False, unitriangular=True).squeeze(-1)
+    # The gradient needs room too. A NaN fails this test.
+    fits = (sums[:, -1] < torch.finfo(sums.dtype).max ** 0.75).all()
+    return sums.log() if fits else _log_sums_word_by_word(weights)
+
+
+def _log_sums_word_by_word(weights: Tensor) -> Tensor:
+    """Run the same recursion where the sums would overflow, by keeping each as a share of the latest."""
     one = weights.new_ones(len(weights), 1)
     shares, growths = one, [one]
     for last, ending_here in enumerate(weights.unbind(2)):
@@ -141,7 +152,7 @@ class ElementHead(nn.Module):
         words = self.word(states)
         if syntax is not None:
             words = words + 4 * self.dependency(syntax.labels.argmax(-1))
-        inputs = words[targets.windows] + (condition + self.source(is_exemplar.long()))[:, None]
+        inputs = words.index_select(0, targets.windows) + (condition + self.source(is_exemplar.long()))[:, None]
         inputs = inputs + 8 * self.distance(_distances(targets.words, states.shape[1]))
         if syntax is not None:
             inputs = inputs + 8 * self.kinship(_kinships(syntax.arcs.detach(), mask, targets).to(inputs.dtype))

@@ -1,4 +1,6 @@
-"""The parser's network: one pass of an encoder under heads for syntax, targets, frames and elements."""
+"""The parser's network: one pass of an encoder under heads for syntax, targets, frames, elements and events."""
+
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -6,6 +8,7 @@ from transformers import AutoModel, PreTrainedModel
 
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_elements import ElementHead, SpanScores
+from frame_parsing.network.parser_events import EventHead
 from frame_parsing.network.parser_frames import FrameHead, TargetHead, target_vectors
 from frame_parsing.network.parser_inputs import SHAPE_COUNT, Targets, WordBatch
 from frame_parsing.network.parser_syntax import Syntax, SyntaxHead
@@ -31,6 +34,7 @@ class ParserNetwork(CheckedModel):
         self.target_head = TargetHead(config)
         self.frame_head = FrameHead(config)
         self.element_head = ElementHead(config)
+        self.event_head: Any = EventHead(config) if config.roleset_count else None
         self.register_buffer("definitions", torch.zeros(config.frame_count + config.role_count, config.definition_size))
         self.register_buffer("roles_of_frame", torch.zeros(config.frame_count, config.most_roles, dtype=torch.int32))
         self.register_buffer("frame_of_unit", torch.zeros(config.unit_count, dtype=torch.int32))
@@ -39,7 +43,7 @@ class ParserNetwork(CheckedModel):
 
     def forward(self, words: WordBatch) -> tuple[Tensor, Syntax | None]:
         """Return a state for each word, [windows, words, hidden], and the scores of the syntax."""
-        states = self.word_states(words)
+        states = self.dropout(self.word_states(words))
         return states, self.score_syntax(states, words.mask)
 
     def word_states(self, words: WordBatch) -> Tensor:
@@ -47,7 +51,7 @@ class ParserNetwork(CheckedModel):
         shapes = torch.zeros_like(words.input_ids).scatter_add(1, words.first_tokens, words.shapes)
         embeddings = self.encoder.get_input_embeddings()(words.input_ids) + self.shape(shapes)
         tokens = self.encoder(inputs_embeds=embeddings, attention_mask=words.attention_mask).last_hidden_state
-        return self.dropout(self.norm(tokens[rows, words.first_tokens] + tokens[rows, words.last_tokens]))
+        return self.norm(tokens[rows, words.first_tokens] + tokens[rows, words.last_tokens])
 
     def score_syntax(self, states: Tensor, mask: Tensor) -> Syntax | None:
         return self.syntax_head(states, mask) if self.syntax_head else None

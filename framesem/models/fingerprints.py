@@ -21,7 +21,7 @@ def code_fingerprint() -> str:
 
 def parser_fingerprint(parser: FrameParser) -> str:
     """Return a digest of the parser's weights, precision, settings, vocabulary, lexicon and code."""
-    network, events = parser.network, parser.events
+    network = parser.network
     settings = {
         name: value for name, value in network.config.to_dict().items() if name in type(network.config).__annotations__
     }
@@ -33,7 +33,7 @@ def parser_fingerprint(parser: FrameParser) -> str:
         sorted(settings.items()),
         parser.tokenizer.to_str(),
         parser.lexicon.compressed,
-        events and (checksum(events.network.state_dict()), repr(events.network.config), events.rolesets.compressed),
+        parser.rolesets and parser.rolesets.compressed,
         sorted(source_closure(FrameParser).items()),
     )
 

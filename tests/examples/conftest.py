@@ -13,7 +13,7 @@ def card():
 def no_card_unless_asked(request, monkeypatch):
     """Loading the saved model to write its card takes a third of a tiny run."""
     if "card" not in request.fixturenames:
-        for module in ("common.publishing", "parsing.training", "events.training"):
+        for module in ("common.publishing", "parsing.training"):
             monkeypatch.setattr(f"framesem.training.{module}.finish_folder", lambda *_: None)
 
 

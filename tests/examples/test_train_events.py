@@ -10,8 +10,8 @@ from safetensors.torch import load_file
 import tiny
 from framesem import FrameParser
 from framesem.parser_training import score_events
-from framesem.training.events.propbank import read_events
-from framesem.training.events.scoring import compare_events
+from framesem.training.parsing.event_scoring import compare_events
+from framesem.training.parsing.propbank import read_events
 
 SCRIPT = Path(__file__).parents[2] / "examples/train_frame_parser.py"
 FRAME_FILE = """<frameset><predicate lemma="lend"><roleset id="lend.02" name="give for a while">
@@ -46,6 +46,7 @@ def read(*records):
 def run(tmp_path, monkeypatch, tiny_parser_folder):
     monkeypatch.chdir(tmp_path)
     Path("events.jsonl").write_text("".join(json.dumps(record) + "\n" for record in SENTENCES))
+    Path("tree.jsonl").write_text('{"text": "We ran"}\n')
     Path("frames").mkdir()
     Path("frames/lend.xml").write_text(FRAME_FILE)
 
@@ -59,7 +60,8 @@ def run(tmp_path, monkeypatch, tiny_parser_folder):
 
 def test_events_are_learned_and_the_rest_is_kept(run, card):
     (tiny_parser := tiny.parser()).save_pretrained("start")
-    run("--parser start --event_files events.jsonl --max_steps 60 --learning_rate 3e-3 --save_strategy no")
+    frozen = "--encoder_learning_rate 0 --weight_decay 0.1"
+    run(f"--parser start {frozen} --event_files events.jsonl --max_steps 60 --learning_rate 3e-3 --save_strategy no")
     parser = FrameParser.from_pretrained("out", device="cpu")
     assert score_events(parser, read(*SENTENCES))["verb_argument_f1_given_predicates"] == 100
     (event,) = (event for event in parser.parse("We lend the car", layers="events").events if event.lemma == "lend")
@@ -69,18 +71,18 @@ def test_events_are_learned_and_the_rest_is_kept(run, card):
 
 
 def test_a_resumed_run_equals_one_that_was_not_stopped(run):
-    flags = "--event_files events.jsonl --event_batch_positions 1 --lr_scheduler_type constant --save_steps 2"
+    flags = "--event_files events.jsonl --batch_words 1 --lr_scheduler_type constant --save_steps 2"
     run(f"{flags} --max_steps 5 --output_dir whole")
     run(f"{flags} --max_steps 2")
     saved_at = Path("out/checkpoint-2/model.safetensors").stat().st_mtime_ns
     run(f"{flags} --max_steps 5")
     assert Path("out/checkpoint-2/model.safetensors").stat().st_mtime_ns == saved_at
-    torch.testing.assert_close(*(load_file(Path(folder, "events.safetensors")) for folder in ("out", "whole")))
+    torch.testing.assert_close(*(load_file(Path(folder, "model.safetensors")) for folder in ("out", "whole")))
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [("", "nothing to learn from"), ("--event_files events.jsonl --train_files events.jsonl", "finished parser")],
+    [("", "nothing to learn from"), ("--event_files tree.jsonl", "hold no events")],
 )
 def test_bad_flags_are_refused(run, flags, cause):
     with pytest.raises(SystemExit, match=cause):

@@ -37,10 +37,10 @@ def test_publishing_again_deletes_the_old_events(parsers, hub):
     files()["notes.txt"] = b"Mine."
     before = set(files())
     publish(str(parsers[1]), Repository("us/parser"))
-    assert before - set(files()) == {"events.safetensors", "rolesets.json.gz"}
+    assert before - set(files()) == {"rolesets.json.gz"}
 
 
 def test_events_that_another_tool_left_are_not_read(parsers, tmp_path):
     for parser in parsers:
         shutil.copytree(parser, tmp_path, dirs_exist_ok=True)
-    assert FrameParser.from_pretrained(parsers[0]).events and not FrameParser.from_pretrained(tmp_path).events
+    assert FrameParser.from_pretrained(parsers[0]).rolesets and not FrameParser.from_pretrained(tmp_path).rolesets

@@ -1,16 +1,16 @@
 """Tiny random encoders, parsers and models, for tests of mechanisms. They need no download."""
 
 import string
+from copy import deepcopy
 
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
 from frame_parsing import Annotation, FrameParser
-from frame_parsing.events.event_layer import EventLayer
-from frame_parsing.events.event_network import EventConfig, EventNetwork
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Alias, NumberedRole, Roleset, Rolesets
+from frame_parsing.network.parser_events import EventHead
 from frame_parsing.network.parser_untrained import untrained_network
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice
@@ -139,11 +139,11 @@ def parser(architecture="bert", lexicon=None):
 def with_events(parser):
     """The same parser with random heads for events, which find arguments everywhere."""
     torch.manual_seed(0)
-    sizes = 16, parser.network.config.dependency_labels, parser.network.config.parts_of_speech, len(ROLESETS)
-    network = EventNetwork(EventConfig(*sizes, width=8, lstm_layers=1, argument_threshold=0.001))
-    return FrameParser(
-        parser.network, parser.tokenizer, parser.lexicon, EventLayer(network.half().float(), Rolesets.of(ROLESETS))
-    )
+    network = deepcopy(parser.network)
+    sizes = {"roleset_count": len(ROLESETS), "event_lstm_size": 4, "event_lstm_layers": 1}
+    network.config.update(sizes | {"argument_threshold": 0.001})
+    network.event_head = EventHead(network.config).half().float()
+    return FrameParser(network, parser.tokenizer, parser.lexicon, Rolesets.of(ROLESETS))
 
 
 def processor(architecture="bert"):

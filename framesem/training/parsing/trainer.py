@@ -1,4 +1,4 @@
-"""What the parser's and the events layer's runs share: a Trainer over ready-made batches, and results."""
+"""A Trainer over the parser's ready-made batches, and the rows of its card's results."""
 
 import logging
 import random
@@ -37,7 +37,7 @@ def start_run(arguments: TrainingArguments) -> Repository | None:
 
 
 def batch_trainer(
-    model: torch.nn.Module, batches: Any, arguments: TrainingArguments, optimizer: torch.optim.Optimizer | None = None
+    model: torch.nn.Module, batches: Any, arguments: TrainingArguments, optimizer: torch.optim.Optimizer
 ) -> Trainer:
     """Return a Trainer whose items are whole batches. `model` takes one as `batch`, and returns its loss."""
     arguments.per_device_train_batch_size = 1

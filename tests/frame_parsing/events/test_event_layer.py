@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import stranger
 import tiny
-from frame_parsing.events.event_trees import crossing_arcs, paths
 from frame_parsing.hub_parser import FrameParserModel
+from frame_parsing.network.parser_paths import crossing_arcs, paths
 from framesem import Annotation, FrameParser, FrameProcessor, InputError, load_pipeline, write_annotations
 from framesem.models.fingerprints import parser_fingerprint
 
@@ -56,7 +56,7 @@ def test_a_layer_that_was_not_asked_for_does_not_run(parser):
     def refuse(*_):
         raise AssertionError
 
-    with parser.events.network.predicate_head.register_forward_pre_hook(refuse):
+    with parser.network.event_head.predicate_head.register_forward_pre_hook(refuse):
         assert "events" not in parser.parse(TEXTS[1], layers=("frames", "syntax")).to_dict()
         assert not FrameProcessor(tiny.tokenizer(), parser).annotate(TEXTS)[1].events
     with parser.network.target_head.register_forward_pre_hook(refuse):
@@ -64,8 +64,7 @@ def test_a_layer_that_was_not_asked_for_does_not_run(parser):
 
 
 def places(parser):
-    networks = parser.network, parser.events.network
-    return {(weight.device.type, weight.dtype) for network in networks for weight in network.parameters()}
+    return {(weight.device.type, weight.dtype) for weight in parser.network.parameters()}
 
 
 @pytest.mark.parametrize("device", ["cpu", "meta"])
@@ -137,8 +136,10 @@ def test_stored_answers_depend_on_the_events(parser, tiny_parser):
         ("rolesets.json.gz", None, r"rolesets\.json\.gz"),
     ],
 )
-def test_a_damaged_layer_is_refused(folder, tmp_path, name, change, cause):
-    file = shutil.copytree(folder, tmp_path / "copy") / name
+def test_a_damaged_layer_of_format_1_is_refused(tmp_path, name, change, cause):
+    for part in ("fmsr-v1/frame_parser", "events-v1"):
+        shutil.copytree(Path(__file__).parents[2] / "samples" / part, tmp_path / "copy", dirs_exist_ok=True)
+    file = tmp_path / "copy" / name
     file.write_bytes(change(file.read_bytes())) if change else file.unlink()
     with pytest.raises(InputError, match=cause):
         FrameParser.from_pretrained(file.parent).parse(TEXTS)

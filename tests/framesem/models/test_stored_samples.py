@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 from transformers import AutoTokenizer
 
 import tiny
+from frame_parsing.hub_parser import FrameParserModel
 from framesem import (
     Annotation,
     FMSRConfig,
@@ -40,17 +41,31 @@ def test_a_parser_saved_before_events_has_none():
     assert FrameParser.from_pretrained(SAMPLES / "fmsr-v1", device="cpu").layers == ("frames", "syntax")
 
 
-def test_events_and_their_rolesets(tmp_path):
-    """They belong to the parser of the other sample."""
-
-    def spans(annotation):
-        return [(e.roleset, e.target, [(a.label, a.name, a.spans) for a in e.arguments]) for e in annotation.events]
-
+def test_a_parser_of_format_1_with_events_opens_and_is_saved_as_one_network(tmp_path):
     for part in ("fmsr-v1/frame_parser", "events-v1"):
         shutil.copytree(SAMPLES / part, tmp_path, dirs_exist_ok=True)
     expected = Annotation.from_dict(json.loads((tmp_path / "answer.json").read_text()))
     assert any(event.roleset and event.arguments for event in expected.events)
-    assert spans(FrameParser.from_pretrained(tmp_path, device="cpu").parse(expected.text)) == spans(expected)
+    assert event_spans(FrameParserModel.from_pretrained(tmp_path).parse(expected.text)) == event_spans(expected)
+    migrated = FrameParser.from_pretrained(tmp_path, device="cpu")
+    assert event_spans(migrated.parse(expected.text)) == event_spans(expected)
+
+    migrated.save_pretrained(tmp_path / "again")
+    assert [file.name for file in (tmp_path / "again").glob("*.safetensors")] == ["model.safetensors"]
+    assert json.loads((tmp_path / "again/config.json").read_text())["format_version"] == 2
+    again = FrameParser.from_pretrained(tmp_path / "again", device="cpu")
+    assert again.parse(expected.text) == migrated.parse(expected.text)
+
+
+def test_a_parser_of_format_2():
+    """It is the parser of format 1, converted, so it has the same answers."""
+    expected = Annotation.from_dict(json.loads((SAMPLES / "events-v1/answer.json").read_text()))
+    found = FrameParser.from_pretrained(SAMPLES / "parser-v2", device="cpu").parse(expected.text)
+    assert event_spans(found) == event_spans(expected)
+
+
+def event_spans(annotation):
+    return [(e.roleset, e.target, [(a.label, a.name, a.spans) for a in e.arguments]) for e in annotation.events]
 
 
 @pytest.mark.parametrize("update", ["update-v1", "update-v2"])

@@ -28,7 +28,7 @@ def parse_events(
     parser: FrameParser, gold: Sequence[Annotation], write: Callable[..., None] = write_events
 ) -> tuple[list[Annotation], list[Annotation]]:
     """Return the events that `write` finds in the gold texts: on its own, and with the gold predicates given."""
-    layer = parser.require_events()
+    inputs = parser.require_events()
     texts = [ParsedText(right.text, parser.inputs, targets=None, sentence_per_line=True) for right in gold]
     rows = {id(window): row for row, text in enumerate(texts) for window in text.windows}
     found: dict[tuple[bool, int], list[Event]] = defaultdict(list)
@@ -39,7 +39,7 @@ def parse_events(
             for window in encoded.windows
         ]
         for is_given in (False, True):
-            write(layer, encoded.windows, encoded.states, given=predicates if is_given else None)
+            write(parser.network, inputs, encoded.windows, encoded.states, given=predicates if is_given else None)
             for window in encoded.windows:
                 found[is_given, rows[id(window)]] += window.events
     free, given = (

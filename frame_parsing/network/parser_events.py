@@ -1,26 +1,25 @@
-"""The heads for events: which words are predicates, in which sense, and with which arguments."""
+"""The parser's head for events: which words are predicates, in which sense, and with which arguments."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from frame_parsing.events.event_inputs import (
-    ALIAS_KINDS,
-    LABELS,
-    LONGEST_GAP,
-    NO_ROLESET,
-    NUMBERED,
-    TRAIT_COUNT,
-    Predicates,
-    SenseBatch,
-    TreeBatch,
-)
-from frame_parsing.events.event_trees import Paths, crossing_arcs, paths
+from frame_parsing.lexicon.rolesets import MODIFIERS
+from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_elements import SpanScores, boundary_scores, bounded
+from frame_parsing.network.parser_paths import Paths, crossing_arcs, paths
 from frame_parsing.network.parser_syntax import IMPOSSIBLE
 from modeling_frames.bilstm import BiLSTM
 
+NUMBERED = tuple(f"ARG{number}" for number in range(7))
+# C- continues an argument, and R- is a relative pronoun that stands for one.
+LABELS = (*NUMBERED, *MODIFIERS, "C-ARG0", "C-ARG1", "C-ARG2", "R-ARG0", "R-ARG1", "R-ARG2", "R-ARGM-LOC", "R-ARGM-TMP")
+ALIAS_KINDS = "vnjm"
+NO_ROLESET = -1
+TRAIT_COUNT = 4096
+# The most words that may part a verb from its particle.
+LONGEST_GAP = 6
 _FARTHEST = 12
 _MOST_UPS, _MOST_DOWNS, _MOST_CROSSINGS = 3, 2, 3
 _TRAIT_SIZE, _SENSE_SIZE, _OWN_SIZE, _PAIR_SIZE = 32, 16, 8, 32
@@ -28,19 +27,24 @@ _TRAIT_SIZE, _SENSE_SIZE, _OWN_SIZE, _PAIR_SIZE = 32, 16, 8, 32
 _TABLE_SCALE = 4.0
 
 
-@dataclass
-class EventConfig:
-    """The events network's sizes and thresholds. The labels and parts of speech are its parser's."""
+class TreeBatch(NamedTuple):
+    states: Tensor  # [windows, words, hidden]
+    mask: Tensor  # [windows, words], as are the rest
+    heads: Tensor
+    labels: Tensor
+    tags: Tensor
+    alias_kinds: Tensor  # a bit for each of ALIAS_KINDS that the lexicon lists the word as
 
-    hidden_size: int
-    dependency_labels: list[str]
-    parts_of_speech: list[str]
-    roleset_count: int
-    width: int = 192
-    lstm_layers: int = 2
-    dropout: float = 0.2
-    predicate_threshold: float = 0.5
-    argument_threshold: float = 0.4
+
+class Predicates(NamedTuple):
+    windows: Tensor  # [predicates]
+    words: Tensor
+
+
+class SenseBatch(NamedTuple):
+    rolesets: Tensor  # [predicates, senses], filled up with NO_ROLESET
+    kinds: Tensor
+    last_words: Tensor
 
 
 class _Table(nn.Embedding):
@@ -52,10 +56,10 @@ class _Table(nn.Embedding):
 
 
 class PredicateHead(nn.Module):
-    def __init__(self, config: EventConfig) -> None:
+    def __init__(self, config: FrameParserConfig) -> None:
         super().__init__()
-        size = config.width // 2
-        self.word = nn.Linear(config.hidden_size, size)
+        size = config.event_lstm_size
+        self.word = nn.Linear(config.encoder_config.hidden_size, size)
         self.label = _Table(len(config.dependency_labels), size)
         self.tag = _Table(len(config.parts_of_speech), size)
         self.alias_kinds = _Table(2 ** len(ALIAS_KINDS), size)
@@ -70,10 +74,10 @@ class PredicateHead(nn.Module):
 class SenseHead(nn.Module):
     """Chooses among the rolesets that the lexicon lists for a word, or for a phrase that it opens."""
 
-    def __init__(self, config: EventConfig) -> None:
+    def __init__(self, config: FrameParserConfig) -> None:
         super().__init__()
-        size = config.width // 2
-        self.word = nn.Linear(config.hidden_size, size)
+        size = config.event_lstm_size
+        self.word = nn.Linear(config.encoder_config.hidden_size, size)
         self.dependents = _Table(len(config.dependency_labels), size)
         self.query = nn.Sequential(nn.GELU(), nn.Linear(size, _SENSE_SIZE + _TRAIT_SIZE))
         self.sense = _Table(config.roleset_count, _SENSE_SIZE)
@@ -102,9 +106,10 @@ class SenseHead(nn.Module):
 class ArgumentHead(nn.Module):
     """Reads the window once for each predicate, knowing its roles and the path through the tree to each word."""
 
-    def __init__(self, config: EventConfig) -> None:
+    def __init__(self, config: FrameParserConfig) -> None:
         super().__init__()
-        hidden, width, labels = config.hidden_size, config.width, len(config.dependency_labels)
+        hidden, width = config.encoder_config.hidden_size, 2 * config.event_lstm_size
+        labels = len(config.dependency_labels)
         self.punctuation = [i for i, label in enumerate(config.dependency_labels) if label == "punct"]
         self.word = nn.Linear(hidden, 2 * width)
         self.predicate = nn.Linear(2 * hidden + len(NUMBERED) * _TRAIT_SIZE + _OWN_SIZE, width, bias=False)
@@ -119,7 +124,7 @@ class ArgumentHead(nn.Module):
         nn.init.normal_(self.path.weight, std=0.05)
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(config.dropout)
-        self.reader = BiLSTM(width, width // 2, layers=config.lstm_layers)
+        self.reader = BiLSTM(width, config.event_lstm_size, layers=config.event_lstm_layers)
         self.boundaries = nn.Sequential(nn.Linear(width, width), nn.GELU())
         self.roles = _Table(len(LABELS), width)
         self.numbered_roles = nn.Linear(_TRAIT_SIZE + _OWN_SIZE, width, bias=False)
@@ -171,12 +176,11 @@ class ArgumentHead(nn.Module):
         return self.crossings(leaving * (_MOST_CROSSINGS + 1) + entering).squeeze(-1)
 
 
-class EventNetwork(nn.Module):
-    """The three heads. A numbered role is read from its description, so a roleset that training never saw works."""
+class EventHead(nn.Module):
+    """Scores predicates, senses and arguments. A role is read from its description, so unseen rolesets work."""
 
-    def __init__(self, config: EventConfig) -> None:
+    def __init__(self, config: FrameParserConfig) -> None:
         super().__init__()
-        self.config = config
         self.traits = nn.EmbeddingBag(TRAIT_COUNT, _TRAIT_SIZE, mode="sum", padding_idx=0)
         nn.init.normal_(self.traits.weight, std=0.05)
         self.predicate_head = PredicateHead(config)

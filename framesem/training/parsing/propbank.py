@@ -15,7 +15,7 @@ from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Alias, NumberedRole, Roleset, Rolesets
 from frame_parsing.records import Event, Span, make_argument, spanned_text
-from framesem.training.events.frame_links import with_better_links
+from framesem.training.parsing.frame_links import with_better_links
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
