@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from framesem.training.parsing.event_scoring import KINDS, compare_events, parse_events
 from torch import Tensor
 
 from benchmarks.measuring import least_seconds, print_table
@@ -22,6 +21,7 @@ from frame_parsing.events.event_pass import events_of, write_events
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser
+from framesem.training.parsing.event_scoring import KINDS, compare_events, parse_events
 from framesem.training.parsing.propbank import read_events
 
 CHECK = Path(__file__).parents[1] / "model_labelled/events.jsonl"

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 import torch
-from framesem.training.parsing.event_scoring import score_events
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.measuring import in_turns, print_table
@@ -16,6 +15,7 @@ from benchmarks.parsing.frame_parser import detokenised
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem import Annotation, FrameParser, load_pipeline, read_annotations
 from framesem.parser_training import score_frames, score_syntax
+from framesem.training.parsing.event_scoring import score_events
 from framesem.training.parsing.propbank import read_events
 
 YARDSTICK, BATCH = "sentence-transformers/all-MiniLM-L6-v2", 32
