@@ -50,7 +50,8 @@ def test_the_commands_flags_and_scripts_that_a_page_names_exist(page):
         for command, arguments in re.findall(r"(?:^|[|&] )framesem ([a-z]+)([^|&#]*)", line):
             assert set(re.findall(r"(?<= )--[\w-]+", arguments)) <= flags_of(command), line
         for module in re.findall(r"python -m (benchmarks[\w.]+)", line):
-            assert (ROOT / f"{module.replace('.', '/')}.py").is_file(), line
+            path = ROOT / module.replace(".", "/")
+            assert path.with_suffix(".py").is_file() or (path / "__main__.py").is_file(), line
         for file in re.findall(r"(?<= )(?:examples|maintenance)/[\w/]+\.(?:py|json|yaml)\b", line):
             assert (ROOT / file).is_file(), line
 
