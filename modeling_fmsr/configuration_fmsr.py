@@ -4,10 +4,11 @@ from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 
+from frame_parsing.records import FRAMES_AND_SYNTAX, SENTENCE_LAYERS
 from modeling_frames.backbones import EncoderSizes, as_config
 from modeling_frames.errors import InputError, check_version
 
-FMSR_VERSION = 1
+FMSR_VERSION = 2
 
 
 class FMSRConfig(EncoderSizes, PreTrainedConfig):
@@ -30,6 +31,7 @@ class FMSRConfig(EncoderSizes, PreTrainedConfig):
             two texts are compared role by role.
         compare_events: Ours too. Each word also carries flags for how its role differs in the other text, by the
             events, frames and syntax of both. It needs a processor with `events`.
+        compare_syntax: The same comparison by syntax alone, which spares the parser most of its work.
         event_size: The width of that comparison.
         both_orders: The encoder reads a pair both ways round, at twice the cost. It needs such a processor too.
         dropout: On the definition vectors and on c^f.
@@ -55,25 +57,41 @@ class FMSRConfig(EncoderSizes, PreTrainedConfig):
     use_context: bool = True
     grounded: bool = False
     compare_events: bool = False
+    compare_syntax: bool = False
     event_size: int = 128
     both_orders: bool = False
     dropout: float = 0.1
     takes_pairs: bool | None = None
 
     @property
+    def compares_words(self) -> bool:
+        return self.compare_events or self.compare_syntax
+
+    @property
+    def parsed_layers(self) -> tuple[str, ...]:
+        """The annotation layers that the logits depend on. A bare encoder has none."""
+        if self.compare_events:
+            return SENTENCE_LAYERS
+        if self.max_structures != 0:
+            return FRAMES_AND_SYNTAX
+        return ("syntax",) if self.compare_syntax else ()
+
+    @property
     def reads_states(self) -> bool:
         """Whether anything reads the encoder's state of each token, besides c^r."""
-        return self.grounded or self.compare_events
+        return self.grounded or self.compares_words
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, FMSR_VERSION, "The FMSR model")
+        # Version 1 lacks `compare_syntax`, whose default changes nothing.
+        self.format_version = FMSR_VERSION
         if self.max_structures is not None and self.max_structures < 0:
             raise InputError(f"max_structures must be 0 or more, or None for all, not {self.max_structures}.")
         if not self.use_context and (self.max_structures == 0 or not self.use_frames or not self.use_elements):
             raise InputError("Without the encoder (use_context), FMSR needs structures, frames and elements.")
         if self.grounded and (self.max_structures == 0 or not self.use_context):
             raise InputError("A grounded FMSR needs both the encoder (use_context) and structures.")
-        if (self.compare_events or self.both_orders) and not self.use_context:
-            raise InputError("compare_events and both_orders need the encoder (use_context).")
+        if (self.compares_words or self.both_orders) and not self.use_context:
+            raise InputError("compare_events, compare_syntax and both_orders need the encoder (use_context).")
         self.encoder_config = as_config(self.encoder_config)
         super().__post_init__(**kwargs)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from modeling_fmsr.configuration_fmsr import FMSRConfig
-from processors.alignment.word_flags import WORD_FLAGS
+from processors.alignment.word_flags import EVENT_FLAGS, WORD_FLAGS
 
 # A few flags beside hundreds of numbers would be lost at the same scale.
 _FLAG_SCALE = 4.0
@@ -19,6 +19,9 @@ class EventComparison(nn.Module):
     def __init__(self, config: FMSRConfig, context_size: int) -> None:
         super().__init__()
         size = self.output_size = config.event_size
+        # A processor gives the flags of whatever was parsed, and those of events must not count by accident.
+        ignored = () if config.compare_events else EVENT_FLAGS
+        self.flag_mask = sum(1 << place for place, flag in enumerate(WORD_FLAGS) if flag not in ignored)
         self.dropout = nn.Dropout(config.dropout)
         self.state = nn.Linear(config.encoder_config.hidden_size, size)
         self.findings = nn.Linear(len(WORD_FLAGS), size)
@@ -34,7 +37,7 @@ class EventComparison(nn.Module):
             context: [batch, width], c^r.
         """
         exists = (words[..., 1] > 0)[..., None]
-        flags = (words[..., 2:] >> torch.arange(len(WORD_FLAGS), device=words.device)) & 1
+        flags = ((words[..., 2:] & self.flag_mask) >> torch.arange(len(WORD_FLAGS), device=words.device)) & 1
         found = self.state(self.dropout(states)) + self.findings(_FLAG_SCALE * flags.to(states.dtype))
         found = self.word(found) * exists
         means = found.sum(2) / exists.sum(2).clamp(min=1)

@@ -114,7 +114,7 @@ class FMSRModel(FMSRPreTrainedModel):
                 attend_nearby(self.encoder)
             self.output_size += remove_output_layer(self.encoder).in_features
             word_size = self.encoder.get_input_embeddings().embedding_dim
-        if config.compare_events:
+        if config.compares_words:
             self.event_comparison = EventComparison(config, self.output_size)
             self.output_size += self.event_comparison.output_size
         if config.max_structures != 0:

@@ -25,6 +25,8 @@ from processors.unknown_tokens import is_unreadable
 _KEYS = ("text", "text_pair")
 _ABLATIONS_AT_ONCE = 16
 _SORTED_AT_ONCE = 1024
+# For a model that reads no structures.
+_FRAMES_SHOWN = 3
 # Attention's memory grows with the square of the length, and a CPU gains nothing from more at once.
 _TOKENS_AT_ONCE_ON_CPU = 4096
 _ENCODER_INPUTS = ("input_ids", "attention_mask", "token_type_ids", "text_tokens")
@@ -48,12 +50,12 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
     then the label that means a match scores 0.
 
     `explain=True` adds an "explanation" to each label's result: what sets the texts apart, their aligned frames, and
-    what each frame adds to that score.
+    what each frame adds to that score. Without it, only the layers that the score depends on are parsed.
     """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        if (self.model.config.compare_events or self.model.config.both_orders) and not self.processor.events:
+        if (self.model.config.compares_words or self.model.config.both_orders) and not self.processor.events:
             self.processor.events = True
 
     def __call__(self, inputs: Any, *arguments: Any, **options: Any) -> Any:
@@ -61,8 +63,9 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         if not isinstance(inputs, list) or len(inputs) < 2 or arguments:
             return super().__call__(inputs, *arguments, **options)
         results, rest = [], iter(inputs)
+        explain = options.get("explain", self._preprocess_params.get("explain", False))
         while group := list(islice(rest, _SORTED_AT_ONCE)):
-            rows = self._annotate([self._texts(item) for item in group])
+            rows = self._annotate([self._texts(item) for item in group], explain)
             texts = [one.text for row in rows for one in row]
             counts = iter(token_counts(texts, self.tokenizer, self.processor.max_length))
             lengths = [sum(islice(counts, len(row))) for row in rows]
@@ -80,7 +83,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             raise InputError("A batch must hold only pairs, or only single texts.")
         options = dict(requests[0].options)
         wants_explanation = options.pop("explain", False)
-        rows = self._annotate([request.inputs for request in requests])
+        rows = self._annotate([request.inputs for request in requests], wants_explanation)
         outputs: dict[str, Any] = self._score(rows, options)
         if wants_explanation:
             ablations = (self._ablate(row, options) for row in rows)
@@ -121,12 +124,10 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             raise InputError("This model reads one text, and there are two.")
         return [inputs[key] for key in _KEYS[: 1 + is_pair]]
 
-    def _annotate(self, rows: Sequence[Sequence[Any]]) -> list[_Row]:
-        """Return each row as the model reads it: respelled, and parsed if the model has any use for a parse."""
+    def _annotate(self, rows: Sequence[Sequence[Any]], explain: bool) -> list[_Row]:
+        """Return each row respelled and parsed: in full for an explanation, and else as far as the model reads it."""
         texts = [text for row in rows for text in self._respell(row)]
-        if self.model.config.max_structures == 0 and not self.model.config.compare_events:
-            texts = [Annotation(one, layers=self.processor.layers) if isinstance(one, str) else one for one in texts]
-        annotations = iter(self.processor.annotate(texts))
+        annotations = iter(self.processor.annotate(texts, None if explain else self.model.config.parsed_layers))
         return [list(islice(annotations, len(row))) for row in rows]
 
     def _respell(self, row: Sequence[Any]) -> Sequence[Any]:
@@ -141,8 +142,8 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
 
     def _features(self, rows: Sequence[_Row], options: dict[str, Any]) -> BatchFeature:
         options = dict(options)
-        features = self.processor.pair_featurizer(options.pop("max_length", None)).features(rows, **options)
-        return self.processor.pad(features).to(self.device)
+        featurizer = self.processor.pair_featurizer(options.pop("max_length", None), self.model.config.parsed_layers)
+        return self.processor.pad(featurizer.features(rows, **options)).to(self.device)
 
     def _score(self, rows: Sequence[_Row], options: dict[str, Any], **ready: Tensor) -> dict[str, Tensor]:
         """Return the logits and marks of some rows. A `ready` tensor takes the place of the feature of its name."""
@@ -170,14 +171,17 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
 
     def _is_unreadable(self, first: Annotation, second: Annotation) -> bool:
         # With no words on one side, a comparison of words finds nothing amiss.
-        if self.model.config.compare_events and bool(first.text.strip()) != bool(second.text.strip()):
+        if self.model.config.compares_words and bool(first.text.strip()) != bool(second.text.strip()):
             return True
         return is_unreadable(first.text, second.text, self.processor.tokenizer, self.processor.max_length)
 
     def _ablate(self, row: _Row, options: dict[str, Any]) -> tuple[_Row, Tensor]:
         """Return the row with only the frames that the model reads, and its logits: whole, then without each frame."""
         config = self.model.config
-        read = [with_frames_read(one, self.processor.parser.lexicon, config.max_structures) for one in row]
+        count = _FRAMES_SHOWN if config.max_structures == 0 else config.max_structures
+        read = [with_frames_read(one, self.processor.parser.lexicon, count) for one in row]
+        if "frames" not in config.parsed_layers:
+            return read, self._score([row], options)["logits"].expand(1 + sum(len(one.frames) for one in read), -1)
         encoded, ablations, logits = self._encode(row, options), [read, *without_each_frame(read)], []
         for start in range(0, len(ablations), _ABLATIONS_AT_ONCE):
             rows = ablations[start : start + _ABLATIONS_AT_ONCE]
@@ -203,7 +207,9 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         ranked = [rank({"logits": row[None]}, **options | {"top_k": None}) for row in logits]
         lexicon, match = self.processor.parser.lexicon, agreeing_class(self._labels)
         # Offsets are into the texts as they were given, and not as they were respelled.
-        (texts,) = self.processor.pair_featurizer().cache.with_events([self.processor.annotate(given)])
+        texts = self.processor.annotate(given)
+        if "events" in self.processor.parser.layers:
+            (texts,) = self.processor.pair_featurizer().compared([texts])
         found = differences(texts[0], texts[1], lexicon) if len(texts) == 2 else []
         for result in results:
             whole, *rest = (one["score"] for row in ranked for one in row if one["label"] == result["label"])

@@ -25,10 +25,17 @@ class AnnotationCache:
         self._lock = threading.Lock()
         self._recent: OrderedDict[str, Annotation] = OrderedDict()
         self._characters = 0
+        self._others: dict[tuple[str, ...], AnnotationCache] = {}
 
     def __reduce__(self) -> tuple[type, tuple[FrameParser, tuple[str, ...]]]:
         # `datasets` caches by a hash of the processor, which must not change with use.
         return type(self), (self.parser, self.layers)
+
+    def of_layers(self, layers: tuple[str, ...] | None) -> "AnnotationCache":
+        """Return the cache that parses just these layers with the same parser. None stands for this one's."""
+        if layers is None or layers == self.layers:
+            return self
+        return self._others.setdefault(layers, AnnotationCache(self.parser, layers))
 
     def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
         texts = list(texts)
@@ -37,8 +44,9 @@ class AnnotationCache:
             known = {text: self._recent[text] for text in strings if text in self._recent}
         new = [text for text in strings if text not in known]
         if new:
-            layers = self.layers if "events" in self.parser.layers else FRAMES_AND_SYNTAX
-            known.update(zip(new, self.parser.parse(new, layers=layers), strict=True))
+            layers = [layer for layer in self.layers if layer in self.parser.layers]
+            parsed = self.parser.parse(new, layers=layers) if layers else [Annotation(one, layers=()) for one in new]
+            known.update(zip(new, parsed, strict=True))
         with self._lock:
             for text, annotation in known.items():
                 self._characters += 0 if text in self._recent else len(text)
@@ -51,16 +59,16 @@ class AnnotationCache:
     def can_give_events(self, rows: Sequence[Sequence[Annotation]]) -> bool:
         return "events" in self.parser.layers or all("events" in one.layers for row in rows for one in row)
 
-    def with_events(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
-        """Where events are wanted, parse each annotation that lacks them again, and keep its own frames."""
+    def completed(self, rows: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
+        """Parse again each annotation that lacks this cache's last layer, syntax or events. It keeps its own frames."""
 
-        def lacks_events(annotation: Annotation) -> bool:
-            return "events" in self.layers and "events" not in annotation.layers
+        def is_lacking(annotation: Annotation) -> bool:
+            return bool(self.layers) and self.layers[-1] not in annotation.layers
 
-        if lacking := [one.text for row in rows for one in row if lacks_events(one)]:
+        if (lacking := [one.text for row in rows for one in row if is_lacking(one)]) and "events" in self.layers:
             self.parser.require_events()
         parsed = iter(self.annotate(lacking))
-        return [[replace(next(parsed), frames=one.frames) if lacks_events(one) else one for one in row] for row in rows]
+        return [[replace(next(parsed), frames=one.frames) if is_lacking(one) else one for one in row] for row in rows]
 
 
 def is_one(text: object) -> bool:

@@ -27,6 +27,7 @@ class PairFeaturizer:
     cache: AnnotationCache
     max_length: int
     symmetric: bool
+    compares_words: bool
 
     def pairs(self, text: Any, text_pair: Any) -> list[list[Annotation]]:
         """Annotate the texts of each row. They may come in any form that `FrameProcessor` takes."""
@@ -62,8 +63,12 @@ class PairFeaturizer:
         for as_given, row, encoding in zip(given, rows, encoded.encodings, strict=True):
             flags = [self._is_cut(texts[one.text], cut, encoding, side) for side, one in enumerate(row)]
             truncated.append(flags if row[0] is as_given[0] else flags[::-1])
-        own = list(map(self._frame_features, rows, self.cache.with_events(rows), encoded.encodings))
+        own = list(map(self._frame_features, rows, self.compared(rows), encoded.encodings))
         return {**encoded, **{name: [row[name] for row in own] for name in own[0]}, "truncated": truncated}
+
+    def compared(self, rows: Sequence[Sequence[Annotation]]) -> Sequence[Sequence[Annotation]]:
+        """Return the rows with the layers that their words are compared by, which a ready annotation may lack."""
+        return self.cache.completed(rows) if self.compares_words else rows
 
     def _is_cut(self, text: str, most_characters: int, encoding: Encoding, side: int) -> bool:
         if len(text) > most_characters or not encoding.overflowing:
@@ -73,7 +78,7 @@ class PairFeaturizer:
         return len(whole) > encoding.sequence_ids.count(side)
 
     def _frame_features(
-        self, row: Sequence[Annotation], with_events: Sequence[Annotation], encoding: Encoding
+        self, row: Sequence[Annotation], compared: Sequence[Annotation], encoding: Encoding
     ) -> dict[str, Any]:
         """Return what one row adds to its tokens. Each feature has an item for both texts."""
         lexicon, texts = self.cache.parser.lexicon, [*row, Annotation("")][:2]
@@ -83,8 +88,8 @@ class PairFeaturizer:
         firsts = [min(side, default=0) for side in places]
         ids, ranges = zip(*map(structure_features, texts, [lexicon] * 2, tokens, firsts), strict=True)
         features = {"structures": list(ids), "structure_tokens": list(ranges)}
-        if "events" in self.cache.layers:
-            sides = [TextRoles(text, lexicon) for text in [*with_events, Annotation("")][:2]]
+        if self.compares_words:
+            sides = [TextRoles(text, lexicon) for text in [*compared, Annotation("")][:2]]
             features["compared_words"] = list(map(compared_words, sides, sides[::-1], tokens, firsts))
             # An empty text has no place to be moved to.
             features["text_tokens"] = [[side[0], side[-1] + 1] if all(places) else [0, 0] for side in places]

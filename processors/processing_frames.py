@@ -41,7 +41,8 @@ class FrameProcessor(ProcessorMixin):
         select_evidence: Of a passage that is too long, keep the sentences that bear on the question. False keeps its
             beginning.
         symmetric: Put the shorter text of a pair first, so that the order in which they come cannot matter.
-        events: Also parse events and compare the texts by them, for a model with `compare_events` or `both_orders`.
+        events: Also parse events and compare the texts word by word, for a model with `compare_events`,
+            `compare_syntax` or `both_orders`.
         lettered: Have an encoder-decoder answer with an option's letter, and not with its words. It suits Flan-T5.
     """
 
@@ -175,6 +176,7 @@ class FrameProcessor(ProcessorMixin):
         max_length: int | None = None,
         truncation: bool | str = True,
         return_truncated: bool = False,
+        layers: tuple[str, ...] | None = None,
         **tokenizer_options: Any,
     ) -> BatchFeature:
         """Make FMSR's inputs for a text or pair, or SS-MRC's with `question` and `choices`. Each may be a list.
@@ -182,15 +184,16 @@ class FrameProcessor(ProcessorMixin):
         A text is a string, an `Annotation`, or an annotation's `to_dict()`. Pairs may also come as `[(a, b), ...]`.
         With `return_tensors` the rows are padded into tensors. Without it they are plain lists, as `datasets.map`
         wants, for `collate` to pad later. `return_truncated` adds "truncated", true for each row whose text was cut,
-        in place of a warning. Take it out before the model sees the rest.
+        in place of a warning. Take it out before the model sees the rest. For FMSR,
+        `layers=model.config.parsed_layers` parses no more than that model reads.
         """
         if "text_kwargs" in tokenizer_options or "common_kwargs" in tokenizer_options:
             # Callers of any processor, such as sentence-transformers, group their options by medium.
             own: dict[str, Any] = {"return_tensors": return_tensors, "max_length": max_length, "truncation": truncation}
-            own |= _for_text(tokenizer_options)
+            own |= _for_text(tokenizer_options) | {"layers": layers}
             return self(text, text_pair, question=question, choices=choices, return_truncated=return_truncated, **own)
         if question is None and choices is None:
-            matching = self.pair_featurizer(max_length)
+            matching = self.pair_featurizer(max_length, layers)
             features = matching.features(matching.pairs(text, text_pair), truncation, **tokenizer_options)
             features["truncated"] = list(map(any, features["truncated"]))
         elif question is None or choices is None or text_pair is not None:
@@ -208,9 +211,9 @@ class FrameProcessor(ProcessorMixin):
             return self.pad(features, return_tensors=return_tensors)
         return BatchFeature({name: rows[0] for name, rows in features.items()} if is_one(text) else features)
 
-    def annotate(self, texts: Iterable[Text]) -> list[Annotation]:
+    def annotate(self, texts: Iterable[Text], layers: tuple[str, ...] | None = None) -> list[Annotation]:
         """Return an annotation for each text. Recent texts are remembered, so each distinct one is parsed once."""
-        return self._cache.annotate(texts)
+        return self._cache.of_layers(layers).annotate(texts)
 
     def pad(
         self,
@@ -254,12 +257,13 @@ class FrameProcessor(ProcessorMixin):
         self.tokenizer.backend_tokenizer.no_padding()
         return dict(vars(self))
 
-    def pair_featurizer(self, max_length: int | None = None) -> Any:
+    def pair_featurizer(self, max_length: int | None = None, layers: tuple[str, ...] | None = None) -> Any:
         try:
             from processors.pair_features import PairFeaturizer
         except ImportError:
             raise InputError("This is a reader's processor. To give it pairs, install framesem.") from None
-        return PairFeaturizer(self.tokenizer, self._cache, max_length or self.max_length, self.symmetric)
+        cache = self._cache.of_layers(layers)
+        return PairFeaturizer(self.tokenizer, cache, max_length or self.max_length, self.symmetric, self.events)
 
     def question_featurizer(self, max_length: int | None = None) -> Any:
         try:

@@ -60,7 +60,7 @@ class QuestionFeaturizer(PassageFitter):
         rows = [[passage, question, *choices] for passage, question, choices in questions]
         # A reader can do without events, so it takes a parser that finds none.
         if "events" in self.cache.layers and self.cache.can_give_events(rows):
-            features["event_matches"] = self._event_matches(self.cache.with_events(rows))
+            features["event_matches"] = self._event_matches(self.cache.completed(rows))
         return dict(features)
 
     def _event_matches(self, rows: list[list[Annotation]]) -> list[list[list[float]]]:

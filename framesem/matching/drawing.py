@@ -29,14 +29,21 @@ def draw_match(result: Mapping[str, Any]) -> str:
     for kind, *sides in named_differences(explanation):
         parts += _difference(kind, sides, top + _MARGIN)
         top += _LINE + _MARGIN
+    is_weighed = has_weights(explanation)
     for row in explanation["frames"]:
         height = _LINE * (1 + len(row["roles"])) + _MARGIN
-        parts += _aligned_frames(row, top, height)
+        parts += _aligned_frames(row, top, height, is_weighed)
         top += height + _MARGIN
-    parts.append(_text(_MARGIN, top + _LINE, printable(_CAPTION.format(result["label"])), 'opacity="0.75"'))
+    if is_weighed:
+        parts.append(_text(_MARGIN, top + _LINE, printable(_CAPTION.format(result["label"])), 'opacity="0.75"'))
     box = f'viewBox="0 0 {_WIDTH} {top + _LINE + _MARGIN}" width="{_WIDTH}" style="max-width:100%"'
     font = 'font-family="Helvetica, Arial, sans-serif" font-size="12" fill="currentColor"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {box} {font}>{"".join(parts)}</svg>'
+
+
+def has_weights(explanation: Mapping[str, Any]) -> bool:
+    """Whether any frame moved the score. None does where the model reads only syntax."""
+    return any(row[side] and row[side]["weight"] for row in explanation.get("frames", ()) for side in _LEFTS)
 
 
 def named_differences(explanation: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
@@ -62,14 +69,15 @@ def _difference(kind: str, sides: Sequence[str], baseline: int) -> Iterator[str]
         yield _text(place, baseline + 6, words, f'font-weight="bold" text-anchor="{anchor}" fill="{colour}"')
 
 
-def _aligned_frames(row: Mapping[str, Any], top: int, height: int) -> Iterator[str]:
+def _aligned_frames(row: Mapping[str, Any], top: int, height: int, is_weighed: bool) -> Iterator[str]:
     for side, left in _LEFTS.items():
         if frame := row[side]:
             outline = f'rx="5" fill="none" stroke="{_COLOURS["frame"]}"'
             yield f'<rect x="{left}" y="{top}" width="{_COLUMN}" height="{height}" {outline}/>'
             title = _shortened(f"{frame['frame']}: {frame['target']}", _CHARACTERS - 11)
             yield _text(left + _MARGIN, top + _LINE - 2, title, 'font-weight="bold"')
-            yield from _weight(frame["weight"], left + _COLUMN - _MARGIN, top + _LINE - 2)
+            if is_weighed:
+                yield from _weight(frame["weight"], left + _COLUMN - _MARGIN, top + _LINE - 2)
             for number, role in enumerate(row["roles"], 2):
                 if filled := role[side]:
                     line = _shortened(f"{filled['role']}: {filled['text']}", _CHARACTERS + 4)

@@ -11,6 +11,7 @@ from transformers import AutoModelForSequenceClassification
 import tiny
 from framesem import Annotation, FMSRForSequenceClassification, FMSRPipeline, FrameProcessor
 from modeling_fmsr.nearby_attention import NearbyAttention
+from processors.alignment.word_flags import WORD_FLAGS
 
 TEXTS = [
     Annotation.from_dict({"text": text, "events": []})
@@ -115,3 +116,40 @@ def test_a_new_model_starts_with_the_logits_of_the_stock_deberta(tmp_path, lengt
     assert any(isinstance(module, NearbyAttention) for module in model.modules())
     ids, words = torch.randint(4, 30, (2, length)), torch.ones(2, 2, 1, 3, dtype=torch.long)
     torch.testing.assert_close(model(ids, compared_words=words).logits, stock(ids).logits)
+
+
+@pytest.mark.parametrize(
+    ("settings", "layers"),
+    [
+        ({"max_structures": 0, "both_orders": True}, None),
+        ({"max_structures": 0, "compare_syntax": True}, ["syntax"]),
+        ({"compare_syntax": True}, ["frames", "syntax"]),
+        ({"max_structures": 0, "compare_events": True}, ["frames", "syntax", "events"]),
+    ],
+)
+def test_a_pipeline_parses_what_its_model_reads_and_the_rest_to_explain(settings, layers, monkeypatch):
+    parser, asked = tiny.with_events(tiny.parser()), []
+    parse = parser.parse
+    monkeypatch.setattr(parser, "parse", lambda texts, layers: asked.append(layers) or parse(texts, layers=layers))
+    model, processor = tiny.fmsr(**settings), FrameProcessor(tiny.tokenizer(), parser)
+    match = FMSRPipeline(model=model, processor=processor, device="cpu")
+    pairs = [{"text": "They chose cake.", "text_pair": other} for other in ("We gave it up, and they chose it.", "No.")]
+
+    scores = [result["score"] for result in match(pairs)]
+    assert asked == ([layers] if layers else [])
+    explained = match(pairs, explain=True)
+    assert asked[-1] == ["frames", "syntax", "events"] and len(asked) <= 2
+    assert explained[0]["explanation"]["frames"]
+    # The layers that were parsed only to explain, or by a processor that is used alone, do not move the score.
+    assert [result["score"] for result in explained] == pytest.approx(scores, abs=1e-5)
+    logits = model(**processor(*pairs[0].values(), return_tensors="pt")).logits
+    assert logits.softmax(-1).max().item() == pytest.approx(scores[0], abs=1e-5)
+
+
+def test_a_comparison_by_syntax_ignores_the_flags_of_events():
+    model, given = tiny.fmsr(compare_syntax=True), features(TEXTS[:1], TEXTS[2:3])
+    logits = model(**given).logits
+    given["compared_words"][..., 2] |= 1 << WORD_FLAGS.index("verb swapped")
+    torch.testing.assert_close(model(**given).logits, logits)
+    given["compared_words"][..., 2] |= 1 << WORD_FLAGS.index("syntax swapped")
+    assert not torch.allclose(model(**given).logits, logits)

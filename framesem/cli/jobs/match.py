@@ -9,7 +9,7 @@ from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expect
 from framesem.cli.jobs.output import Record
 from framesem.cli.printing import marks, print_lines
 from framesem.jobs.match import TextPair
-from framesem.matching.drawing import draw_match, named_differences
+from framesem.matching.drawing import draw_match, has_weights, named_differences
 from framesem.matching.scorecard import Scorecard
 from framesem.tables.examples import Columns, Example, example_rows
 from modeling_frames.errors import InputError
@@ -75,8 +75,9 @@ def _for_people(result: Record, *, every_label: bool) -> Iterator[str]:
     yield f"{result['label']} {result['score']:.3f}{rest}{marks(result)}"
     explanation = result.get("explanation", {})
     yield from (f"  {kind}: {first}  |  {second}" for kind, first, second in named_differences(explanation))
+    layout = "{frame} [{target}]" + (" {weight:+z.3f}" if has_weights(explanation) else "")
     for row in explanation.get("frames", ()):
-        yield "  " + _side_by_side(row, "{frame} [{target}] {weight:+z.3f}")
+        yield "  " + _side_by_side(row, layout)
         yield from (f"    {role['fillers']:8} " + _side_by_side(role, "{role}: {text}") for role in row["roles"])
 
 

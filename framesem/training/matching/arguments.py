@@ -18,7 +18,8 @@ class ModelArguments(BackboneArguments):
         choices=["co_attention", "self_attention", "frames", "elements", "definitions", "context"],
     )
     grounded: bool = flag(False, "Let frames and roles carry their words, and compare the texts role by role.")
-    compare_events: bool = flag(False, "Tell each word what became of its part in the other text, by their events.")
+    compare_events: bool = flag(False, "Compare each word's role in the two texts, by events, frames and syntax.")
+    compare_syntax: bool = flag(False, "Compare it by syntax alone, which is faster to parse.")
     both_orders: bool = flag(False, "Let the encoder read each pair both ways round, at twice the cost.")
     start_label: str | None = flag(None, "For yes or no on a classifier with other labels: the one that yes starts as.")
     symmetric: bool = flag(False, "Give the same score whichever text comes first, as duplicates should.")

@@ -52,18 +52,18 @@ def featurize(
         )
     targets = {split: _targets(rows, labels, model) for split, rows in splits.items()}
     texts = [text for rows in splits.values() for row in rows for text in _checked_texts(row)]
-    annotate: Callable[[str], Annotation] = partial(Annotation, layers=processor.layers)
-    if model.config.max_structures != 0 or model.config.compare_events:
-        annotate = annotator(texts, parser, cache, data.annotations, processor.layers)
+    annotate: Callable[[str], Annotation] = partial(Annotation, layers=())
+    if layers := model.config.parsed_layers:
+        annotate = annotator(texts, parser, cache, data.annotations, layers)
 
     def features(rows: list[Example]) -> BatchFeature:
         columns = zip(*(_annotated(row, annotate) for row in rows), strict=True)
-        return processor(*columns, padding=data.padding, return_truncated=True)
+        return processor(*columns, padding=data.padding, return_truncated=True, layers=layers)
 
     datasets = {split: as_dataset(rows, features, targets[split]) for split, rows in splits.items()}
     config = model.config
     is_frozen = model_arguments.freeze_encoder and config.use_context and not new_weights(model.fmsr.encoder)
-    if not is_frozen or (config.grounded and not config.compare_events):
+    if not is_frozen or (config.grounded and not config.compares_words):
         return datasets
     names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])], _frozen_part(model)
     how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}

@@ -17,7 +17,7 @@ from modeling_frames.label_names import are_unnamed, label_order, positive_class
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
-_SWITCHES = ("train_definitions", "grounded", "compare_events", "both_orders")
+_SWITCHES = ("train_definitions", "grounded", "compare_events", "compare_syntax", "both_orders")
 
 
 def load_fmsr(
@@ -35,7 +35,7 @@ def load_fmsr(
     if "train" in task.splits:
         model.config.takes_pairs = task.splits["train"][0].text_pair is not None
     processor.symmetric |= arguments.symmetric or model.config.both_orders
-    processor.events = model.config.compare_events or model.config.both_orders
+    processor.events = model.config.compares_words or model.config.both_orders
     if arguments.tune_threshold and (model.config.num_labels != 2 or "validation" not in task.splits):
         raise InputError("--tune_threshold needs a task of two classes, and --do_eval.")
     if arguments.freeze_encoder and model.config.use_context:

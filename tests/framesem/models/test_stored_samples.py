@@ -110,3 +110,14 @@ def test_a_matcher_that_compares_events():
     inputs = processor(*map(Annotation.from_dict, expected["pair"]), return_tensors="pt")
     logits = FMSRForSequenceClassification.from_pretrained(SAMPLES / "fmsr-events-v1")(**inputs).logits
     assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
+
+
+@torch.no_grad()
+def test_a_matcher_that_compares_syntax():
+    """The pair is that of the other sample, and this model leaves its events unread."""
+    pair = json.loads((SAMPLES / "fmsr-events-v1/answers.json").read_text())["pair"]
+    expected = json.loads((SAMPLES / "fmsr-v2/answers.json").read_text())
+    processor = FrameProcessor(AutoTokenizer.from_pretrained(SAMPLES / "fmsr-v1"), tiny.parser(), events=True)
+    inputs = processor(*map(Annotation.from_dict, pair), return_tensors="pt")
+    logits = FMSRForSequenceClassification.from_pretrained(SAMPLES / "fmsr-v2")(**inputs).logits
+    assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
