@@ -10,6 +10,8 @@ import pytest
 import tiny
 from framesem import Annotation, load_pipeline, read_annotations
 
+PAIR = {"text": "a dog", "text_pair": "a cat"}
+
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
@@ -20,14 +22,14 @@ def model(tmp_path_factory):
 
 
 def test_parse_answers_every_line_in_every_form(framesem, model, tmp_path, tiny_parser):
-    texts = ["They chose cake. We ran.", "", "=1+1 <b>dog</b>"]
+    texts = ["They chose cake. We ran.", "", "=1+1 <b>dog</b> ran"]
     (tmp_path / "in.txt").write_text("\n".join(texts) + "\n")
     expected, command = tiny_parser.parse(texts), ["parse", "--model", model, "--device", "cpu", "--file", "in.txt"]
 
     assert [Annotation.from_dict(json.loads(line)) for line in framesem(*command, "--json").splitlines()] == expected
     rows = list(csv.DictReader(io.StringIO(framesem(*command, "--csv"))))
     assert [row["frame"] for row in rows] == [record["frame"] for a in expected for record in a.to_records()]
-    assert (rows[-1]["text_index"], rows[-1]["sentence"]) == ("2", "'=1+1 <b>dog</b>")
+    assert (rows[-1]["text_index"], rows[-1]["sentence"]) == ("2", "'=1+1 <b>dog</b> ran")
     (tmp_path / "out.conllu").write_text(framesem(*command, "--conllu"))
     assert [a.text for a in read_annotations(tmp_path / "out.conllu")] == ["They chose cake.", "We ran.", texts[2]]
     assert expected[0].frames[0].frame in framesem(*command, "--html", "page.html")
@@ -74,7 +76,7 @@ def test_match_answers_every_row_in_order(framesem, model, tmp_path):
 
 def test_export_never_overwrites(framesem, model):
     framesem("export", model, "new/copy")
-    assert load_pipeline("new/copy")("a dog") == load_pipeline(model)("a dog")
+    assert load_pipeline("new/copy")(PAIR) == load_pipeline(model)(PAIR)
     with pytest.raises(SystemExit, match="not an empty folder"):
         framesem("export", model, "new")
 

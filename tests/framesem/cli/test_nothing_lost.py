@@ -19,6 +19,7 @@ from framesem.models.stored_results import digest, repair, stored_results
 from framesem.training.common.checkpoints import _check_undamaged
 from modeling_frames.writing import writing_atomically, writing_model
 
+PAIR = {"text": "a dog", "text_pair": "a cat"}
 ROWS = "text,text_pair\n" + "".join(f"the dog {number},a cat\n" for number in range(12))
 KILLED_IN_THE_THIRD_GROUP = """
 import os, signal, sys, framesem, framesem.cli.main, framesem.cli.jobs.match as match
@@ -53,6 +54,7 @@ def asked(monkeypatch):
     return texts
 
 
+@pytest.mark.slow
 def test_a_killed_run_keeps_the_old_output_and_resumes(framesem, matcher, asked):
     Path("in.csv").write_text(ROWS)
     Path("out.csv").write_text("earlier")
@@ -135,14 +137,14 @@ def test_a_full_disk_leaves_no_export_and_keeps_a_saved_model(framesem, matcher)
     with files_of_at_most(50_000), pytest.raises(SystemExit, match=r"^error: Cannot write .*copy"):
         framesem("export", matcher, "copy")
     assert not list(Path().iterdir())
-    before = load_pipeline(shutil.copytree(matcher, "run"))("a dog")
+    before = load_pipeline(shutil.copytree(matcher, "run"))(PAIR)
     with (
         files_of_at_most(50_000),
         pytest.raises(InputError, match="Cannot write run"),
         writing_model(Path("run")) as new,
     ):
         tiny.fmsr().save_pretrained(new)
-    assert load_pipeline("run")("a dog") == before
+    assert load_pipeline("run")(PAIR) == before
 
 
 def test_what_a_killed_run_left_is_cleared(tmp_path):
