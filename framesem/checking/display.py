@@ -27,7 +27,7 @@ class Verdict(dict[str, Any]):
             cells = ((escape(_heading(sentence)), claim), *evidence.items())
             sides = "".join(_CELL.format(*cell) for cell in cells)
             rows.append(f'<div style="{edge};display:flex;flex-wrap:wrap;gap:0.3em 2em">{sides}</div>')
-        label = f'<strong style="color:{_COLOURS[self["label"]]}">{self["label"]}</strong>'
+        label = f'<strong style="color:{_COLOURS[self["label"]]}">{_in_words(self["label"])}</strong>'
         heading = f"<div>{label} · probability of support {self['score']:.3f}</div>"
         return f'<div class="verdict" style="overflow-wrap:anywhere">{heading}{"".join(rows)}</div>'
 
@@ -38,7 +38,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
     """Yield a verdict as lines for a terminal. A claim of one sentence needs no line of its own."""
     indent = "  " if len(verdict["sentences"]) > 1 else ""
     if indent:
-        yield f"{verdict['label']} {verdict['score']:.3f}"
+        yield _label_and_score(verdict)
     for sentence, claim, evidence in _sides(verdict, printable, ("[[", "]]")):
         yield indent + _heading(sentence)
         yield f"{indent}  Claim:    {claim}"
@@ -82,14 +82,20 @@ def _marked(
     return "".join([*parts, plain(text[done:])])
 
 
+def _label_and_score(verdict: Mapping[str, Any]) -> str:
+    return _in_words(verdict["label"]) + f" (support {verdict['score']:.3f})" * (verdict["label"] != "no_claim")
+
+
+def _in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def _heading(sentence: Mapping[str, Any]) -> str:
-    if sentence["label"] == "no_claim":
-        return "no_claim"
     notes = ["the source disagrees with itself"] * ("conflict" in sentence)
-    notes += [found["kind"].replace("_", " ") for found in sentence["differences"]]
+    notes += [_in_words(found["kind"]) for found in sentence["differences"]]
     notes += [f"wrong citation [{number}]" for number in sentence.get("wrong_citations", ())]
     marks = "".join(f"  [{mark}]" for mark in ("truncated", "unreadable") if mark in sentence)
-    return f"{sentence['label']} {sentence['score']:.3f}" + f"  ({', '.join(notes)})" * bool(notes) + marks
+    return _label_and_score(sentence) + f": {', '.join(notes)}" * bool(notes) + marks
 
 
 def _evidence_by_name(sentence: Mapping[str, Any]) -> dict[str, list[list[int]]]:

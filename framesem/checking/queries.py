@@ -18,6 +18,8 @@ from processors.tokenizing import TOKENIZER_LOCK, encodable
 # Only a sentence of very long words, or of another script, has more.
 _MOST_SENTENCE_TOKENS = 256
 _MOST_QUESTION_TOKENS = 96
+# A short claim needs less of the source, and is then checked sooner.
+_LEAST_PREMISE_TOKENS, _PREMISE_TOKENS_PER_TOKEN = 200, 5
 
 
 class Query(NamedTuple):
@@ -60,7 +62,8 @@ class QueryEncoder:
                 # The sentence before the run says who "she" is.
                 context = f"{question} {claims[start - 1].text}" if start and claims[start].leans_back else question
                 wanted = [search_text(claims, position, question) for position in range(start, end)]
-                premise = index.premise(wanted, self.premise_tokens, self.length, among)
+                most = min(self.premise_tokens, _LEAST_PREMISE_TOKENS + _PREMISE_TOKENS_PER_TOKEN * done)
+                premise = index.premise(wanted, most, self.length, among)
                 yield Query(premise, tuple(claims[start:end]), context.strip())
                 start, done = end, 0
 

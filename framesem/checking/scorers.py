@@ -57,11 +57,12 @@ class ClaimScore(NamedTuple):
 class CheckerScorer:
     """A token classifier that was trained for this job. It reads a long premise and several claims in one pass."""
 
+    # Much of a shorter source fits the premise, and the claims' own words are enough to choose that part.
+    embeds_from_characters = 4000
+
     def __init__(self, matcher: Matcher) -> None:
         self._model, config = matcher.model, matcher.model.config
         self.encoder = QueryEncoder(matcher.tokenizer, config.premise_tokens, config.claim_tokens)
-        # In a shorter source about half fits the premise, and the claims' words find that half.
-        self.embeds_from_characters = 8 * config.premise_tokens
 
     def queries(
         self, index: SourceIndex, claims: Sequence[Sentence], question: str, among: Premise | None = None

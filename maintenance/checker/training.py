@@ -44,12 +44,12 @@ class CheckerRecipe:
     model_name_or_path: str
     corpora: dict[str, int]
     synthetic: dict[str, int]
-    layers: int = 12
-    premise_tokens: int = 640
-    claim_tokens: int = 256
-    lora_rank: int = 32
-    learning_rate: float = 4e-4
-    batch_tokens: int = 8192
+    layers: int
+    premise_tokens: int
+    claim_tokens: int
+    lora_rank: int
+    learning_rate: float
+    batch_tokens: int
     seed: int = 0
 
 

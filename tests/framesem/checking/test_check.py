@@ -130,10 +130,10 @@ def test_only_a_long_source_is_embedded_and_only_once(checker, monkeypatch):
     monkeypatch.setattr(checker.embedder, "encode", lambda t, **options: embedded.extend(t) or encode(t, **options))
     checker({"source": "The cat ran home.", "claim": "A cat ran."})
     assert not embedded
-    source = " ".join(f"The dog ran {number}." for number in range(40))
+    source = " ".join(f"The dog ran {number}." for number in range(300))
     for claim in ("A dog ran 7.", "We ran 7.", "A cat ran 7."):
         checker({"source": source, "claim": claim})
-    assert len(embedded) == 40 + 3
+    assert len(embedded) == 300 + 3
 
 
 @pytest.mark.parametrize("model", ["plain", "framed", "checker"])
@@ -193,7 +193,7 @@ def test_what_claims_nothing_neither_passes_nor_fails(run):
     write("rows.jsonl", *({"source": SOURCE, "claim": claim} for claim in ("Hello!", "Hello! Cats chose cake.")))
     nothing, mixed = records(run("--file", "rows.jsonl", "--json", "--fail-under", "1"))
     assert (nothing["label"], nothing["evidence"], mixed["label"], mixed["score"]) == ("no_claim", [], "supported", 0.9)
-    assert run("--source", SOURCE, "--claim", "Hello!", "--fail-under", "1") == "no_claim\n  Claim:    Hello!\n"
+    assert run("--source", SOURCE, "--claim", "Hello!", "--fail-under", "1") == "no claim\n  Claim:    Hello!\n"
     with pytest.raises(SystemExit, match=r"supported claims is 0,"):
         run("--source", SOURCE, "--claim", "Hello!", "--claim", "Dogs fly.", "--fail-under", "0.5")
 
@@ -208,7 +208,7 @@ def test_a_citation_is_checked_against_its_passage(cell, as_cell, run):
     found = records(run("--file", "rows.jsonl", "--json"))
     assert [one["label"] for one in found] == ["supported", "supported", "not_found"]
     assert [one.get("wrong_citations") for one in found] == [None, [1], None]
-    assert "(wrong citation [1])\n  Claim:    Cats chose cake [1].\n  Evidence: Cats chose cake." in run(
+    assert ": wrong citation [1]\n  Claim:    Cats chose cake [1].\n  Evidence: Cats chose cake." in run(
         "--file", "rows.jsonl"
     )
 
@@ -226,7 +226,9 @@ def test_the_question_finds_the_evidence_of_a_short_answer(run):
 def test_the_source_is_a_text_or_a_file(run):
     Path("source.txt").write_text(SOURCE)
     printed = run("--source", "source.txt", "--claim", "He ran home.")
-    assert printed == "supported 0.900\n  Claim:    He ran home.\n  Evidence: The man sold a car. He ran home.\n"
+    assert (
+        printed == "supported (support 0.900)\n  Claim:    He ran home.\n  Evidence: The man sold a car. He ran home.\n"
+    )
     assert run("--source", SOURCE, "--claim", "He ran home.") == printed
     Path("claims.txt").write_text("Cats chose cake.\nDogs fly.\n")
     found = records(run("--source", "source.txt", "--file", "claims.txt", "--json"))

@@ -79,7 +79,7 @@ def test_a_conflict_needs_one_premise_that_supports_and_another_that_contradicts
     assert verdict.label == "supported", "silence is no conflict"
     verdict.add_conflict([ClaimScore(first, 0.9), ClaimScore(second, 0.1, is_denied=True)], 0.5)
     assert list(verdict_lines(Verdict(answer_verdict([verdict.to_dict([])]), index.source.text))) == [
-        "contradicted 0.100  (the source disagrees with itself)",
+        "contradicted (support 0.100): the source disagrees with itself",
         "  Claim:    It opens at 9.",
         "  For:      It opens at 9.",
         "  Against:  It opens at 10.",
@@ -112,7 +112,7 @@ def test_the_differing_words_are_marked_and_markup_stays_text():
     sentence = {"start": 5, "text": "It cost 5 <i>.", "label": "contradicted", "score": 0.25, "differences": [number]}
     verdict = Verdict(answer_verdict([sentence | {"evidence": [[0, 24], [36, 48]]}]), source)
     assert list(verdict_lines(verdict)) == [
-        "contradicted 0.250  (number)",
+        "contradicted (support 0.250): number",
         "  Claim:    It cost [[5]] <i>.",
         "  Evidence: It cost [[7]] <b>pounds</b>. … No\\x1b[2J more.",
     ]
