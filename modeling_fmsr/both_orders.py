@@ -15,12 +15,12 @@ def encode_both_orders(
 
     `inputs` are the tokenizer's, [batch, tokens]. `text_tokens`, [batch, 2, 2], is the range that each text takes.
     """
-    positions = torch.arange(inputs["input_ids"].shape[1], device=text_tokens.device)
+    rows, positions = (torch.arange(size, device=text_tokens.device) for size in next(iter(inputs.values())).shape[:2])
     # 0 is the opening, 1 the first text, 2 the separator, 3 the second text and 4 the rest.
     stretch = (positions[:, None] >= text_tokens.flatten(1)[:, None]).sum(-1)
     is_text = stretch % 2 == 1
     order = torch.where(is_text, 4 - stretch, stretch).argsort(stable=True)
-    swapped = {name: tensor.gather(1, order) for name, tensor in inputs.items()}
+    swapped = {name: tensor[rows[:, None], order] for name, tensor in inputs.items()}
     if (types := inputs.get("token_type_ids")) is not None:
         swapped["token_type_ids"] = torch.where(is_text, types.amax(1, keepdim=True) - types, types).gather(1, order)
     both = {name: torch.cat([inputs[name], swapped[name]]) for name in inputs}

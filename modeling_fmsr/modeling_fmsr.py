@@ -158,7 +158,9 @@ class FMSRModel(FMSRPreTrainedModel):
         if self.frame_branch is not None:
             if structures is None:
                 raise ValueError("FMSR needs `structures`. Make its inputs with the FrameProcessor, not the tokenizer.")
-            word_vectors = self.encoder.get_input_embeddings()(input_ids) if self.frame_branch.reads_words else None
+            word_vectors = encoder_options.get("inputs_embeds")
+            if self.frame_branch.reads_words and word_vectors is None:
+                word_vectors = self.encoder.get_input_embeddings()(input_ids)
             vector, *weights = self.frame_branch(structures, structure_tokens, word_vectors, encoded.token_states)
             branches.append(vector)
         if self.event_comparison is not None:
@@ -186,6 +188,7 @@ class FMSRModel(FMSRPreTrainedModel):
     ) -> Encoded:
         """Equation 1: run the encoder, which gives c^r."""
         given = {"input_ids": input_ids, "attention_mask": attention_mask, "token_type_ids": token_type_ids}
+        given["inputs_embeds"] = options.pop("inputs_embeds", None)
         inputs = {name: tensor for name, tensor in given.items() if tensor is not None}
         wants_states = options.pop("output_hidden_states", self.config.output_hidden_states)
         if self.config.output_attentions:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import transformers
 from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedModel
@@ -65,9 +66,19 @@ class FramePreTrainedModel(CheckedModel):
     # The loss is a mean, which Trainer must divide by the steps that it accumulates.
     accepts_loss_kwargs = False
 
-    def _remote_classes(self) -> tuple[dict[str, type], str, type]:
+    def _remote_classes(self) -> tuple[dict[str, type], str, Any]:
         """Return the class for each Auto class (the pipeline's model last), the pipeline's task and its class."""
         raise NotImplementedError
+
+    def frame_pipeline(self) -> type:
+        """Return the class of this model's pipeline."""
+        return self._remote_classes()[2]
+
+    def post_init(self) -> None:
+        super().post_init()
+        # Remote code has no package whose import could do this.
+        auto_classes, task, pipeline = self._remote_classes()
+        pipeline.register(task, getattr(transformers, list(auto_classes)[-1]))
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], is_main_process: bool = True, **options: Any

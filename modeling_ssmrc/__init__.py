@@ -5,7 +5,6 @@ from modeling_frames.lazy_names import check_not_hidden
 check_not_hidden("processors")
 
 from transformers import AutoConfig, AutoModel, AutoModelForMultipleChoice, AutoProcessor
-from transformers.pipelines import PIPELINE_REGISTRY
 
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.modeling_ssmrc import SSMRCForMultipleChoice, SSMRCModel
@@ -18,4 +17,4 @@ AutoConfig.register(SSMRCConfig.model_type, SSMRCConfig)
 AutoModel.register(SSMRCConfig, SSMRCModel)
 AutoModelForMultipleChoice.register(SSMRCConfig, SSMRCForMultipleChoice)
 AutoProcessor.register(SSMRCConfig, FrameProcessor)
-PIPELINE_REGISTRY.register_pipeline("multiple-choice", SSMRCPipeline, pt_model=AutoModelForMultipleChoice)
+SSMRCPipeline.register("multiple-choice", AutoModelForMultipleChoice)

@@ -52,6 +52,11 @@ class SSMRCConfig(EncoderSizes, PreTrainedConfig):
     compare_events: bool = False
     temperature: float = 1.0
 
+    @property
+    def reads_annotations(self) -> bool:
+        """Whether the model has any use for a parse."""
+        return self.use_syntax or self.use_frames or self.compare_events
+
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, SSMRC_VERSION, "The SS-MRC model")
         # Version 1 lacks `compare_events` and `temperature`, whose defaults change nothing.

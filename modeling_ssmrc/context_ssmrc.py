@@ -36,7 +36,8 @@ def run_backbone(
     if "encoder_states" in inputs:
         encoded = BaseModelOutput(inputs["encoder_states"])
     else:
-        encoded = backbone.get_encoder()(input_ids=inputs["input_ids"], attention_mask=mask, **outputs)
+        tokens = {name: inputs.get(name) for name in ("input_ids", "inputs_embeds")}
+        encoded = backbone.get_encoder()(**tokens, attention_mask=mask, **outputs)
     options = inputs["choice_ids"], inputs["choice_attention_mask"]
     return *_decode_options(backbone, exists, encoded.last_hidden_state, mask, *options), encoded
 

@@ -132,6 +132,7 @@ class SSMRCModel(SSMRCPreTrainedModel):
         output_hidden_states: bool | None = None,
         output_attentions: bool | None = None,
         output_last_state: bool = True,
+        inputs_embeds: Tensor | None = None,
     ) -> SSMRCOutput:
         """Encode a batch from `FrameProcessor`.
 
@@ -147,6 +148,7 @@ class SSMRCModel(SSMRCPreTrainedModel):
         if self.backbone is not None and context is None:
             inputs = {
                 "input_ids": input_ids,
+                "inputs_embeds": inputs_embeds,
                 "attention_mask": attention_mask,
                 "token_type_ids": token_type_ids,
                 "choice_ids": choice_ids,
@@ -212,6 +214,7 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         event_matches: Tensor | None = None,
         output_hidden_states: bool | None = None,
         output_attentions: bool | None = None,
+        inputs_embeds: Tensor | None = None,
     ) -> MultipleChoiceModelOutput:
         """Score the options of a batch from `FrameProcessor`. With `labels`, the output has a loss.
 
@@ -220,7 +223,8 @@ class SSMRCForMultipleChoice(SSMRCPreTrainedModel):
         tokens = input_ids, attention_mask, token_type_ids, choice_ids, choice_attention_mask
         stored = encoder_states, context, log_likelihoods
         inputs = *tokens, choice_mask, passage_words, choice_words, *stored, event_matches
-        read = self.ssmrc(*inputs, output_hidden_states, output_attentions, output_last_state=False, return_dict=True)
+        outputs = output_hidden_states, output_attentions
+        read = self.ssmrc(*inputs, *outputs, output_last_state=False, inputs_embeds=inputs_embeds, return_dict=True)
         scores = self.classifier(read.pooler_output).squeeze(-1).float()
         scores = sum((part for part in (read.log_likelihoods, read.event_scores) if part is not None), scores)
         scores = scores / self.config.temperature

@@ -39,7 +39,8 @@ class SSMRCPipeline(FramePipeline):
     def _forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         requests = requests_in(model_inputs)
         columns = zip(*(request.inputs for request in requests), strict=True)
-        questions = self.processor.question_featurizer().questions(*columns)
+        parse = self.model.config.reads_annotations or any(request.options.get("explain") for request in requests)
+        questions = self.processor.question_featurizer().questions(*columns, parse=parse)
         orders = [self._fixed_order(asked) for asked in questions]
         passages, asked, choices = zip(*questions, strict=True)
         ordered = [[options[index] for index in order] for options, order in zip(choices, orders, strict=True)]

@@ -46,6 +46,10 @@ class PassageFitter:
             raise InputError(f"The question and {options} take {length} tokens, and the window is {self.max_length}.")
         return self.max_length - length
 
+    def needs_evidence(self, passage: str, question: str, *choices: str) -> bool:
+        """Whether only some sentences of the passage will be kept. Choosing them takes a parse."""
+        return self.select_evidence and self._length(self._tokens(passage, question, choices)) > self.max_length
+
     def fit(self, asked: AnnotatedQuestion, evidence: PassageIndex) -> FittedPassage:
         """Tokenize a question with as much of its passage as fits. Every option sees the same part."""
         text, question, choices = asked.passage.text, asked.question.text, [choice.text for choice in asked.choices]

@@ -20,8 +20,8 @@ from processors.word_labels import rectangular, word_labels
 class QuestionFeaturizer(PassageFitter):
     cache: AnnotationCache
 
-    def questions(self, passages: Any, questions: Any, choices: Any) -> list[AnnotatedQuestion]:
-        """Annotate the question of each row, from three columns."""
+    def questions(self, passages: Any, questions: Any, choices: Any, *, parse: bool = True) -> list[AnnotatedQuestion]:
+        """Annotate the question of each row, from three columns. `parse=False` parses only to choose evidence."""
         columns = [as_list(column) for column in (passages, questions, choices)]
         if len(set(counts := [len(column) for column in columns])) > 1 or not columns[0]:
             raise InputError("There are {} passages, {} questions and {} lists of choices.".format(*counts))
@@ -29,6 +29,8 @@ class QuestionFeaturizer(PassageFitter):
             raise InputError("The choices of each question must be a list of texts.")
         rows = [[passage, question, *options] for passage, question, options in zip(*columns, strict=True)]
         check_options(max(map(len, rows)) - 2)
+        if not parse:
+            rows = list(map(self._unparsed, rows))
         annotations = iter(self.cache.annotate(text for row in rows for text in row))
         return [
             AnnotatedQuestion(next(annotations), next(annotations), list(islice(annotations, len(row) - 2)))
@@ -62,6 +64,12 @@ class QuestionFeaturizer(PassageFitter):
         if "events" in self.cache.layers and self.cache.can_give_events(rows):
             features["event_matches"] = self._event_matches(self.cache.completed(rows))
         return dict(features)
+
+    def _unparsed(self, row: list[Any]) -> list[Any]:
+        if not all(isinstance(text, str) for text in row):
+            return row
+        check_options(len(row) - 2)
+        return row if self.needs_evidence(*row) else [Annotation(text, layers=self.cache.layers) for text in row]
 
     def _event_matches(self, rows: list[list[Annotation]]) -> list[list[list[float]]]:
         # A passage has several questions.

@@ -48,8 +48,9 @@ class AnswerJob(Job[MultipleChoice, AnswerOptions, Answer]):
         self.model.processor.question_featurizer().room(item["question"], item["choices"])
 
     def run(self, inputs: Sequence[MultipleChoice], options: AnswerOptions) -> list[Answer]:
-        # The parser is faster on many texts at once.
-        self.model.processor.annotate(text for item in inputs for text in _texts(item))
+        if self.model.model.config.reads_annotations or options.explain:
+            # The parser is faster on many texts at once.
+            self.model.processor.annotate(text for item in inputs for text in _texts(item))
         answers = self.model(list(inputs), **dict(options))
         return [answer | {"scores": [round(score, 6) for score in answer["scores"]]} for answer in answers]
 

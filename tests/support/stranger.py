@@ -88,12 +88,10 @@ def answer(repo, revision, task, rows):
     return transformers.pipeline(task, model=repo, revision=revision, **TRUST)(rows, batch_size=2)
 
 
-def check_conventions(folder, task, rows):
+def convention_failures(folder, task, rows):
     import conventions
 
-    conventions.check_all(folder, task, rows, **TRUST)
-    conventions.check_pipeline(folder, task, rows)
-    return task
+    return conventions.failures(folder, task, rows)
 
 
 def execute(code):

@@ -40,9 +40,15 @@ def featurize_questions(
             if row.label is None and split != "test":
                 raise InputError(f"This {split} question has no label. MCTest's are in an .ans file beside the .tsv.")
     disk = DiskCache.for_run(training, reader.cache_dir, data.overwrite_cache)
-    parser = parser_on(processor.parser, training.device, bf16=training.bf16)
-    texts = (text for rows in splits.values() for row in rows for text in row.texts)
-    annotate = annotator(texts, parser, disk, data.annotations, processor.layers)
+    parser, fitter = parser_on(processor.parser, training.device, bf16=training.bf16), processor.question_featurizer()
+    rows = [row for rows in splits.values() for row in rows]
+    wanted = (row for row in rows if model.config.reads_annotations or fitter.needs_evidence(*row.texts))
+    texts = dict.fromkeys(text for row in wanted for text in row.texts)
+    parsed = annotator(texts, parser, disk, data.annotations, processor.layers)
+
+    def annotate(text: str) -> Annotation:
+        return parsed(text) if text in texts else Annotation(text, layers=processor.layers)
+
     datasets = {split: question_dataset(rows, processor, annotate, data.padding) for split, rows in splits.items()}
 
     backbone = model.ssmrc.backbone
