@@ -7,7 +7,7 @@ from modeling_fmsr.attention_fmsr import CoAttention, SourceToToken
 from modeling_fmsr.configuration_fmsr import FMSRConfig
 from modeling_fmsr.role_comparison import RoleComparison
 from modeling_frames.bilstm import BiLSTM
-from modeling_frames.definition_vectors import DefinitionVectors
+from modeling_frames.pretrained import DefinitionVectors
 
 
 class FrameBranch(nn.Module):

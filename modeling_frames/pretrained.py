@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from safetensors import SafetensorError
-from torch import nn
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
 
-from modeling_frames.definition_vectors import DefinitionVectors
 from modeling_frames.digests import check_digest
 from modeling_frames.encoder_code import save_encoder_code, trust_encoder_code
 from modeling_frames.errors import InputError, located
@@ -18,6 +18,20 @@ from modeling_frames.hub_files import hub_options_in, on_disk
 from modeling_frames.remote_code import reference, save_code
 
 _PUSH_OPTIONS = ("push_to_hub", "repo_id", "token", "private", "revision", "create_pr", "commit_message")
+
+
+class DefinitionVectors(nn.Module):
+    """A vector for each frame and role (FMSR, equations 2-3). Ids count from 1; 0 is padding, and gives zeros."""
+
+    weight: Tensor
+
+    def __init__(self, count: int, size: int, *, trainable: bool) -> None:
+        super().__init__()
+        # As a buffer, it stays frozen whatever loads or wraps the model.
+        self.weight = (nn.Parameter if trainable else nn.Buffer)(torch.empty(count, size))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return nn.functional.embedding((ids - 1).clamp(min=0), self.weight) * (ids > 0)[..., None]
 
 
 class CheckedModel(PreTrainedModel):

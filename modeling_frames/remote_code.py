@@ -1,7 +1,8 @@
 """Saving our source beside a model, so that it loads with `trust_remote_code=True` where framesem is not installed.
 
 transformers follows only imports of the form `from .x`, within one flat folder. So each file is copied flat, with its
-imports of our packages rewritten to that form, and file names must be unique across those packages.
+imports of our packages rewritten to that form, and file names must be unique across those packages. merged_code.py
+then joins the small ones by subject.
 
 An import that opens a `try` block is optional. Unless a save asks for its module, it stays as it is, which transformers
 allows: it then finds an installed framesem, or fails into its `except`.
@@ -11,6 +12,7 @@ import inspect
 import os
 import re
 from collections.abc import Collection
+from importlib import import_module
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[1]
@@ -21,13 +23,18 @@ _OWN_IMPORT = re.compile(
 
 def save_code(folder: str | os.PathLike[str], *starts: type | Path, optional: Collection[str] = ()) -> None:
     """Write these files or classes' files, all that those need from us, and the `optional` modules."""
-    for name, source in source_closure(*starts, optional=optional).items():
+    if __package__ == "modeling_frames":
+        # By name, so that saved code does not carry it. That is joined already, and is copied as it is.
+        sources = import_module("modeling_frames.merged_code").files_needed(map(_file_of, starts), frozenset(optional))
+    else:
+        sources = source_closure(*starts, optional=optional)
+    for name, source in sources.items():
         Path(folder, name).write_text(source, encoding="utf-8")
 
 
 def source_closure(*starts: type | Path, optional: Collection[str] = ()) -> dict[str, str]:
     """Return the source of those files and of all that they import from us, rewritten flat, by file name."""
-    files, sources = [one if isinstance(one, Path) else Path(inspect.getfile(one)) for one in starts], {}
+    files, sources = list(map(_file_of, starts)), {}
 
     def follow(found: re.Match[str]) -> str:
         is_tried, start, package, module = found.groups("")
@@ -47,3 +54,7 @@ def source_closure(*starts: type | Path, optional: Collection[str] = ()) -> dict
 def reference(defined: type) -> str:
     """Return the name that `auto_map` gives a saved class."""
     return f"{defined.__module__.rpartition('.')[2]}.{defined.__name__}"
+
+
+def _file_of(start: type | Path) -> Path:
+    return start if isinstance(start, Path) else Path(inspect.getfile(start))

@@ -10,6 +10,7 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from modeling_frames.errors import InputError
+from modeling_frames.merged_code import SUBJECTS, module_paths
 
 # The files that one saved model may have and the next may lack: weights, tokenizers, parsers and their parts.
 _MODEL_FILE = re.compile(
@@ -18,7 +19,6 @@ _MODEL_FILE = re.compile(
     r"|(lexicon|rolesets)\.json\.gz|(processor_config|tokenizer(_config)?|added_tokens|special_tokens_map)\.json"
     r"|vocab\.(txt|json)|merges\.txt|(spiece|spm|sentencepiece\.bpe)\.model|chat_template\.jinja"
 )
-_SAVED_PACKAGES = ("frame_parsing", "processors", "modeling_frames", "modeling_fmsr", "modeling_ssmrc")
 
 
 @contextmanager
@@ -53,9 +53,7 @@ def stale_model_files(old: Iterable[str], new: Iterable[str]) -> list[str]:
     """Return the files of an earlier model among `old` that `new` does not replace. Both are relative paths."""
     if "config.json" not in (old := set(old)):
         return []
-    code = {
-        file.name for package in _SAVED_PACKAGES for file in Path(__file__).parents[1].glob(f"{package}/**/[!_]*.py")
-    }
+    code = {f"{name}.py" for name in (*module_paths(), *SUBJECTS)}
     return sorted(name for name in old - set(new) if name in code or _MODEL_FILE.fullmatch(name))
 
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from modeling_frames.definition_vectors import DefinitionVectors
+from modeling_frames.pretrained import DefinitionVectors
 from modeling_ssmrc.configuration_ssmrc import SSMRCConfig
 from modeling_ssmrc.sequences_ssmrc import Padded, SequenceReader
 from processors.word_labels import DEPENDENCY_COUNT

@@ -20,9 +20,9 @@ NO_ROLESET = -1
 TRAIT_COUNT = 4096
 # The most words that may part a verb from its particle.
 LONGEST_GAP = 6
-_FARTHEST = 12
+_FARTHEST_WORD = 12
 _MOST_UPS, _MOST_DOWNS, _MOST_CROSSINGS = 3, 2, 3
-_TRAIT_SIZE, _SENSE_SIZE, _OWN_SIZE, _PAIR_SIZE = 32, 16, 8, 32
+_TRAIT_SIZE, _SENSE_SIZE, _ROLESET_SIZE, _PAIR_SIZE = 32, 16, 8, 32
 # Scaling up small tables lets them move as fast as the layers beside them.
 _TABLE_SCALE = 4.0
 
@@ -112,13 +112,13 @@ class ArgumentHead(nn.Module):
         labels = len(config.dependency_labels)
         self.punctuation = [i for i, label in enumerate(config.dependency_labels) if label == "punct"]
         self.word = nn.Linear(hidden, 2 * width)
-        self.predicate = nn.Linear(2 * hidden + len(NUMBERED) * _TRAIT_SIZE + _OWN_SIZE, width, bias=False)
-        self.own = _Table(config.roleset_count + 1, _OWN_SIZE)
+        self.predicate = nn.Linear(2 * hidden + len(NUMBERED) * _TRAIT_SIZE + _ROLESET_SIZE, width, bias=False)
+        self.own = _Table(config.roleset_count + 1, _ROLESET_SIZE)
         self.label = _Table(labels, width)
         self.tag = _Table(len(config.parts_of_speech), width)
         # The counts of the values that `_path_features` gives.
         levels = _MOST_UPS + 1
-        counts = [2 * _FARTHEST + 1, levels * (_MOST_DOWNS + 1) * 4, 4 * labels, levels * labels]
+        counts = [2 * _FARTHEST_WORD + 1, levels * (_MOST_DOWNS + 1) * 4, 4 * labels, levels * labels]
         self.offsets = [sum(counts[:place]) for place in range(len(counts))]
         self.path = nn.EmbeddingBag(sum(counts), width, mode="sum")
         nn.init.normal_(self.path.weight, std=0.05)
@@ -127,7 +127,7 @@ class ArgumentHead(nn.Module):
         self.reader = BiLSTM(width, config.event_lstm_size, layers=config.event_lstm_layers)
         self.boundaries = nn.Sequential(nn.Linear(width, width), nn.GELU())
         self.roles = _Table(len(LABELS), width)
-        self.numbered_roles = nn.Linear(_TRAIT_SIZE + _OWN_SIZE, width, bias=False)
+        self.numbered_roles = nn.Linear(_TRAIT_SIZE + _ROLESET_SIZE, width, bias=False)
         self.pair = nn.Linear(width, 2 * _PAIR_SIZE)
         self.crossings = _Table((_MOST_CROSSINGS + 1) ** 2, 1)
 
@@ -162,7 +162,7 @@ class ArgumentHead(nn.Module):
         opens, closes = (way.branch != way.branch.roll(shift, 1) for shift in (1, -1))
         opens[:, 0] = closes[:, -1] = True
         features = (
-            distances.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST,
+            distances.clamp(-_FARTHEST_WORD, _FARTHEST_WORD) + _FARTHEST_WORD,
             (ups * (_MOST_DOWNS + 1) + downs) * 4 + opens * 2 + closes,
             labels.gather(1, way.branch) * 4 + torch.where(downs > 0, ups.clamp(max=2), 3),
             labels.gather(1, way.last_up) * (_MOST_UPS + 1) + ups,

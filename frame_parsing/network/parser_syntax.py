@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from frame_parsing.network.parser_config import FrameParserConfig
 
-_FARTHEST = 16
+_FARTHEST_HEAD = 16
 IMPOSSIBLE = -1e4
 
 
@@ -30,10 +30,10 @@ class SyntaxHead(nn.Module):
         hidden, size = config.encoder_config.hidden_size, config.head_size
         self.as_dependent = nn.Sequential(feed_forward(hidden, size, config.dropout), nn.Linear(size, size))
         self.as_head = feed_forward(hidden, size, config.dropout)
-        self.distance = nn.Linear(size, 2 * _FARTHEST + 1)
+        self.distance = nn.Linear(size, 2 * _FARTHEST_HEAD + 1)
         self.label_dependent = nn.Linear(hidden, size)
         self.label_head = nn.Linear(hidden, size)
-        self.label_distance = nn.Embedding(2 * _FARTHEST + 1, size)
+        self.label_distance = nn.Embedding(2 * _FARTHEST_HEAD + 1, size)
         self.label = nn.Sequential(
             nn.GELU(), nn.Dropout(config.dropout), nn.Linear(size, len(config.dependency_labels))
         )
@@ -59,4 +59,4 @@ class SyntaxHead(nn.Module):
 
 
 def _bucket(distances: Tensor) -> Tensor:
-    return distances.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+    return distances.clamp(-_FARTHEST_HEAD, _FARTHEST_HEAD) + _FARTHEST_HEAD

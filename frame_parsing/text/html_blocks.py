@@ -12,7 +12,7 @@ from frame_parsing.text.markdown_blocks import markdown_blocks, without_markup
 
 _HEADINGS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "summary": 7, "caption": 7, "dt": 7}
 _UNSEEN = "script|style|template|svg|noscript|iframe|del|s|strike"
-_INLINE = (
+_INLINE_TAGS = (
     "a|abbr|b|bdi|big|cite|code|em|font|i|img|input|ins|kbd|"
     "label|mark|q|samp|small|span|strong|sub|sup|time|tt|u|var|wbr"
 )
@@ -24,7 +24,7 @@ _OTHERS = (
     "br|button|col|colgroup|figcaption|head|hr|html|legend|li|link|meta|ol|option|"
     "picture|pre|select|source|table|tbody|td|textarea|tfoot|th|thead|tr|ul|video"
 )
-_NAMES = "|".join([*_HEADINGS, _UNSEEN, _INLINE, _CONTAINERS, _OTHERS, r"[a-z]++[-:][a-z-]++"])
+_NAMES = "|".join([*_HEADINGS, _UNSEEN, _INLINE_TAGS, _CONTAINERS, _OTHERS, r"[a-z]++[-:][a-z-]++"])
 _ATTRIBUTES = r"""(?:\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?){0,50}+\s*+/?"""
 # Any other "<" is text, as in "a<b" and "List<String>", and so is a tag in Markdown's code.
 _TAG_OR_TEXT = re.compile(
@@ -126,7 +126,7 @@ class _Page:
             if not tag:
                 self._parts.append(markup)
             elif tag == "br" or (
-                self._in_cell and not re.fullmatch(rf"!|/?(?:{_INLINE}|t[dhr]|table|thead|tbody)", tag)
+                self._in_cell and not re.fullmatch(rf"!|/?(?:{_INLINE_TAGS}|t[dhr]|table|thead|tbody)", tag)
             ):
                 self._parts.append(markup.rewritten("\v"))
             elif tag == "img":
@@ -135,7 +135,7 @@ class _Page:
                 self._parts.append(markup.rewritten("^"))  # or else 10<sup>2</sup> would be 102
             elif tag in ("span", "a", "label") and previous == f"/{tag}":
                 self._parts.append(markup.rewritten(" "))
-            elif not re.fullmatch(rf"!|/?(?:{_INLINE})", tag):
+            elif not re.fullmatch(rf"!|/?(?:{_INLINE_TAGS})", tag):
                 self._end_block()
                 self._follow(tag, attributes, markup.starts[0])
             previous = tag

@@ -1,4 +1,5 @@
 import ast
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -12,10 +13,20 @@ from transformers.dynamic_module_utils import get_class_from_dynamic_module
 import stranger
 import tiny
 from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice
+from modeling_frames import merged_code
+from modeling_frames.merged_code import SUBJECTS, module_paths
 from stranger import featurize
 
 ROOT = Path(__file__).parents[2]
-COMES_WITH_TRANSFORMERS = {"huggingface_hub", "numpy", "safetensors", "tokenizers", "torch", "transformers"}
+COMES_WITH_TRANSFORMERS = {
+    "huggingface_hub",
+    "markdown_it",
+    "numpy",
+    "safetensors",
+    "tokenizers",
+    "torch",
+    "transformers",
+}
 
 
 @pytest.fixture(scope="module", params=["text-classification", "multiple-choice"])
@@ -49,14 +60,49 @@ def test_a_checkpoint_loads_and_saves_again_without_our_packages(checkpoint, tmp
     assert found["new model"].endswith("install framesem.")
 
 
+def modules_in(folder):
+    """The modules whose code a folder holds, as files or under a heading in one."""
+    files = list(folder.glob("*.py"))
+    headings = (re.findall(r"^# \S+/(\w+)\.py$", file.read_text("utf-8"), re.MULTILINE) for file in files)
+    return {file.stem for file in files}.union(*headings) - SUBJECTS.keys()
+
+
+@pytest.mark.parametrize("task", ["text-classification", "multiple-choice", "frame-parsing"])
+def test_the_saved_code_is_our_own_in_few_files(tiny_folders, task):
+    def definitions(files):
+        nodes = (node for file in files for node in ast.parse(file.read_bytes()).body)
+        kept = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign))
+        return Counter(re.sub(r"from \S+ import", "import", ast.unparse(node)) for node in kept)
+
+    files, paths = list(tiny_folders[task].glob("*.py")), module_paths()
+    # An export adds handler.py.
+    assert len(files) + 1 <= 35, "Add the new module to SUBJECTS, or rename a global that it shares with a neighbour."
+    assert definitions(files) == definitions(paths[name] for name in modules_in(tiny_folders[task]))
+    assert not SUBJECTS.keys() & paths.keys()
+
+
+def test_modules_that_would_break_a_joined_file_stay_apart(monkeypatch):
+    monkeypatch.setattr(merged_code, "SUBJECTS", {"both": ("", "a b c d e")})
+    sources = {
+        "a": "_SIZE = 1",
+        "b": "from .a import _SIZE\nWIDTH = _SIZE",
+        "c": "from .b import WIDTH\n_SIZE = 2",
+        "d": "from .c import _SIZE as size",
+        "outside": "from .a import _SIZE",
+        "e": "from .outside import *",
+    }
+    modules = {name: merged_code._Module(Path(f"{name}.py"), code, ast.parse(code)) for name, code in sources.items()}
+    assert merged_code._homes(modules) == {name: name for name in sources} | {"a": "both", "b": "both"}
+
+
 def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):
     tiny.processor().save_pretrained(tmp_path)
     optional = {"pair_features", "reading_features", "passage_fitting", "evidence", "drawing_text", "drawing_html"}
     optional |= {"hub_parser", "conllu", "annotation_files", "classifiers", "starting_fmsr", "starting_ssmrc"}
-    optional |= {"definitions", "parser_untrained", "parser_updates", "weight_updates", "writing"}
+    optional |= {"definitions", "parser_untrained", "parser_updates", "weight_updates", "writing", "merged_code"}
     reading = {"reading_features", "passage_fitting", "evidence"}
     folders = tiny_folders | {"alone": tmp_path}
-    assert {task: optional & {file.stem for file in folder.glob("*.py")} for task, folder in folders.items()} == {
+    assert {task: optional & modules_in(folder) for task, folder in folders.items()} == {
         "text-classification": {"pair_features"},
         "multiple-choice": reading,
         "frame-parsing": {"drawing_text", "drawing_html", "hub_parser"},
