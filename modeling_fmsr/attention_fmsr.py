@@ -24,9 +24,9 @@ class CoAttention(nn.Module):
         `structures` is [batch, 2, structures, size], and `mask` is [batch, 2, structures].
         """
         others, others_mask = structures.flip(1), mask.flip(1)
-        affinities = self.gate(structures) @ others.mT
-        weights = masked_softmax(affinities, others_mask[:, :, None], dim=-1)
-        return weights @ others, weights
+        affinities = self.gate(structures) @ others.mT  # Equations 7-8
+        weights = masked_softmax(affinities, others_mask[:, :, None], dim=-1)  # Equations 9-10
+        return weights @ others, weights  # Equations 11-12
 
 
 class SourceToToken(nn.Module):
@@ -44,5 +44,6 @@ class SourceToToken(nn.Module):
     def forward(self, structures: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return Ũ, [batch, 2, size], and a, in the shape of `structures`: [batch, 2, structures, size]."""
         hidden = torch.stack([self.first(structures[:, 0]), self.second(structures[:, 1]) + self.first.bias], dim=1)
-        weights = masked_softmax(self.score(nn.functional.elu(hidden)), mask[..., None], dim=2)
-        return (weights * structures).sum(2), weights
+        scores = self.score(nn.functional.elu(hidden))  # Equations 13 and 16
+        weights = masked_softmax(scores, mask[..., None], dim=2)  # Equations 14 and 17
+        return (weights * structures).sum(2), weights  # Equations 15 and 18

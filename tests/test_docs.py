@@ -82,6 +82,7 @@ def run_page(tmp_path, monkeypatch, capsys):
         ("docs/parser.md", "Cognizer"),
         ("docs/events.md", "The bank the money True"),
         ("docs/ecosystem.md", r"\[\[{'label': 'entailment'.*\], \[{'label': 'contradiction'(?s:.*)hire.01 True"),
+        ("docs/answer.md", "'answer': 'Ann'"),
         ("docs/ssmrc.md", "'answer': 'Tom'"),
     ],
 )

@@ -1,4 +1,4 @@
-"""How much of a question's own story stays in the window when it ends a long passage: the table of docs/ssmrc.md.
+"""How much of a question's own story stays in the window when it ends a long passage.
 
 python -m benchmarks.reading.evidence mc500.dev.tsv
 """

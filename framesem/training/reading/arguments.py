@@ -31,6 +31,6 @@ class QuestionArguments(RowArguments):
     test_file: list[str] = flag([], "Like validation_file; they need no labels.")
     max_seq_length: int | None = flag(None, "The most tokens in a row: by default, all that the model takes.")
     long_passages: str | None = flag(
-        None, "Keep the evidence (the default), or the beginning, as the paper does.", choices=["evidence", "cut"]
+        None, "Keep the evidence (the default), or the beginning.", choices=["evidence", "cut"]
     )
     preprocessing_num_workers: int | None = flag(None, "Accepted as in run_swag.py. The parser uses every core anyway.")
