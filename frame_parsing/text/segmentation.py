@@ -17,9 +17,11 @@ _OPENING_WORDS = (
 )
 # After these a capital letter is a name, as in "Warehouse B.", and not somebody's initial.
 _LETTERED = (
-    "annex|appendix|area|bay|block|building|category|class|column|company|concourse|dock|exhibit|figure|form|gate|"
-    "grade|group|hall|hepatitis|item|level|line|lot|model|option|part|phase|plan|plant|platform|point|product|room|"
-    "row|schedule|section|series|side|site|size|table|team|terminal|tier|tower|type|unit|version|vitamin|ward|"
+    "aisle|annex|apartment|appendix|area|basement|bay|berth|block|boiler|building|cabin|carriage|category|class|"
+    "cluster|coach|column|company|concourse|deck|depot|dock|entrance|exhibit|exit|figure|flat|floor|form|gate|grade|"
+    "group|hall|hangar|hepatitis|item|lab|lane|level|line|lot|model|node|option|part|phase|pier|plan|plant|"
+    "platform|point|product|pump|rack|reactor|room|route|row|schedule|section|sector|series|server|shed|shift|side|"
+    "site|size|stand|station|studio|suite|table|tank|team|terminal|tier|tower|type|unit|version|vitamin|ward|"
     "warehouse|wing|zone"
 )
 _NOT_LETTERED = "".join(f"(?<!\\b{noun} ..)" for noun in _LETTERED.split("|"))

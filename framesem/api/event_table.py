@@ -8,9 +8,11 @@ import pandas
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem.api.calls import split_keywords
+from framesem.events.date_phrases import is_day_first, read_date
 from framesem.jobs.events import EventOptions, EventRow, EventsJob, event_rows
 from framesem.jobs.loader import Loader
 from framesem.runtime import Runtime
+from framesem.tables.cells import is_blank
 from modeling_frames.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +24,11 @@ _DTYPES = {bool: bool, float: float, float | None: float, int: int, int | None: 
 
 
 def event_table(
-    texts: str | Annotation | Iterable[str | Annotation | None], *, parser: "FrameParser | None" = None, **options: Any
+    texts: str | Annotation | Iterable[str | Annotation | None],
+    *,
+    date: Any = None,
+    parser: "FrameParser | None" = None,
+    **options: Any,
 ) -> pandas.DataFrame:
     """Return who did what to whom, with a row for each event. docs/who-did-what.md describes the rows and columns.
 
@@ -30,6 +36,7 @@ def event_table(
 
     Args:
         texts: Texts, or annotations that have events. A missing text has no events.
+        date: The day on which the texts were written, or one for each text. "Yesterday" counts from it.
         parser: The default is the bundled one, loaded for this call.
         options: `frame`, `related`, `verb`, `min_score` and `sentence_per_line`, as for the command; and `device`,
             `dtype`, `batch_size` and `fast`.
@@ -47,18 +54,33 @@ def event_table(
     texts = [texts] if isinstance(texts, str | Annotation) else texts
     column = texts if isinstance(texts, pandas.Series) else pandas.Series(list(texts), dtype=object)
     items = ("" if is_missing else item for item, is_missing in zip(column, column.isna(), strict=True))
-    found = [(position, row) for position, rows in enumerate(_rows_of_each(items, job, chosen)) for row in rows]
+    dated = zip(_annotations(items, job, chosen), _days(date, column), strict=True)
+    found = [(place, row) for place, (parsed, day) in enumerate(dated) for row in event_rows(parsed, chosen, day)]
     index = column.index.take([position for position, _ in found])
     dtypes = {name: _DTYPES.get(kind, pandas.StringDtype()) for name, kind in EventRow.__annotations__.items()}
     return pandas.DataFrame([row for _, row in found], index=index, columns=list(dtypes)).astype(dtypes)
 
 
-def _rows_of_each(items: Iterable[Any], job: EventsJob, options: EventOptions) -> Iterator[list[EventRow]]:
+def _days(given: Any, texts: pandas.Series) -> list[str | None]:
+    """Return each text's date in ISO 8601. A Series of dates is matched to the texts by its index."""
+    if isinstance(given, pandas.Series) and not given.index.equals(texts.index) and given.index.is_unique:
+        given = given[texts.index] if texts.index.isin(given.index).all() else given
+    cells = list(given) if pandas.api.types.is_list_like(given) else [given] * len(texts)
+    if len(cells) != len(texts):
+        raise InputError(f"There are {len(texts):,} texts but {len(cells):,} dates. Give one date, or one for each.")
+    day_first = is_day_first(cells)
+    return [
+        None if pandas.isna(cell) or is_blank(cell) else read_date(cell, day_first=day_first).isoformat()
+        for cell in cells
+    ]
+
+
+def _annotations(items: Iterable[Any], job: EventsJob, options: EventOptions) -> Iterator[Annotation]:
     for is_annotated, run in groupby(items, key=lambda item: isinstance(item, Annotation)):
         if is_annotated:
-            yield from (event_rows(_having_events(annotation), options) for annotation in run)
+            yield from map(_having_events, run)
         while texts := list(islice(run, _TEXTS_AT_ONCE)):
-            yield from (result["events"] for result in job.run(job.checked(texts), options))
+            yield from job.annotate(job.checked(texts), options)
 
 
 def _having_events(annotation: Annotation) -> Annotation:

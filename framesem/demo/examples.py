@@ -8,9 +8,13 @@ PARSE = {
     "A cause": [TEXTS[1]],
 }
 EVENTS = {
-    "Active or passive, the agent is the same": ["The auditor praised Helen. Helen was praised by the auditor."],
-    "What did not happen, and what may": ["The mayor did not sign the bill. It may be vetoed by the council."],
-    "Several events in one sentence": [NEWS[1]],
+    "Who says so, and when": [
+        "Halden Foods bought a mill from Ann Moss for £3m on Monday. The company denied that it had bribed her.",
+        "2024-03-06",
+    ],
+    "Active or passive, the agent is the same": ["The auditor praised Helen. Helen was praised by the auditor.", ""],
+    "What did not happen, and what may": ["The mayor did not sign the bill. It may be vetoed by the council.", ""],
+    "Several events in one sentence": [NEWS[1], ""],
 }
 MATCH = {
     "The buyer and seller swapped": ["Ann sold Bo a car.", "Ann bought a car from Bo."],

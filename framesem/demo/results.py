@@ -10,7 +10,7 @@ from typing import Any
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_html import definitions_by_name, draw_html
 from frame_parsing.drawing.drawing_sentences import printable
-from framesem.jobs.events import EVENT_COLUMNS, shown_cell
+from framesem.jobs.events import shown_table
 from framesem.jobs.job import AnyJob
 from framesem.matching.drawing import named_differences
 
@@ -100,14 +100,13 @@ def _match_table(explanation: Result) -> str:
 
 def _event_table(rows: Sequence[dict[str, Any]]) -> str:
     """Draw the events, each sentence on a line of its own above them. An empty column is left out."""
-    names = [name for name in EVENT_COLUMNS[1:] if any(shown_cell(row[name]) for row in rows)]
-    headings = {name: name.replace("_", " ") for name in names}
-    lines = ["".join(f"<th>{heading}</th>" for heading in headings.values())]
-    for sentence, found in groupby(rows, key=lambda row: row["sentence"]):
-        lines.append(f'<td colspan="{len(names)}">{escape(printable(sentence))}</td>')
-        for row in found:
-            cells = (f'<td data-name="{headings[name]}">{escape(shown_cell(row[name]))}</td>' for name in names)
-            lines.append("".join(cells))
+    header, *cells = shown_table(rows)
+    lines = ["".join(f"<th>{name}</th>" for name in header)]
+    for sentence, found in groupby(zip(rows, cells, strict=True), key=lambda pair: pair[0]["sentence"]):
+        lines.append(f'<td colspan="{len(header)}">{escape(printable(sentence))}</td>')
+        for _, of_row in found:
+            named = zip(header, of_row, strict=True)
+            lines.append("".join(f'<td data-name="{name}">{escape(cell)}</td>' for name, cell in named))
     return f'<table class="events">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 

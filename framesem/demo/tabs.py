@@ -56,7 +56,11 @@ class Tab:
 
 _TABS = {
     "parse": Tab([[Box("", "Text", 2)]], examples.PARSE, results.show_annotation),
-    "events": Tab([[Box("", "Text", 3, MOST_CHARACTERS)]], examples.EVENTS, results.show_events),
+    "events": Tab(
+        [[Box("text", "Text", 3, MOST_CHARACTERS)], [Box("date", "Date, if the text has one", is_optional=True)]],
+        examples.EVENTS,
+        results.show_events,
+    ),
     "match": Tab(
         [[Box("text", "First text"), Box("text_pair", "Second text", is_optional=True)]],
         examples.MATCH,

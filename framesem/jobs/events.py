@@ -1,31 +1,46 @@
 """The job `events`: who did what to whom, as a table with a row for each event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Any, NotRequired, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import perspectives_and_heirs
-from frame_parsing.records import Event, sentence_finder, spanned_text
+from frame_parsing.records import Event, Span, spanned_text
 from frame_parsing.text.limits import check_text
+from framesem.events.clauses import Clauses
+from framesem.events.date_phrases import read_date
+from framesem.events.dates import Dates
+from framesem.events.parties import Parties
+from framesem.events.selection import narrower_rolesets, tells_of_event
+from framesem.events.status import Status, Statuses
 from framesem.jobs.parse import ParserJob, ParserOptions
-from framesem.jobs.schema import Names, Result
+from framesem.jobs.schema import Input, Names, Result
 from framesem.models.examples import NEWS
 from modeling_frames.errors import InputError
 
-# An event takes its frame from the one on the same word.
-_LAYERS = ("frames", "events")
+# In ISO 8601, once it is validated. Any usual spelling may be given, or a date object.
+Day = Annotated[str, BeforeValidator(lambda given: read_date(given).isoformat())]
+
+
+class DatedText(Input):
+    text: str
+    date: NotRequired[Day | None]
+    """The day on which the text was written, as in 2024-03-25."""
 
 
 class EventOptions(ParserOptions):
+    date: Day | None = None
+    """The day on which the texts were written, for those without a date of their own. "Yesterday" counts from it."""
     frame: Names = ()
     """Keep the events of these FrameNet frames."""
     related: bool = False
-    """Also keep the frames' other perspectives and their children, so that "sold" is found with "bought"."""
+    """Also keep the events of the same kind, so that "sold" and "acquired" are found with "bought"."""
     verb: Names = ()
     """Keep the events with these lemmas, spellings or rolesets."""
 
@@ -42,13 +57,14 @@ class EventOptions(ParserOptions):
         relatives = (perspectives_and_heirs(name, Lexicon.load()) for name in self.frame if self.related)
         return set(self.frame).union(*relatives)
 
+    @cached_property
+    def _rolesets(self) -> set[str]:
+        return set().union(*(narrower_rolesets(name, Lexicon.load()) for name in self.frame if self.related))
+
     def keeps(self, event: Event) -> bool:
         spellings = map(_plain, (event.lemma, event.target_text, event.roleset or event.lemma))
-        # PropBank also marks the noun of "the plan", which by itself tells of nobody.
-        is_bare_mention = event.pos in ("NOUN", "PROPN", "ADJ") and not event.arguments
         return (
-            not (event.is_auxiliary or is_bare_mention)
-            and (not self.frame or event.frame in self._frames)
+            (not self.frame or event.frame in self._frames or event.roleset in self._rolesets)
             and (not self.verb or not set(spellings).isdisjoint(map(_plain, self.verb)))
             and (event.score is None or event.score >= self.min_score)
         )
@@ -67,22 +83,64 @@ class EventRow(Result):
     place: str | None
     frame: str | None
     score: float | None
+    agent_name: str | None
+    patient_name: str | None
+    third_party: str | None
+    third_party_name: str | None
+    third_party_role: str | None
+    amount: str | None
+    status: Status
+    said_by: str | None
+    event_date: str | None
+    verb_start: int
+    verb_end: int
+    agent_start: int | None
+    agent_end: int | None
+    patient_start: int | None
+    patient_end: int | None
+    third_party_start: int | None
+    third_party_end: int | None
+    amount_start: int | None
+    amount_end: int | None
 
 
 EVENT_COLUMNS = tuple(EventRow.__annotations__)
 
 
-def event_rows(annotation: Annotation, options: EventOptions) -> list[EventRow]:
-    """Return a row for each event of an annotation that the options keep."""
-    sentence_of = sentence_finder(annotation)
+def event_rows(annotation: Annotation, options: EventOptions, written_on: str | None = None) -> list[EventRow]:
+    """Return a row for each event of an annotation that the options keep. `written_on` is its date in ISO 8601."""
+    clauses, today = Clauses(annotation), written_on or options.date
+    statuses, parties = Statuses(clauses), Parties(clauses)
+    dates = Dates(clauses, statuses, date.fromisoformat(today) if today else None)
+
+    def words(span: Span | None) -> str | None:
+        return span and annotation.text[slice(*span)]
+
+    def name(span: Span | None) -> str | None:
+        return span and clauses.names.of(span)
 
     def argument(event: Event, label: str) -> str | None:
         fillers = (spanned_text(annotation.text, found.spans) for found in event.arguments if found.label == label)
         return "; ".join(fillers) or None
 
-    return [
-        EventRow(
-            sentence=annotation.text[slice(*sentence_of(event.target[0][0])[1])],
+    def row(event: Event) -> EventRow:
+        word, amount = clauses.word_of(event), parties.amount(event)
+        third_party, role = parties.third_party(event) or (None, None)
+        status = statuses.status(word)
+        spans = {
+            "verb": event.target[0],
+            "agent": event.agent_span,
+            "patient": event.patient_span,
+            "third_party": third_party,
+            "amount": amount,
+        }
+        offsets: Any = {
+            f"{column}_{side}": span and span[place]
+            for column, span in spans.items()
+            for place, side in enumerate(["start", "end"])
+        }
+        return EventRow(
+            sentence=annotation.text[slice(*clauses.sentence_of(event.target[0][0])[1])],
             verb=event.lemma,
             agent=event.agent,
             patient=event.patient,
@@ -92,34 +150,74 @@ def event_rows(annotation: Annotation, options: EventOptions) -> list[EventRow]:
             place=argument(event, "ARGM-LOC"),
             frame=event.frame,
             score=event.score,
+            agent_name=name(parties.doer(event)) or event.agent,
+            patient_name=name(event.patient_span) or event.patient,
+            third_party=words(third_party),
+            third_party_name=name(third_party),
+            third_party_role=role,
+            amount=words(amount),
+            status="planned" if status == "fact" and dates.is_scheduled(word) else status,
+            said_by=statuses.said_by(word),
+            event_date=dates.event_date(word),
+            **offsets,
         )
-        for event in filter(options.keeps, annotation.events)
+
+    return [row(event) for event in annotation.events if options.keeps(event) and tells_of_event(clauses, event)]
+
+
+def shown_table(rows: Sequence[Mapping[str, Any]]) -> list[list[str]]:
+    """Return a header and the rows as people read them: with names, without offsets, and with no empty column."""
+    cells = [
+        {
+            "verb": row["verb"],
+            "agent": row["agent_name"],
+            "patient": row["patient_name"],
+            "third party": row["third_party"] and _with_role(row["third_party_name"], row["third_party_role"]),
+            "amount": None if row["amount"] == row["patient_name"] else row["amount"],
+            "status": row["status"],
+            "said by": row["said_by"],
+            "when": row["event_date"] or row["time"],
+            "place": row["place"],
+            "frame": row["frame"],
+            "score": None if row["score"] is None else f"{row['score']:.2f}",
+        }
+        for row in rows
     ]
+    header = [name for name in cells[0] if any(of_row[name] for of_row in cells)]
+    return [header, *([printable(of_row[name] or "") for name in header] for of_row in cells)]
 
 
-def shown_cell(value: str | float | bool | None) -> str:
-    """Return a cell as people read it."""
-    if value is None or isinstance(value, bool):
-        return "yes" if value else ""
-    return printable(value) if isinstance(value, str) else f"{value:.2f}"
+def _with_role(name: str, role: str | None) -> str:
+    return f"{name} ({role.lower().replace('_', ' ')})" if role else name
 
 
 class Events(Result):
     events: list[EventRow]
 
 
-class EventsJob(ParserJob[str, EventOptions, Events]):
+class EventsJob(ParserJob[str | DatedText, EventOptions, Events]):
     """Make a table of who did what to whom, with a row for each event."""
 
     name = "events"
     example = NEWS[0]
 
-    def validate(self, item: str) -> None:
-        check_text(item, "The text")
+    def validate(self, item: str | DatedText) -> None:
+        check_text(_text_of(item), "The text")
 
-    def run(self, inputs: Sequence[str], options: EventOptions) -> list[Events]:
-        annotations = self.parse(inputs, layers=_LAYERS, sentence_per_line=options.sentence_per_line)
-        return [Events(events=event_rows(annotation, options)) for annotation in annotations]
+    def annotate(self, inputs: Sequence[str | DatedText], options: EventOptions) -> Iterator[Annotation]:
+        """Parse for every layer that the parser has. Asking for events makes one that lacks them say so."""
+        layers = sorted({*self.model.layers, "events"})
+        return self.parse(list(map(_text_of, inputs)), layers=layers, sentence_per_line=options.sentence_per_line)
+
+    def run(self, inputs: Sequence[str | DatedText], options: EventOptions) -> list[Events]:
+        return [
+            Events(events=event_rows(annotation, options, None if isinstance(item, str) else item.get("date")))
+            for annotation, item in zip(self.annotate(inputs, options), inputs, strict=True)
+        ]
+
+
+def _text_of(item: str | DatedText) -> str:
+    return item if isinstance(item, str) else item["text"]
 
 
 def _plain(verb: str) -> str:

@@ -1,0 +1,132 @@
+"""Finds each event's date, from its own phrases of time, the verb that it follows, or its line of a log."""
+
+import re
+from bisect import bisect_right
+from datetime import date
+
+from frame_parsing.entities.entity_phrases import word_set
+from frame_parsing.records import Span
+from framesem.events.attitudes import Attitude, attitude_of
+from framesem.events.clauses import Clauses
+from framesem.events.date_phrases import CALENDAR_DAY, CLOCK, is_date, iso_date, iso_time, opens_with_date
+from framesem.events.status import Statuses
+
+# A line that opens with a time, or a date and a time; or that is a date and no more, as a heading or "Date:" is.
+_STAMP = re.compile(
+    rf"^[-*•#>|\[( \t]*(?P<header>(?:date|sent): *)?(?P<day>{CALENDAR_DAY})?(?:[T, ]+(?:at )?|\b)"
+    rf"(?:(?P<time>{CLOCK})|(?(day)(?=\W*$|\]|:| [-–—|] )|(?!))).*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ISO_DAY = r"\d{4}-\d\d-\d\d"
+_SAME_IN_PAST = word_set("cut hit let put quit read set shut split")
+
+
+class Dates:
+    """The dates of a document's events. Without `today`, the document's own "Date:" line serves, if it has one."""
+
+    def __init__(self, clauses: Clauses, statuses: Statuses, today: date | None) -> None:
+        self._clauses, self._statuses, self.today = clauses, statuses, today
+        self._stamps: list[tuple[int, int, str]] = []
+        day = today.isoformat() if today else ""
+        for line in _STAMP.finditer(clauses.text):
+            day = (line["day"] and iso_date(line["day"], self.today, is_ahead=False)) or ("" if line["day"] else day)
+            if line["header"] and day and not self.today:
+                self.today = date.fromisoformat(day)
+            self._stamps.append((*line.span(), day + (iso_time(line["time"] or "") or "")))
+        # In order, since "the next day" counts from the last day that was named.
+        self._found: dict[int, str | None] = {}
+        self._last_day: date | None = None
+        for word in sorted(clauses.events):
+            if (found := self.event_date(word)) and re.match(_ISO_DAY, found):
+                self._last_day = date.fromisoformat(found.partition("T")[0])
+
+    def event_date(self, word: int) -> str | None:
+        """Return a clause's date in ISO 8601. A time of day that has no date is as in "T09:14"."""
+        if word not in self._found:
+            self._found[word] = self._find(word)
+        return self._found[word]
+
+    def _find(self, word: int) -> str | None:
+        clauses, phrases, is_ahead = self._clauses, self._phrases(word), self._is_ahead(word)
+        time = next(filter(None, map(iso_time, phrases)), "")
+        if any(map(opens_with_date, phrases)):
+            days = (iso_date(phrase, self.today, is_ahead=is_ahead, last_day=self._last_day) for phrase in phrases)
+            day = max(filter(None, days), key=len, default=None)
+            return day + time if day and re.match(_ISO_DAY, day) else day
+        stamp = self._stamp(word)
+        if time:
+            return (stamp or str(self.today or "")).partition("T")[0] + time
+        if (shared := self._shares_time_of(word)) is not None:
+            return self.event_date(shared)
+        # The parser may take a line's time for the root of its sentence.
+        above = (one for one in clauses.ancestors(word) if clauses.words[one].pos == "VERB")
+        is_main = all(clauses.is_a(one, "root", "conj", "parataxis", "acl") for one in above)
+        return stamp if is_main and not is_ahead and not clauses.is_a(word, "acl:relcl") else None
+
+    def is_scheduled(self, word: int) -> bool:
+        """Whether a clause in the present tense has a date in the future, as in "She leaves on Monday"."""
+        if not (self._statuses.is_present(word) and self._is_ahead(word)):
+            return False
+        # Without a date, one far off still tells that "tomorrow" is ahead, and takes no year for the future.
+        today = self.today or date(9000, 1, 1)
+        days = (iso_date(phrase, today, is_ahead=True) for phrase in self._phrases(word))
+        return any(day and day > today.strftime("%G-W%V" if "W" in day else "%Y-%m-%d") for day in days)
+
+    def _phrases(self, word: int) -> list[str]:
+        """Return the phrases that may tell when: the time arguments, and any plain date that the network missed."""
+        clauses, event = self._clauses, self._clauses.events.get(word)
+        arguments = event.arguments if event else ()
+        spans = [(one.start, one.end) for one in arguments if one.label == "ARGM-TMP"]
+        for start, end in map(clauses.span_under, clauses.children(word, "obl", "advmod")):
+            is_party = any(one.label[-1].isdigit() and one.start < end and start < one.end for one in arguments)
+            if not is_party and is_date(clauses.text[start:end]):
+                spans.append((start, end))
+        # In "said on Monday it would close", Monday is the day of saying.
+        head, openers = clauses.words[word].head, clauses.children(word, "mark", "nsubj")
+        is_reported = clauses.is_a(word, "ccomp") and head is not None and head < word and openers
+        first = clauses.words[openers[0]].start if is_reported else 0
+        return [self._before_verb(span) for span in spans if span[0] >= first]
+
+    def _before_verb(self, span: Span) -> str:
+        """Return a phrase up to any clause in it, whose time is its own: "after the alarm rang at 9:14"."""
+        words = (self._clauses.words[word] for word in self._clauses.words_in(span))
+        return self._clauses.text[span[0] : next((word.start for word in words if word.pos == "VERB"), span[1])]
+
+    def _stamp(self, word: int) -> str | None:
+        offset = self._clauses.words[word].start
+        place = bisect_right(self._stamps, offset, key=lambda stamp: stamp[0]) - 1
+        return self._stamps[place][2] or None if place >= 0 and offset < self._stamps[place][1] else None
+
+    def _shares_time_of(self, word: int) -> int | None:
+        """Return the verb whose time is also this one's: "came on Monday and paid", "on Monday managed to pay"."""
+        clauses, embedding = self._clauses, self._clauses.embedding(word)
+        if embedding and embedding.form != "finite" and clauses.words[word].pos == "VERB":
+            is_at_once = attitude_of(clauses, embedding) in (Attitude.DOES, Attitude.PREVENTS)
+            return embedding.governor if is_at_once or clauses.frame(embedding.governor) == "Attempt" else None
+        has_own_time = clauses.child_forms(word, "advmod") & {"later", "then", "earlier", "since", "eventually"}
+        return None if has_own_time else clauses.first_conjunct(word)
+
+    def _is_ahead(self, word: int) -> bool:
+        """Whether a clause's tense looks to the future."""
+        clauses, modal = self._clauses, self._statuses.modal(word)
+        auxiliaries = clauses.child_forms(word, "aux")
+        if auxiliaries & {"have", "has", "had", "'ve", "’ve", "did", "was", "were"}:
+            return modal == "will"
+        if modal:
+            return not (modal == "could" and clauses.is_negated(word))
+        if (first := clauses.first_conjunct(word)) is not None:
+            return self._is_ahead(first)
+        embedding = clauses.embedding(word)
+        if embedding and embedding.form != "finite":
+            if self._shares_time_of(word) is not None and clauses.lemmas[embedding.governor] not in (
+                "refuse",
+                "decline",
+            ):
+                return self._is_ahead(embedding.governor)
+            return embedding.form == "infinitive" or self._statuses.status(word) == "planned"
+        if self._statuses.status(word) == "planned":
+            return True
+        # A headline tells the past in the present tense. "Cut" and "put" are most often past.
+        is_sentence = clauses.sentence(word).rstrip("\"'”’)").endswith((".", "!", "?"))
+        is_marked = bool(auxiliaries) or clauses.forms[word] not in _SAME_IN_PAST
+        return is_sentence and is_marked and self._statuses.is_present(word) and not self._stamp(word)

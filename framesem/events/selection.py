@@ -1,0 +1,50 @@
+"""Tells which of a parser's predicates are events, and which are of the same kind as a frame."""
+
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.rolesets import Rolesets
+from frame_parsing.records import Event
+from framesem.events.clauses import Clauses
+
+
+def tells_of_event(clauses: Clauses, event: Event) -> bool:
+    """Whether something happens. PropBank also marks auxiliaries, states and things: "has", "is tired", "its prices"."""
+    word = clauses.word_of(event)
+    if event.is_auxiliary or not clauses.has_syntax:
+        return not event.is_auxiliary and (event.pos == "VERB" or bool(event.arguments))
+    if clauses.is_a(word, "amod", "case", "compound", "fixed", "mark", "nmod:desc"):
+        return False  # "a stolen car", "following the strike"
+    if event.pos == "ADJ":
+        # The parser may take a passive, as in "two were injured", for an adjective.
+        is_participle = clauses.forms[word].endswith(("ed", "en"))
+        return is_participle and bool(clauses.child_forms(word, "cop", "aux") & {"was", "were", "been"})
+    if event.pos not in ("NOUN", "PROPN"):
+        return bool(event.arguments) or not clauses.children(word, "xcomp")  # "is going to", "has to"
+    # A noun needs more than "its" or another noun before it: "Acme's purchase", "the sale of the mill".
+    parties = [span for span in (event.agent_span, event.patient_span) if span]
+    heads = [head for span in parties if (head := clauses.names.head(span)) is not None]
+    is_doer = word in heads or clauses.lemmas[word] in Lexicon.load().person_nouns  # "the founder of Acme"
+    has_party = len(heads) > 1 or any(head > word or clauses.words[head].pos == "PROPN" for head in heads)
+    has_setting = any(
+        one.label in ("ARGM-TMP", "ARGM-LOC") and one.start > event.target[0][0] for one in event.arguments
+    )
+    return not is_doer and (has_party or has_setting)
+
+
+def narrower_rolesets(frame: str, lexicon: Lexicon) -> set[str]:
+    """Return the rolesets that FrameNet puts in a frame's parent, but that have a role of the frame's own.
+
+    "Acquire" and "get" are both in Getting, the parent of Commerce_buy. Only "acquire" has a seller.
+    """
+    child = lexicon.frame_id(frame)
+    parents = [one.parent for one in lexicon.relations if one.kind == "Inheritance" and one.child == child]
+
+    def role_names(*frames: int) -> set[str]:
+        return {lexicon.roles[role].name.lower() for one in frames for role in lexicon.roles_of_frame[one]}
+
+    own_roles, parent_names = role_names(child) - role_names(*parents), {lexicon.frames[one] for one in parents}
+    return {
+        roleset.name
+        for roleset in Rolesets.load().all
+        if parent_names.intersection(roleset.frames)
+        and own_roles.intersection(role.description.lower() for role in roleset.roles)
+    }
