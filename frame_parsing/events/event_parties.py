@@ -9,6 +9,7 @@ from frame_parsing.network.parser_events import NUMBERED
 
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _PEOPLE = ("i", "we", "you", "he", "she", "they", "me", "us", "him", "her", "them", "someone", "nobody", "everyone")
+_GROUPS = ("agency", "bank", "business", "club", "company", "crew", "family", "firm", "group", "staff", "team")
 # PropBank's tags for where something is, comes from or goes.
 _PLACES = ("LOC", "DIR", "SRC", "TMP", "EXT")
 # How PropBank describes an ARG1 that moves.
@@ -90,9 +91,11 @@ def _doer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> str
 
 
 def _moves_by_choice(tree: Tree, proposition: Proposition, arg1: range) -> bool:
-    """Whether ARG1 is a person who goes somewhere: "we moved to Leeds", but not "the ball moved" or "she slipped"."""
+    """Whether ARG1 is a person or firm that goes somewhere: "we moved to Leeds", but not "the ball moved"."""
     head, role = tree.head_of(arg1), _role(proposition, "ARG1")
-    is_person = tree.forms[head] in _PEOPLE or tree.tags[head] == "PROPN" or head in tree.people
+    is_person = (
+        tree.forms[head] in _PEOPLE or tree.lemmas[head] in _GROUPS or tree.tags[head] == "PROPN" or head in tree.people
+    )
     is_subject = tree.tags[proposition.word] == "VERB" and tree.labels[head] == "nsubj"
     moves = is_subject and role.thematic_role != "patient" and bool(_IN_MOTION.search(role.description))
     return is_person and (moves or "comer" in role.description or "goer" in role.description)
@@ -102,10 +105,13 @@ def _subject_with_object(tree: Tree, proposition: Proposition, filled: dict[str,
     """Return the role of a subject that acts on an object in the place of ARG0, as in "the guard blocked the door"."""
     if not (proposition.roleset and proposition.roleset.role("ARG0")):
         return None
-    by_arc = {tree.labels[tree.head_of(words)]: label for label, words in filled.items()}
+    arcs = {label: tree.labels[tree.head_of(words)] for label, words in filled.items()}
     # The object of "prices rose 5%" is not acted on.
-    is_acted_on = "obj" in by_arc and _role(proposition, by_arc["obj"]).function in ("PPT", "GOL")
-    return by_arc.get("nsubj") if is_acted_on and tree.tags[proposition.word] == "VERB" else None
+    is_acted_on = any(
+        arc in ("obj", "xcomp") and _role(proposition, label).function in ("PPT", "GOL") for label, arc in arcs.items()
+    )
+    subject = next((label for label, arc in arcs.items() if arc == "nsubj"), None)
+    return subject if is_acted_on and tree.tags[proposition.word] == "VERB" else None
 
 
 def _undergoer(tree: Tree, proposition: Proposition, filled: dict[str, range]) -> range | None:

@@ -1,10 +1,12 @@
 """Reads an annotation as clauses: which word embeds each one, and what it shares with the clause before it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from frame_parsing.entities.entity_names import Names
-from frame_parsing.records import AnnotationFields, Event, Span, sentence_finder, words_in
+from frame_parsing.records import AnnotationFields, Event, Span, Word, sentence_finder, words_in
+from frame_parsing.text.segmentation import split_words
 
 # A clause with a tense ("that it paid"), an infinitive ("to pay"), or a gerund or noun ("paying", "the payment").
 Form = Literal["finite", "infinitive", "nominal"]
@@ -22,6 +24,8 @@ class Clauses:
     """A document's words, trees and events. A word is named by its index, and a clause by its head word."""
 
     def __init__(self, annotation: AnnotationFields) -> None:
+        if not annotation.words:  # Without syntax, each event is a clause by itself.
+            annotation = replace(annotation, words=tuple(Word(*span) for span in split_words(annotation.text)))
         self.text, self.words, self.names = annotation.text, annotation.words, Names(annotation)
         self.has_syntax = any(word.dep for word in self.words)
         self.forms = self.names.phrases.forms
@@ -73,7 +77,7 @@ class Clauses:
 
     def is_negated(self, word: int) -> bool:
         """Whether a clause has a negation of its own. That of "failed to pay" belongs to "failed"."""
-        if word in self.events and self.words[word].pos == "VERB" and not self.is_a(word, "xcomp"):
+        if word in self.events and self.words[word].pos in ("VERB", None) and not self.is_a(word, "xcomp"):
             return self.events[word].negated
         openers = self.children(word, "advmod", "det")
         openers += [det for noun in self.children(word, "obj") for det in self.children(noun, "det")]

@@ -25,8 +25,7 @@ class Parties:
         """Return the agent or else, for "Acme ruled out selling" or "accused Moss of stealing", the one implied."""
         clauses, word = self._clauses, self._clauses.word_of(event)
         embedding = clauses.embedding(word)
-        takes_agent = any(argument.label != "ARG0" for argument in event.arguments) and event.pos == "VERB"
-        if event.agent_span or not takes_agent or clauses.children(word, "nsubj", "aux:pass") or not embedding:
+        if event.agent_span or event.pos != "VERB" or clauses.children(word, "nsubj", "aux:pass") or not embedding:
             return event.agent_span
         governor = embedding.governor
         undergoers = clauses.children(governor, "obj", "iobj", "nsubj:pass")

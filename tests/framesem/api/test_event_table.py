@@ -17,6 +17,9 @@ from framesem import Annotation, FrameParser, InputError, event_table
 TEXTS = [annotation.text for annotation in NEWS]
 COLUMNS = ["sentence", "verb", "agent", "patient", "negated", "modal", "time", "place", "frame", "score"]
 BOUGHT = [TEXTS[0], "buy", "Acme", "Beta", True, "may", "on Monday; at noon", "in Oslo", "Commerce_buy", 0.9]
+SPANS = ["verb", "agent", "patient", "third_party", "amount"]
+LATER_COLUMNS = ["agent_name", "patient_name", "third_party", "third_party_name", "third_party_role", "amount"]
+LATER_COLUMNS += ["status", "said_by", "event_date", *(f"{name}_{side}" for name in SPANS for side in ("start", "end"))]
 
 
 @pytest.fixture
@@ -43,7 +46,7 @@ def events(framesem, parsed, tiny_parser_folder):
 
 def test_a_row_for_each_event_but_auxiliaries():
     table = event_table(NEWS)
-    assert list(table.columns) == COLUMNS and list(table.iloc[0]) == BOUGHT
+    assert list(table.columns) == COLUMNS + LATER_COLUMNS and list(table[COLUMNS].iloc[0]) == BOUGHT
     assert list(zip(table.index, table.verb, strict=True)) == [(0, "buy"), (1, "sell"), (3, "fall"), (3, "give up")]
     assert list(table.sentence[3]) == ["Rain fell.", "=Cy gave the lease up."]
     assert list(table.agent.isna()) == [False, False, True, False]
@@ -82,7 +85,7 @@ def test_a_series_keeps_its_index_and_may_have_gaps(parsed, tiny_parser):
     news = pandas.DataFrame({"text": [TEXTS[1], None, TEXTS[0]], "paper": ["p", "q", "r"]}, index=["x", "y", "z"])
     joined = event_table(news["text"], parser=tiny_parser).join(news["paper"])
     assert joined[["verb", "paper"]].to_dict("split", index=False)["data"] == [["sell", "p"], ["buy", "r"]]
-    assert list(event_table(TEXTS[0], parser=tiny_parser).iloc[0]) == BOUGHT
+    assert list(event_table(TEXTS[0], parser=tiny_parser)[COLUMNS].iloc[0]) == BOUGHT
 
 
 @pytest.mark.parametrize(
@@ -92,6 +95,8 @@ def test_a_series_keeps_its_index_and_may_have_gaps(parsed, tiny_parser):
         (replace(NEWS[2], layers=("frames",)), {}, "without the events layer"),
         (NEWS, {"frame": "commerce_bye"}, "Did you mean Commerce_buy"),
         (NEWS, {"related": True}, "no frame"),
+        (NEWS, {"date": "03/04/2024"}, "day or its month first"),
+        (NEWS, {"date": ["2024-03-06"]}, "4 texts but 1 dates"),
         (NEWS, {"min_score": 80}, "less than or equal to 1"),
     ],
 )
@@ -103,7 +108,8 @@ def test_mistakes(texts, options, cause):
 def test_every_output_has_the_same_rows_after_the_id_columns(events):
     command = "--file", "news.csv", "--text-column", "body"
     lines = [json.loads(line) for line in events(*command, "--json").splitlines()]
-    assert lines[0] == dict(zip(["id", "input_time", *COLUMNS], ["a", "1", *BOUGHT], strict=True))
+    assert list(lines[0]) == ["id", "input_time", *COLUMNS, *LATER_COLUMNS]
+    assert list(lines[0].values())[:12] == ["a", "1", *BOUGHT]
     assert [line["id"] for line in lines] == ["a", "b", "d", "d"]
     assert events(*command, "--output", "out.parquet") == "Texts: 4; events: 4\n"
     assert json.loads(pandas.read_parquet("out.parquet").to_json(orient="records")) == lines
@@ -121,12 +127,12 @@ def test_lines_are_told_apart_by_their_position(events):
 def test_for_people(events):
     assert events(TEXTS[1], TEXTS[3], "--min-score", "0.5").splitlines() == [
         "This is the farm that Bo sold.",
-        "  verb  agent  patient   frame          score",
-        "  sell  Bo     the farm  Commerce_sell  0.80",
+        "  verb  agent  patient   status  frame          score",
+        "  sell  Bo     the farm  fact    Commerce_sell  0.80",
         "",
         "=Cy gave the lease up.",
-        "  verb     agent  score",
-        "  give up  =Cy    0.70",
+        "  verb     agent  status  score",
+        "  give up  =Cy    fact    0.70",
     ]
     Path("odd.jsonl").write_text(json.dumps({"id": "\x1b[2J", "text": TEXTS[1]}))
     assert events("--file", "odd.jsonl").startswith("[\\x1b[2J] This is")
@@ -135,7 +141,7 @@ def test_for_people(events):
 @pytest.mark.parametrize(("name", "read"), [("out.csv", pandas.read_csv), ("out.parquet", pandas.read_parquet)])
 def test_no_events_make_a_table_with_no_rows(events, name, read):
     events("--file", "news.txt", "--verb", "sing", "--output", name)
-    assert read(name).empty and list(read(name).columns) == ["text_index", *COLUMNS]
+    assert read(name).empty and list(read(name).columns) == ["text_index", *COLUMNS, *LATER_COLUMNS]
 
 
 def test_a_bad_row_stops_the_run_or_keeps_its_place(events, parsed):
@@ -166,3 +172,38 @@ def test_a_stopped_run_resumes_under_the_same_flags(events, parsed, monkeypatch,
     assert parsed == asked_again
     events(*command, "unbroken.csv", *flags)
     assert Path("out.csv").read_bytes() == Path("unbroken.csv").read_bytes()
+
+
+def test_a_series_of_dates_goes_with_the_texts_by_its_index(parsed, tiny_parser):
+    news = pandas.DataFrame({"text": TEXTS[0], "date": pandas.to_datetime(["2024-03-06", None, "2021-01-01"])})
+    table = event_table(news["text"][::-1], date=news["date"], parser=tiny_parser)
+    # "May be bought on Monday" looks ahead.
+    assert table.event_date.fillna("").to_dict() == {2: "2021-01-04T12:00", 1: "", 0: "2024-03-11T12:00"}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "flags"),
+    [
+        ("Date", ["2024-03-06", "2024-03-25"], []),
+        ("date", ["06/03/2024", "25/03/2024"], []),
+        ("date", ["3/6/24", "3/25/24"], []),
+        ("date", ["", "25 March 2024"], ["--date", "March 6, 2024"]),
+        ("sent", ["2024-03-06T08:00:00Z", "20240325"], ["--date-column", "Sent"]),
+        ("sent", ["06.03.2024", "25.03.2024"], ["--date-column", "2"]),
+    ],
+)
+def test_the_date_of_each_row(events, header, cells, flags):
+    pandas.DataFrame({"text": TEXTS[0], header: cells, "status": "new"}).to_csv("dated.csv", index=False)
+    lines = list(map(json.loads, events("--file", "dated.csv", "--json", *flags).splitlines()))
+    assert [line["event_date"] for line in lines] == ["2024-03-11T12:00", "2024-04-01T12:00"]
+    assert (lines[1][header], lines[1]["input_status"], lines[1]["status"]) == (cells[1], "new", "possible")
+
+
+def test_an_unreadable_date_is_an_error_only_in_a_column_that_was_named(events, caplog):
+    pandas.DataFrame({"text": TEXTS[0], "date": ["03/04/2024"]}).to_csv("dated.csv", index=False)
+    assert json.loads(events("--file", "dated.csv", "--json"))["event_date"] is None
+    assert "row 2: The date '03/04/2024' may have its day or its month first" in caplog.text
+    with pytest.raises(SystemExit, match="row 2: The date '03/04/2024'"):
+        events("--file", "dated.csv", "--date-column", "date")
+    with pytest.raises(SystemExit, match="'day' is not among the columns"):
+        events("--file", "dated.csv", "--date-column", "day", "--keep-going")

@@ -13,7 +13,7 @@ def test_the_table_of_events_keeps_markup_as_text():
     marked = annotated(f"{MARKUP} left.", [("left", {}, {"lemma": "leave", "agent": MARKUP, "negated": True})])
     rows = ElementTree.fromstring(show_events(None, None, {"events": event_rows(marked, EventOptions())})).iter("tr")
     cells = [[cell.text for cell in row][:3] for row in rows]
-    assert cells == [["verb", "agent", "negated"], [marked.text], ["leave", MARKUP, "yes"]]
+    assert cells == [["verb", "agent", "status"], [marked.text], ["leave", MARKUP, "denied"]]
 
 
 def test_duplicates_are_shown_together_and_as_text():
