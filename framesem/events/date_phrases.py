@@ -17,7 +17,7 @@ _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?\b(?!:)", r"(?:1[5-9]|20)\d\d\b"
 _NUMERIC = r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)\d\d(?:\d\d)?\b"
 _PART_OF_DAY = "(?:day|morning|afternoon|evening|night)"
 _UNIT = "day|week|month|year"
-CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d(?::\d\d)?|noon\b)"
+CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d(?::\d\d)?|\bnoon\b)"
 CALENDAR_DAY = (
     rf"(?:{_WEEKDAY},? )?(?:\d{{4}}[-/]\d\d?[-/]\d\d?|{_NUMERIC}"
     rf"|(?:{_DAY}(?: of)?[ -]{_MONTH}|{_MONTH} (?:the )?{_DAY})(?:,?[ -]{_YEAR})?)"
@@ -33,7 +33,7 @@ _EXPRESSION = re.compile(
     rf"|(?P<named>(?:day (?:before|after) )?(?:yesterday|tomorrow)|today|tonight|last night|this {_PART_OF_DAY})"
     rf"|(?:(?P<step>last|next|this) )?(?:(?P<weekday>{_WEEKDAY})|(?P<month>{_MONTH})(?:,? (?:of )?(?P<of>{_YEAR}))?)"
     rf"(?: (?:of )?(?P<within>last|next|this) (?:week|year))?"
-    rf"|(?P<shift>last|next|this) (?P<unit>{_UNIT})\b|(?P<year>{_YEAR})"
+    rf"|(?<!the )(?P<shift>last|next|this) (?P<unit>{_UNIT})\b|(?P<year>{_YEAR})"
     rf"|(?P<same>same|that|next|following|previous) {_PART_OF_DAY}|(?P<days>[\w-]+) days? (?P<side>later|earlier)"
     rf"|(?P<count>[\w-]+) (?P<units>{_UNIT})s? ago|(?<=in )(?P<later>[\w-]+) (?P<later_units>{_UNIT})s?(?:' time|$))",
     re.IGNORECASE,
@@ -76,10 +76,10 @@ def _order(spelling: str) -> bool | None:
 
 
 def _parsed(spelling: str, default: datetime, day_first: bool | None = None) -> date:
-    numeric, order = re.search(_NUMERIC, spelling), _order(spelling)
-    if numeric and numeric.start() == 0 and order is None and int(numeric["first"]) != int(numeric["second"]):
-        if (order := day_first) is None:
-            raise InputError(f"The date {spelling!r} may have its day or its month first. Write it as in 2024-03-25.")
+    numeric, order = re.match(_NUMERIC, spelling), _order(spelling)
+    order = day_first if numeric and order is None else order
+    if numeric and order is None and int(numeric["first"]) != int(numeric["second"]):
+        raise InputError(f"The date {spelling!r} may have its day or its month first. Write it as in 2024-03-25.")
     return parser.parse(spelling, default=default, dayfirst=bool(order), ignoretz=True).date()
 
 

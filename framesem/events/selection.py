@@ -7,7 +7,7 @@ from framesem.events.clauses import Clauses
 
 
 def tells_of_event(clauses: Clauses, event: Event) -> bool:
-    """Whether something happens. PropBank also marks auxiliaries, states and things: "has", "is tired", "its prices"."""
+    """Whether something happens. PropBank also marks states and things, as in "is tired" and "its prices"."""
     word = clauses.word_of(event)
     if event.is_auxiliary or not clauses.has_syntax:
         return not event.is_auxiliary and (event.pos == "VERB" or bool(event.arguments))
