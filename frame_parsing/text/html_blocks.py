@@ -26,9 +26,12 @@ _OTHERS = (
 )
 _NAMES = "|".join([*_HEADINGS, _UNSEEN, _INLINE_TAGS, _CONTAINERS, _OTHERS, r"[a-z]++[-:][a-z-]++"])
 _ATTRIBUTES = r"""(?:\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?){0,50}+\s*+/?"""
+# Prose that speaks of a tag: "the <script> tag", "use <br> for a break".
+_NO_MENTION = r"(?!(?:(?<=\buse )|(?<=\bthe )|(?<=\ban )|(?<=\ba ))<\w++> |</?\w++> (?:tag|element)s?\b)"
 # Any other "<" is text, as in "a<b" and "List<String>", and so is a tag in Markdown's code.
 _TAG_OR_TEXT = re.compile(
-    rf"(?P<tag></?(?:{_NAMES}){_ATTRIBUTES}>|<!--|<(?:!doctype|\?xml)[^<>]*+>)|^```(?s:.*?)(?:^```|\Z)|`[^`\n]*+`|<",
+    rf"(?P<tag>(?=<){_NO_MENTION}</?(?:{_NAMES}){_ATTRIBUTES}>|<!--|<(?:!doctype|\?xml)[^<>]*+>)"
+    r"|^```(?s:.*?)(?:^```|\Z)|`[^`\n]*+`|<",
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGN_OF_HTML = re.compile(

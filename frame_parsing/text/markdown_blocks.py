@@ -29,7 +29,9 @@ LINE_LABEL = re.compile(
 _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "fence", "heading", "hr", "lheading", "list"]).disable("inline")
 # What only looks like a marker: "> 50% of users", "# of seats", "2024. A good year", and a bare "42."
 _FALSE_MARKER = re.compile(
-    r">(?=[ \t]{0,3}(?:=|[-+−]?[$€£¥]?\.?\d(?!\d?[.)] )))|#(?= of )|\d(?=\d\d[.)]|[.)][ \t]*$)", re.M
+    r">(?=[ \t]{0,3}(?:=|half\b|[-+−~≈]?(?:[A-Z]{0,2}[$€£¥₹₩₽] ?|(?:USD|EUR|GBP) ?)?\.?\d(?!\d?[.)] )))"
+    r"|#(?= of )|\d(?=\d\d[.)]|[.)][ \t]*$)",
+    re.MULTILINE,
 )
 _BULLET = re.compile(r"(?:[•◦▪‣●○■·]\s*|(?:[-*+–]|\d{1,2}[.)]|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})\))\s+)(?=\S)")
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -15,94 +15,11 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from frame_parsing.records import Span
+from frame_parsing.text.quantity_units import CURRENCY_SIGNS, UNITS, Unit
 
-
-class Unit(NamedTuple):
-    """Units of one `kind` convert exactly, by their `size`. The kind "dollar" covers "dollar US" and the like."""
-
-    kind: str
-    size: Fraction = Fraction(1)
-
-    def is_like(self, other: "Unit") -> bool:
-        return self.kind.startswith(other.kind) or other.kind.startswith(self.kind)
-
-
-def _units(kinds: dict[str, str | dict[str, int | str]]) -> dict[str, Unit]:
-    """Map each spelling to its unit. Spellings are separated by "|", and "(s)" adds a plural."""
-    return {
-        spelling.replace("(s)", ending): Unit(kind, Fraction(size))
-        for kind, sizes in kinds.items()
-        for spellings, size in ({sizes: 1} if isinstance(sizes, str) else sizes).items()
-        for spelling, ending in product(spellings.split("|"), ("", "s"))
-    }
-
-
-_CURRENCY_SIGNS = _units(
-    {
-        "dollar": "$",
-        "dollar US": "us$|usd",
-        "dollar Canadian": "c$|ca$|cad",
-        "dollar Australian": "a$|au$|aud",
-        "euro": "€|eur",
-        "pound sterling": "£|gbp",
-        "¥": "¥",
-        "¥ yen": "jpy",
-        "¥ yuan": "cny|rmb",
-        "rupee": "₹|inr|rs",
-        "franc": "chf",
-    }
-)
-_UNITS = _CURRENCY_SIGNS | _units(
-    {
-        "dollar": {"dollar(s)": 1, "cent(s)|¢": "0.01"},
-        "dollar US": "us dollar(s)|u.s. dollar(s)",
-        "dollar Canadian": "canadian dollar(s)",
-        "dollar Australian": "australian dollar(s)",
-        "euro": "euro(s)",
-        "pound": "pound(s)",
-        "pound sterling": {"pound(s) sterling": 1, "pence": "0.01"},
-        "pound weight": {"lb(s)": 1, "oz|ounce(s)": "1/16"},
-        "¥ yen": "yen",
-        "¥ yuan": "yuan",
-        "rupee": "rupee(s)",
-        "franc": "franc(s)|swiss franc(s)",
-        "percent": "%|percent|per cent|pct",
-        "points": {"percentage point(s)": 1, "basis point(s)": "0.01"},
-        "degree": "°|degree(s)",
-        "degree Celsius": "°c|° c|℃|celsius|degree(s) c|degree(s) celsius|degree(s) centigrade",
-        "degree Fahrenheit": "°f|° f|℉|fahrenheit|degree(s) f|degree(s) fahrenheit",
-        "metre": {
-            "mm|millimetre(s)|millimeter(s)": "0.001",
-            "cm|centimetre(s)|centimeter(s)": "0.01",
-            "m|metre(s)|meter(s)": 1,
-            "km|kilometre(s)|kilometer(s)": 1000,
-        },
-        "inch": {"inch|inches": 1, "ft|foot|feet": 12, "yard(s)": 36, "mile(s)": 63_360},
-        "gram": {
-            "mcg|µg|microgram(s)": "1e-6",
-            "mg|milligram(s)": "0.001",
-            "g|gram(s)": 1,
-            "kg|kilo(s)|kilogram(s)": 1000,
-        },
-        "litre": {"ml|millilitre(s)|milliliter(s)": "0.001", "l|litre(s)|liter(s)": 1},
-        "gallon": "gallon(s)",
-        "second": {
-            "ms|millisecond(s)": "0.001",
-            "sec(s)|second(s)": 1,
-            "min(s)|minute(s)": 60,
-            "h|hr(s)|hour(s)": 3600,
-            "day(s)": 86_400,
-            "week(s)": 604_800,
-        },
-        "month": {"month(s)": 1, "yr(s)|year(s)": 12, "decade(s)": 120},
-        "mph": "mph|mile(s) per hour|mile(s) an hour",
-        "km/h": "km/h|kph|kmh|km per hour|kilometre(s) per hour|kilometer(s) per hour",
-        # A gigabyte is 1,000 megabytes or 1,024, so these do not convert.
-        **{f"{size}byte": f"{size[0]}b|{size}byte(s)" for size in ("kilo", "mega", "giga", "tera")},
-        "times": "times",
-    }
-)
-_ORDINAL = Unit("ordinal")
+_ORDINAL, _TIME, _DATE, _VERSION = map(Unit, ["ordinal", "clock", "date", "version"])
+# These are no amounts, so each can contradict only its own kind.
+_LABELS = (_TIME, _DATE, _VERSION)
 
 
 def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
@@ -118,9 +35,12 @@ _ORDINALS |= {f"{word[:-1]}ieth": value for word, value in _TENS.items()}
 _WORDS = _DIGITS | _TEENS | _TENS | _ORDINALS | {"twice": 2}
 _SCALE_WORDS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
 _SCALE_WORDS |= {"billion": 10**9, "trillion": 10**12}
-_SCALES = _SCALE_WORDS | {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
-_SCALES |= {"t": 10**12, "tn": 10**12}
-_FRACTIONS = {"½": Fraction(1, 2), "¼": Fraction(1, 4), "¾": Fraction(3, 4)}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
+_CLIPPED_SCALES = dict.fromkeys(["mn", "mln", "mil", "mio"], 10**6) | dict.fromkeys(["bn", "bln", "bil"], 10**9)
+_CLIPPED_SCALES |= {"tn": 10**12, "trn": 10**12}
+_SCALES = _SCALE_WORDS | _SHORT_SCALES | _CLIPPED_SCALES
+_MONTHS = _numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1)
+_FRACTIONS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -128,7 +48,7 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _SPACE = "[ \n\xa0\u2009\u202f]"
-_MINUS = "[-−–]"
+_MINUS = "(?:[-‐‑‒–－]|− ?)"
 _SCALE = rf"[ -]{_any_of(_SCALE_WORDS)}\b"
 _BELOW_100 = rf"(?:{_any_of(_TENS)}(?:[ -]{_any_of(_DIGITS)})?|{_any_of(_DIGITS | _TEENS)})\b"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a)[ -]hundred(?:[ -](?:and )?{_BELOW_100}(?![ -]hundred))?|{_BELOW_100})"
@@ -138,25 +58,39 @@ _IN_WORDS = (
 )
 # Every repeat is bounded, so the time is linear in the text.
 _NUMERAL = (
-    r"\d{1,3}(?:\.\d{3}){1,9},\d\d?(?!\d)"  # 1.300,50
+    r"\d{1,3}(?:(?:\.\d{3}){1,9},\d\d?|(?:\.\d{3}){2,9})(?!\.?\d)"  # 1.300,50 and 1.500.000
     r"|[1-9]\d{0,2}(?:(?:,\d\d){0,9}(?:[,'’\xa0\u2009\u202f]\d{3}){1,9}|(?: \d{3}){0,9} 000)(?!\d)(?:\.\d{1,30})?"
-    r"|(?:\d{1,30} ?)?[½¼¾]|\d{1,30}(?:\.\d{1,30})?|(?<![\w.])\.\d{1,30}"
+    r"|(?:\d{1,30} ?)?[½¼¾]|(?<!/)(?:\d{1,3} )?(?:1/[2348]|2/3|3/[48]|[57]/8)(?![\d/])"
+    r"|\d(?:\.\d{1,30})?(?:e[-+]?| ?[x×] ?10\^-?)\d\d?\b|\d{1,30}(?:\.\d{1,30})?|(?<![\w.])\.\d{1,30}"
 )
 _QUANTITY = re.compile(
     # Not inside a word, a time, a date or a version.
     rf"(?<!\w)(?<!\d[:/.])(?<![a-z]-(?=\d))(?<!\d-\d\d-)"
-    rf"(?:(?P<ordinal>(?:{_any_of(_TENS)}-)?{_any_of(_ORDINALS)}|\d{{1,9}}(?:st|nd|rd|th))|(?P<twice>twice)|"
+    r"(?:(?P<time>(?:1[0-2]|0?\d)(?:[:.][0-5]\d)? ?[ap](?:m|\.m\.?)|(?:[01]?\d|2[0-4]):[0-5]\d(?::00)?)|"
+    rf"(?P<ordinal>(?:{_any_of(_TENS)}-)?{_any_of(_ORDINALS)}|\d{{1,9}}(?:st|nd|rd|th))|(?P<twice>twice)|"
     # After a number, a dash makes a range.
     rf"(?P<sign>(?<![\d%)°-])(?<!\d )(?:{_MINUS}|(?<!plus or )minus |negative |\+))?"
-    rf"(?:(?P<currency>{_any_of(_CURRENCY_SIGNS)}){_SPACE}?(?P<inner_sign>{_MINUS})?)?"
-    rf"(?P<number>(?:(?P<decimal_comma>\d{{1,9}},\d\d?(?!,?\d)(?(currency)|(?= ?[%€])))"
+    rf"(?:(?P<currency>{_any_of(CURRENCY_SIGNS)}){_SPACE}?(?P<inner_sign>{_MINUS})?)?"
+    rf"(?P<number>(?:(?P<decimal_comma>\d{{1,9}},\d\d?(?!,?\d)(?(currency)|(?= ?(?:[%€°]|(?:[kmc][mgl]|euros?)\b))))"
     rf"|(?P<numeral>{_NUMERAL})|{_IN_WORDS})"
     rf"(?: and a half)?(?P<scale>(?:{_SPACE}?-?{_any_of(_SCALE_WORDS)}s?\b){{1,2}}|(?<=\d)"
-    rf"(?(currency) ?(?:k|m[mn]?|bn?|tn?)|(?:k|(?-i:[MB])|m(?= (?:dollar|euro|pound))| ?[mbt]n))\b)?)"
-    rf"(?:(?:{_SPACE}|-)?(?P<unit>{_any_of(_UNITS)}))?"
-    rf"(?P<below_zero> below zero)?)(?!\w|[:/.]\d|,\d{{3}}|-\d\d-\d)"
-    rf"|(?P<code>{_NUMERAL})",
+    rf"(?: ?{_any_of(_CLIPPED_SCALES)}|(?(currency) ?{_any_of(_SHORT_SCALES)}"
+    r"|(?:k|(?-i:[MB])|[mb](?= (?:dollar|euro|pound|usd|eur|gbp)))))\b)?)"
+    rf"(?:(?:{_SPACE}|-)?(?P<unit>{_any_of(UNITS)})|(?<=\d)(?-i:(?P<degrees>[CF])))?"
+    rf"(?P<below_zero> below (?:zero|freezing))?)(?!\w|[:/.]\d|,\d{{3}}|-\d\d-\d)"
+    r"|(?P<version>\d{1,9}(?:\.\d{1,9}){2,5})"
+    rf"|(?P<code_sign>(?<!\S)(?<!\d ){_MINUS})?(?P<code>{_NUMERAL})",
     re.IGNORECASE | re.ASCII,
+)
+_MONTH, _DAY = rf"{_any_of(_MONTHS)}[a-z]{{0,6}}\.?", r"\d\d?(?:st|nd|rd|th)?"
+_WHOLE_DATE = re.compile(
+    rf"(?<![\w/.-])(?:[12]\d{{3}}([-/])\d\d\1\d\d(?!\d)|(?:\d\d?([-/.])\d\d?\2|{_DAY}[ -](?:of )?{_MONTH},?[ -]"
+    rf"|{_MONTH} {_DAY},? )[12]\d{{3}}\b)",
+    re.IGNORECASE | re.ASCII,
+)
+# A table gives the scale of its figures once: "Revenue (in millions)", "Cost ($M)".
+_SCALE_NOTE = re.compile(
+    r"(?:\bin |\((?:[$€£]|[A-Z]{3})? ?)((?i:thousand|million|billion))s?\b|(?:[$€£] ?|\([A-Z]{3} )(?i:(k|mn?|bn?))\b"
 )
 _HEDGE_BEFORE = re.compile(
     r"(?:\b(?:about|above|almost|approx\w*\.?|around|below|circa|close to|least|most|nearly|over|roughly|some|\w+ than"
@@ -164,11 +98,16 @@ _HEDGE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _HEDGE_AFTER = re.compile(r"\+|-plus| or (?:more|less|fewer|so)\b", re.IGNORECASE)
-_FALL = r"(?:fell|fall(?:s|en|ing)?|drop\w*|down|declin\w+|decreas\w+|los[st]\w*|deficit|shr[aiu]nk\w*|cut|lower|off)"
-_FALL_BEFORE = re.compile(rf"\b{_FALL}(?:(?: \w+){{0,3}} (?:by|of|was|is))?:? \Z", re.IGNORECASE)
-_FALL_AFTER = re.compile(rf" {_FALL}\b", re.IGNORECASE)
+_FALL = (
+    r"(?:fell|fall(?:s|en|ing)?|drop\w*|down|declin\w+|decreas\w+|los[est]\w*|deficit|shr[aiu]nk\w*|cut|lower\w*|off"
+    r"|sli[dp]\w*|dip\w*|plung\w+|s[au]nk|tumbl\w+|slump\w*|contract(?:ed|ion)|reduc\w+|discount\w*|overdra\w+)"
+)
+# A number may also be negative in an account's brackets, and after a dash that may as well make a range: "2020 -5%".
+_FALL_BEFORE = re.compile(rf"(?:\b{_FALL}(?:(?: \w+){{0,3}} (?:by|of|was|is))?:? |\d {_MINUS})\Z", re.IGNORECASE)
+_FALL_AFTER = re.compile(rf"(?: net| annual)? {_FALL}\b| (?:below|less)\b", re.IGNORECASE)
 _NAME_BEFORE = re.compile(r"(?:[A-Z]\w*|version|release|section|clause) \Z")
 _PRONOUN_ONE = re.compile(r"\b(?:the|no|any|every|some|each|this|that|which|new|old|can|does|do)[ -]\Z", re.IGNORECASE)
+_LONE_LETTER = re.compile(r"(?<=\d) ?([kmb])\b(?!/)", re.IGNORECASE)
 _RANGE_JOINER = re.compile(r" ?[-–] ?| (?:to|and|or) ")
 _CONTEXT_CHARACTERS = 40
 
@@ -182,9 +121,10 @@ class Quantity:
         value: Signed and scaled: -1,500,000 for "-$1.5M".
         figure: The number as written, without sign or scale: 1.5.
         number: The span of the figure and its scale. None where no other spelling can stand for it, as in "third",
-            "007", "7:30" and "Python 3.10".
+            "007" and "Python 3.10".
         hedge: What makes it inexact, such as "about" or "more than".
         alternatives: What else it may mean. "5m" may be 5 million, and in "fell 5%" the change is -5%.
+        in_range: Whether it shares its scale or unit with the other end of a range, as in "5 to 10 km".
     """
 
     start: int
@@ -196,6 +136,7 @@ class Quantity:
     in_digits: bool = True
     hedge: str = ""
     alternatives: tuple[tuple[Fraction, Unit | None], ...] = ()
+    in_range: bool = False
 
     @property
     def readings(self) -> tuple[tuple[Fraction, Unit | None], ...]:
@@ -207,24 +148,34 @@ class Quantity:
 
     def part_equal_to(self, equal: "Quantity") -> Span | None:
         """Return the span for which an equal quantity's spelling can stand, with no unit or sign gained or lost."""
-        if (self.value < 0) != (equal.value < 0):
+        in_range = self.in_range or equal.in_range
+        if (self.value < 0) != (equal.value < 0) or (in_range and self.value != equal.value):
             return None
         if not (self.number and equal.number):
-            return (self.start, self.end) if self.unit == equal.unit == _ORDINAL else None
+            is_whole = self.unit == equal.unit in (_ORDINAL, _TIME, _DATE) and self.value == equal.value
+            return (self.start, self.end) if is_whole else None
+        if in_range:
+            return self.number if self.figure == equal.figure else None
         has_same_parts = bool(self.unit) == bool(equal.unit) or self.value != equal.value
         return (self.start, self.end) if has_same_parts else self.number
 
 
 def read_quantities(text: str) -> list[Quantity]:
-    """Return the quantities of a text, in order."""
+    """Return the quantities of a text, in order. A whole date is one, and so is each of its numbers."""
     found = [quantity for match in _QUANTITY.finditer(text) if (quantity := _quantity(match))]
     for index, (low, high) in enumerate(pairwise(found)):
-        # In "5 to 10 million", the scale belongs to both.
+        # In "5 to 10 million km", the scale and the unit belong to both.
         is_bare = low.number and low.number[1] == low.end and abs(low.value) == low.figure
-        if is_bare and low.figure < high.figure < high.value and _RANGE_JOINER.fullmatch(text, low.end, high.start):
-            scaled = low.value * high.value / high.figure
-            found[index] = replace(low, value=scaled, number=None, alternatives=((low.value, low.unit),))
-    return found
+        if is_bare and high.number and low.figure < high.figure and _RANGE_JOINER.fullmatch(text, low.end, high.start):
+            scaled, unit = low.value * abs(high.value) / high.figure, low.unit or high.unit
+            if (scaled, unit) != (low.value, low.unit):
+                number = low.number if scaled == low.value else None
+                found[index] = replace(low, value=scaled, unit=unit, number=number, alternatives=low.readings)
+                found[index : index + 2] = (replace(end, in_range=True) for end in (found[index], high))
+    if scales := {_SCALES[(word or letter).lower()] for word, letter in _SCALE_NOTE.findall(text)}:
+        found = [_in_scales(one, scales) if one.number and abs(one.value) == one.figure else one for one in found]
+    dates = filter(None, map(_date, _WHOLE_DATE.finditer(text)))
+    return sorted([*dates, *found], key=lambda quantity: quantity.start)
 
 
 class Quantities:
@@ -278,14 +229,18 @@ def respell(text: str, *, like: str) -> Respelled:
     """
     own = read_quantities(text)
     models = Quantities(like if own else "")
-    pieces, edits, done, shift = [], [], 0, 0
+    pieces, edits, done, shift, last_end = [], [], 0, 0, 0
     for quantity in own:
         parts = ((quantity.part_equal_to(model), model.part_equal_to(quantity)) for model in models.equal_to(quantity))
         spellings = [(span, like[slice(*model)]) for span, model in parts if span and model]
-        if not spellings or any(text[slice(*span)].lower() == spelling.lower() for span, spelling in spellings):
+        if quantity.start < last_end or not spellings:
+            continue
+        last_end = quantity.end  # The numbers of a date go with it.
+        if any(text[slice(*span)].lower() == spelling.lower() for span, spelling in spellings):
             continue
         (start, end), spelling = spellings[0]
-        pieces += [text[done:start], spelling.lower() if spelling.istitle() and spelling[0].isalpha() else spelling]
+        is_capitalised = spelling.istitle() and not any(map(str.isdigit, spelling))
+        pieces += [text[done:start], spelling.lower() if is_capitalised else spelling]
         edits.append(((start + shift, start + shift + len(spelling)), (start, end)))
         done, shift = end, shift + len(spelling) - (end - start)
     return Respelled("".join([*pieces, text[done:]]), tuple(edits))
@@ -319,17 +274,23 @@ def conflicts(first: str, second: str, *, any_value: bool = True) -> list[tuple[
 
 
 def _is_money(unit: Unit) -> bool:
-    return any(map(unit.is_like, _CURRENCY_SIGNS.values()))
+    return any(map(unit.is_like, CURRENCY_SIGNS.values()))
 
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
     text, (start, end) = match.string, match.span()
     before = text[max(start - _CONTEXT_CHARACTERS, 0) : start]
     if match["code"]:
-        return Quantity(start, end, figure := _numeral_value(match["code"]), figure)
+        figure = _numeral_value(match["code"])
+        return Quantity(start, end, -figure if match["code_sign"] else figure, figure)
+    if match["version"]:
+        figure = Fraction("".join(part.zfill(9) for part in match["version"].split(".")))
+        return Quantity(start, end, figure, figure, _VERSION)
+    if match["time"]:
+        return replace(_time(match), hedge=_hedge(before, text, end))
     if word := match["ordinal"] or match["twice"]:
         figure = Fraction(word[:-2]) if word[0].isdigit() else _value_in_words(word)
-        counted = _ORDINAL if match["ordinal"] else _UNITS["times"]
+        counted = _ORDINAL if match["ordinal"] else UNITS["times"]
         return Quantity(start, end, figure, figure, counted, in_digits=word[0].isdigit())
     if match[0].lower() == "one" and _PRONOUN_ONE.search(before):
         return None
@@ -340,13 +301,20 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     figure, value = (_value_in_words(words, leading) for words in (rest.removesuffix(match["scale"] or ""), rest))
     if match["inner_sign"] or match["below_zero"] or (match["sign"] or "+") != "+":
         value = -value
-    currency, unit = (_UNITS.get((match[name] or "").lower()) for name in ("currency", "unit"))
+    currency, unit = (UNITS.get((match[name] or "").lower()) for name in ("currency", "unit"))
+    unit = UNITS[f"°{match['degrees'].lower()}"] if match["degrees"] else unit
     if currency and not (unit and unit.is_like(currency) and unit.size == 1):
         # "$5 days before" is not five days.
         end, unit = match.end("number"), currency
-    alternatives = [(value * _SCALES["m"], None)] if match["unit"] == "m" and not currency else []
-    is_fall = value > 0 and (_FALL_BEFORE.search(before) or _FALL_AFTER.match(text, end))
-    hedge = _HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(text, end)
+    alternatives: list[tuple[Fraction, Unit | None]] = []
+    if letter := not currency and _LONE_LETTER.match(text, match.end("number")):
+        alternatives += [(value * _SCALES[letter[1].lower()], None)]
+        alternatives += [(value, UNITS["min"])] if letter[0] == "m" else []
+    if unit == UNITS["€"] and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", numeral) and not match["scale"]:
+        alternatives.append((value * 1000, unit))
+    is_in_brackets = before.endswith("(") and text.startswith(")", end)
+    if value > 0 and (is_in_brackets or _FALL_BEFORE.search(before) or _FALL_AFTER.match(text, end)):
+        alternatives.append((-value, unit))
     is_name = re.match(r"0\d", numeral) or (re.fullmatch(r"\d+\.\d+0", numeral) and _NAME_BEFORE.search(before))
     return Quantity(
         start,
@@ -354,17 +322,54 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         value,
         figure,
         unit,
-        number=None if is_name and not (unit or match["scale"]) else match.span("number"),
+        number=None if (is_name or letter) and not (unit or match["scale"]) else match.span("number"),
         in_digits=bool(numeral),
-        hedge=hedge[0].strip().lower() if hedge else "",
-        alternatives=(*alternatives, *([(-value, unit)] if is_fall else [])),
+        hedge=_hedge(before, text, end),
+        alternatives=tuple(alternatives),
     )
 
 
+def _hedge(before: str, text: str, end: int) -> str:
+    found = _HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(text, end)
+    return found[0].strip().lower() if found else ""
+
+
+def _in_scales(quantity: Quantity, scales: Iterable[int]) -> Quantity:
+    """Let a figure also stand for thousands or millions. Nothing else can then be respelled as it."""
+    scaled = ((value * scale, unit) for value, unit in quantity.readings for scale in scales)
+    return replace(quantity, number=None, alternatives=(*quantity.alternatives, *scaled))
+
+
+def _time(match: re.Match[str]) -> Quantity:
+    """Read a time of day as hours. "2:30" may also be 14:30."""
+    hour, minute = map(int, [*re.findall(r"\d+", match[0]), 0][:2])
+    figure, half = hour + Fraction(minute, 60), re.search("[ap]", match[0].lower())
+    value = figure % 12 + 12 * (half[0] == "p") if half else figure
+    later = ((value + 12, _TIME),) if not half and hour < 12 and match[0][0] != "0" else ()
+    # The last stop of "5 p.m." may end the sentence too.
+    end = match.end() - (match[0][-1] == "." and not re.match(r",| [a-z]", match.string[match.end() : match.end() + 2]))
+    return Quantity(match.start(), end, value, value, _TIME, alternatives=later)
+
+
+def _date(match: re.Match[str]) -> Quantity | None:
+    """Read a date as the number 20240305. "03/05/2024" is either of two days."""
+    name, numbers = re.search(_any_of(_MONTHS), match[0].lower()), list(map(int, re.findall(r"\d+", match[0])))
+    if name:
+        days = [(numbers[1], _MONTHS[name[0]], numbers[0])]
+    else:
+        first, second, third = numbers
+        days = [(first, second, third)] if match[1] else [(third, first, second), (third, second, first)]
+    values = [Fraction(year * 10_000 + month * 100 + day) for year, month, day in days if month <= 12 and day <= 31]
+    if not values:
+        return None
+    return Quantity(*match.span(), values[0], values[0], _DATE, alternatives=tuple((one, _DATE) for one in values[1:]))
+
+
 def _numeral_value(numeral: str) -> Fraction:
-    if numeral[-1] in _FRACTIONS:
-        return int(numeral[:-1].strip() or 0) + _FRACTIONS[numeral[-1]]
-    if re.search(r",\d\d?\Z", numeral):
+    numeral = re.sub(r" ?[x×] ?10\^", "e", numeral.lower().translate(_FRACTIONS))
+    if "/" in numeral or "e" in numeral:
+        return sum(map(Fraction, numeral.split()), Fraction(0))
+    if re.search(r",\d\d?\Z|\..*\.", numeral):
         numeral = numeral.replace(".", "").replace(",", ".")
     return Fraction(re.sub(r"[^\d.]", "", numeral))
 
@@ -401,16 +406,22 @@ def _index_values(quantity: Quantity) -> list[Fraction]:
 
 
 def _neighbours(quantity: Quantity, text: str) -> tuple[tuple[str, ...], ...]:
-    """Return the two words before a quantity, and the one after it."""
+    """Return the two words before a quantity, and the one after it. In "$5 a month", that is "month"."""
     before = re.findall(r"\w+", text[max(quantity.start - _CONTEXT_CHARACTERS, 0) : quantity.start].lower())
     after = re.findall(r"\w+", text[quantity.end : quantity.end + _CONTEXT_CHARACTERS].lower())
-    return tuple(before[-2:]), tuple(after[:1])
+    is_rate = after[:1] in (["a"], ["an"], ["per"], ["each"])
+    return tuple(before[-2:]), tuple(after[is_rate:][:1])
 
 
 def _contradict(one: Quantity, other: Quantity) -> bool:
     """Whether two unequal quantities in the same place cannot both hold. 5 miles may be 8 km, and 2.43M is 2.4M."""
+    if one.unit in _LABELS or other.unit in _LABELS:
+        return one.unit == other.unit
     if one.figure == other.figure:
         return True
+    low, high = sorted([one.value, other.value])
+    if not (one.unit or other.unit) and 1900 < high < 2100 and low == high % 100:  # "FY24" and "FY2024"
+        return False
     are_comparable = one.unit.is_like(other.unit) if one.unit and other.unit else one.unit == other.unit
     # Small counts are often of a part: where six children play, four do.
     if not are_comparable or not (one.in_digits or other.in_digits):

@@ -102,10 +102,10 @@ def claim_sentences(answer: str, source: CitableSource | None = None) -> list[Se
     blocks, cited = read_blocks(answer, keep_urls=True), []
     for block in blocks:
         if block.kind not in ("code", "field"):
-            block.content, found = without_citations(block.content, *known)
+            block.content, found = without_citations(block.content, answer, *known)
             cited += found
         block.headings, block.labels = (
-            tuple(without_citations(Excerpt.of(text), *known)[0].text for text in texts)
+            tuple(without_citations(Excerpt.of(text), text, *known)[0].text for text in texts)
             for texts in (block.headings, block.labels)
         )
     if not (sentences := sentences_in(answer, blocks)):

@@ -29,9 +29,10 @@ _LABELS = [
 _KNOWN_TEXT_KEYS = {column_key(name) for pair in _TEXT_PAIRS for name in pair}
 # What people call a column of texts, such as "Claims" or "model_answer". No sentence is spelled so.
 _TEXT_HEADER = re.compile(
-    r"""[ ]* "? (?:\w+_)? (?: text | sentence | question | premise | hypothesis | claim | answer | response | statement
+    r"""[ #]* "? (?: \w+_ | (?:model|llm|ai|generated|predicted|final|customer|user|input) [ -]? )?
+    (?: text | sentence | question | premise | hypothesis | claim | answer | response | statement
     | summar(?:y|ies) | quer(?:y|ies) | output | completion | prediction | message | ticket | comment | review | body
-    | content | description | document | utterance ) s? (?:_?\d)? :? "? [ \n]*""",
+    | content | description | document | utterance ) s? (?: [ _]?text | _?\d )? :? "? [ \n]*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MOST_NAMES_SHOWN = 12

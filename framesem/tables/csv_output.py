@@ -16,7 +16,7 @@ _FORMULA = re.compile(
         \s* \$? [a-z]{1,3} \$? \d+ \s* (?: [-/:] | $ )  # a cell, as in -A1
         | .*? [^\W\d] [\d.]* \s* [(（]  # a function
         | .*? (?: [|\[] | ![\s$']* [a-z]+ \$? \d | !\w )  # another program, file or sheet
-        | .*? (?: [=＝*^&] | (?<!\de) \+ )  # an operator, but for the exponent of -1e+5
+        | .*? (?: [=＝*^&] | \+(?!\d) | (?<!\de)(?<![ ,;/]) \+ )  # an operator, but for -1e+5 and a second phone number
     ))""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )

@@ -7,14 +7,14 @@ from modeling_frames.errors import InputError
 
 _DOCUMENT = re.compile(
     r"[^\n]{1,200}(?<=\S)\.(?:txt|text|log|md|markdown|rst|html?|xml|pdf|docx?|odt|rtf|[ct]sv|xlsx?|parquet"
-    r"|jsonl?|ya?ml|vtt|srt|eml|gz)",
+    r"|pptx?|epub|tex|ipynb|jsonl?|ndjson|ya?ml|toml|vtt|srt|eml|gz|zip|7z)(?:\.\d{1,2})?",
     re.IGNORECASE,
 )
 # A sentence may end in a site's name, or in one such as Node.js.
-_FEW_WORDS_AND_A_SUFFIX = re.compile(r"(?:\S+ ){0,3}\S+\.(?!(?:com|org|net|edu|gov|io|js)$)[a-z][a-z0-9]{1,7}")
-_ROOTED = re.compile(r"(?:\.{0,2}/|~/|\.{1,2}\\|[A-Za-z]:\\)[^\n]*[^\s.!?]")
+_FEW_WORDS_AND_A_SUFFIX = re.compile(r"(?:\S+ ){0,3}[^\s@]+\.(?!(?:com|org|net|edu|gov|io|js|uk)$)[a-z][a-z0-9]{1,7}")
+_ROOTED = re.compile(r"(?:(?:\.{0,2}|~|\$\w+|%\w+%|[A-Za-z]:)[/\\])[^\n]*[^\s.!?]")
 # Markup and JSON need no spaces, and a sentence of one word has its stop.
-_ONE_WORD = re.compile(r"(?![<{\[\"])\S*[^\s.!?]")
+_ONE_WORD = re.compile(r"(?![<{\[\"])\S*[^\s.!?。]")
 
 
 def is_path(given: str) -> bool:
@@ -22,7 +22,10 @@ def is_path(given: str) -> bool:
     # `Path.exists` would raise an error at a long text.
     if os.path.exists(given):  # noqa: PTH110
         return True
-    return any(shape.fullmatch(given.strip()) for shape in (_DOCUMENT, _FEW_WORDS_AND_A_SUFFIX, _ROOTED, _ONE_WORD))
+    given = given.strip()
+    if _DOCUMENT.fullmatch(given.strip("\"'")) or os.path.isdir(os.path.dirname(given).strip("/")):  # noqa: PTH112, PTH120
+        return True
+    return any(shape.fullmatch(given) for shape in (_FEW_WORDS_AND_A_SUFFIX, _ROOTED, _ONE_WORD))
 
 
 def refuse_file_name(text: str, advice: str = "To read that file, give it with --file.") -> None:

@@ -48,8 +48,19 @@ def test_a_source_that_names_no_file_is_not_judged_as_a_text(name, check, frames
 
 
 @pytest.mark.parametrize(
+    "name", ["Notes for the May board meeting.PPTX", "my app.log.1", '"a.txt"', "$HOME/a b", r"\\nas\a b", "data/a b"]
+)
+def test_other_spellings_of_a_path_are_no_texts(name, tmp_path, monkeypatch):
+    (tmp_path / "data").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert is_path(name)
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "Email ann@acme.de",
+        "Tea and/or coffee",
         "We ran",
         "Closed.",
         "Write to us at example.com",

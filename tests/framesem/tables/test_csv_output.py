@@ -35,6 +35,7 @@ def test_text_never_becomes_a_formula(text):
             "+44 20 7946 0000",
             "+1 (555) 010-0199 ext. 2",
             "+44(0)20",
+            "+44 20 7946 0000 / +44 20 7946 0001",
             "- a point",
             "@sam thanks! See you.",
             "+1 for this",

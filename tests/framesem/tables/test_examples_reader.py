@@ -98,7 +98,18 @@ def test_plain_text_gives_one_text_a_line(name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "header", ["answer", "Claims ", "TEXT", '"response"', "model_answer", "Summaries:", "\nanswer"]
+    "header",
+    [
+        "answer",
+        "Claims ",
+        "TEXT",
+        '"response"',
+        "model_answer",
+        "Summaries:",
+        "LLM Response",
+        "# claim text",
+        "\nanswer",
+    ],
 )
 @pytest.mark.parametrize("is_piped", [False, True])
 def test_a_header_line_is_not_a_text(header, is_piped, tmp_path, monkeypatch):
