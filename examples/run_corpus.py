@@ -17,7 +17,7 @@ from accelerate import PartialState
 from datasets import Dataset
 
 from framesem import FrameParser, InputError, load_checker
-from framesem.scripts import clear_errors
+from framesem.scripts import clear_errors, hide_progress_bars_in_logs
 
 COLUMNS = {"parse": ["text"], "check": ["source", "claim"]}
 
@@ -34,6 +34,7 @@ def main() -> None:
     flags.add_argument("--embedding_model", help="for check")
     flags.add_argument("--shard_rows", type=int, default=10_000)
     arguments = flags.parse_args()
+    hide_progress_bars_in_logs()
     state = PartialState(cpu=not torch.cuda.is_available())
     columns = arguments.columns or COLUMNS[arguments.job]
     with state.main_process_first():

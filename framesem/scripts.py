@@ -31,11 +31,25 @@ def parse_arguments(*dataclasses: type) -> tuple[Any, ...]:
     flags = sys.argv[1:]
     if flags and flags[0].endswith(".json"):
         flags = _flags_in(Path(flags[0])) + flags[1:]
+    if hide_progress_bars_in_logs() and any(hasattr(kind, "disable_tqdm") for kind in dataclasses):
+        flags = ["--disable_tqdm", "True", *flags]  # Trainer then prints only its lines of loss.
     parser = HfArgumentParser(dataclasses, allow_abbrev=False)
     try:
         return parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def hide_progress_bars_in_logs() -> bool:
+    """Turn off our libraries' progress bars, and return True, if standard error is not a terminal."""
+    if sys.stderr.isatty():
+        return False
+    from datasets import disable_progress_bars
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    disable_progress_bars()
+    return True
 
 
 @contextmanager

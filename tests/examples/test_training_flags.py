@@ -27,6 +27,12 @@ def results():
     return json.loads(Path("out/all_results.json").read_text())
 
 
+def test_a_redirected_run_draws_no_progress_bar(capfd):
+    train("matcher", "--max_steps 2 --logging_steps 1")
+    printed, errors = capfd.readouterr()
+    assert "loss" in printed and "%|" not in errors
+
+
 @pytest.mark.parametrize(("kind", "rows"), [("matcher", PAIRS), ("reader", QUESTIONS)])
 def test_label_smoothing_is_shared_among_the_answers_that_exist(kind, rows):
     train(kind, "--label_smoothing_factor 0.2 --max_steps 1 --per_device_train_batch_size 10 --learning_rate 0")
