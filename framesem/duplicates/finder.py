@@ -12,7 +12,15 @@ from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGH
 from framesem.duplicates.entries import Entry, Row, first_of_each_form, id_key, recognise
 from framesem.duplicates.grouping import Groups
 from framesem.duplicates.index import Index, growing_index, is_index, read_index
-from framesem.duplicates.parts import LONGEST_PAIR, differing_parts, least_similar_parts, score_of_parts
+from framesem.duplicates.parts import (
+    LONGEST_PAIR,
+    differing_parts,
+    least_similar_parts,
+    limited,
+    requests_of,
+    score_of_parts,
+    without_signature,
+)
 from framesem.duplicates.scorer import DuplicateScorer, TextPair, discounted
 from modeling_frames.errors import InputError
 
@@ -204,7 +212,8 @@ class DuplicateFinder:
             distant = dict.fromkeys(set(asked).difference(near), 0.0)
             return distant | {pair: self.weigh(found[pair], embeddings.cosine(*pair)) for pair in found}
 
-        differing = [differing_parts(one.body, other.body, embeddings) for one, other in pairs]
+        bodies = {entry: without_signature(entry.body, embeddings) for entry in dict.fromkeys(chain(*pairs))}
+        differing = [differing_parts(bodies[one], bodies[other], embeddings) for one, other in pairs]
         scores = {pair: 0.0 for pair in differing if not all(pair)}
         scores |= scored([pair for pair in differing if all(pair) and sum(map(len, pair)) <= LONGEST_PAIR])
         parts = {
@@ -214,6 +223,10 @@ class DuplicateFinder:
         for pair, sides in parts.items():
             if all(part in of_parts for part in chain(*sides)):
                 scores[pair] = score_of_parts([[of_parts[part] for part in side] for side in sides])
+        matches = (pair for pair, score in scores.items() if score >= self.threshold)
+        requests = {pair: found for pair in matches if (found := requests_of(*pair))}
+        of_requests = scored(list(requests.values()))
+        scores |= {pair: limited(scores[pair], by_part=of_requests.get(own, 1)) for pair, own in requests.items()}
         for (one, other), pair in zip(pairs, differing, strict=True):
             if pair not in scores:  # Even a sentence was too long for the model.
                 one.truncated = other.truncated = True

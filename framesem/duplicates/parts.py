@@ -1,5 +1,6 @@
 """Which parts of two texts the matcher reads: not what they share, and of long texts only a few sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -7,6 +8,7 @@ from statistics import fmean
 
 from frame_parsing.text.documents import read_sentences
 from frame_parsing.text.spacing import plain_spacing
+from framesem.duplicates.courtesies import possible_signatures, without_courtesies
 from framesem.duplicates.embedding import Embeddings
 from framesem.duplicates.scorer import TextPair
 
@@ -22,6 +24,35 @@ _WORST_PART_ALLOWANCE = 4
 # A remark asks nothing if it moves the opening's embedding by less than this share of what the request does.
 _OPENING = "I have been a customer for many years and I am writing to you today with a question about my account."
 _REQUEST, _REMARK_SHARE = "Please send a replacement.", 0.5
+# From this many sentences on, a story that two texts share can drown out what they ask.
+_STORY_SENTENCES = 3
+_ASKS = re.compile(
+    r"\?$|\b(?:please|pls|kindly|(?:i|we)(?:(?: \w+)? (?:want|need|expect|demand|would like)|['’]d like))\b"
+    r"|^(?:just |now |so )?(?:cancel|change|close|delete|fix|give|refund|remove|repair|replace|send|stop|tell)\b",
+    re.IGNORECASE,
+)
+# A request that has only these words, such as "What should I do now?", goes with any story.
+_VAGUE = re.compile(
+    r"(?:\W*+(?:[a-z]{1,3}|about|advi[cs]e|asap|could|going|happen\w*|help\w*|ideas?|into|issue|know|like|look|need"
+    r"|next|normal|please|problem|resolved?|should|some\w*|sort\w*|tell|that|this|today|want|what|with|would|wrong)"
+    r"\b)*+\W*",
+    re.IGNORECASE,
+)
+# A name is a person's if its vector is at least this far along the way from the things' mean to the people's.
+_PEOPLE = "James Miller,Sarah Jones,Mohammed Khan,Li Wang,Elena Petrova,Carlos Silva,Anita Patel,Chidi Okafor,"
+_PEOPLE += "David,Emma,Kate,Joe"
+_THINGS = "Account Settings,Delivery,Green Jacket,Coffee Maker,Standard Tier,Berlin,Bristol,California,Linux,"
+_THINGS += "Apple Watch,Friday,Done"
+_PERSON_SHARE = 0.42
+
+
+def without_signature(text: str, embeddings: Embeddings) -> str:
+    """Return the text without a signature that has no sign-off: a person's name, and perhaps a post and a firm."""
+    for start, name in possible_signatures(text):
+        people, things = (embeddings.matrix(names.split(",")).mean(0) for names in (_PEOPLE, _THINGS))
+        if (embeddings.matrix([name])[0] - things) @ (way := people - things) > _PERSON_SHARE * way @ way:
+            return without_courtesies(text[:start])
+    return text
 
 
 def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair:
@@ -42,6 +73,17 @@ def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair
     with_opening = f"{_OPENING} {one}".strip(), f"{_OPENING} {other}".strip()
     request, *remarks = embeddings.matrix([f"{_OPENING} {_REQUEST}", *with_opening]) @ embeddings.matrix([_OPENING])[0]
     return with_opening if 1 - min(remarks) < _REMARK_SHARE * (1 - request) else (one, other)
+
+
+def requests_of(first: str, second: str) -> TextPair | None:
+    """Return the sentences in which each of two stories asks for something, if both do."""
+
+    def requests(text: str) -> str:
+        sentences = [" ".join(words) for words in _sentences(text)]
+        asking = filter(_ASKS.search, sentences if len(sentences) >= _STORY_SENTENCES else ())
+        return " ".join(sentence for sentence in asking if not _VAGUE.fullmatch(sentence))
+
+    return found if all(found := (requests(first), requests(second))) else None
 
 
 def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list[list[TextPair]]:
@@ -81,7 +123,12 @@ def score_of_parts(sides: Sequence[Sequence[float]]) -> float:
 
     One text may have a detail that the other lacks. If each has a part that matches nothing, they ask different things.
     """
-    return round(min(*map(fmean, sides), _WORST_PART_ALLOWANCE * max(map(min, sides))), 6)
+    return limited(min(map(fmean, sides)), by_part=max(map(min, sides)))
+
+
+def limited(score: float, *, by_part: float) -> float:
+    """Lower the score of two texts if a part of them, on which they must agree, scores far less."""
+    return round(min(score, _WORST_PART_ALLOWANCE * by_part), 6)
 
 
 def _stretches(text: str) -> list[int]:

@@ -50,6 +50,9 @@ TOLD, RETOLD = (" ".join(side) for side in zip(*STORY, strict=True))
         ("hi ", " thanks"),
         ("Hi team\n", " I look forward to hearing from you.\nBest,\nRaj"),
         ("To whom it may concern: ", " Thank you :)"),
+        ("hi sam - ", "\n\nBR,\nJohn\nM: 07700 900123\nwww.acme.example"),
+        ("Hi all: ", "\nRegards\nAnn Lee (she/her)\n12 High Street, Leeds LS1 4AB"),
+        ("Morning! ", "\n\nGet Outlook for iOS"),
     ],
 )
 def test_greetings_and_sign_offs_are_removed(before, after):
@@ -95,6 +98,20 @@ def test_a_courtesy_or_a_remark_makes_no_new_ticket(models):
     assert groups(models, f"hi {TICKET[:-1]}", f"{TICKET[:-1]} thanks", f"{TICKET[:-1]} asap please") == [1] * 3
     signed = f"Hi Sam, {TICKET} Thanks, Joanna"
     assert groups(models, signed, signed.upper()) == [1, 1]
+
+
+@pytest.mark.slow
+def test_a_signature_needs_no_sign_off_but_must_name_a_person(models):
+    endings = ["", "\n\nTom", " - Aisha Bello", "\n--\nPat Murphy\nBuyer | Acme Inc.\n+1 555 010 4477", "\nWrong Size"]
+    assert groups(models, *(TICKET + ending for ending in endings)) == [1, 1, 1, 1, 2]
+
+
+@pytest.mark.slow
+def test_a_retold_story_is_no_duplicate_if_it_asks_for_something_else(models):
+    told, retold = (" ".join(side) for side in zip(*STORY[8:16], strict=True))
+    refund = f"{told} Please give me a full refund."
+    for request, group in [("I would like all my money back.", 1), ("Send an engineer.", 2), ("What now?", 1)]:
+        assert groups(models, refund, f"{retold} {request}") == [1, group]
 
 
 @pytest.mark.slow
