@@ -12,6 +12,7 @@ _PEOPLE = ("i", "we", "you", "he", "she", "they", "me", "us", "him", "her", "the
 _GROUPS = ("agency", "bank", "business", "club", "company", "crew", "family", "firm", "group", "staff", "team")
 # PropBank's tags for where something is, comes from or goes.
 _PLACES = ("LOC", "DIR", "SRC", "TMP", "EXT")
+_TRAVEL = ("Ride_vehicle", "Travel", "Arriving", "Departing")
 # How PropBank describes an ARG1 that moves.
 _IN_MOTION = re.compile(r"in motion|\bmov(ed|ing)\b|relocated")
 
@@ -97,7 +98,8 @@ def _moves_by_choice(tree: Tree, proposition: Proposition, arg1: range) -> bool:
         tree.forms[head] in _PEOPLE or tree.lemmas[head] in _GROUPS or tree.tags[head] == "PROPN" or head in tree.people
     )
     is_subject = tree.tags[proposition.word] == "VERB" and tree.labels[head] == "nsubj"
-    moves = is_subject and role.thematic_role != "patient" and bool(_IN_MOTION.search(role.description))
+    travels = proposition.roleset is not None and not set(_TRAVEL).isdisjoint(proposition.roleset.frames)
+    moves = is_subject and role.thematic_role != "patient" and (travels or bool(_IN_MOTION.search(role.description)))
     return is_person and (moves or "comer" in role.description or "goer" in role.description)
 
 

@@ -53,7 +53,7 @@ _BY_LEMMA = _listed(
         Attitude.PREVENTS: "abandon block cancel decline drop fail halt impossible neglect refuse scrap shelve unable "
         "unwilling",
         Attitude.PLANS: "about approve authorise authorize contract deal delay due instruct order permission persuade "
-        "plan poise postpone require set slate vote",
+        "plan poise postpone require resolve set slate vote",
         Attitude.BELIEVES: "assume believe evidence indication possible proof reckon sign think",
         Attitude.DOUBTS: "doubt doubtful unlikely",
         Attitude.WONDERS: "accuse allegation allege appear assert bid blame claim consider contend explore hint imply "
@@ -85,8 +85,11 @@ def attitude_of(clauses: Clauses, embedding: Embedding) -> Attitude | None:
         return Attitude.WONDERS if pos == "NOUN" and clauses.forms[word] == "reports" else attitude
     if {clauses.forms[word], *clauses.child_forms(word, "amod")} & {"first", "last", "only", "latest"}:
         return Attitude.DOES
+    if clauses.frame(word) == "Desiring" and not clauses.children(word, "obj"):
+        return Attitude.PLANS  # "Hopes to buy it", unlike "wants them to buy it".
     # Most verbs and nouns before an infinitive look ahead: "lobbied to", "a chance to". "Glad to" does not.
-    unlisted = {"ADJ": None, "PROPN": Attitude.PLANS}.get(pos or "", Attitude.WONDERS)
+    is_headline = pos in ("NOUN", "PROPN") and not clauses.children(word, "det", "case", "nmod:poss")  # "Acme to buy"
+    unlisted = Attitude.PLANS if is_headline else None if pos == "ADJ" else Attitude.WONDERS
     return _first(_BEFORE_INFINITIVE, lemmas[::-1]) or attitude or unlisted
 
 

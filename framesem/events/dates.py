@@ -93,9 +93,13 @@ class Dates:
         return self._clauses.text[span[0] : next((word.start for word in words if word.pos == "VERB"), span[1])]
 
     def _stamp(self, word: int) -> str | None:
-        offset = self._clauses.words[word].start
+        """Return the date and time that open a word's line. A sentence on that line may open with a later time."""
+        offset, sentence = self._clauses.words[word].start, self._clauses.sentence(word)
         place = bisect_right(self._stamps, offset, key=lambda stamp: stamp[0]) - 1
-        return self._stamps[place][2] or None if place >= 0 and offset < self._stamps[place][1] else None
+        if place < 0 or offset >= self._stamps[place][1]:
+            return None
+        stamp, own = self._stamps[place][2], re.match(rf"\W?{CLOCK}", sentence, re.IGNORECASE)
+        return (stamp.partition("T")[0] + (iso_time(own[0]) or "") if own else stamp) or None
 
     def _shares_time_of(self, word: int) -> int | None:
         """Return the verb whose time is also this one's: "came on Monday and paid", "on Monday managed to pay"."""

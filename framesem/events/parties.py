@@ -70,8 +70,9 @@ class Parties:
         if not own:
             return None
         best = min(own, key=lambda one: not (one.unit and one.unit.kind.startswith(_MONEY)))
-        is_hedged = best.hedge and clauses.text[: best.start].lower().endswith(f"{best.hedge} ")
-        return best.start - (len(best.hedge) + 1 if is_hedged else 0), best.end
+        hedged = best.start - len(f"{best.hedge} ")  # "more than $5m"
+        is_hedged = best.hedge and clauses.text[hedged : best.start].lower() == f"{best.hedge} "
+        return hedged if is_hedged else best.start, best.end
 
     def _belongs(self, amount: Quantity, event: Event, word: int) -> bool:
         """Whether an amount is in the event's clause or in a role of it, with no other verb between."""

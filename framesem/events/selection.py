@@ -1,9 +1,13 @@
 """Tells which of a parser's predicates are events, and which are of the same kind as a frame."""
 
+from frame_parsing.entities.entity_phrases import word_set
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.records import Event
 from framesem.events.clauses import Clauses
+
+# Participles that describe a thing, as in "a firm based in Leeds" and "is known for".
+_STATES = word_set("attached based called headquartered known located named situated surrounded titled")
 
 
 def tells_of_event(clauses: Clauses, event: Event) -> bool:
@@ -13,10 +17,15 @@ def tells_of_event(clauses: Clauses, event: Event) -> bool:
         return not event.is_auxiliary and (event.pos == "VERB" or bool(event.arguments))
     if clauses.is_a(word, "amod", "case", "compound", "fixed", "mark", "nmod:desc"):
         return False  # "a stolen car", "following the strike"
+    is_past = bool(clauses.child_forms(word, "cop", "aux") & {"was", "were", "been"})
     if event.pos == "ADJ":
         # The parser may take a passive, as in "two were injured", for an adjective.
-        is_participle = clauses.forms[word].endswith(("ed", "en"))
-        return is_participle and bool(clauses.child_forms(word, "cop", "aux") & {"was", "were", "been"})
+        is_feeling = (event.frame or "").startswith(("Emotion", "Experiencer", "Biological"))
+        return is_past and clauses.forms[word].endswith(("ed", "en")) and not is_feeling
+    auxiliaries = clauses.child_forms(word, "aux")
+    is_timeless = auxiliaries <= {"is", "are"} if auxiliaries else not clauses.is_a(word, "root")
+    if clauses.forms[word] in _STATES and is_timeless and not event.agent:
+        return False
     if event.pos not in ("NOUN", "PROPN"):
         return bool(event.arguments) or not clauses.children(word, "xcomp")  # "is going to", "has to"
     # A noun needs more than "its" or another noun before it: "Acme's purchase", "the sale of the mill".

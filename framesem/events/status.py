@@ -53,6 +53,7 @@ class Statuses:
         return self._found[word]
 
     def modal(self, word: int) -> str | None:
+        """Return a clause's modal verb, or the one that it shares, as in "will sell and leave"."""
         clauses = self._clauses
         event, first = clauses.events.get(word), clauses.first_conjunct(word)
         if own := (event and event.modal) or next(iter(clauses.child_forms(word, "aux") & _FUTURE), None):
@@ -74,7 +75,10 @@ class Statuses:
             return "planned" if self._is_reported_future(word) else "possible"
         if modal in ("can", "could") or (modal == "must" and "have" in clauses.child_forms(word, "aux")):
             return "possible"
-        return "planned" if modal or modifiers & _AHEAD or self._is_order_or_aim(word) else "fact"
+        if modal or modifiers & _AHEAD or self._is_order_or_aim(word):
+            return "planned"
+        is_conditional = self.is_present(word) and any(map(self._is_condition, clauses.children(word, "advcl")))
+        return "possible" if is_conditional else "fact"
 
     def _context(self, word: int) -> tuple[Status, bool]:
         """Return the status that a clause gets from those around it, and whether it is somebody's statement."""
@@ -103,6 +107,14 @@ class Statuses:
                 return "fact"
         if attitude is None:
             return outer
+        if (
+            attitude is Attitude.PLANS
+            and embedding.form == "finite"
+            and not (self.modal(word) or self.is_present(word))
+        ):
+            attitude = Attitude.SAYS  # "Promised that it had paid"
+        if attitude is Attitude.SAYS and outer == "possible" and self.modal(embedding.governor) == "can":
+            outer = "fact"  # "I can confirm that"
         is_claim = clauses.words[embedding.governor].pos == "NOUN" and attitude in (Attitude.SAYS, Attitude.WONDERS)
         if outer == "denied" and is_claim:
             return "denied"  # "She rejected claims that she lied."
@@ -135,6 +147,7 @@ class Statuses:
         return is_bare and clauses.is_a(word, "root")
 
     def is_present(self, word: int) -> bool:
+        """Whether a clause is in the present tense, as far as its spelling shows."""
         finite = next(iter(self._clauses.children(word, "aux")), word)
         form = self._clauses.forms[finite]
         return form in (self._clauses.lemmas[finite], "are") or (form.endswith("s") and form != "was")

@@ -37,6 +37,7 @@ def row(bundled_parser):
         ("Prosecutors accused Moss of *stealing the money.", "possible", "Prosecutors"),
         ("Acme said it would *close the mill.", "planned", "Acme"),
         ("Acme will sell the mill and *close the shop.", "planned", None),
+        ("I can confirm that we *paid the invoice.", "fact", "I"),
         ("The board *meets on Friday.", "planned", None),
         ("Moss *took the money, according to the police.", "fact", "the police"),
         ("Moss, police said, *took the money.", "fact", "police"),
@@ -58,6 +59,7 @@ def test_status_and_speaker(row, text, status, said_by):
         ("Acme said on Monday that it *paid the fine.", None, None),
         ("Acme got the bill on 3 May 2021. It *paid the fine the next day.", "2021-05-04", "2021-05-04"),
         ("09:14 The firewall *blocked the request.", "2024-03-06T09:14", "T09:14"),
+        ("10:05 The alert fired. 10:07 Ann *checked the logs.", "2024-03-06T10:07", "T10:07"),
         ("2021-05-03\n\n[09:14] The firewall *blocked the request.", "2021-05-03T09:14", "2021-05-03T09:14"),
         ("Date: 3 May 2021\n\nWe *paid the fine yesterday.", "2024-03-05", "2021-05-02"),
     ],
@@ -89,7 +91,7 @@ def test_names_are_clean_and_the_texts_own_words_stay(row):
 
 
 def test_states_and_things_have_no_row(bundled_parser):
-    text = "The rising prices worried the retired teacher. He is tired. Acme's purchase of the mill failed."
+    text = "The rising prices worried the retired teacher. He is tired. It is based in Leeds. Acme's purchase of the mill failed."
     assert list(event_table(text, parser=bundled_parser).verb) == ["worry", "purchase", "fail"]
 
 
