@@ -38,8 +38,8 @@ _BY_FRAME = _listed(
         "Activity_prepare Activity_ready_state Offering Project Hiring Sentencing",
         Attitude.BELIEVES: "Opinion Certainty Likelihood Expectation Predicting Desiring Appearance Give_impression "
         "Needing Willingness Estimating",
-        Attitude.WONDERS: "Suspicion Fear Cogitation Questioning Request Attempt Attempt_suasion Discussion Scrutiny "
-        "Criminal_investigation Notification_of_charges Unattributed_information Run_risk Seeking_to_achieve Arrest",
+        Attitude.WONDERS: "Suspicion Fear Cogitation Questioning Request Attempt Attempt_suasion Discussion "
+        "Notification_of_charges Unattributed_information Run_risk Seeking_to_achieve Arrest",
     }
 )
 # A frame holds opposites, as Affirm_or_deny does, and FrameNet lacks many words. These decide before the frame.
@@ -56,7 +56,7 @@ _BY_LEMMA = _listed(
         "plan poise postpone require resolve set slate vote",
         Attitude.BELIEVES: "assume believe evidence indication possible proof reckon sign think",
         Attitude.DOUBTS: "doubt doubtful unlikely",
-        Attitude.WONDERS: "accuse allegation allege appear assert bid blame claim consider contend explore hint imply "
+        Attitude.WONDERS: "accuse allegation allege appear assert bid claim consider contend explore hint imply "
         "move mull propose rumor rumour seem speculate suggest suspect suspicion talk threaten unclear weigh",
     }
 )
@@ -64,8 +64,8 @@ _BY_LEMMA = _listed(
 _BEFORE_INFINITIVE = _listed(
     {
         Attitude.PREVENTS: "forget",
-        Attitude.DOES: "find had remember use",
-        Attitude.PLANS: "agree expect go have tell",
+        Attitude.DOES: "come find go go_on had proceed remember turn_out use",
+        Attitude.PLANS: "agree expect going gon have tell",
         Attitude.WONDERS: "report say understand warn",
     }
 )

@@ -99,9 +99,11 @@ class Clauses:
             return Embedding(child, "finite")
         if head is None:
             return None
-        if self.is_a(word, "ccomp", "csubj", "xcomp") or (self.is_a(word, "acl") and marks):
-            return Embedding(head, form)
-        if self.is_a(word, "obj", "obl", "nmod", "nsubj") or (self.is_a(word, "advcl") and self._fills_role(word)):
+        # "The sale failed" speaks of the sale, but "the sale stopped the strike" does not.
+        if self.is_a(word, "nsubj", "csubj"):
+            return None if self.children(head, "obj", "ccomp", "xcomp") else Embedding(head, form)
+        is_complement = self.is_a(word, "ccomp", "xcomp", "obj") or (self.is_a(word, "acl") and marks)
+        if is_complement or (self.is_a(word, "advcl", "obl", "nmod") and self._fills_role(word)):
             return Embedding(head, form)
         return None
 

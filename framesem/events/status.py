@@ -1,13 +1,8 @@
-"""Finds whether the text presents an event as a fact, and on whose word."""
+"""Finds whether the text presents an event as a fact, or as denied, planned or possible."""
 
-from bisect import bisect_right
-from functools import cached_property
 from typing import Literal
 
 from frame_parsing.entities.entity_phrases import word_set
-from frame_parsing.entities.entity_speakers import Speech, find_speech
-from frame_parsing.records import Span
-from frame_parsing.text.documents import read_blocks
 from framesem.events.attitudes import Attitude, attitude_of
 from framesem.events.clauses import Clauses, Embedding
 
@@ -25,7 +20,6 @@ _EFFECTS: dict[Attitude, tuple[Status, Status]] = {
     Attitude.DOUBTS: ("possible", "fact"),
     Attitude.WONDERS: ("possible", "possible"),
 }
-_NOT_SPEAKING = (None, Attitude.KNOWS, Attitude.DOES, Attitude.PREVENTS)
 _HEDGES = word_set(
     "alleged allegedly apparent apparently attempted hopefully likely maybe perhaps possible possibly potential "
     "potentially presumably probably proposed purportedly reportedly rumored rumoured seemingly supposedly suspected"
@@ -39,7 +33,7 @@ _FUTURE = word_set("will shall must 'll ’ll wo")
 
 
 class Statuses:
-    """The status and the speaker of each clause in a document."""
+    """The status of each clause in a document."""
 
     def __init__(self, clauses: Clauses) -> None:
         self._clauses = clauses
@@ -107,11 +101,8 @@ class Statuses:
                 return "fact"
         if attitude is None:
             return outer
-        if (
-            attitude is Attitude.PLANS
-            and embedding.form == "finite"
-            and not (self.modal(word) or self.is_present(word))
-        ):
+        is_past = embedding.form == "finite" and not (self.modal(word) or self.is_present(word))
+        if attitude is Attitude.PLANS and is_past:
             attitude = Attitude.SAYS  # "Promised that it had paid"
         if attitude is Attitude.SAYS and outer == "possible" and self.modal(embedding.governor) == "can":
             outer = "fact"  # "I can confirm that"
@@ -164,66 +155,6 @@ class Statuses:
     def _has_light_verb(self, word: int) -> bool:
         event = self._clauses.events.get(word)
         return any(argument.label == "ARGM-LVB" for argument in (event.arguments if event else ()))
-
-    def said_by(self, word: int) -> str | None:
-        """Return the name of the nearest source: a speaker, "according to" somebody, or the one who is quoted."""
-        clauses = self._clauses
-        for clause in clauses.ancestors(word):
-            if source := self._according_to(clause) or self._speaker(clause):
-                return clauses.names.of(source)
-            is_aside = clauses.is_a(clause, "acl:relcl") and "," in clauses.child_forms(clause, "punct")
-            # The subject of "said" is not part of what is said.
-            if is_aside or (clauses.is_a(clause, "parataxis") and clauses.embedding(clauses.words[clause].head or 0)):
-                break
-        speech = self._speech[word]
-        if speech.is_quoted and speech.speaker >= 0 and len(speech.words) > 4:
-            return clauses.names.of(clauses.span_under(speech.speaker))
-        starts, speakers = self._turns
-        return speakers[bisect_right(starts, clauses.words[word].start) - 1] or None
-
-    def _according_to(self, clause: int) -> Span | None:
-        clauses = self._clauses
-        for child in clauses.children(clause, "obl", "nmod", "advcl"):
-            cases = clauses.child_forms(child, "case", "mark")
-            # "Per the audit", but not "per year".
-            if "according" in cases or (
-                "per" in cases and (clauses.children(child, "det") or clauses.words[child].pos == "PROPN")
-            ):
-                return clauses.span_under(child)
-        return None
-
-    def _speaker(self, clause: int) -> Span | None:
-        clauses = self._clauses
-        if not (embedding := clauses.embedding(clause)):
-            return None
-        attitude, governor = attitude_of(clauses, embedding), embedding.governor
-        if embedding.form == "finite":
-            is_said = attitude not in _NOT_SPEAKING and not clauses.child_forms(clause, "mark") & _CONDITIONS
-        else:
-            # "Denied taking it", "admitted taking it" and "accused him of taking it"; but not "tried to take it".
-            is_gerund = embedding.form == "nominal" and clauses.words[clause].pos == "VERB"
-            is_charge = clauses.lemmas[governor] in ("accuse", "allege", "blame", "claim", "suspect")
-            is_said = is_charge or attitude is Attitude.DENIES or (is_gerund and attitude is Attitude.SAYS)
-            is_said = is_said and not clauses.is_a(clause, "nsubj")
-        # In "it is false that" and "he did not say that", nobody says it.
-        is_unsaid = clauses.is_negated(governor) and attitude is not Attitude.BELIEVES
-        is_impersonal = clauses.is_a(clause, "csubj") or bool(clauses.children(governor, "expl"))
-        return clauses.subject(governor) if is_said and not (is_unsaid or is_impersonal) else None
-
-    @cached_property
-    def _speech(self) -> list[Speech]:
-        clauses = self._clauses
-        nouns = [word for word in range(len(clauses.words)) if clauses.words[word].pos in ("NOUN", "PRON", "PROPN")]
-        sentences = [clauses.sentence_of(word.start)[0] for word in clauses.words]
-        return find_speech(clauses.names.phrases, nouns, sentences)
-
-    @cached_property
-    def _turns(self) -> tuple[list[int], list[str]]:
-        """The offset at which each block of a transcript starts, and its speaker."""
-        blocks = sorted(
-            (block.content.starts[0], block.speaker) for block in read_blocks(self._clauses.text) if block.text
-        )
-        return [0, *(start for start, _ in blocks)], ["", *(speaker for _, speaker in blocks)]
 
 
 def _combined(own: Status, context: Status, is_statement: bool) -> Status:

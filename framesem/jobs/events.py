@@ -18,6 +18,7 @@ from framesem.events.date_phrases import read_date
 from framesem.events.dates import Dates
 from framesem.events.parties import Parties
 from framesem.events.selection import narrower_rolesets, tells_of_event
+from framesem.events.speakers import Speakers
 from framesem.events.status import Status, Statuses
 from framesem.jobs.parse import ParserJob, ParserOptions
 from framesem.jobs.schema import Input, Names, Result
@@ -110,7 +111,7 @@ EVENT_COLUMNS = tuple(EventRow.__annotations__)
 def event_rows(annotation: Annotation, options: EventOptions, written_on: str | None = None) -> list[EventRow]:
     """Return a row for each event of an annotation that the options keep. `written_on` is its date in ISO 8601."""
     clauses, today = Clauses(annotation), written_on or options.date
-    statuses, parties = Statuses(clauses), Parties(clauses)
+    statuses, speakers, parties = Statuses(clauses), Speakers(clauses), Parties(clauses)
     dates = Dates(clauses, statuses, date.fromisoformat(today) if today else None)
 
     def words(span: Span | None) -> str | None:
@@ -157,7 +158,7 @@ def event_rows(annotation: Annotation, options: EventOptions, written_on: str | 
             third_party_role=role,
             amount=words(amount),
             status="planned" if status == "fact" and dates.is_scheduled(word) else status,
-            said_by=statuses.said_by(word),
+            said_by=speakers.said_by(word),
             event_date=dates.event_date(word),
             **offsets,
         )

@@ -38,6 +38,9 @@ def row(bundled_parser):
         ("Acme said it would *close the mill.", "planned", "Acme"),
         ("Acme will sell the mill and *close the shop.", "planned", None),
         ("I can confirm that we *paid the invoice.", "fact", "I"),
+        ("Acme cancelled the *sale of the mill.", "denied", None),
+        ("The *sale of the mill stopped the strike.", "fact", None),
+        ("Acme went on to *buy the mill.", "fact", None),
         ("The board *meets on Friday.", "planned", None),
         ("Moss *took the money, according to the police.", "fact", "the police"),
         ("Moss, police said, *took the money.", "fact", "police"),
@@ -91,7 +94,8 @@ def test_names_are_clean_and_the_texts_own_words_stay(row):
 
 
 def test_states_and_things_have_no_row(bundled_parser):
-    text = "The rising prices worried the retired teacher. He is tired. It is based in Leeds. Acme's purchase of the mill failed."
+    text = "The rising prices worried the retired teacher. He is tired. It is based in Leeds."
+    text += " Acme's purchase of the mill failed."
     assert list(event_table(text, parser=bundled_parser).verb) == ["worry", "purchase", "fail"]
 
 
