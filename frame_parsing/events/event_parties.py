@@ -110,7 +110,7 @@ def _subject_with_object(tree: Tree, proposition: Proposition, filled: dict[str,
     arcs = {label: tree.labels[tree.head_of(words)] for label, words in filled.items()}
     # The object of "prices rose 5%" is not acted on.
     is_acted_on = any(
-        arc in ("obj", "xcomp") and _role(proposition, label).function in ("PPT", "GOL") for label, arc in arcs.items()
+        arc == "obj" and _role(proposition, label).function in ("PPT", "GOL") for label, arc in arcs.items()
     )
     subject = next((label for label, arc in arcs.items() if arc == "nsubj"), None)
     return subject if is_acted_on and tree.tags[proposition.word] == "VERB" else None

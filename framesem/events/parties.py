@@ -25,11 +25,14 @@ class Parties:
         """Return the agent or else, for "Acme ruled out selling" or "accused Moss of stealing", the one implied."""
         clauses, word = self._clauses, self._clauses.word_of(event)
         embedding = clauses.embedding(word)
-        if event.agent_span or event.pos != "VERB" or clauses.children(word, "nsubj", "aux:pass") or not embedding:
+        if not embedding or event.pos != "VERB" or clauses.children(word, "nsubj", "aux:pass"):
             return event.agent_span
-        governor = embedding.governor
-        undergoers = clauses.children(governor, "obj", "iobj", "nsubj:pass")
-        doer = clauses.span_under(undergoers[0]) if undergoers else clauses.subject(governor)
+        undergoers = clauses.children(embedding.governor, "obj", "iobj", "nsubj:pass")
+        # After "accused Moss of", the network often gives the deed to the accuser.
+        is_charge = undergoers and clauses.child_forms(word, "mark") & {"of", "from"}
+        if event.agent_span and not is_charge:
+            return event.agent_span
+        doer = clauses.span_under(undergoers[0]) if undergoers else clauses.subject(embedding.governor)
         is_patient = doer and event.patient_span and _overlap(doer, event.patient_span)
         return None if is_patient or clauses.is_a(word, "csubj") else doer
 

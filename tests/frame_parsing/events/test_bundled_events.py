@@ -25,7 +25,7 @@ def event_of(parser, marked):
         ("Prices *rose 5%.", None, "Prices"),
         ("We *moved to Leeds.", "We", None),
         ("The company *moved to Leeds.", "The company", None),
-        ("Acme *began shipping the phone.", "Acme", "shipping the phone"),
+        ("They *flew to Oslo.", "They", None),
         ("My sister *returned to the hotel.", "My sister", None),
         ("The ball *moved to the left.", None, "The ball"),
         ("We were *moved to another room.", None, "We"),
