@@ -61,16 +61,29 @@ class FrameParser(PushToHubMixin):
         *,
         device: str | int | torch.device | None = None,
         dtype: torch.dtype | Literal["auto"] = "auto",
+        lexicon: Any = None,
         **hub_options: Any,
     ) -> "FrameParser":
         """Load the bundled parser, or the one in a folder or Hub repository, which may be a saved model's.
 
         The default `device` is the GPU, if there is one, and the default `dtype` is float32.
+        `lexicon` is a file of your own frames; see `with_lexicon`.
         `hub_options` are `revision`, `token`, `cache_dir` and the like.
         """
         if device is None:
             device = "cuda" if torch.cuda.is_available() else "cpu"
-        return cls(*load_parser(name_or_path, **hub_options)).to(device, None if dtype == "auto" else dtype)
+        parser = cls(*load_parser(name_or_path, **hub_options)).with_lexicon(lexicon, **hub_options)
+        return parser.to(device, None if dtype == "auto" else dtype)
+
+    def with_lexicon(self, lexicon: Any, **hub_options: Any) -> "FrameParser":
+        """Return a parser that also has the frames, words and rolesets of a file. docs/own-frames.md describes it."""
+        if not lexicon:
+            return self
+        try:
+            from framesem.meanings.own_frames import extended_parser
+        except ModuleNotFoundError:
+            raise InputError("To add a lexicon to a parser, install framesem.") from None
+        return extended_parser(self, lexicon, **hub_options)
 
     def save_pretrained(self, folder: str | os.PathLike[str], max_shard_size: object = None) -> None:
         """Write the whole parser, with its encoder, its lexicon and the code that loads it without framesem.

@@ -9,15 +9,24 @@ from collections import defaultdict
 from typing import Any
 from xml.etree import ElementTree
 
+import torch
 from safetensors.torch import save_file
+from sklearn.linear_model import Ridge
+from torch import Tensor
 
-from frame_parsing.lexicon.definitions import DEFINITIONS_NAME, encode_definitions, reduce_width
-from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, LEXICON_VERSION, Lexicon
-from frame_parsing.text.segmentation import plain_spelling, split_words
+from frame_parsing.lexicon.definitions import (
+    DEFINITION_ENCODER,
+    DEFINITION_REVISION,
+    DEFINITIONS_NAME,
+    PROJECTION_NAME,
+    encode_definitions,
+    reduce_width,
+)
+from frame_parsing.lexicon.lexicon import BUNDLED, LEXICON_NAME, Lexicon
+from frame_parsing.lexicon.own_lexicon import regular_inflections, spelled_words
 from framesem.scripts import clear_errors
 from framesem.training.parsing.nltk_corpus import open_framenet
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 128
 _EXAMPLE = re.compile(r"<ex>.*?</ex>", re.DOTALL)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -28,8 +37,18 @@ _Inflections = dict[tuple[str, str], set[str]]
 def main() -> None:
     lexicon = compile_lexicon()
     lexicon.save(BUNDLED / LEXICON_NAME)
-    vectors = reduce_width(encode_definitions(lexicon.definitions, ENCODER), WIDTH)
+    wide = encode_definitions(lexicon.definitions, DEFINITION_ENCODER, revision=DEFINITION_REVISION)
+    vectors = reduce_width(wide, WIDTH)
     save_file({"vectors": vectors.half().contiguous()}, BUNDLED / DEFINITIONS_NAME)
+    save_projection(wide, vectors)
+
+
+def save_projection(wide: Tensor, reduced: Tensor) -> None:
+    """Save the map that reduced the vectors, with which users' definitions join the table."""
+    # The encoder's last normalisation leaves a direction in which its vectors hardly vary, hence the small penalty.
+    fitted = Ridge(alpha=1e-3).fit(wide.double(), reduced.double())
+    weights = {"weight": fitted.coef_, "bias": fitted.intercept_}
+    save_file({name: torch.tensor(w).float().contiguous() for name, w in weights.items()}, BUNDLED / PROJECTION_NAME)
 
 
 def compile_lexicon() -> Lexicon:
@@ -54,7 +73,8 @@ def compile_lexicon() -> Lexicon:
         ]
         for relation in framenet.frame_relations()
     ]
-    return Lexicon({"version": LEXICON_VERSION, "frames": frames, "relations": sorted(relations)})
+    # It has no own frames, so the first version of the format holds it.
+    return Lexicon({"version": 1, "frames": frames, "relations": sorted(relations)})
 
 
 def clean_definition(markup: str) -> str:
@@ -79,27 +99,11 @@ def _unit_forms(unit: Any, inflections: _Inflections) -> list[list[str]]:
         lemma = lexeme.name.lower()
         spellings = inflections.get((lemma, lexeme.POS), set()) | {lemma}
         if len(spellings) < {"V": 3, "N": 2}.get(lexeme.POS, 0):
-            spellings |= _regular_inflections(lemma, lexeme.POS)
-        lemma_words = _words(lemma)
-        alike = [words for words in map(_words, spellings) if len(words) == len(lemma_words)]
+            spellings |= regular_inflections(lemma, lexeme.POS.lower())
+        lemma_words = spelled_words(lemma)
+        alike = [words for words in map(spelled_words, spellings) if len(words) == len(lemma_words)]
         forms += [sorted(set(alternatives)) for alternatives in zip(*alike, strict=True)]
     return forms
-
-
-def _words(spelling: str) -> list[str]:
-    return [plain_spelling(spelling[start:end]) for start, end in split_words(spelling)]
-
-
-def _regular_inflections(lemma: str, part_of_speech: str) -> set[str]:
-    """For the lemmas that FrameNet's table of word forms lacks."""
-    stem = re.sub(r"(?<=[^aeiou])y$", "ie", lemma)
-    plural = stem + ("es" if re.search(r"(?:[sxz]|[cs]h)$", stem) else "s")
-    if part_of_speech == "N":
-        return {plural}
-    stems = {lemma.removesuffix("e")}
-    if re.search(r"[^aeiou][aeiou][bdglmnprt]$", lemma):
-        stems.add(lemma + lemma[-1])
-    return {plural, stem.removesuffix("e") + "ed"} | {stem + ending for stem in stems for ending in ("ed", "ing")}
 
 
 if __name__ == "__main__":

@@ -59,13 +59,13 @@ def frame_rows(texts: Sequence[Annotation], weights: Sequence[float], lexicon: L
 
 
 def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lexicon) -> _Structure:
-    frame_id, first_role = lexicon.frame_ids[frame.frame], 1 + len(lexicon.frames)
+    frame_id = lexicon.frame_ids[frame.frame]
     roles = [
-        _Role(first_role + lexicon.role_ids[frame_id, element.role], element, _lemmas(annotation, element))
+        _Role(lexicon.role_label(lexicon.role_ids[frame_id, element.role]), element, _lemmas(annotation, element))
         for element in frame.elements
         if (frame_id, element.role) in lexicon.role_ids
     ]
-    return _Structure(1 + frame_id, frame, roles, weight)
+    return _Structure(lexicon.frame_label(frame_id), frame, roles, weight)
 
 
 def _lemmas(annotation: Annotation, element: Element) -> frozenset[str]:

@@ -33,6 +33,23 @@ class DefinitionVectors(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         return nn.functional.embedding((ids - 1).clamp(min=0), self.weight) * (ids > 0)[..., None]
 
+    @torch.no_grad()
+    def extend(self, known: Tensor, new: Tensor) -> None:
+        """Keep a row for each `known` vector, and add one for each `new` one. Both may be of another encoder."""
+        kept, is_trained = self.weight[: len(known)], isinstance(self.weight, nn.Parameter)
+        if not (is_trained and len(self.weight) == len(known) + len(new)):
+            rows = torch.cat([kept, predict_rows(known, kept, new, penalty=1e-3)])
+            self.weight = nn.Parameter(rows) if is_trained else rows
+
+
+def predict_rows(features: Tensor, rows: Tensor, new_features: Tensor, penalty: float) -> Tensor:
+    """Fit a ridge regression from `features` to a table's `rows`, and return its rows for `new_features`."""
+    features, targets, new_features = (tensor.cpu().double() for tensor in (features, rows, new_features))
+    centre = features.mean(0)
+    centred = features - centre
+    weights = torch.linalg.solve(centred.T @ centred + penalty * torch.eye(len(centre)), centred.T @ targets)
+    return ((new_features - centre) @ weights + targets.mean(0)).to(rows)
+
 
 class CheckedModel(PreTrainedModel):
     """A model that refuses a damaged checkpoint, where transformers would fill in random weights."""

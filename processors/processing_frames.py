@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoConfig, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+from transformers import AutoConfig, BatchFeature, PreTrainedModel, PreTrainedTokenizerBase, ProcessorMixin
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
@@ -18,6 +18,7 @@ from frame_parsing.records import FRAMES_AND_SYNTAX, SENTENCE_LAYERS
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, check_version
 from modeling_frames.hub_files import fetch, hub_options_in, load_tokenizer, quiet_loading
+from modeling_frames.pretrained import DefinitionVectors
 from modeling_frames.remote_code import reference, save_code
 from processors.annotation_cache import AnnotationCache, Text, is_one
 from processors.padding import pad_nested
@@ -44,6 +45,7 @@ class FrameProcessor(ProcessorMixin):
         events: Also parse events and compare the texts word by word, for a model with `compare_events`,
             `compare_syntax` or `both_orders`.
         lettered: Have an encoder-decoder answer with an option's letter, and not with its words. It suits Flan-T5.
+        lexicon: A file of your own frames, to add to the parser. Then call `resize_definitions` on your model.
     """
 
     def __init__(
@@ -57,9 +59,10 @@ class FrameProcessor(ProcessorMixin):
         symmetric: bool = False,
         events: bool = False,
         lettered: bool = False,
+        lexicon: Any = None,
     ) -> None:
         super().__init__(tokenizer)
-        self._cache = AnnotationCache(parser or FrameParser.from_pretrained(device="cpu"))
+        self._cache = AnnotationCache((parser or FrameParser.from_pretrained(device="cpu")).with_lexicon(lexicon))
         self.events = events
         self.max_length = max_length or min(tokenizer.model_max_length, 1_000_000)
         self.encoder_decoder = encoder_decoder
@@ -99,6 +102,7 @@ class FrameProcessor(ProcessorMixin):
         symmetric: bool = False,
         events: bool = False,
         lettered: bool = False,
+        lexicon: Any = None,
         **hub_options: Any,
     ) -> "FrameProcessor":
         """Make the processor for a model that is built on this encoder."""
@@ -107,7 +111,7 @@ class FrameProcessor(ProcessorMixin):
             config = AutoConfig.from_pretrained(name_or_path, **hub_options)
         limit = min(max_length or tokenizer.model_max_length, longest_input(config))
         settings = {"select_evidence": select_evidence, "symmetric": symmetric, "events": events, "lettered": lettered}
-        return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, **settings)
+        return cls(tokenizer, parser, limit, encoder_decoder=config.is_encoder_decoder, lexicon=lexicon, **settings)
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], **options: Any) -> "FrameProcessor":
@@ -128,7 +132,8 @@ class FrameProcessor(ProcessorMixin):
         # A pipeline passes `dtype` on as its user wrote it.
         dtype: Any = options.get("dtype")
         dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
-        parser = FrameParser.from_pretrained(source, device="cpu", **hub_options).to(options.get("device"), dtype)
+        parser = FrameParser.from_pretrained(source, device="cpu", lexicon=options.get("lexicon"), **hub_options)
+        parser.to(options.get("device"), dtype)
         # sentence-transformers gives its limit as it would to a tokenizer.
         options = {"max_length": options.get("model_max_length")} | options
         settings |= {name: options[name] for name in _SETTINGS if options.get(name) is not None}
@@ -156,6 +161,15 @@ class FrameProcessor(ProcessorMixin):
         """Move the parser to a device, a precision or both, in place. A pipeline gives it those of its model."""
         self.parser.to(device, dtype)
         return self
+
+    def resize_definitions(self, model: PreTrainedModel) -> None:
+        """Give a model a vector for each of the parser's own frames and roles, as a new token needs an embedding."""
+        vectors, own = self.parser.network.definitions, self.parser.lexicon.own_rows
+        framenet = vectors[sorted(set(range(len(vectors))).difference(own))]
+        for table in model.modules():
+            if own and isinstance(table, DefinitionVectors):
+                table.extend(framenet, vectors[own])
+                model.config.definition_count = len(table.weight)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -9,7 +9,7 @@ from frame_parsing.records import Frame, Span, words_in
 from frame_parsing.text.segmentation import split_words
 from modeling_frames.errors import InputError
 
-# A label's id is one more than its row among the lexicon's definitions, which leaves 0 for padding.
+# A label's id, where 0 is padding, and the spans of its text.
 Slot = tuple[int, tuple[Span, ...]]
 
 
@@ -36,10 +36,10 @@ def frame_slots(frame: Frame, lexicon: Lexicon) -> list[Slot]:
     except InputError as error:
         warnings.warn(f"{error} It is left out.", stacklevel=2)
         return []
-    slots: list[Slot] = [(1 + frame_id, frame.target)]
+    slots: list[Slot] = [(lexicon.frame_label(frame_id), frame.target)]
     for element in frame.elements:
         try:
-            slots.append((1 + len(lexicon.frames) + lexicon.role_id(frame_id, element.role), element.spans))
+            slots.append((lexicon.role_label(lexicon.role_id(frame_id, element.role)), element.spans))
         except InputError as error:
             warnings.warn(f"{error} It is left out.", stacklevel=2)
     return slots

@@ -14,7 +14,7 @@ from frame_parsing.lexicon.lemmas import UNIT_KIND_OF_TAG, Lemmatizer
 from frame_parsing.network.parser_inputs import ParserInputs, Targets, unit_rows
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.network.parser_syntax import IMPOSSIBLE, Syntax
-from frame_parsing.records import Element, Span, make_element, make_frame
+from frame_parsing.records import Element, Span, make_element, make_frame, words_in
 
 _LEMMA_RULES_TRIED = 3
 _SUREST = 1 - 1e-6
@@ -82,16 +82,20 @@ class EncodedWindows:
 
     def _find_frames(self) -> tuple[Targets, list[_Evoked]]:
         candidates = self.inputs.candidates(self.words, self.batch).to(self.states.device)
-        probabilities = self._with_particles(candidates, self.network.score_targets(self.states, candidates).sigmoid())
+        if has_own := bool(self.inputs.is_own.any()):
+            candidates, probabilities = self._with_own_units(candidates)
+        else:
+            probabilities = self.network.score_targets(self.states, candidates).sigmoid()
+        probabilities = self._with_particles(candidates, probabilities)
         threshold = self.config.target_threshold
         is_guess = self._unlisted_verbs(candidates) & (probabilities < threshold)
         probabilities = probabilities.masked_fill(is_guess, threshold)
         rows = best_targets(candidates.windows, candidates.words, probabilities, threshold)
         targets = candidates.select(rows)
-        kept, evoked = [], []
+        kept, evoked, allowed = [], [], self._allowed_frames(targets) if has_own else None
         columns = (column.tolist() for column in (targets.windows, targets.words, probabilities[rows], is_guess[rows]))
         for index, (row, parts, is_target, guessed, best) in enumerate(
-            zip(*columns, self._best_frames(targets), strict=True)
+            zip(*columns, self._best_frames(targets, allowed), strict=True)
         ):
             frame, unit, is_frame = best
             if guessed and is_frame < self.config.unlisted_verb_threshold:
@@ -103,6 +107,30 @@ class EncodedWindows:
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
         return targets.select(rows.new_tensor(kept)), evoked
+
+    def _with_own_units(self, candidates: Targets) -> tuple[Targets, Tensor]:
+        """Return the candidates and their probabilities. A user's word is a target unless the syntax rules it out."""
+        units, is_own = candidates.units.clone(), self.inputs.is_own.to(self.states.device)
+        for row, slot in is_own[units].nonzero().tolist():
+            window, positions = self.windows[candidates.windows[row]], _positions(candidates.words[row].tolist())
+            if window.tags and not _fits(self.lexicon.units[units[row, slot]].part_of_speech, window, positions):
+                units[row, slot] = -1
+        widths = candidates.words[:, -1] - candidates.words[:, 0]
+        is_kept = (widths == 0) | (units >= 0).any(1)
+        kept = candidates._replace(units=units).select(is_kept)
+        # Of two own units that overlap, the longer wins.
+        certainty, scored = 1 - 1e-4 / (1 + widths[is_kept]), self.network.score_targets(self.states, kept).sigmoid()
+        return kept, torch.where(is_own[kept.units].any(1), certainty, scored)
+
+    def _allowed_frames(self, targets: Targets) -> Tensor:
+        """Return [targets, frames]. An own frame needs one of its words, and a certain word shuts out other senses."""
+        is_own, is_certain = (
+            flags.to(self.states.device)[targets.units] for flags in (self.inputs.is_own, self.inputs.is_certain)
+        )
+        allowed = (~is_certain.any(1, keepdim=True)).repeat(1, self.config.frame_count)
+        allowed[:, self.config.frame_count - len(self.lexicon.own_frames) :] = False
+        allowed[is_own.nonzero()[:, 0], self.network.frame_of_unit[targets.units[is_own]]] = True
+        return allowed
 
     def _with_particles(self, candidates: Targets, probabilities: Tensor) -> Tensor:
         """Move a verb's probability to its listed phrase where the syntax ties them, as "up" to "gave"."""
@@ -167,9 +195,11 @@ class EncodedWindows:
                 element for role, found in roles.items() for element in self._elements(window, role, found, with_heads)
             ]
             name = self.lexicon.frames[frame]
-            window.frames.append(
-                (order, make_frame(window.text, name, spans, elements, lexical_unit=unit, score=score))
-            )
+            found = make_frame(window.text, name, spans, elements, lexical_unit=unit, score=score)
+            window.frames.append((order, found))
+            if window.heads and self.lexicon.is_own(frame, unit or ""):
+                covered = words_in(spans[0], window.spans)
+                window.own_frames[_head_word(window, covered[0], covered[-1]) - window.first_word] = found
 
     def _elements(
         self, window: SentenceWindow, role_id: int, found: list[tuple[int, int, float]], with_heads: bool
@@ -184,7 +214,7 @@ class EncodedWindows:
                 [(window.spans[first][0], window.spans[last][1]) for first, last, _ in pieces],
                 score=pieces[-1][2],
                 core_type=role.core_type,
-                head=_head_word(window, *min(pieces)[:2]) if with_heads else None,
+                head=_head_word(window, *min(pieces)[:2]) if with_heads and window.heads else None,
             )
             for pieces in groups
         ]
@@ -203,6 +233,14 @@ def _positions(parts: list[int]) -> Sequence[int]:
     return [parts[0], *range(parts[1], parts[-1] + 1)] if parts[0] != parts[-1] else parts[:1]
 
 
+def _fits(kind: str, window: SentenceWindow, positions: Sequence[int]) -> bool:
+    """Whether these words can be a unit with this part of speech. Words that are apart must be tied by an arc."""
+    first, *rest = positions
+    if rest and rest[0] > first + 1 and first not in (window.heads[word] for word in rest):
+        return False
+    return UNIT_KIND_OF_TAG.get(window.tags[first]) == kind or (bool(rest) and kind != "v")
+
+
 def _unlisted_unit(window: SentenceWindow, positions: Sequence[int]) -> str | None:
     """Make a lexical unit's name, in FrameNet's style, for a word that FrameNet does not list."""
     if not window.tags:
@@ -212,10 +250,8 @@ def _unlisted_unit(window: SentenceWindow, positions: Sequence[int]) -> str | No
     return f"{lemma}.{UNIT_KIND_OF_TAG.get(tag, tag.lower())}"
 
 
-def _head_word(window: SentenceWindow, first: int, last: int) -> int | None:
-    """Return the filler's word whose head is outside it. Of several, take the one with the most dependents."""
-    if not window.heads:
-        return None
+def _head_word(window: SentenceWindow, first: int, last: int) -> int:
+    """Return a phrase's word whose head is outside it. Of several, take the one with the most dependents."""
     inside, heads = range(first, last + 1), window.heads[first : last + 1]
     tops = [word for word, head in zip(inside, heads, strict=True) if head == word or head not in inside]
     # A root's arc to itself is no dependent.

@@ -38,6 +38,7 @@ class SentenceWindow:
     lemmas: list[str] = field(default_factory=list)
     people: list[int] = field(default_factory=list)  # the nouns that name a person
     frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
+    own_frames: dict[int, Frame] = field(default_factory=dict)  # those that a user listed, by their chief word
     events: list[Event] = field(default_factory=list)
 
     def spans_of(self, positions: Sequence[int]) -> tuple[Span, ...]:

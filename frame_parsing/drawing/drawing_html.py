@@ -5,7 +5,7 @@ Ink is `currentColor` and nothing is painted in a background colour, so one draw
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from html import escape
 from itertools import cycle
 from textwrap import shorten
@@ -58,22 +58,25 @@ body {{ margin: 1.5rem; print-color-adjust: exact; }}
 <body>
 """
 
+Definitions = dict[str, str]
 
-def draw_html(annotation: AnnotationFields, *, with_style: bool = True) -> str:
+
+def draw_html(annotation: AnnotationFields, *, with_style: bool = True, definitions: Definitions | None = None) -> str:
     """Return a self-contained HTML fragment. Scores and definitions show under the pointer."""
-    content = "".join(_draw_sentence(annotation, sentence) for sentence in drawable_sentences(annotation))
+    definitions = definitions or definitions_by_name()
+    content = "".join(_draw_sentence(annotation, sentence, definitions) for sentence in drawable_sentences(annotation))
     return f'<div class="framesem" dir="ltr">{_STYLE * with_style}{content or "<p>(empty text)</p>"}</div>'
 
 
-def html_page(annotations: Iterable[AnnotationFields]) -> Iterator[str]:
+def html_page(annotations: Iterable[AnnotationFields], definitions: Definitions | None = None) -> Iterator[str]:
     """Yield a complete page in pieces, to be written as UTF-8. It takes one annotation at a time."""
     yield _PAGE_START
     for annotation in annotations:
-        yield draw_html(annotation, with_style=False) + "\n"
+        yield draw_html(annotation, with_style=False, definitions=definitions) + "\n"
     yield "</body>\n</html>\n"
 
 
-def _draw_sentence(annotation: AnnotationFields, sentence: DrawnSentence) -> str:
+def _draw_sentence(annotation: AnnotationFields, sentence: DrawnSentence, definitions: Definitions) -> str:
     text, columns = annotation.text, word_columns(annotation, sentence)
     frames, events = frame_bands(sentence.frames, columns), frame_bands(sentence.events, columns)
     colours = dict(zip(dict.fromkeys(band.frame.frame for band in frames), cycle(_COLOURS)))
@@ -92,10 +95,10 @@ def _draw_sentence(annotation: AnnotationFields, sentence: DrawnSentence) -> str
     layers.append([_div("form", _shown(text[c.start : c.end]), style=underlines.get(i)) for i, c in enumerate(columns)])
     if any(word and word.pos for word in words):
         layers.append([_div("note tag", _shown(word.pos if word else None)) for word in words])
-    layers += _draw_bands(text, columns, frames, colours)
+    layers += _draw_bands(text, columns, frames, colours, definitions)
     if events:
         layers.append([_div("note heading", "" if index else "events") for index in range(len(columns))])
-        layers += _draw_bands(text, columns, events, {})
+        layers += _draw_bands(text, columns, events, {}, definitions)
     drawn = "".join(_div("word", "".join(pieces)) for pieces in zip(*layers, strict=True))
     return _div("sentence", drawn, role="img", **{"aria-label": printable(text[sentence.start : sentence.end])})
 
@@ -121,7 +124,9 @@ def _draw_arcs(index: int, column: Column) -> str:
     return f'<svg height="{height}">{"".join(parts)}</svg><div style="width:{(len(legs) + 2) * _LEG_SPACING}px"></div>'
 
 
-def _draw_bands(text: str, columns: list[Column], bands: list[Band], colours: dict[str, str]) -> list[list[str]]:
+def _draw_bands(
+    text: str, columns: list[Column], bands: list[Band], colours: dict[str, str], definitions: Definitions
+) -> list[list[str]]:
     """Return the rows of these frames, each with a piece of HTML for every column."""
     rows = [[_div("row")] * len(columns) for _ in range(max((band.row + band.height for band in bands), default=0))]
     for band in bands:
@@ -131,7 +136,9 @@ def _draw_bands(text: str, columns: list[Column], bands: list[Band], colours: di
             labelled = max(box.columns[:3], key=lambda index: columns[index].end - columns[index].start)
             for index in box.columns:
                 label, title = (
-                    (box.label, _tooltip(text, band, box)) if index == labelled else ("", printable(box.label))
+                    (box.label, _tooltip(text, band, box, definitions))
+                    if index == labelled
+                    else ("", printable(box.label))
                 )
                 kind = f"{'role' if box.element else 'target'} {_ends(index, box.columns)}"
                 boxes[box.row, index] = _div(kind, _shown(label), title=title)
@@ -147,7 +154,7 @@ def _ends(index: int, columns: range) -> str:
     return "opens " * (index == columns[0]) + "closes" * (index == columns[-1])
 
 
-def _tooltip(text: str, band: Band, box: Box) -> str:
+def _tooltip(text: str, band: Band, box: Box, definitions: Definitions) -> str:
     frame, element = band.frame, box.element
     if element is None:
         name, spans, kind, score = frame.frame, frame.target, frame.lexical_unit, frame.score
@@ -156,18 +163,18 @@ def _tooltip(text: str, band: Band, box: Box) -> str:
     details = ", ".join(filter(None, [kind, None if score is None else f"score {score:.2f}"]))
     summary = printable(f"{name}: {quote_pieces(text, spans)}" + (f" ({details})" if details else ""))
     # An event's name may have "(negated)" after its roleset.
-    definition = definitions_by_name().get(name if element else name.partition(" (")[0], "")
+    definition = definitions.get(name if element else name.partition(" (")[0], "")
     return f"{summary}\n{shorten(definition, _LONGEST_DEFINITION, placeholder=' …')}".strip()
 
 
-@cache
-def definitions_by_name() -> dict[str, str]:
+@lru_cache(4)
+def definitions_by_name(lexicon: Lexicon | None = None, rolesets: Rolesets | None = None) -> Definitions:
     """Map each frame, "Frame.Role" and roleset to its definition. Code that was saved with a model has no lexicon."""
     if not BUNDLED.exists():
         return {}
-    lexicon = Lexicon.load()
+    lexicon, rolesets = lexicon or Lexicon.load(), rolesets or Rolesets.load()
     names = lexicon.frames + [f"{lexicon.frames[role.frame]}.{role.name}" for role in lexicon.roles]
-    return dict(zip(names, lexicon.definitions, strict=True)) | {r.name: r.definition for r in Rolesets.load().all}
+    return dict(zip(names, lexicon.definitions, strict=True)) | {r.name: r.definition for r in rolesets.all}
 
 
 def _div(classes: str, content: str = "", **attributes: str | None) -> str:

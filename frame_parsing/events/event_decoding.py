@@ -47,8 +47,12 @@ def find_propositions(
     states: Tensor,
     trees: Sequence[Tree],
     given: Sequence[Collection[int]] | None = None,
+    certain: Sequence[Collection[int]] = (),
 ) -> list[list[Proposition]]:
-    """Return each tree's propositions, in order. `given` holds its predicates, to use instead of finding them."""
+    """Return each tree's propositions, in order.
+
+    `given` holds its predicates, to use instead of finding them, and `certain` those to find whatever their scores.
+    """
     senses = [inputs.senses(tree) for tree in trees]
     batch = inputs.trees(states, trees, senses)
     chances = network.event_head.predicate_head(batch).float().sigmoid().tolist()
@@ -57,6 +61,9 @@ def find_propositions(
         for word in (word for word, tag in enumerate(tree.tags) if tag == "VERB"):
             if not tree.is_a(word, *_NOT_A_CLAUSE):
                 of_words[word] = max(of_words[word], threshold)
+    for of_words, words in zip(chances, certain, strict=False):
+        for word in words:
+            of_words[word] = 1.0
     places = [
         (row, word)
         for row, tree in enumerate(trees)

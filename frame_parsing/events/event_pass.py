@@ -29,7 +29,7 @@ def write_events(
 ) -> None:
     """Set each window's events, after its frames if those are wanted. `given` holds its predicates, for scoring."""
     trees = [Tree.of(window) for window in windows]
-    propositions = find_propositions(network, inputs, states, trees, given)
+    propositions = find_propositions(network, inputs, states, trees, given, [window.own_frames for window in windows])
     for window, tree, found in zip(windows, trees, propositions, strict=True):
         window.events = events_of(window, tree, found, min_score)
 
@@ -56,7 +56,8 @@ def _event(
     min_score: float,
 ) -> Event:
     text, roleset, target = window.text, proposition.roleset, window.spans_of(proposition.target)
-    frame = _frame(tree, proposition, evoked)
+    evoked = (own := window.own_frames.get(proposition.word)) or evoked
+    frame = own.frame if own else _frame(tree, proposition, evoked)
     evoked = evoked if evoked and evoked.frame == frame else None
     agent, patient = (_span(window, words) if words else None for words in agent_and_patient(tree, proposition))
     fillers = [filler for filler in proposition.fillers if filler.score >= min_score]

@@ -15,11 +15,15 @@ from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 from frame_parsing.lexicon.lexicon import BUNDLED, Lexicon
 from modeling_frames.backbones import longest_input
 from modeling_frames.digests import check_digest
-from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
+from modeling_frames.hub_files import cached_first, for_auto_model, load_tokenizer, quiet_loading
 from modeling_frames.tensor_cache import read_cached, write_cached
 from modeling_frames.weight_updates import checksum
 
 DEFINITIONS_NAME = "definitions.safetensors"
+# The affine map from this encoder's vectors to the bundled table's.
+PROJECTION_NAME = "projection.safetensors"
+DEFINITION_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFINITION_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _BATCH_SIZE = 64
 _LONGEST_DEFINITION = 256
 
@@ -30,6 +34,15 @@ def definition_table(encoder: str = "bundled", **hub_options: Any) -> Tensor:
         check_digest(BUNDLED / DEFINITIONS_NAME)
         return load_file(BUNDLED / DEFINITIONS_NAME)["vectors"].float()
     return encode_definitions(Lexicon.load().definitions, encoder, **hub_options)
+
+
+def project_definitions(definitions: Sequence[str], **hub_options: Any) -> Tensor:
+    """Return vectors for new definitions, in the space of the bundled table."""
+    check_digest(BUNDLED / PROJECTION_NAME)
+    projection = load_file(BUNDLED / PROJECTION_NAME)
+    hub_options = cached_first(DEFINITION_ENCODER, hub_options | {"revision": DEFINITION_REVISION})
+    vectors = encode_definitions(definitions, DEFINITION_ENCODER, **hub_options)
+    return torch.nn.functional.linear(vectors, projection["weight"], projection["bias"])
 
 
 def encode_definitions(definitions: Sequence[str], encoder_name: str, **hub_options: Any) -> Tensor:

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from modeling_frames.errors import InputError, check_version, suggest
 
-LEXICON_VERSION = 1
+# Version 2 may hold a user's own frames and words.
+LEXICON_VERSION = 2
 LEXICON_NAME = "lexicon.json.gz"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 # The most words that may part a verb from the rest of its unit, as in "gave the old car up".
@@ -30,11 +31,16 @@ class Role(NamedTuple):
 
 
 class LexicalUnit(NamedTuple):
-    """A word or phrase in one sense. `forms` holds the inflections of each of its words, in lower case."""
+    """A word or phrase in one sense. `forms` holds the inflections of each of its words, in lower case.
+
+    A user's own is a target wherever it has this part of speech. If it `is_certain`, it has no other sense there.
+    """
 
     frame: int
     name: str
     forms: list[list[str]]
+    is_own: bool = False
+    is_certain: bool = False
 
     @property
     def part_of_speech(self) -> str:
@@ -54,6 +60,7 @@ class Lexicon:
     """FrameNet's inventory. Frames, roles and units are numbered by their place in `frames`, `roles` and `units`.
 
     A *label* is a frame or a role: the frames come first, then the roles. `definitions` has one text for each label.
+    A user's own frames, and their roles, come after FrameNet's.
     """
 
     def __init__(self, stored: dict[str, Any]) -> None:
@@ -64,6 +71,9 @@ class Lexicon:
         self.units = [LexicalUnit(i, *unit) for i, frame in enumerate(stored["frames"]) for unit in frame["units"]]
         self.frame_ids = {name: i for i, name in enumerate(self.frames)}
         self.role_ids = {(role.frame, role.name): i for i, role in enumerate(self.roles)}
+        self.own_frames: list[str] = [frame["name"] for frame in stored["frames"] if frame.get("is_own")]
+        self._framenet_frames = len(self.frames) - len(self.own_frames)
+        self._framenet_roles = sum(role.frame < self._framenet_frames for role in self.roles)
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Lexicon":
@@ -88,6 +98,30 @@ class Lexicon:
 
     def __deepcopy__(self, _: object) -> "Lexicon":
         return self  # It never changes.
+
+    @property
+    def stored_frames(self) -> list[dict[str, Any]]:
+        return self._stored["frames"]
+
+    def with_frames(self, frames: list[dict[str, Any]]) -> "Lexicon":
+        """Return a lexicon of these frames, in their stored form, with the relations among them."""
+        names = {frame["name"] for frame in frames}
+        relations = [relation for relation in self._stored["relations"] if names.issuperset(relation[1:3])]
+        return Lexicon({"version": LEXICON_VERSION, "frames": frames, "relations": relations})
+
+    @property
+    def own_rows(self) -> list[int]:
+        """The places in `definitions` of a user's own frames and their roles."""
+        first_role = len(self.frames) + self._framenet_roles
+        return [*range(self._framenet_frames, len(self.frames)), *range(first_role, self.label_count)]
+
+    def frame_label(self, frame: int) -> int:
+        """Return a frame's id in a task model. Ids count from 1, and own frames leave FrameNet's ids as they are."""
+        return 1 + frame + (self._framenet_roles if frame >= self._framenet_frames else 0)
+
+    def role_label(self, role: int) -> int:
+        """Return a role's id in a task model."""
+        return 1 + role + (len(self.frames) if role >= self._framenet_roles else self._framenet_frames)
 
     @property
     def label_count(self) -> int:
@@ -120,6 +154,21 @@ class Lexicon:
         """The nouns that name a person, such as "sister" and "nurse"."""
         frames = {i for i, name in enumerate(self.frames) if name.startswith(_FRAMES_OF_PEOPLE)}
         return frozenset(unit.name[:-2] for unit in self.units if unit.frame in frames and unit.name.endswith(".n"))
+
+    def is_own(self, frame: int, unit: str) -> bool:
+        """Whether a user listed this frame, or this word for it."""
+        listed = (self.units[i] for i in self.units_named(unit))
+        return frame >= self._framenet_frames or any(one.is_own and one.frame == frame for one in listed)
+
+    def core_roles(self, frame: int) -> list[int]:
+        """Return a frame's core roles, the doer's most often first.
+
+        A user lists them so. FrameNet does not, but its definition tends to name them in that order.
+        """
+        stored = self.stored_frames[frame]
+        prose = "" if stored.get("is_own") else stored["definition"]
+        core = [role for role in self.roles_of_frame[frame] if self.roles[role].core_type.startswith("Core")]
+        return sorted(core, key=lambda role: len(prose.partition(self.roles[role].name)[0]))
 
     def frame_id(self, name: str) -> int:
         if name not in self.frame_ids:

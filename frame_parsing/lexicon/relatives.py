@@ -59,11 +59,10 @@ def _scenes(lexicon: Lexicon) -> dict[str, dict[str, dict[str, str]]]:
 def _parents_and_perspectives(lexicon: Lexicon) -> list[set[int]]:
     found: list[set[int]] = [set() for _ in range(1 + lexicon.label_count)]
     perspectives = defaultdict(set)
-    first_role = 1 + len(lexicon.frames)
     for relation in lexicon.relations:
         if relation.kind in ("Inheritance", "Perspective_on"):
-            roles = ((first_role + parent, first_role + child) for parent, child in relation.roles)
-            for parent, child in [(1 + relation.parent, 1 + relation.child), *roles]:
+            frames = map(lexicon.frame_label, (relation.parent, relation.child))
+            for parent, child in [frames, *(map(lexicon.role_label, pair) for pair in relation.roles)]:
                 found[child].add(parent)
                 if relation.kind == "Perspective_on":
                     perspectives[parent].add(child)

@@ -64,6 +64,9 @@ class ParserInputs:
         self.window_size = (min(longest_input, 512) - len(self._opening) - len(self._closing)) // PARTS
         self._spelling_ids = {spelling: row for row, spelling in enumerate(lexicon.spellings, 1)}
         self.units_of_spelling = unit_rows([[], *lexicon.spellings.values()])
+        # The last entry is for -1, which is no unit.
+        self.is_own = torch.tensor([*(unit.is_own for unit in lexicon.units), False])
+        self.is_certain = torch.tensor([*(unit.is_certain for unit in lexicon.units), False])
         self._read_word = lru_cache(_CACHED_WORDS)(self._read_new_word)
 
     def split_windows(self, words: Sequence[str], sentence: range) -> list[range]:

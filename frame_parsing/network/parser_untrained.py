@@ -1,6 +1,7 @@
 """Builds a new parser's network, with the tables that it takes from its lexicon."""
 
 from collections import defaultdict
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -21,29 +22,40 @@ def untrained_network(
 ) -> ParserNetwork:
     """Return a random network that fits `lexicon`. `definitions` has a row for each of its labels."""
     names = {name: i for i, name in enumerate(sorted({role.name for role in lexicon.roles}))}
-    roles_of_frame = unit_rows(lexicon.roles_of_frame)
     config = FrameParserConfig(
         encoder_config=encoder_config,
-        frame_count=len(lexicon.frames),
-        role_count=len(lexicon.roles),
         role_name_count=len(names),
-        most_roles=roles_of_frame.shape[1],
-        unit_count=len(lexicon.units),
         definition_size=definitions.shape[1],
+        **_counts(lexicon),
         **settings,
     )
     network = ParserNetwork(config)
-    kinds = defaultdict(lambda: len(UNIT_KINDS), {kind: i for i, kind in enumerate(UNIT_KINDS)})
     network.definitions.copy_(definitions)
-    network.roles_of_frame.copy_(roles_of_frame)
-    network.frame_of_unit.copy_(torch.tensor([unit.frame for unit in lexicon.units]))
-    network.kind_of_unit.copy_(torch.tensor([kinds[unit.part_of_speech] for unit in lexicon.units]))
+    index_lexicon(network, lexicon)
     roles = network.element_head.roles
     roles.names.copy_(torch.tensor([names[role.name] for role in lexicon.roles]))
     roles.core_types.copy_(torch.tensor([CORE_TYPES.index(role.core_type) for role in lexicon.roles]))
     roles.ancestors.copy_(torch.tensor(_ancestors(lexicon)))
     nn.init.zeros_(network.shape.weight)
     return network
+
+
+def index_lexicon(network: ParserNetwork, lexicon: Lexicon) -> None:
+    """Tell a network which roles and lexical units each frame has."""
+    kinds = defaultdict(lambda: len(UNIT_KINDS), {kind: i for i, kind in enumerate(UNIT_KINDS)})
+    network.config.update(_counts(lexicon))
+    network.roles_of_frame = unit_rows(lexicon.roles_of_frame).int()
+    network.frame_of_unit = torch.tensor([unit.frame for unit in lexicon.units]).int()
+    network.kind_of_unit = torch.tensor([kinds[unit.part_of_speech] for unit in lexicon.units]).int()
+
+
+def _counts(lexicon: Lexicon) -> dict[str, Any]:
+    return {
+        "frame_count": len(lexicon.frames),
+        "role_count": len(lexicon.roles),
+        "most_roles": max(1, *map(len, lexicon.roles_of_frame)),
+        "unit_count": len(lexicon.units),
+    }
 
 
 def _ancestors(lexicon: Lexicon) -> list[list[int]]:

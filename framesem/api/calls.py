@@ -5,15 +5,24 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from frame_parsing.lexicon.own_lexicon import LexiconSource
 from framesem.checking.display import Verdict
 from framesem.duplicates.embedding import EMBEDDING_MODEL
 from framesem.jobs import job_named
 from framesem.jobs.job import AnyJob
 from framesem.jobs.loader import Loader
 from framesem.runtime import Runtime
+from modeling_frames.errors import InputError
 
 
-def load_job(name: str, model: Any = None, *, embedding_model: Any = EMBEDDING_MODEL, **runtime: Any) -> AnyJob:
+def load_job(
+    name: str,
+    model: Any = None,
+    *,
+    embedding_model: Any = EMBEDDING_MODEL,
+    lexicon: LexiconSource = None,
+    **runtime: Any,
+) -> AnyJob:
     """Load a job's model, and return the job. Call it with one input or a list, and with any of its options.
 
     Inputs, options and results are those of the job's route in docs/serve.md.
@@ -22,6 +31,7 @@ def load_job(name: str, model: Any = None, *, embedding_model: Any = EMBEDDING_M
         name: "parse", "events", "match", "check", "dedupe" or "answer".
         model: A bundled name, a folder or a Hub id. The default is the command's.
         embedding_model: The sentence-transformers model of the jobs that search for related texts.
+        lexicon: A file of your own frames, which docs/own-frames.md describes.
         runtime: `device`, `dtype`, `batch_size` and `fast`, as for `load_pipeline`.
 
     Example:
@@ -30,7 +40,9 @@ def load_job(name: str, model: Any = None, *, embedding_model: Any = EMBEDDING_M
         >>> match({"text": "Ann sold Bo a car.", "text_pair": "Bo bought a car from Ann."}, threshold=0.8)["label"]
         'entailment'
     """
-    job = job_named(name)(model, Loader(Runtime(**runtime), embedding_model))
+    job = job_named(name)(model, Loader(Runtime(**runtime), embedding_model, lexicon))
+    if lexicon and not job.uses_lexicon:
+        raise InputError(f"The job {name} reads no frames, so it takes no lexicon.")
     job.load()
     return job
 

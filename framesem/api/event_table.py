@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import pandas
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.lexicon.own_lexicon import LexiconSource
 from framesem.api.calls import split_keywords
 from framesem.events.date_phrases import is_day_first, read_date
-from framesem.jobs.events import EventOptions, EventRow, EventsJob, event_rows
+from framesem.jobs.events import EventOptions, EventRow, EventsJob, event_rows, role_columns
 from framesem.jobs.loader import Loader
 from framesem.runtime import Runtime
 from framesem.tables.cells import is_blank
@@ -28,6 +29,7 @@ def event_table(
     *,
     date: Any = None,
     parser: "FrameParser | None" = None,
+    lexicon: LexiconSource = None,
     **options: Any,
 ) -> pandas.DataFrame:
     """Return who did what to whom, with a row for each event. docs/who-did-what.md describes the rows and columns.
@@ -38,6 +40,7 @@ def event_table(
         texts: Texts, or annotations that have events. A missing text has no events.
         date: The day on which the texts were written, or one for each text. "Yesterday" counts from it.
         parser: The default is the bundled one, loaded for this call.
+        lexicon: A file of your own frames, for that parser. Each of their roles gets a column.
         options: `frame`, `related`, `verb`, `min_score` and `sentence_per_line`, as for the command; and `device`,
             `dtype`, `batch_size` and `fast`.
 
@@ -50,14 +53,16 @@ def event_table(
     if isinstance(texts, pandas.DataFrame | Mapping):
         raise InputError('This is a whole table. Give the column of its texts, as in event_table(news["text"]).')
     runtime, options = split_keywords(options)
-    job, chosen = EventsJob(parser, Loader(Runtime(**runtime))), EventOptions.of(**options)
+    job, chosen = EventsJob(parser, Loader(Runtime(**runtime), lexicon=lexicon)), EventOptions.of(**options)
+    own = job.own_roles(chosen)
+    columns = EventRow.__annotations__ | dict.fromkeys(role_columns(own), str)
     texts = [texts] if isinstance(texts, str | Annotation) else texts
     column = texts if isinstance(texts, pandas.Series) else pandas.Series(list(texts), dtype=object)
     items = ("" if is_missing else item for item, is_missing in zip(column, column.isna(), strict=True))
     dated = zip(_annotations(items, job, chosen), _days(date, column), strict=True)
-    found = [(place, row) for place, (parsed, day) in enumerate(dated) for row in event_rows(parsed, chosen, day)]
+    found = [(place, row) for place, (parsed, day) in enumerate(dated) for row in event_rows(parsed, chosen, day, own)]
     index = column.index.take([position for position, _ in found])
-    dtypes = {name: _DTYPES.get(kind, pandas.StringDtype()) for name, kind in EventRow.__annotations__.items()}
+    dtypes = {name: _DTYPES.get(kind, pandas.StringDtype()) for name, kind in columns.items()}
     return pandas.DataFrame([row for _, row in found], index=index, columns=list(dtypes)).astype(dtypes)
 
 

@@ -4,7 +4,7 @@ import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from framesem.cli.flags import MODEL_HELP
+from framesem.cli.flags import MODEL_HELP, add_lexicon
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
@@ -12,6 +12,7 @@ from modeling_frames.writing import writing_atomically
 def add_flags(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help=f"{MODEL_HELP}; 'parser' is the bundled parser")
     command.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
+    add_lexicon(command)
 
 
 def run(arguments: Namespace) -> None:
@@ -26,7 +27,7 @@ def run(arguments: Namespace) -> None:
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with writing_atomically(folder) as partial:
-        write_repository(name, partial, known_as=folder.resolve().name)
+        write_repository(name, partial, known_as=folder.resolve().name, lexicon=arguments.lexicon)
     if notice := non_commercial_notice(name):
         logging.getLogger(__name__).warning("%s", notice)
     print(f"Wrote {folder}")

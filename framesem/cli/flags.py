@@ -57,9 +57,13 @@ def add_runtime(command: ArgumentParser, *, embedder: bool = True) -> None:
     group.add_argument("--fast", action="store_true", help="run on the CPU in 8 bits; needs the extra of that name")
 
 
+def add_lexicon(command: ArgumentParser) -> None:
+    command.add_argument("--lexicon", metavar="FILE", help="your own frames or rolesets, in YAML or a spreadsheet")
+
+
 def loader_of(arguments: Namespace) -> Loader:
     runtime = Runtime(arguments.device, arguments.dtype, arguments.batch_size, arguments.fast)
-    return Loader(runtime, getattr(arguments, "embedding_model", EMBEDDING_MODEL))
+    return Loader(runtime, getattr(arguments, "embedding_model", EMBEDDING_MODEL), getattr(arguments, "lexicon", None))
 
 
 def admit_model(name: str, arguments: Namespace) -> None:
@@ -75,6 +79,7 @@ def add_models(command: ArgumentParser) -> None:
     """Add the flags of a command that offers several jobs."""
     about = "in place of the default of one job, or of each job that it can do; may be repeated"
     command.add_argument("--model", action="append", default=[], dest="models", metavar="[JOB=]MODEL", help=about)
+    add_lexicon(command)
     add_runtime(command)
 
 

@@ -3,6 +3,7 @@
 import shutil
 from argparse import ArgumentParser, Namespace
 
+from framesem.cli.flags import add_lexicon
 from framesem.meanings.display import draw_meanings
 from framesem.meanings.lookup import lookup
 from framesem.tables.output_files import json_line
@@ -15,10 +16,11 @@ def add_flags(command: ArgumentParser) -> None:
     about = "such as Choosing, Cognizer, Choosing.Cognizer, buy.01, ARGM-TMP, bought or give up"
     command.add_argument("words", nargs="+", metavar="NAME", help=about)
     command.add_argument("--json", action="store_true", help="print all that is known of it, as a line of JSON")
+    add_lexicon(command)
 
 
 def run(arguments: Namespace) -> None:
-    found = lookup(" ".join(arguments.words)).to_dict()
+    found = lookup(" ".join(arguments.words), lexicon=arguments.lexicon).to_dict()
     print(
         json_line(found) if arguments.json else draw_meanings(found, min(shutil.get_terminal_size().columns, _WIDEST))
     )

@@ -28,8 +28,8 @@ def show_json(job: AnyJob, item: Any, result: Result) -> str:
     return f"<pre>{escape(json.dumps(result, indent=2))}</pre>"
 
 
-def show_annotation(job: AnyJob, item: Any, result: Result) -> str:
-    return draw_html(Annotation.from_dict(result))
+def show_annotation(job: Any, item: Any, result: Result) -> str:
+    return draw_html(Annotation.from_dict(result), definitions=definitions_by_name(*job.inventories))
 
 
 def show_events(job: AnyJob, item: Any, result: Result) -> str:

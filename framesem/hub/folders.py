@@ -25,12 +25,12 @@ _NOTHING_REQUIRED = """\
 """
 
 
-def write_repository(name: str, folder: Path, known_as: str) -> None:
+def write_repository(name: str, folder: Path, known_as: str, lexicon: str | None = None) -> None:
     """Write a model as a complete repository, whose card calls it `known_as`.
 
     The model is loaded and saved again. That proves it whole, and leaves behind checkpoints, pickles and data.
     """
-    pipeline = load_pipeline(name, device="cpu")
+    pipeline = load_pipeline(name, device="cpu", lexicon=lexicon)
     facts = Facts(known_as, license=exported_license(name, pipeline.model.config), is_bundled=is_bundled(name))
     with quiet_loading():
         pipeline.save_pretrained(folder)

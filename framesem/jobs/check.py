@@ -53,6 +53,7 @@ class CheckJob(Job[Claim, CheckOptions, CheckResult]):
     model_type = "fmsr"
     example = CLAIMS[0]
     uses_embedder = True
+    uses_lexicon = False
 
     @classmethod
     def accepts_model(cls, config: Mapping[str, Any]) -> bool:

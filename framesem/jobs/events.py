@@ -27,6 +27,9 @@ from modeling_frames.errors import InputError
 
 # In ISO 8601, once it is validated. Any usual spelling may be given, or a date object.
 Day = Annotated[str, BeforeValidator(lambda given: read_date(given).isoformat())]
+# The roles of each of a user's own frames.
+OwnRoles = Mapping[str, Sequence[str]]
+_ROLE_PREFIX = "role_"
 
 
 class DatedText(Input):
@@ -39,28 +42,31 @@ class EventOptions(ParserOptions):
     date: Day | None = None
     """The day on which the texts were written, for those without a date of their own. "Yesterday" counts from it."""
     frame: Names = ()
-    """Keep the events of these FrameNet frames."""
+    """Keep the events of these frames."""
     related: bool = False
     """Also keep the events of the same kind, so that "sold" and "acquired" are found with "bought"."""
     verb: Names = ()
     """Keep the events with these lemmas, spellings or rolesets."""
 
     @model_validator(mode="after")
-    def _frames_exist(self) -> Self:
+    def _related_has_frame(self) -> Self:
         if self.related and not self.frame:
             raise InputError("Related frames were asked for, but no frame. Name one, such as Commerce_buy.")
-        for name in self.frame:
-            Lexicon.load().frame_id(name)
         return self
 
     @cached_property
+    def _with_relatives(self) -> list[str]:
+        """The frames whose relatives are wanted. A user's own have none."""
+        return [name for name in self.frame if self.related and name in Lexicon.load().frame_ids]
+
+    @cached_property
     def _frames(self) -> set[str]:
-        relatives = (perspectives_and_heirs(name, Lexicon.load()) for name in self.frame if self.related)
+        relatives = (perspectives_and_heirs(name, Lexicon.load()) for name in self._with_relatives)
         return set(self.frame).union(*relatives)
 
     @cached_property
     def _rolesets(self) -> set[str]:
-        return set().union(*(narrower_rolesets(name, Lexicon.load()) for name in self.frame if self.related))
+        return set().union(*(narrower_rolesets(name, Lexicon.load()) for name in self._with_relatives))
 
     def keeps(self, event: Event) -> bool:
         spellings = map(_plain, (event.lemma, event.target_text, event.roleset or event.lemma))
@@ -108,9 +114,18 @@ class EventRow(Result):
 EVENT_COLUMNS = tuple(EventRow.__annotations__)
 
 
-def event_rows(annotation: Annotation, options: EventOptions, written_on: str | None = None) -> list[EventRow]:
+def event_rows(
+    annotation: Annotation, options: EventOptions, written_on: str | None = None, own_roles: OwnRoles | None = None
+) -> list[EventRow]:
     """Return a row for each event of an annotation that the options keep. `written_on` is its date in ISO 8601."""
     clauses, today = Clauses(annotation), written_on or options.date
+    own_roles = own_roles or {}
+    own_frames = {
+        (frame.frame, offset): frame
+        for frame in annotation.frames
+        if frame.frame in own_roles
+        for offset in range(*frame.target[0])
+    }
     statuses, speakers, parties = Statuses(clauses), Speakers(clauses), Parties(clauses)
     dates = Dates(clauses, statuses, date.fromisoformat(today) if today else None)
 
@@ -123,6 +138,13 @@ def event_rows(annotation: Annotation, options: EventOptions, written_on: str | 
     def argument(event: Event, label: str) -> str | None:
         fillers = (spanned_text(annotation.text, found.spans) for found in event.arguments if found.label == label)
         return "; ".join(fillers) or None
+
+    def own_cells(event: Event) -> Any:
+        cells: dict[str, list[str]] = {column: [] for column in role_columns(own_roles)}
+        if frame := own_frames.get((event.frame or "", event.target[0][0])):
+            for element in frame.elements:
+                cells[_ROLE_PREFIX + element.role.lower()].append(spanned_text(annotation.text, element.spans))
+        return {column: "; ".join(fillers) or None for column, fillers in cells.items()}
 
     def row(event: Event) -> EventRow:
         word, amount = clauses.word_of(event), parties.amount(event)
@@ -163,7 +185,16 @@ def event_rows(annotation: Annotation, options: EventOptions, written_on: str | 
             **offsets,
         )
 
-    return [row(event) for event in annotation.events if options.keeps(event) and tells_of_event(clauses, event)]
+    return [
+        row(event) | own_cells(event)
+        for event in filter(options.keeps, annotation.events)
+        if event.frame in own_roles or tells_of_event(clauses, event)
+    ]
+
+
+def role_columns(own_roles: OwnRoles) -> list[str]:
+    """Return the columns that follow `EVENT_COLUMNS`. Frames share the column of a role that they both have."""
+    return list(dict.fromkeys(_ROLE_PREFIX + role.lower() for roles in own_roles.values() for role in roles))
 
 
 def shown_table(rows: Sequence[Mapping[str, Any]]) -> list[list[str]]:
@@ -181,6 +212,11 @@ def shown_table(rows: Sequence[Mapping[str, Any]]) -> list[list[str]]:
             "place": row["place"],
             "frame": row["frame"],
             "score": None if row["score"] is None else f"{row['score']:.2f}",
+            "roles": "; ".join(
+                f"{name.removeprefix(_ROLE_PREFIX)}: {cell}"
+                for name, cell in row.items()
+                if cell and name.startswith(_ROLE_PREFIX)
+            ),
         }
         for row in rows
     ]
@@ -210,9 +246,17 @@ class EventsJob(ParserJob[str | DatedText, EventOptions, Events]):
         layers = sorted({*self.model.layers, "events"})
         return self.parse(list(map(_text_of, inputs)), layers=layers, sentence_per_line=options.sentence_per_line)
 
+    def own_roles(self, options: EventOptions) -> OwnRoles:
+        """Return the roles of the own frames that the options keep. A frame that the parser lacks is an error."""
+        lexicon, _ = self.inventories
+        frames = map(lexicon.frame_id, options.frame or lexicon.own_frames)
+        roles = {lexicon.frames[frame]: lexicon.roles_of_frame[frame] for frame in frames}
+        return {name: [lexicon.roles[i].name for i in ids] for name, ids in roles.items() if name in lexicon.own_frames}
+
     def run(self, inputs: Sequence[str | DatedText], options: EventOptions) -> list[Events]:
+        own = self.own_roles(options)
         return [
-            Events(events=event_rows(annotation, options, None if isinstance(item, str) else item.get("date")))
+            Events(events=event_rows(annotation, options, None if isinstance(item, str) else item.get("date"), own))
             for annotation, item in zip(self.annotate(inputs, options), inputs, strict=True)
         ]
 

@@ -27,6 +27,7 @@ class Job(ABC, Generic[InputT, OptionsT, ResultT]):
     model_type: ClassVar[str]  # in the configs of the models that can do it
     example: ClassVar[Any]  # an input
     uses_embedder: ClassVar[bool] = False
+    uses_lexicon: ClassVar[bool] = True
 
     input_type: ClassVar[Any]
     options_type: ClassVar[type[Options]]
@@ -40,6 +41,8 @@ class Job(ABC, Generic[InputT, OptionsT, ResultT]):
     def __init__(self, model: Any = None, loader: Loader | None = None) -> None:
         is_loaded = not isinstance(model, str | os.PathLike | None)
         self.loader = loader or Loader()
+        if is_loaded and self.loader.lexicon:
+            raise InputError("This model is loaded already. Give the lexicon where you load it.")
         self.model_name = type(model).__name__ if is_loaded else os.fspath(model or self.default_model)
         self._model = model if is_loaded else None
         self._input_adapter = TypeAdapter(self.input_type)

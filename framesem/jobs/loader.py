@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from frame_parsing.lexicon.own_lexicon import LexiconSource
 from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
 from framesem.runtime import Runtime
 
@@ -24,11 +25,22 @@ _LOADING = threading.RLock()
 
 @dataclass
 class Loader:
-    """The networks of one or more jobs. `embedding_model` is a sentence-transformers model, or its name."""
+    """The networks of one or more jobs.
+
+    `embedding_model` is a sentence-transformers model, or its name. `lexicon` is a file of frames for every parser.
+    """
 
     runtime: Runtime = field(default_factory=Runtime)
     embedding_model: "str | SentenceTransformer" = EMBEDDING_MODEL
+    lexicon: LexiconSource = None
     _loaded: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        # A fault in the file is to show now, and a later change to it is not to reach only some of the models.
+        if self.lexicon:
+            from framesem.meanings.lexicon_files import read_lexicon
+
+            self.lexicon = read_lexicon(self.lexicon)
 
     def model(self, name: str, purpose: str, load: Callable[[], Loaded]) -> Loaded:
         """Return what `load` gave when it was first asked for. A model that is not for commercial use says so."""
@@ -46,7 +58,9 @@ class Loader:
     def pipeline(self, name: str, model_type: str) -> "Pipeline":
         from framesem.models.loading import build_pipeline
 
-        return self.model(name, model_type, lambda: build_pipeline(name, self.runtime, kind=model_type))
+        return self.model(
+            name, model_type, lambda: build_pipeline(name, self.runtime, kind=model_type, lexicon=self.lexicon)
+        )
 
     def embedder(self) -> "SentenceTransformer":
         if not isinstance(name := self.embedding_model, str):

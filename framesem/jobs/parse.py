@@ -1,15 +1,19 @@
 """The job `parse`: a text becomes an annotation."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Annotated, Any, NotRequired
 
 from pydantic import AfterValidator
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
+from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.text.limits import check_text
 from framesem.jobs.job import InputT, Job, OptionsT, ResultT
 from framesem.jobs.schema import Input, Names, Options, Result, Share
+from framesem.meanings.lexicon_files import bundled_with
 from framesem.models.examples import TEXTS
 
 
@@ -28,6 +32,13 @@ class ParserJob(Job[InputT, OptionsT, ResultT]):
 
     def load_model(self) -> Any:
         return super().load_model().model.parser
+
+    @cached_property
+    def inventories(self) -> tuple[Lexicon, Rolesets | None]:
+        """The parser's frames and rolesets. Those of the bundled one are known before it loads."""
+        if self.model_name == self.default_model:
+            return bundled_with(self.loader.lexicon)
+        return self.model.lexicon, self.model.rolesets
 
     def fingerprint(self) -> object:
         from framesem.models.fingerprints import code_fingerprint, parser_fingerprint

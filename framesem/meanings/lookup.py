@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from frame_parsing.lexicon.lexicon import Lexicon, Role
+from frame_parsing.lexicon.own_lexicon import LexiconSource
 from frame_parsing.lexicon.relatives import perspectives_and_heirs
 from frame_parsing.lexicon.rolesets import MODIFIERS, Roleset, Rolesets
 from framesem.meanings.display import draw_meanings
+from framesem.meanings.lexicon_files import bundled_with
 from modeling_frames.errors import InputError, suggest
 
 # FrameNet lists its words' inflections. For the words that only PropBank has, these undo the regular ones.
@@ -37,18 +39,22 @@ class Meanings:
         return draw_meanings(self.to_dict())
 
 
-def lookup(name: str) -> Meanings:
+def lookup(name: str, *, lexicon: LexiconSource = None) -> Meanings:
     """The definition and roles of a frame or roleset, the definitions of a role, or the frames and rolesets of a word.
 
     `name` is as in "Choosing", "buy.01", "Cognizer", "Choosing.Cognizer", "ARGM-TMP", "gave up" or "buy.v". The result
     prints for people, and has the lists `frames`, `rolesets` and `roles`, which docs/who-did-what.md describes.
+    `lexicon` is a file of your own frames, to search too.
 
     Example:
         >>> from framesem import lookup
         >>> lookup("Choosing.Cognizer").roles[0]["definition"]
         'The Cognizer chooses the Chosen out of the Possibilities.'
     """
-    lexicon, rolesets, name = Lexicon.load(), Rolesets.load(), " ".join(name.split())
+    return _meanings(" ".join(name.split()), *bundled_with(lexicon))
+
+
+def _meanings(name: str, lexicon: Lexicon, rolesets: Rolesets) -> Meanings:
     # Capitals tell the frame Killing from the word "killing".
     attempts = (
         _named(name, lexicon, rolesets, ignoring_case=False),

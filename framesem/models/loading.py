@@ -10,6 +10,7 @@ from transformers import Pipeline, PreTrainedConfig, PreTrainedModel
 
 from frame_parsing import FrameParser
 from frame_parsing.hub_parser import FrameParserModel
+from frame_parsing.lexicon.own_lexicon import LexiconSource
 from framesem.models.bundled import bundled_folder, check_model_name, is_bundled
 from framesem.models.kinds import KINDS, ModelKind, parser_kind, reader_kind
 from framesem.models.onnx_encoder import make_fast
@@ -32,6 +33,7 @@ def load_pipeline(
     dtype: str | torch.dtype = "auto",
     batch_size: int | None = None,
     fast: bool = False,
+    lexicon: LexiconSource = None,
     **hub_options: Any,
 ) -> Pipeline:
     """Load a model as a transformers pipeline. It runs the installed code, and none from the Hub.
@@ -43,22 +45,30 @@ def load_pipeline(
         device: The default is the GPU if there is one.
         dtype: Of the model and its parser. The default is each one's own.
         fast: Run the encoders on the CPU in 8 bits. This needs the extra of that name.
+        lexicon: A file of your own frames, which docs/own-frames.md describes.
     """
-    return build_pipeline(model, Runtime(device, dtype, batch_size, fast), kind=kind, **hub_options)
+    return build_pipeline(model, Runtime(device, dtype, batch_size, fast), kind=kind, lexicon=lexicon, **hub_options)
 
 
-def build_pipeline(name: ModelName, runtime: Runtime, *, kind: str | None = None, **hub_options: Any) -> Pipeline:
+def build_pipeline(
+    name: ModelName, runtime: Runtime, *, kind: str | None = None, lexicon: LexiconSource = None, **hub_options: Any
+) -> Pipeline:
     """Load a model as a pipeline whose networks all follow the `runtime`."""
     device, dtype = runtime.torch_device, runtime.torch_dtype
     found = KINDS[kind]() if kind else kind_of(name, **hub_options)
     if found.model_class is FrameParserModel:
-        parser = FrameParser.from_pretrained(None if is_bundled(name) else name, device="cpu", **hub_options)
+        parser = FrameParser.from_pretrained(
+            None if is_bundled(name) else name, device="cpu", lexicon=lexicon, **hub_options
+        )
         model, processor = FrameParserModel.of(parser, dtype), None
     else:
         load = load_reader if found.model_type == "ssmrc" else partial(load_model, kind=found.model_type)
         model, processor = load(name, dtype=dtype, **hub_options)
         if model.config.architectures not in (None, [type(model).__name__]):
             raise InputError(f"{name} is a base model, with no output layer. The examples train one on it.")
+        if lexicon:
+            processor.parser = processor.parser.with_lexicon(lexicon, **hub_options)
+            processor.resize_definitions(model)
     if runtime.fast:
         make_fast(model, found.encoder)
         if processor:

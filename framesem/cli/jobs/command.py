@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from tqdm.auto import tqdm
 
 from frame_parsing.formats.text_files import STANDARD_INPUT
-from framesem.cli.flags import MODEL_HELP, add_options, add_runtime, loader_of
+from framesem.cli.flags import MODEL_HELP, add_lexicon, add_options, add_runtime, loader_of
 from framesem.cli.jobs.output import Output, Record
 from framesem.cli.jobs.typed_texts import refuse_file_name
 from framesem.cli.printing import print_lines
@@ -39,7 +39,12 @@ class JobCommand:
         self.options: Any = options.of(**{name: getattr(arguments, name) for name in options.model_fields})
         self.job: Any = job_type(arguments.model, loader_of(arguments))
         self.check_flags()
-        self.output = Output(arguments, self.result_columns(), self.input_files(), must_finish=self.must_finish())
+        self.output = Output(
+            arguments,
+            self.result_columns(),
+            [*self.input_files(), getattr(arguments, "lexicon", None)],
+            must_finish=self.must_finish(),
+        )
         self._row_count: int | None = None
 
     @classmethod
@@ -54,6 +59,8 @@ class JobCommand:
         command.add_argument("--model", default=job_type.default_model, help=f"{MODEL_HELP} (default: %(default)s)")
         add_options(command, job_type.options_type)
         add_runtime(command, embedder=job_type.uses_embedder)
+        if job_type.uses_lexicon:
+            add_lexicon(command)
         command.set_defaults(run=lambda arguments: cls(job_type, arguments).run())
 
     # What a subclass may override.

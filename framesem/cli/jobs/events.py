@@ -16,7 +16,7 @@ from frame_parsing.drawing.drawing_text import MIN_WIDTH, table_lines, wrap
 from framesem.cli.jobs.command import JobCommand, keep_line_ends
 from framesem.cli.jobs.output import Record
 from framesem.events.date_phrases import is_day_first, read_date
-from framesem.jobs.events import EVENT_COLUMNS, shown_table
+from framesem.jobs.events import EVENT_COLUMNS, role_columns, shown_table
 from framesem.tables.cells import is_blank
 from framesem.tables.columns import chosen_column, find_column
 from framesem.tables.csv_output import csv_writer
@@ -47,7 +47,7 @@ class EventsCommand(JobCommand):
             raise InputError("--keep-going does not go with --csv. Give --output and the name of a .csv file.")
 
     def result_columns(self) -> Iterable[str]:
-        return EVENT_COLUMNS
+        return [*EVENT_COLUMNS, *role_columns(self.job.own_roles(self.options))]
 
     def rows(self) -> Iterator[Any]:
         if first := self.peek():
@@ -93,7 +93,7 @@ class EventsCommand(JobCommand):
         return is_day_first(self._date_cell(row) for row in rows if isinstance(row, Example))
 
     def header(self) -> Sequence[str]:
-        return [*(self.output.own_columns(first.row) if (first := self.peek()) else ()), *EVENT_COLUMNS]
+        return [*(self.output.own_columns(first.row) if (first := self.peek()) else ()), *self.result_columns()]
 
     def records(self, result: Record) -> Iterable[Record]:
         return result["events"]

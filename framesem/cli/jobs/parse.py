@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frame_parsing.annotation.annotation import RECORD_COLUMNS, Annotation
-from frame_parsing.drawing.drawing_html import html_page
+from frame_parsing.drawing.drawing_html import definitions_by_name, html_page
 from frame_parsing.drawing.drawing_text import draw_text
 from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.formats.conll05 import to_conll05
@@ -116,7 +116,8 @@ class ParseCommand(JobCommand):
             return
         html = Path(self.arguments.html)
         with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
-            page.writelines(html_page(Annotation.from_dict(result) for _, result in self.results() if result))
+            annotations = (Annotation.from_dict(result) for _, result in self.results() if result)
+            page.writelines(html_page(annotations, definitions_by_name(*self.job.inventories)))
 
 
 def _without_text_cell(row: Any) -> Any:

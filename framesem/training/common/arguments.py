@@ -24,6 +24,7 @@ class BackboneArguments:
     trust_remote_code: bool = flag(False, "Run code that comes with the encoder.")
 
     parser: str | None = flag(None, "A frame parser other than the bundled one, or than a saved model's own.")
+    lexicon: str | None = flag(None, "A file of your own frames, to add to the parser and the model.")
     freeze_encoder: bool = flag(False, "Train the rest alone, on the encoder's cached outputs.")
     lora_rank: int = flag(0, "Train the backbone through LoRA adapters of this rank, which are merged at the end.")
     definition_encoder: str | None = flag(None, "What encodes the definitions: by default the encoder; or 'bundled'.")

@@ -48,6 +48,8 @@ def start_model(
         processor.parser = parser or processor.parser
         if changed := [key for key, value in variant.items() if getattr(model.config, key) != value]:
             raise InputError(f"{name} is already built, and its {changed[0]} cannot change. Start from an encoder.")
+    processor.parser = processor.parser.with_lexicon(start.lexicon)
+    processor.resize_definitions(model)
     start.license = derived_license(name, model.config, start.license, **start.hub_options)
     if start.tokenizer_name:
         processor.tokenizer = load_tokenizer(start.tokenizer_name, cache_dir=start.cache_dir, token=start.token)

@@ -12,9 +12,11 @@ from frame_parsing.annotation.annotation_parts import sentence_annotations
 from frame_parsing.formats.annotation_files import read_record, read_records
 from frame_parsing.formats.text_files import open_input
 from frame_parsing.lexicon.lexicon import Lexicon
+from frame_parsing.lexicon.own_lexicon import Entry, extend
 from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.text.text_alignment import skeleton
 from framesem.training.parsing.nltk_corpus import framenet_files
+from framesem.training.parsing.own_frames import marked_examples
 from framesem.training.parsing.propbank import read_events, read_frame_files, with_light_verbs
 from framesem.training.parsing.recipe import ParserRecipe
 from modeling_frames.errors import InputError
@@ -26,7 +28,7 @@ class Source(Enum):
     FULL_TEXT = auto()  # it is no target; and, if any event is marked, no predicate
     EVENTS = auto()  # it is no predicate
     EXEMPLAR = auto()  # nothing: a target was picked to show its sense
-    OTHER = auto()  # nothing: a treebank, a roleset's example or plain text
+    OTHER = auto()  # nothing: a treebank, a roleset's or a user's example, or plain text
 
 
 class Example(NamedTuple):
@@ -55,25 +57,31 @@ class Corpus(NamedTuple):
         return list({id(example.annotation): example.annotation for example in self.labelled}.values())
 
 
-def read_corpus(recipe: ParserRecipe, lexicon: Lexicon, seed: int) -> Corpus:
+def read_corpus(recipe: ParserRecipe, lexicon: Lexicon, seed: int, own: Sequence[Entry] = ()) -> Corpus:
+    """Read the files. They may use the frames of `lexicon`, and those among a user's `own` entries."""
+    lexicon, _ = extend([entry for entry in own if not entry.is_roleset], lexicon, None)
     converted = framenet_files(recipe.framenet_dir) if recipe.framenet_dir else {}
 
     def read(files: Sequence[str], part: str = "") -> Iterator[Annotation]:
         return _read_known([*files, *([converted[part]] if part in converted else [])], lexicon)
 
     frame_dev, event_dev = list(read(recipe.validation_files, "dev")), read_events(recipe.event_validation_files)
-    exemplars = _examples(read(recipe.exemplar_files, "exemplars"), Source.EXEMPLAR)
+    # With no running text to learn from, what is learned as an exemplar's would not be used in parsing.
+    exemplars = _examples(
+        read(recipe.exemplar_files, "exemplars"), Source.OTHER if recipe.own_frames_only else Source.EXEMPLAR
+    )
     treebank = _examples(read(recipe.treebank_files), Source.OTHER)
     events = _with_syntax(read_events(recipe.event_files), treebank)
     labelled = [
         *_examples(read(recipe.train_files, "train"), Source.FULL_TEXT) * recipe.train_repeats,
         *random.Random(seed).sample(exemplars, round(recipe.exemplar_share * len(exemplars))),
+        *_examples(marked_examples(own, lexicon), Source.OTHER),
         *treebank * recipe.treebank_repeats,
         *_examples(events, Source.EVENTS) * recipe.event_repeats,
     ]
     plain = _examples(map(Annotation, _lines(recipe.plain_files)), Source.OTHER)
     if not (labelled or plain):
-        raise InputError("There is nothing to learn from. Give framenet_dir, or files that hold annotations.")
+        raise InputError("There is nothing to learn from. Give framenet_dir, or files with annotations or examples.")
     if recipe.event_files and not any(annotation.events for annotation in events):
         raise InputError("There is nothing to learn from in event_files: they hold no events.")
     rolesets = None

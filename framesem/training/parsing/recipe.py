@@ -13,6 +13,8 @@ class ParserRecipe:
 
     encoder: str | None = flag(None, "Train a new parser on this encoder. Without it, a parser is fine-tuned.")
     parser: str | None = flag(None, "The parser to fine-tune. The default is the bundled one.")
+    lexicon: str | None = flag(None, "A file of your own frames or rolesets, to add. Its examples are learned too.")
+    own_frames_only: bool = flag(False, "Train only what belongs to your own frames. It suits a few examples.")
     encoder_layers: int | None = flag(None, "Keep this many layers: an encoder's first, or a parser's evenly spaced.")
     element_lstm_size: int | None = flag(None, "Start the LSTM for frames' roles anew, at this size.")
     event_lstm_size: int | None = flag(None, "Start the LSTM for events' arguments anew, at this size.")
@@ -59,6 +61,8 @@ class ParserRecipe:
             raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
         if self.teacher and self.teacher_encoder:
             raise InputError("Give a finished teacher, or an encoder for a new one, but not both.")
+        if self.own_frames_only and (self.encoder or self.encoder_layers or self.element_lstm_size):
+            raise InputError("own_frames_only keeps a trained parser as it is, so give no new encoder or size.")
         if self.plain_files and not (self.teacher or self.teacher_encoder or self.learns_from_its_start):
             raise InputError("Nothing would label plain_files. Give a teacher, or a teacher_encoder.")
         if not 0 <= self.exemplar_share <= 1:
@@ -70,4 +74,5 @@ class ParserRecipe:
     @property
     def learns_from_its_start(self) -> bool:
         """Whether the starting parser is the teacher. A frozen encoder forgets nothing, and so needs none."""
-        return not (self.encoder or self.teacher or self.teacher_encoder) and self.encoder_learning_rate != 0
+        is_frozen = self.own_frames_only or self.encoder_learning_rate == 0
+        return not (self.encoder or self.teacher or self.teacher_encoder or is_frozen)

@@ -1,9 +1,11 @@
 """Trains a parser on any mix of frames, syntax, events and plain text, and saves it."""
 
 import json
+import logging
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
 import torch
 from transformers import Trainer, TrainingArguments
@@ -12,6 +14,7 @@ from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.parser_updates import base_weights
 from framesem.hub.licenses import derived_license
+from framesem.meanings.lexicon_files import read_lexicon
 from framesem.training.common.adapters import add_adapters, merge_adapters
 from framesem.training.common.checkpoints import train_or_resume
 from framesem.training.common.publishing import finish_folder, run_facts
@@ -19,6 +22,7 @@ from framesem.training.parsing.batches import TrainingBatches
 from framesem.training.parsing.corpus import Corpus, read_corpus
 from framesem.training.parsing.event_scoring import score_events
 from framesem.training.parsing.loss import ParserLoss
+from framesem.training.parsing.own_frames import freeze_all_but_own_frames, with_doubted_units
 from framesem.training.parsing.recipe import ParserRecipe
 from framesem.training.parsing.scoring import score_frames, score_syntax
 from framesem.training.parsing.starting import checked_teacher, new_parser, reshaped
@@ -28,6 +32,11 @@ from modeling_frames.errors import InputError
 from modeling_frames.weight_updates import save_update
 from modeling_frames.writing import writing_model
 
+logger = logging.getLogger(__name__)
+
+# The share of events that may have an unknown roleset.
+_SLIPS = 0.01
+
 
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
     """Train, tune on the validation files, save to `arguments.output_dir`, and return the validation scores.
@@ -36,22 +45,27 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     """
     recipe.check()
     repository = start_run(arguments)
+    own = read_lexicon(recipe.lexicon)
     started = None if recipe.encoder else FrameParser.from_pretrained(recipe.parser, device="cpu")
     teacher = FrameParser.from_pretrained(recipe.teacher, device="cpu") if recipe.teacher else None
     known = started or teacher
     with arguments.main_process_first(desc="converting FrameNet"):
-        corpus = read_corpus(recipe, known.lexicon if known else Lexicon.load(), arguments.seed)
+        corpus = read_corpus(recipe, known.lexicon if known else Lexicon.load(), arguments.seed, own)
     parser = reshaped(
         started or new_parser(str(recipe.encoder), recipe.encoder_layers, known or corpus), recipe, corpus
-    )
+    ).with_lexicon(own)
+    _check_rolesets(parser, corpus)
     network, start = parser.network, recipe.encoder or recipe.parser or "parser"
     license = derived_license(start, network.config, recipe.license)
-    is_update = recipe.encoder and recipe.lora_rank
+    is_update = recipe.encoder and recipe.lora_rank and not (own or parser.lexicon.own_frames)
     base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()} if is_update else {}
 
     if recipe.teacher_encoder:
         teacher = train_teacher(parser, corpus, recipe, arguments)
-    fit(parser, started if recipe.learns_from_its_start else teacher, corpus, recipe, arguments)
+    elif teacher := started if recipe.learns_from_its_start else teacher:
+        teacher = teacher.with_lexicon([entry for entry in own if teacher.rolesets or not entry.is_roleset])
+    fit(parser, teacher, corpus, recipe, arguments)
+    parser = with_doubted_units(parser, corpus.annotations())
     if arguments.process_index:
         return {}
 
@@ -96,7 +110,11 @@ def fit(
 ) -> None:
     """Train `parser` in place: on the gold labels where there are some, and on the teacher's everywhere else."""
     network = parser.network
-    if recipe.encoder_learning_rate == 0:
+    if recipe.own_frames_only:
+        if arguments.weight_decay:
+            raise InputError("Weight decay would change FrameNet's frames too, so own_frames_only takes none.")
+        freeze_all_but_own_frames(parser)
+    elif recipe.encoder_learning_rate == 0:
         for shared in (network.encoder, network.shape, network.norm):
             shared.requires_grad_(False)
     elif recipe.lora_rank:
@@ -115,6 +133,17 @@ def fit(
     trainer = batch_trainer(loss, batches, arguments, _optimizer(loss, recipe, arguments))
     train_or_resume(trainer, recipe)
     merge_adapters(network.eval())
+
+
+def _check_rolesets(parser: FrameParser, corpus: Corpus) -> None:
+    """Refuse examples whose rolesets the parser lacks. A rare slip, as PropBank's own corpus has, gets a warning."""
+    used = [event.roleset for annotation in corpus.annotations() for event in annotation.events if event.roleset]
+    if unknown := [name for name in used if not parser.rolesets or name not in parser.rolesets.ids]:
+        names = shorten(", ".join(dict.fromkeys(unknown)), 80)
+        fault = f"The parser lacks the rolesets of {len(unknown)} events ({names}). Define them in --lexicon."
+        if len(unknown) > _SLIPS * len(used):
+            raise InputError(fault)
+        logger.warning("%s Until then, only their arguments are learned.", fault)
 
 
 def _optimizer(loss: ParserLoss, recipe: ParserRecipe, arguments: TrainingArguments) -> torch.optim.Optimizer:
