@@ -15,6 +15,8 @@ from frame_parsing.text.spacing import PlainSpacing
 
 # Most texts are one line of prose, which no parser needs to see.
 _PLAIN_LINE = re.compile(r"[^\W\d_](?!\))[^\n\r\v<&*_`~\\\[{|]*")
+# A byte-order mark, and the colour codes of a saved log.
+_UNPRINTED = re.compile(r"\A\ufeff|\x1b\[[\d;]{0,20}[mK]")
 # Text without stops is cut into sentences too, since each row of `events` repeats its sentence.
 _MOST_WORDS, _MOST_CHARACTERS = 250, 2000
 
@@ -27,7 +29,7 @@ def read_blocks(text: str | Excerpt, *, keep_urls: bool = False) -> list[Block]:
     given = Excerpt.of(text) if isinstance(text, str) else text
     if _PLAIN_LINE.fullmatch(given.text):
         return [Block("paragraph", given.strip(), group=given.starts[0])]
-    given = given[given.text.startswith("\ufeff") :]
+    given = given.sub(_UNPRINTED, "")
     found = with_context(json_blocks(given) or html_blocks(given, keep_urls=keep_urls))
     blocks = [inner for block in found for inner in _with_inner_layout(block, keep_urls)]
     return sorted(blocks, key=lambda block: block.content.starts[0])

@@ -18,7 +18,7 @@ SPEAKER_KEYS = ("speaker", "role")
 
 _TOKEN = re.compile(
     r"""\s*+(?:(?P<mark>[][{},]|\Z)|(?:(?P<quote>["'])(?P<string>(?:\\.?|(?!(?P=quote))[^\\\n])*+)(?:(?P=quote)|\Z)"""
-    r"""|(?P<bare>[-+]?\d[\d.eE+-]*+|(?i:true|false|null|none|nan)\b|[a-zA-Z]{1,4}\Z))(?P<colon>\s*+:)?)"""
+    r"""|(?P<bare>[-+]?\d[\d.eE+-]*+|(?i:true|false|null|none|nan|-?infinity)\b|[a-zA-Z]{1,4}\Z))(?P<colon>\s*+:)?)"""
 )
 _OPENING = re.compile(r"""\s*+(?:[\[{][\s\[{]*+["']|"[^"\n]*+"\s*+:)""")
 _ESCAPE = re.compile(r"""(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\["'\\/bfnrt]""")

@@ -40,9 +40,9 @@ _BREAK = re.compile("\v")
 _CELL_BORDERS = {
     "|": re.compile(r"(?<!\\)\||^\+[-=]{2}"),
     "\t": re.compile("\t"),
-    ",": re.compile(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+$)'),
+    **{mark: re.compile(rf'{mark}(?=(?:[^"]*+"[^"]*+")*+[^"]*+$)') for mark in ",;"},
 }
-_LONGEST_CSV_LINE = 1000
+_LONGEST_CSV_LINE, _MOST_TITLE_LINES = 1000, 4
 _RULE = re.compile(r"[-:|+= \t]*+")
 _JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+["']""")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
@@ -63,7 +63,7 @@ _LONGEST_HEADING = 200
 
 def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterator[Block]:
     """Yield the blocks of a Markdown or plain text, without their context."""
-    lines = text.split(_LINE_END)
+    lines = _without_empty_rows(text.split(_LINE_END))
     masked = [_FALSE_MARKER.sub("x", line.text).replace("\0", "x") for line in lines]
     tokens = _MARKDOWN.parse("\n".join(masked))
     lists: list[int] = []  # where each open list starts
@@ -85,6 +85,9 @@ def markdown_blocks(text: Excerpt, level: int = 0, *, keep_urls: bool) -> Iterat
                 found.append(line[start : start + len(content.strip())])
             if token.type == "fence":
                 code = json_blocks(Excerpt.join(found, "\n"))
+                rows = [line for line in found if line and token.info in ("csv", "")]
+                if not code and (border := _csv_border([line.text for line in rows])):
+                    code = list(_table(rows, border, depth, keep_urls))
                 yield from code or (Block("code", line, depth, lines[first - 1].starts[0]) for line in found)
             elif before and before.type == "heading_open" and _is_heading(found, before.markup):
                 yield Block("heading", without_markup(found[0], keep_urls), int(before.tag[1]))
@@ -148,8 +151,9 @@ def _paragraph(lines: Sequence[Excerpt], level: int, keep_urls: bool) -> Iterato
 
 def _borders(lines: Sequence[str]) -> list[str]:
     """Return what separates the cells of each line. Prose has none, and one bar or tab among prose makes no table."""
-    if _is_csv(lines):
-        return [","] * len(lines)
+    for title in range(_MOST_TITLE_LINES + 1):
+        if (border := _csv_border(lines[title:])) and (not title or len(lines) > title + 2):
+            return [""] * title + [border] * (len(lines) - title)
     marks = [
         "|" if _CELL_BORDERS["|"].search(line) else "\t" * ("\t" in line and not _BULLET.match(line)) for line in lines
     ]
@@ -160,10 +164,25 @@ def _borders(lines: Sequence[str]) -> list[str]:
     ]
 
 
-def _is_csv(lines: Sequence[str]) -> bool:
-    if len(lines) < 2 or re.search(r",[ \d]|[.,:]$", lines[0]) or max(map(len, lines)) > _LONGEST_CSV_LINE:
-        return False
-    return "," in lines[0] and len({len(row) for row in csv.reader(lines)}) == 1
+def _csv_border(lines: Sequence[str]) -> str:
+    """Return the comma or semicolon of lines that are a header and its rows, and otherwise nothing."""
+    for mark in ",;" if len(lines) > 1 else "":
+        is_header = mark in lines[0][:-1] and not re.search(
+            rf"{mark}(?:[ \d]|[\"'”’](?: |$))|(?:[.:]|{mark}{mark})$|=", lines[0]
+        )
+        is_short = is_header and max(map(len, lines)) <= _LONGEST_CSV_LINE
+        if is_short and len({len(row) for row in csv.reader(lines, delimiter=mark)}) == 1:
+            return mark
+    return ""
+
+
+def _without_empty_rows(lines: list[Excerpt]) -> list[Excerpt]:
+    """Drop the empty lines of a text that is one CSV table, so that the rows after them keep their header."""
+    parts = [[*part] for is_filled, part in groupby(lines, lambda line: bool(line.text.strip())) if is_filled]
+    if any(_csv_border([line.text for line in part]) for part in parts[1:]):
+        return lines
+    filled = [line for part in parts for line in part]
+    return filled if _csv_border([line.text for line in filled]) else lines
 
 
 def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -> Iterator[Block]:
@@ -174,13 +193,13 @@ def _table(lines: Sequence[Excerpt], border: str, level: int, keep_urls: bool) -
             header_count = len(rows) if header_count is None and rows else header_count
             continue
         cells = line[line.text.startswith("|") : len(line) - line.text.endswith("|")].split(_CELL_BORDERS[border])
-        cells = [cell[1:-1] if border == "," and cell.text.startswith('"') else cell for cell in cells]
+        cells = [cell[1:-1] if border in ",;" and cell.text.startswith('"') else cell for cell in cells]
         rows.append([without_markup(cell, keep_urls).strip() for cell in cells])
     if border == "\t" and len(rows) > 1 and len(rows[0]) + 1 == len(rows[1]):
         rows[0].insert(0, Excerpt.of(""))  # the empty corner, which was stripped with the line's indent
     if header_count is None:
         # A Markdown table without its rule is a chunk that starts below the header.
-        header_count = int(border == "," or (not lines[-1].text.startswith("|") and starts_with_header(rows)))
+        header_count = int(border in ",;" or (not lines[-1].text.startswith("|") and starts_with_header(rows)))
     return table_blocks(rows[:header_count], rows[header_count:], level)
 
 
