@@ -1,6 +1,7 @@
 """Every network of every job follows the device, dtype and batch size that its door was given."""
 
 import gc
+from inspect import signature
 from pathlib import Path
 from types import FunctionType, ModuleType
 
@@ -11,6 +12,7 @@ import framesem as library
 import tiny
 from framesem import InputError
 from framesem.jobs.job import Job
+from framesem.jobs.match import MatchJob
 from framesem.runtime import Runtime
 
 FLAGS = "--device", "meta", "--dtype", "bfloat16", "--batch-size", 3
@@ -23,6 +25,10 @@ TYPED = {
     "dedupe": ["list.txt"],
     "answer": ["--passage", "We ran.", "--question", "Who?", "--choice", "we", "--choice", "they"],
 }
+
+
+def test_load_pipeline_has_the_default_model_of_match():
+    assert signature(library.load_pipeline).parameters["model"].default == MatchJob.default_model
 
 
 class LoadedError(Exception):

@@ -105,8 +105,8 @@ class EventsCommand(JobCommand):
 
     def show(self, row: Example, result: Record) -> None:
         if self.arguments.csv:
-            for event in result["events"]:
-                self._write_row(self.output.own_columns(row.row) | event)
+            for cells, event in self.output.lines(row, result["events"]):
+                self._write_row({**cells, **event})
             return
         width = max(shutil.get_terminal_size().columns, MIN_WIDTH)
         row_id = f"[{next(iter(row.row.values()))}] " if self.arguments.file else ""

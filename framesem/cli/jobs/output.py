@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 Record = Mapping[str, Any]
 Run = Callable[[list[Any]], Iterable[Any]]
+
+_LONGEST_REPEATED_CELL = 2000
 
 
 class Output:
@@ -79,8 +82,8 @@ class Output:
                 with self._printing():
                     print_lines([f"error: {row.error}"]) if result is None else show(row, result)
                 return
-            for record in [{"error": str(row.error)}] if result is None else records(result):
-                (add or self._print_json)(self.own_columns(row.row), record)
+            for cells, record in self.lines(row, [{"error": str(row.error)}] if result is None else records(result)):
+                (add or self._print_json)(cells, record)
 
         with output_file(self._path, header) if self._path else nullcontext() as add:
             yield write
@@ -88,6 +91,12 @@ class Output:
             self.report([f"Rows with a text that was truncated to fit the model: {cut_rows:,}"])
         if bad_rows:
             logger.warning("Rows with an error in place of a result: %d.", bad_rows)
+
+    def lines(self, row: Any, records: Iterable[Record]) -> Iterator[tuple[Record, Record]]:
+        """Yield each record with its row's cells. Only the first has the long ones, so that output stays linear."""
+        cells = self.own_columns(row.row)
+        short = {name: cell if len(str(cell)) <= _LONGEST_REPEATED_CELL else None for name, cell in cells.items()}
+        return zip(chain([cells], repeat(short)), records, strict=False)
 
     def report(self, lines: Iterable[str]) -> None:
         """Print a summary where it does not mix with the results."""

@@ -119,6 +119,15 @@ def test_every_output_has_the_same_rows_after_the_id_columns(events):
     assert [row["agent"] for row in csv.DictReader(io.StringIO(printed))] == ["Acme", "Bo", "", "'=Cy"]
 
 
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+def test_a_long_cell_is_written_with_its_first_event_only(events, name):
+    table = pandas.read_csv("news.csv").assign(html="x" * 3000)
+    table.to_csv("pages.csv", index=False)
+    events("--file", "pages.csv", "--text-column", "body", "--output", name)
+    written = (pandas.read_csv if name == "out.csv" else pandas.read_parquet)(name)
+    assert list(written["id"]) == ["a", "b", "d", "d"] and list(written["html"].notna()) == [True, True, True, False]
+
+
 def test_lines_are_told_apart_by_their_position(events):
     lines = events("--file", "news.txt", "--json", "--frame", "Commerce_buy", "--related", "--verb", "sell")
     assert [(line["text_index"], line["verb"]) for line in map(json.loads, lines.splitlines())] == [(1, "sell")]
