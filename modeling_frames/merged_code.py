@@ -24,6 +24,7 @@ SUBJECTS = {
     "annotations": ("What a parse holds, and its stored form.", "records annotation/"),
     "framenet_and_propbank": ("The frames, roles, rolesets and lemmas that the parser knows.", "lexicon/"),
     "words_and_sentences": ("Split text into words and sentences.", "limits segmentation spacing"),
+    "number_reading": ("Read quantities, and compare them by value.", "number_words quantities quantity_units"),
     "document_reading": ("Read plain text, Markdown, HTML and JSON as blocks of sentences.", "text/"),
     "parser_layers": ("The parser's neural network and its inputs.", "network/"),
     "parser_frames_and_syntax": ("Decode the network's scores into frames and syntax.", "decoding/"),
@@ -50,7 +51,7 @@ SUBJECTS = {
     "ssmrc_event_score": ("Score an option by the passage's events.", "event_matches events_ssmrc pronouns"),
 }
 # A config or an optional import names these, or only one kind of model runs them.
-_KEPT_APART = ("parser_config", "quantities")
+_KEPT_APART = ("parser_config",)
 _ENTRIES = ("hub_parser", "modeling_fmsr", "modeling_ssmrc", "processing_frames")
 _OPTIONAL = ("drawing_html", "drawing_text", "pair_features", "reading_features")
 _RELATIVE_IMPORT = re.compile(r"^( *from \.)(\w+)(?= import)", re.MULTILINE)

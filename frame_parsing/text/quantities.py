@@ -15,32 +15,24 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from frame_parsing.records import Span
+from frame_parsing.text.number_words import (
+    CLIPPED_SCALES,
+    DIGITS,
+    MONTHS,
+    ORDINALS,
+    SCALE_WORDS,
+    SCALES,
+    SHORT_SCALES,
+    TEENS,
+    TENS,
+    numeral_value,
+    value_in_words,
+)
 from frame_parsing.text.quantity_units import CURRENCY_SIGNS, UNITS, Unit
 
 _ORDINAL, _TIME, _DATE, _VERSION = map(Unit, ["ordinal", "clock", "date", "version"])
 # These are no amounts, so each can contradict only its own kind.
 _LABELS = (_TIME, _DATE, _VERSION)
-
-
-def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * index for index, word in enumerate(words.split())}
-
-
-_DIGITS = _numbered("zero one two three four five six seven eight nine", 0)
-_TEENS = _numbered("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10)
-_TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-_ORDINALS = _numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1)
-_ORDINALS |= {f"{word}th": value for word, value in _TEENS.items() if value > 12}
-_ORDINALS |= {f"{word[:-1]}ieth": value for word, value in _TENS.items()}
-_WORDS = _DIGITS | _TEENS | _TENS | _ORDINALS | {"twice": 2}
-_SCALE_WORDS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
-_SCALE_WORDS |= {"billion": 10**9, "trillion": 10**12}
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
-_CLIPPED_SCALES = dict.fromkeys(["mn", "mln", "mil", "mio"], 10**6) | dict.fromkeys(["bn", "bln", "bil"], 10**9)
-_CLIPPED_SCALES |= {"tn": 10**12, "trn": 10**12}
-_SCALES = _SCALE_WORDS | _SHORT_SCALES | _CLIPPED_SCALES
-_MONTHS = _numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1)
-_FRACTIONS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -49,12 +41,12 @@ def _any_of(words: Iterable[str]) -> str:
 
 _SPACE = "[ \n\xa0\u2009\u202f]"
 _MINUS = "(?:[-‐‑‒–－]|− ?)"
-_SCALE = rf"[ -]{_any_of(_SCALE_WORDS)}\b"
-_BELOW_100 = rf"(?:{_any_of(_TENS)}(?:[ -]{_any_of(_DIGITS)})?|{_any_of(_DIGITS | _TEENS)})\b"
+_SCALE = rf"[ -]{_any_of(SCALE_WORDS)}\b"
+_BELOW_100 = rf"(?:{_any_of(TENS)}(?:[ -]{_any_of(DIGITS)})?|{_any_of(DIGITS | TEENS)})\b"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a)[ -]hundred(?:[ -](?:and )?{_BELOW_100}(?![ -]hundred))?|{_BELOW_100})"
 _IN_WORDS = (
     rf"(?:(?:{_BELOW_1000}|a){_SCALE}(?: | and (?={_BELOW_100}(?!{_SCALE})))){{0,3}}{_BELOW_1000}"
-    rf"(?: point(?: {_any_of(_DIGITS)}\b){{1,6}})?|(?:half )?a(?={_SCALE})|half an?(?= (?:hour|day|year|mile)\b)"
+    rf"(?: point(?: {_any_of(DIGITS)}\b){{1,6}})?|(?:half )?a(?={_SCALE})|half an?(?= (?:hour|day|year|mile)\b)"
 )
 # Every repeat is bounded, so the time is linear in the text.
 _NUMERAL = (
@@ -67,14 +59,14 @@ _QUANTITY = re.compile(
     # Not inside a word, a time, a date or a version.
     rf"(?<!\w)(?<!\d[:/.])(?<![a-z]-(?=\d))(?<!\d-\d\d-)"
     r"(?:(?P<time>(?:1[0-2]|0?\d)(?:[:.][0-5]\d)? ?[ap](?:m|\.m\.?)|(?:[01]?\d|2[0-4]):[0-5]\d(?::00)?)|"
-    rf"(?P<ordinal>(?:{_any_of(_TENS)}-)?{_any_of(_ORDINALS)}|\d{{1,9}}(?:st|nd|rd|th))|(?P<twice>twice)|"
+    rf"(?P<ordinal>(?:{_any_of(TENS)}-)?{_any_of(ORDINALS)}|\d{{1,9}}(?:st|nd|rd|th))|(?P<twice>twice)|"
     # After a number, a dash makes a range.
     rf"(?P<sign>(?<![\d%)°-])(?<!\d )(?:{_MINUS}|(?<!plus or )minus |negative |\+))?"
     rf"(?:(?P<currency>{_any_of(CURRENCY_SIGNS)}){_SPACE}?(?P<inner_sign>{_MINUS})?)?"
     rf"(?P<number>(?:(?P<decimal_comma>\d{{1,9}},\d\d?(?!,?\d)(?(currency)|(?= ?(?:[%€°]|(?:[kmc][mgl]|euros?)\b))))"
     rf"|(?P<numeral>{_NUMERAL})|{_IN_WORDS})"
-    rf"(?: and a half)?(?P<scale>(?:{_SPACE}?-?{_any_of(_SCALE_WORDS)}s?\b){{1,2}}|(?<=\d)"
-    rf"(?: ?{_any_of(_CLIPPED_SCALES)}|(?(currency) ?{_any_of(_SHORT_SCALES)}"
+    rf"(?: and a half)?(?P<scale>(?:{_SPACE}?-?{_any_of(SCALE_WORDS)}s?\b){{1,2}}|(?<=\d)"
+    rf"(?: ?{_any_of(CLIPPED_SCALES)}|(?(currency) ?{_any_of(SHORT_SCALES)}"
     r"|(?:k|(?-i:[MB])|[mb](?= (?:dollar|euro|pound|usd|eur|gbp)))))\b)?)"
     rf"(?:(?:{_SPACE}|-)?(?P<unit>{_any_of(UNITS)})|(?<=\d)(?-i:(?P<degrees>[CF])))?"
     rf"(?P<below_zero> below (?:zero|freezing))?)(?!\w|[:/.]\d|,\d{{3}}|-\d\d-\d)"
@@ -82,7 +74,7 @@ _QUANTITY = re.compile(
     rf"|(?P<code_sign>(?<!\S)(?<!\d ){_MINUS})?(?P<code>{_NUMERAL})",
     re.IGNORECASE | re.ASCII,
 )
-_MONTH, _DAY = rf"{_any_of(_MONTHS)}[a-z]{{0,6}}\.?", r"\d\d?(?:st|nd|rd|th)?"
+_MONTH, _DAY = rf"{_any_of(MONTHS)}[a-z]{{0,6}}\.?", r"\d\d?(?:st|nd|rd|th)?"
 _WHOLE_DATE = re.compile(
     rf"(?<![\w/.-])(?:[12]\d{{3}}([-/])\d\d\1\d\d(?!\d)|(?:\d\d?([-/.])\d\d?\2|{_DAY}[ -](?:of )?{_MONTH},?[ -]"
     rf"|{_MONTH} {_DAY},? )[12]\d{{3}}\b)",
@@ -94,10 +86,12 @@ _SCALE_NOTE = re.compile(
 )
 _HEDGE_BEFORE = re.compile(
     r"(?:\b(?:about|above|almost|approx\w*\.?|around|below|circa|close to|least|most|nearly|over|roughly|some|\w+ than"
-    r"|under|up to|upwards of|within)|[~≈<>≤≥]=?)\s?\Z",
+    r"|under|up to|upwards of|within)|(?<![-=])[~≈<>≤≥]=?)\s?\Z",
     re.IGNORECASE,
 )
 _HEDGE_AFTER = re.compile(r"\+|-plus| or (?:more|less|fewer|so)\b", re.IGNORECASE)
+_MORE = re.compile(r"[>≥+]|above|over|least|more|greater|higher|upwards|plus")
+_LESS = re.compile(r"[<≤]|below|under|\bmost|less|fewer|lower|up to|within")
 _FALL = (
     r"(?:fell|fall(?:s|en|ing)?|drop\w*|down|declin\w+|decreas\w+|los[est]\w*|deficit|shr[aiu]nk\w*|cut|lower\w*|off"
     r"|sli[dp]\w*|dip\w*|plung\w+|s[au]nk|tumbl\w+|slump\w*|contract(?:ed|ion)|reduc\w+|discount\w*|overdra\w+)"
@@ -142,8 +136,19 @@ class Quantity:
     def readings(self) -> tuple[tuple[Fraction, Unit | None], ...]:
         return ((self.value, self.unit), *self.alternatives)
 
+    @property
+    def direction(self) -> int | None:
+        """1 for "more than", -1 for "less than", 0 for an exact amount with a unit, and otherwise None."""
+        if not self.hedge:
+            return 0 if self.unit else None  # "> 2024 was good" is a quotation.
+        return 1 if _MORE.search(self.hedge) else -1 if _LESS.search(self.hedge) else None
+
     def equals(self, other: "Quantity") -> bool:
         """Whether the two can be the same amount. A number without a unit equals that number of any unit."""
+        # An encoder understands "more than", but overlooks ">".
+        has_sign = self.hedge in ("<", ">") or other.hedge in ("<", ">")
+        if has_sign and None not in (directions := {self.direction, other.direction}) and len(directions) > 1:
+            return False
         return any(_is_same_amount(*one, *two) for one, two in product(self.readings, other.readings))
 
     def part_equal_to(self, equal: "Quantity") -> Span | None:
@@ -172,7 +177,7 @@ def read_quantities(text: str) -> list[Quantity]:
                 number = low.number if scaled == low.value else None
                 found[index] = replace(low, value=scaled, unit=unit, number=number, alternatives=low.readings)
                 found[index : index + 2] = (replace(end, in_range=True) for end in (found[index], high))
-    if scales := {_SCALES[(word or letter).lower()] for word, letter in _SCALE_NOTE.findall(text)}:
+    if scales := {SCALES[(word or letter).lower()] for word, letter in _SCALE_NOTE.findall(text)}:
         found = [_in_scales(one, scales) if one.number and abs(one.value) == one.figure else one for one in found]
     dates = filter(None, map(_date, _WHOLE_DATE.finditer(text)))
     return sorted([*dates, *found], key=lambda quantity: quantity.start)
@@ -186,7 +191,8 @@ class Quantities:
         self._by_value: dict[Fraction, dict[str, Quantity]] = defaultdict(dict)
         for quantity in self._found:
             for value in _index_values(quantity):
-                self._by_value[value].setdefault(f"{self.spelling(quantity)} {quantity.readings}", quantity)
+                key = f"{quantity.hedge} {self.spelling(quantity)} {quantity.readings}"
+                self._by_value[value].setdefault(key, quantity)
 
     def __iter__(self) -> Iterator[Quantity]:
         return iter(self._found)
@@ -259,7 +265,8 @@ def conflicts(first: str, second: str, *, any_value: bool = True) -> list[tuple[
         before, after = _neighbours(quantity, text)
         kind = quantity.unit and ("money" if _is_money(quantity.unit) else quantity.unit.kind.split()[0])
         keys = [(quantity.figure, quantity.hedge, key) for key in (kind, (before[-1:], None), (None, after))]
-        return [*keys, (before, after)] if any_value and not quantity.hedge else [*keys]
+        same_words = (quantity.value, before, after)
+        return [*keys, same_words, (before, after)] if any_value and not quantity.hedge else [*keys, same_words]
 
     unmatched: dict[object, Quantity] = {}
     for one in (one for one in ones if one not in others):
@@ -281,7 +288,7 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     text, (start, end) = match.string, match.span()
     before = text[max(start - _CONTEXT_CHARACTERS, 0) : start]
     if match["code"]:
-        figure = _numeral_value(match["code"])
+        figure = numeral_value(match["code"])
         return Quantity(start, end, -figure if match["code_sign"] else figure, figure)
     if match["version"]:
         figure = Fraction("".join(part.zfill(9) for part in match["version"].split(".")))
@@ -289,7 +296,7 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
     if match["time"]:
         return replace(_time(match), hedge=_hedge(before, text, end))
     if word := match["ordinal"] or match["twice"]:
-        figure = Fraction(word[:-2]) if word[0].isdigit() else _value_in_words(word)
+        figure = Fraction(word[:-2]) if word[0].isdigit() else value_in_words(word)
         counted = _ORDINAL if match["ordinal"] else UNITS["times"]
         return Quantity(start, end, figure, figure, counted, in_digits=word[0].isdigit())
     if match[0].lower() == "one" and _PRONOUN_ONE.search(before):
@@ -297,8 +304,8 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
 
     numeral = match["numeral"] or match["decimal_comma"] or ""
     rest = text[match.start("number") + len(numeral) : match.end("number")]
-    leading = _numeral_value(numeral) if numeral else Fraction(0)
-    figure, value = (_value_in_words(words, leading) for words in (rest.removesuffix(match["scale"] or ""), rest))
+    leading = numeral_value(numeral) if numeral else Fraction(0)
+    figure, value = (value_in_words(words, leading) for words in (rest.removesuffix(match["scale"] or ""), rest))
     if match["inner_sign"] or match["below_zero"] or (match["sign"] or "+") != "+":
         value = -value
     currency, unit = (UNITS.get((match[name] or "").lower()) for name in ("currency", "unit"))
@@ -308,7 +315,7 @@ def _quantity(match: re.Match[str]) -> Quantity | None:
         end, unit = match.end("number"), currency
     alternatives: list[tuple[Fraction, Unit | None]] = []
     if letter := not currency and _LONE_LETTER.match(text, match.end("number")):
-        alternatives += [(value * _SCALES[letter[1].lower()], None)]
+        alternatives += [(value * SCALES[letter[1].lower()], None)]
         alternatives += [(value, UNITS["min"])] if letter[0] == "m" else []
     if unit == UNITS["€"] and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", numeral) and not match["scale"]:
         alternatives.append((value * 1000, unit))
@@ -353,9 +360,9 @@ def _time(match: re.Match[str]) -> Quantity:
 
 def _date(match: re.Match[str]) -> Quantity | None:
     """Read a date as the number 20240305. "03/05/2024" is either of two days."""
-    name, numbers = re.search(_any_of(_MONTHS), match[0].lower()), list(map(int, re.findall(r"\d+", match[0])))
+    name, numbers = re.search(_any_of(MONTHS), match[0].lower()), list(map(int, re.findall(r"\d+", match[0])))
     if name:
-        days = [(numbers[1], _MONTHS[name[0]], numbers[0])]
+        days = [(numbers[1], MONTHS[name[0]], numbers[0])]
     else:
         first, second, third = numbers
         days = [(first, second, third)] if match[1] else [(third, first, second), (third, second, first)]
@@ -363,35 +370,6 @@ def _date(match: re.Match[str]) -> Quantity | None:
     if not values:
         return None
     return Quantity(*match.span(), values[0], values[0], _DATE, alternatives=tuple((one, _DATE) for one in values[1:]))
-
-
-def _numeral_value(numeral: str) -> Fraction:
-    numeral = re.sub(r" ?[x×] ?10\^", "e", numeral.lower().translate(_FRACTIONS))
-    if "/" in numeral or "e" in numeral:
-        return sum(map(Fraction, numeral.split()), Fraction(0))
-    if re.search(r",\d\d?\Z|\..*\.", numeral):
-        numeral = numeral.replace(".", "").replace(",", ".")
-    return Fraction(re.sub(r"[^\d.]", "", numeral))
-
-
-def _value_in_words(words: str, leading: Fraction = Fraction(0)) -> Fraction:
-    """Add up number words and scales. `leading` is the value of any digits before them."""
-    total, group, place = Fraction(0), leading, Fraction(1)
-    for word in re.findall("[a-z]+", words.lower()):
-        word = word.removesuffix("s")
-        if word in _SCALES:
-            is_implied = not group and words.lower().startswith("a")
-            group = (1 if is_implied else group) * Fraction(_SCALES[word])
-            if _SCALES[word] >= 1000:
-                total, group = (total + group, Fraction(0)) if group else (total * _SCALES[word], group)
-        elif word == "half":
-            group += Fraction(1, 2)
-        elif word == "point":
-            place /= 10
-        elif word in _WORDS:
-            group += _WORDS[word] * place
-            place /= 10 if place < 1 else 1
-    return total + group
 
 
 def _is_same_amount(value: Fraction, unit: Unit | None, other: Fraction, other_unit: Unit | None) -> bool:
@@ -406,8 +384,9 @@ def _index_values(quantity: Quantity) -> list[Fraction]:
 
 
 def _neighbours(quantity: Quantity, text: str) -> tuple[tuple[str, ...], ...]:
-    """Return the two words before a quantity, and the one after it. In "$5 a month", that is "month"."""
-    before = re.findall(r"\w+", text[max(quantity.start - _CONTEXT_CHARACTERS, 0) : quantity.start].lower())
+    """Return the two words before a quantity and its hedge, and the one after it. In "$5 a month", that is "month"."""
+    leading = text[max(quantity.start - _CONTEXT_CHARACTERS, 0) : quantity.start].lower()
+    before = re.findall(r"\w+", leading.rstrip().removesuffix(quantity.hedge))
     after = re.findall(r"\w+", text[quantity.end : quantity.end + _CONTEXT_CHARACTERS].lower())
     is_rate = after[:1] in (["a"], ["an"], ["per"], ["each"])
     return tuple(before[-2:]), tuple(after[is_rate:][:1])
