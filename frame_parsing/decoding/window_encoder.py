@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from frame_parsing.decoding.parser_pass import EncodedWindows
 from frame_parsing.decoding.parser_text import SentenceWindow
@@ -31,24 +31,37 @@ class WindowEncoder:
     def encode(self, windows: Iterable[SentenceWindow]) -> Iterator[EncodedWindows]:
         """Yield batches of the windows, in any order, with their word states and their syntax."""
         for some in _some_at_a_time(windows):
-            states = self._word_states(some)
+            states, starts = self._word_states(some)
             for is_given in (False, True):
                 lengths = {row: len(one.words) for row, one in enumerate(some) if (one.given is not None) == is_given}
                 for rows in _batches(lengths, self.batch_words):
-                    padded = pad_sequence([states.pop(row) for row in rows], batch_first=True)
+                    padded = _padded(states, [starts[row] for row in rows], [lengths[row] for row in rows])
                     yield EncodedWindows(
                         self._network, self._inputs, self._lemmatizer, [some[row] for row in rows], padded
                     )
 
-    def _word_states(self, windows: Sequence[SentenceWindow]) -> dict[int, Tensor]:
-        """Map each window's index to its states, [words, hidden]. These batches go by tokens, the heads' by words."""
+    def _word_states(self, windows: Sequence[SentenceWindow]) -> tuple[Tensor, dict[int, int]]:
+        """Return all the states, [places, hidden], and the place of each window's first word, by its index.
+
+        These batches go by tokens, and the heads' by words.
+        """
         lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
-        states: dict[int, Tensor] = {}
+        states, starts, place = [], {}, 0
         for rows in _batches(lengths, self.batch_words):
             words = self._inputs.words([windows[row].words for row in rows])
             found = self._network.word_states(WordBatch(*(tensor.to(self._network.device) for tensor in words)))
-            states |= {row: own[: len(windows[row].words)] for row, own in zip(rows, found, strict=True)}
-        return states
+            states.append(found.flatten(0, 1))
+            starts |= {row: place + number * found.shape[1] for number, row in enumerate(rows)}
+            place += len(states[-1])
+        return torch.cat(states), starts
+
+
+def _padded(states: Tensor, starts: list[int], lengths: list[int]) -> Tensor:
+    """Gather runs of states into [runs, longest, hidden], filled up with zeros, without a call for each run."""
+    offsets = torch.arange(max(lengths), device=states.device)
+    firsts, counts = offsets.new_tensor([starts, lengths])[..., None]
+    is_word = offsets < counts
+    return states[(firsts + offsets) * is_word] * is_word[..., None]
 
 
 def _some_at_a_time(windows: Iterable[SentenceWindow]) -> Iterator[list[SentenceWindow]]:
@@ -58,7 +71,8 @@ def _some_at_a_time(windows: Iterable[SentenceWindow]) -> Iterator[list[Sentence
         if (words := words + len(window.words)) >= _MOST_STATES:
             yield some
             some, words = [], 0
-    yield some
+    if some:
+        yield some
 
 
 def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from frame_parsing.events.event_trees import Tree
 from frame_parsing.lexicon.rolesets import NumberedRole, Rolesets
@@ -51,21 +50,19 @@ class EventInputs:
         return [self._senses_of(tree, word) for word in range(len(tree.forms))]
 
     def trees(self, states: Tensor, trees: Sequence[Tree], senses: Sequence[list[list[Sense]]]) -> TreeBatch:
-        tables = [
-            torch.tensor(
-                [
-                    (1, head, self._label_ids[label], self._tag_ids[tag], kind_bits(listed))
-                    for head, label, tag, listed in zip(tree.heads, tree.labels, tree.tags, of_words, strict=True)
-                ]
-            )
+        lengths = np.array([len(tree.forms) for tree in trees])
+        table = np.zeros((len(trees), lengths.max(), 5), np.int64)
+        table[np.arange(lengths.max()) < lengths[:, None]] = [
+            (1, head, self._label_ids[label], self._tag_ids[tag], kind_bits(listed))
             for tree, of_words in zip(trees, senses, strict=True)
+            for head, label, tag, listed in zip(tree.heads, tree.labels, tree.tags, of_words, strict=True)
         ]
-        mask, *columns = pad_sequence(tables, batch_first=True).to(states.device).unbind(-1)
+        mask, *columns = torch.from_numpy(table).to(states.device).unbind(-1)
         return TreeBatch(states, mask.bool(), *columns)
 
     def traits(self, rolesets: Sequence[int]) -> Tensor:
         """Return hashed features of each role's description, [rolesets, numbered roles, traits], padded with 0."""
-        return torch.stack([self._traits(roleset) for roleset in rolesets])
+        return torch.from_numpy(np.stack([self._traits(roleset) for roleset in rolesets]))
 
     def _senses_of(self, tree: Tree, word: int) -> list[Sense]:
         senses: dict[int, Sense] = {}
@@ -87,7 +84,7 @@ class EventInputs:
             (i, alias.kind, " ".join(alias.words), alias.words[1:]) for i, alias in aliases if alias.kind in ALIAS_KINDS
         ]
 
-    def _new_traits(self, roleset: int) -> Tensor:
+    def _new_traits(self, roleset: int) -> np.ndarray:
         rows = []
         for label in NUMBERED:
             if roleset == NO_ROLESET:
@@ -97,7 +94,7 @@ class EventInputs:
                 traits = _traits_of(role) if role else [f"{label} absent"]
             hashed = [1 + zlib.crc32(trait.encode()) % (TRAIT_COUNT - 1) for trait in traits]
             rows.append((hashed + [0] * _TRAITS_OF_A_ROLE)[:_TRAITS_OF_A_ROLE])
-        return torch.tensor(rows)
+        return np.array(rows, np.int64)
 
 
 def sense_batch(senses: Sequence[Sequence[Sense]], device: torch.device) -> SenseBatch:
