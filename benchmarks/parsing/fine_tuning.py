@@ -25,12 +25,14 @@ def main() -> None:
     flags.add_argument("--treebank", required=True)
     flags.add_argument("--propbank", required=True)
     flags.add_argument("--sentences", type=int, default=200)
+    flags.add_argument("--every", type=int, default=1, help="score every nth sentence of the treebank and PropBank")
     flags.add_argument("--parser", help="default: the bundled one")
     arguments = flags.parse_args()
 
     frames = list(read_annotations(arguments.frames))
     random.Random(0).shuffle(frames)
-    treebank, propbank = list(read_annotations(arguments.treebank)), read_events([arguments.propbank])
+    treebank = list(read_annotations(arguments.treebank))[:: arguments.every]
+    propbank = read_events([arguments.propbank])[:: arguments.every]
 
     def scores(name: str | None) -> list[float]:
         parser = FrameParser.from_pretrained(name)

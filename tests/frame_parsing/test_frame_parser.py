@@ -165,7 +165,7 @@ def test_a_saved_parser_gives_the_same_annotations(tiny_parser, tiny_parser_fold
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("config.json", lambda old: old.replace(b'"format_version": 1', b'"format_version": 2'), "format version 2"),
+        ("config.json", lambda old: old.replace(b'"format_version": 2', b'"format_version": 3'), "format version 3"),
         ("config.json", lambda old: old[:50], "config"),
         ("model.safetensors", lambda old: old[:-9], "damaged"),
         ("lexicon.json.gz", lambda old: old[:-9], "Cannot read the lexicon"),

@@ -37,7 +37,7 @@ def start_run(arguments: TrainingArguments) -> Repository | None:
 
 
 def batch_trainer(
-    model: torch.nn.Module, batches: Any, arguments: TrainingArguments, optimizer: torch.optim.Optimizer
+    model: torch.nn.Module, batches: Any, arguments: TrainingArguments, optimizer: torch.optim.Optimizer | None = None
 ) -> Trainer:
     """Return a Trainer whose items are whole batches. `model` takes one as `batch`, and returns its loss."""
     arguments.per_device_train_batch_size = 1
