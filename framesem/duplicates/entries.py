@@ -13,6 +13,8 @@ from framesem.tables.columns import chosen_column, find_column
 from framesem.tables.csv_output import valid_json
 
 _USUAL_IDS = ("id", "ticket_id", "question_id", "qid")
+# How pandas, databases and spreadsheets write an empty cell.
+_MISSING_IDS = ("None", "nan", "NaN", "<NA>", "NaT", "null", "NULL", r"\N", "N/A", "n/a", "#N/A", "-")
 # So many different rows in the same order are an overlap of two exports, and no chance.
 _OVERLAP_ROWS = 3
 
@@ -23,7 +25,7 @@ class Row:
 
     Attributes:
         place: Its number in its list. It stands in for a missing id.
-        id: None, NaN and a blank text are no id.
+        id: None, NaN, a blank text and "NULL" or the like are no id.
         cells: The row's columns, which an index stores and a lookup returns.
     """
 
@@ -79,7 +81,7 @@ def id_key(given: object) -> str:
     if isinstance(given, list | tuple):  # a pandas label of several levels, which an index stores as JSON
         return valid_json(given, ensure_ascii=False)
     key = str(int(given) if isinstance(given, float) and given.is_integer() else given).strip()
-    return "" if not isinstance(given, str) and key in ("None", "nan", "<NA>", "NaT") else key
+    return "" if key in _MISSING_IDS else key
 
 
 def first_of_each_form(entries: Iterable[Entry]) -> dict[str, Entry]:

@@ -99,7 +99,7 @@ def test_the_same_text_from_another_customer_is_a_duplicate(path):
     assert [kept(path, ["0"], customer=name) for name in ("Ann", "Bo", "Ann")] == [[True], [False], [True]]
 
 
-@pytest.mark.parametrize("blank", ["", " ", None, float("nan")])
+@pytest.mark.parametrize("blank", ["", " ", None, float("nan"), "nan", "NULL", "N/A"])
 def test_a_blank_id_is_no_id(path, blank):
     assert added(path, ["0", "90"], [blank, "1"]) == [(1, True, "row 1"), (2, True, "1")]
     for _ in range(2):
