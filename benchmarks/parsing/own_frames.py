@@ -4,6 +4,10 @@
 
 This trains two parsers from a bare encoder, alike but for those frames, and needs a GPU. With --parser, nothing is
 trained first: the frames' own rows are cut out of that parser, whose shared weights have still learned from them.
+
+    python -m benchmarks.parsing.own_frames --model_labelled held-out
+
+This instead gives the bundled parser four frames that FrameNet lacks, written as a user might, with 0 and 5 examples.
 """
 
 import json
@@ -23,17 +27,20 @@ from transformers import HfArgumentParser, TrainingArguments, set_seed
 
 from benchmarks.runs import EXAMPLES
 from frame_parsing import Annotation, FrameParser
-from frame_parsing.formats.annotation_files import read_annotations
+from frame_parsing.formats.annotation_files import read_annotations, write_annotations
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.lexicon.own_lexicon import WORD_KINDS
+from frame_parsing.lexicon.own_lexicon import WORD_KINDS, spelled_words
 from frame_parsing.network.parser_growth import fit_frames
+from framesem.meanings.lexicon_files import read_lexicon
 from framesem.training.parsing import scoring
 from framesem.training.parsing.corpus import Source, read_corpus
 from framesem.training.parsing.nltk_corpus import framenet_files
+from framesem.training.parsing.own_frames import marked_examples
 from framesem.training.parsing.recipe import ParserRecipe
 from framesem.training.parsing.starting import new_parser
 from framesem.training.parsing.training import fit, train_parser
 
+MODEL_LABELLED = Path(__file__).parents[1] / "model_labelled/own_frames.yaml"
 _FEWEST_TARGETS = 20
 # As in "bring_(up).v" and "get [into].v".
 _NOTE_IN_NAME = re.compile(r"[ _]*[(\[].*?[)\]]")
@@ -133,9 +140,70 @@ def recipe_of(name: str, folder: Path, **changes: object) -> tuple[ParserRecipe,
     )
 
 
+def report(name: str, parser: FrameParser, test: Sequence[Annotation], frames: Sequence[str]) -> None:
+    scores = score(parser.to("cuda" if torch.cuda.is_available() else "cpu"), test, frames)
+    print(json.dumps({"run": name} | {key: round(value, 1) for key, value in scores.items()}), flush=True)
+
+
+def taught(lexicon: Path, drawn: Sequence[Annotation], folder: Path, parser: str | None = None) -> FrameParser:
+    """Train as docs/own-frames.md does, and return the saved parser."""
+    write_annotations(drawn, marked := lexicon.with_name("examples.jsonl"))
+    train_parser(
+        *recipe_of("own_frames.json", folder, parser=parser, lexicon=str(lexicon), exemplar_files=[str(marked)])
+    )
+    return FrameParser.from_pretrained(folder)
+
+
+def model_labelled_frames(half: str, folder: Path) -> None:
+    frames = list(yaml.safe_load(MODEL_LABELLED.read_text("utf-8")).items())
+    frames = frames[:4] if half == "dev" else frames[4:]
+    (lexicon := folder / "frames.yaml").write_text(
+        yaml.safe_dump({name: one | {"examples": []} for name, one in frames}, sort_keys=False)
+    )
+    parser, names = FrameParser.from_pretrained(lexicon=lexicon), [name for name, _ in frames]
+    marked = [
+        list(marked_examples([entry], parser.lexicon)) for entry in read_lexicon(MODEL_LABELLED) if entry.name in names
+    ]
+    test = [one for of_frame in marked for one in of_frame[5:]]
+    report("0 examples", parser, test, names)
+    report(
+        "5 examples",
+        taught(lexicon, [one for of_frame in marked for one in of_frame[:5]], folder / "taught"),
+        test,
+        names,
+    )
+
+
+def hidden_frames(arguments: Namespace, folder: Path) -> None:
+    files = framenet_files(arguments.framenet_dir)
+    train, test = (list(read_annotations(files[part])) for part in ("train", "test"))
+    hidden = eligible_frames(train, test)[:10]
+    print("Hidden:", *hidden, f"({sum(len(one.frames) for one in only(test, hidden))} targets in test)")
+    # No other sentence can have one of these frames, rightly or wrongly, unless a parser guesses at an unlisted word.
+    spellings = (
+        Lexicon.load().with_frames([one for one in Lexicon.load().stored_frames if one["name"] in hidden]).spellings
+    )
+    words = {spelling[0] for spelling in spellings}
+    test = [one for one in test if only([one], hidden)[0].frames or words.intersection(spelled_words(one.text.lower()))]
+
+    given = arguments.parser and FrameParser.from_pretrained(None if arguments.parser == "parser" else arguments.parser)
+    if "full" in arguments.parts:
+        report("fully trained", given or trained(arguments, [], folder / "full"), test, hidden)
+    if "hidden" in arguments.parts:
+        start = without(given, hidden) if given else trained(arguments, hidden, folder / "hidden")
+        start.save_pretrained(folder / "start")
+        (lexicon := folder / "frames.yaml").write_text(users_file(hidden))
+        report("0 examples", start.with_lexicon(lexicon), test, hidden)
+        for count, other_senses in ((20, False), (5, False), (20, True)):
+            name = f"{count} examples" + f", and {count} of other senses" * other_senses
+            drawn = examples(train, hidden, count, other_senses=other_senses)
+            report(name, taught(lexicon, drawn, folder / name, str(folder / "start")), test, hidden)
+
+
 def main() -> None:
     command = ArgumentParser(description=__doc__)
-    command.add_argument("--framenet_dir", required=True)
+    command.add_argument("--model_labelled", choices=["dev", "held-out"])
+    command.add_argument("--framenet_dir", default="runs/framenet")
     command.add_argument("--treebank")
     command.add_argument("--parser", help="a trained parser, or 'parser' for the bundled one")
     command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L12-v2")
@@ -144,33 +212,11 @@ def main() -> None:
     command.add_argument("--workers", type=int, default=2)
     command.add_argument("--parts", nargs="+", choices=["full", "hidden"], default=["full", "hidden"])
     arguments = command.parse_args()
-    files = framenet_files(arguments.framenet_dir)
-    train, test = (list(read_annotations(files[part])) for part in ("train", "test"))
-    hidden = eligible_frames(train, test)[:10]
-    print("Hidden:", *hidden, f"({sum(len(one.frames) for one in only(test, hidden))} targets in test)")
-
-    def report(name: str, parser: FrameParser) -> None:
-        scores = score(parser.to("cuda" if torch.cuda.is_available() else "cpu"), test, hidden)
-        print(json.dumps({"run": name} | {key: round(value, 1) for key, value in scores.items()}), flush=True)
-
-    given = arguments.parser and FrameParser.from_pretrained(None if arguments.parser == "parser" else arguments.parser)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        if "full" in arguments.parts:
-            report("fully trained", given or trained(arguments, [], folder / "full"))
-        if "hidden" not in arguments.parts:
-            return
-        start = without(given, hidden) if given else trained(arguments, hidden, folder / "hidden")
-        start.save_pretrained(folder / "start")
-        (lexicon := folder / "frames.yaml").write_text(users_file(hidden))
-        report("0 examples", start.with_lexicon(lexicon))
-        for count, other_senses in ((20, False), (5, False), (20, True)):
-            name = f"{count} examples" + f", and {count} of other senses" * other_senses
-            drawn = examples(train, hidden, count, other_senses=other_senses)
-            (marked := folder / "examples.jsonl").write_text("".join(json.dumps(one.to_dict()) + "\n" for one in drawn))
-            flags = {"parser": str(folder / "start"), "lexicon": str(lexicon), "exemplar_files": [str(marked)]}
-            train_parser(*recipe_of("own_frames.json", folder / name, **flags))
-            report(name, FrameParser.from_pretrained(folder / name))
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.model_labelled:
+            model_labelled_frames(arguments.model_labelled, Path(folder))
+        else:
+            hidden_frames(arguments, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A user's own frames and rolesets, and how they join FrameNet's and PropBank's."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -87,6 +88,8 @@ def _frame(entry: Entry, known: dict[str, Any] | None, lexicon: Lexicon) -> dict
 def _roleset(entry: Entry, known: Roleset | None, lexicon: Lexicon) -> Roleset:
     words = entry.words or [(entry.name.rpartition(".")[0].replace("_", " "), "")]
     aliases = [Alias(lemma, WORD_KINDS[kind]) for lemma, kind in _with_kinds(words, lexicon) if WORD_KINDS[kind]]
+    if not aliases:
+        raise InputError(f"{entry.name} needs a verb, noun or adjective among its words.")
     if entry.has_only_words:
         if not known:
             raise InputError(f"{entry.name} needs a definition and roles.{suggest(entry.name, Rolesets.load().ids)}")
@@ -128,6 +131,11 @@ def _forms(lemma: str, kind: str, lexicon: Lexicon) -> list[list[str]]:
                 spellings |= {word[:start] + form for form in lexicon.units[unit].forms[0]}
         forms[place] = sorted(spellings)
     return forms
+
+
+def plain_name(typed: str) -> str:
+    """Return a name as the lexicon has it: "Late_fee" for "Late fee"."""
+    return "_".join(unicodedata.normalize("NFKC", typed).split())
 
 
 def spelled_words(phrase: str) -> list[str]:

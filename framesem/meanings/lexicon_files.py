@@ -9,7 +9,7 @@ import yaml
 
 from frame_parsing.formats.text_files import FilePath, open_input, suffix_of
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.lexicon.own_lexicon import WORD_KINDS, Entry, LexiconSource, OwnRole, extend
+from frame_parsing.lexicon.own_lexicon import WORD_KINDS, Entry, LexiconSource, OwnRole, extend, plain_name
 from frame_parsing.lexicon.rolesets import Rolesets
 from framesem.tables.bad_rows import stopping_at_bad
 from framesem.tables.cells import as_text, is_blank
@@ -91,7 +91,7 @@ def _split(cell: str, separators: str) -> list[str]:
 
 
 def _name(given: str) -> str:
-    name = "_".join(given.split())
+    name = plain_name(given)
     if not re.fullmatch(r"[\w/&'-]*|[\w-]+\.\d+", name):
         raise InputError(f"{given!r} is no name. Use letters and digits, as in Late_fee or, for a roleset, waive.90.")
     return name.lower() if "." in name else name
@@ -105,7 +105,7 @@ def _numbered(given: str) -> str:
 
 def _word(given: str) -> tuple[str, str]:
     """Return the lemma and the part of speech of "waive.v", "waive (verb)" or "waive"."""
-    lemma, ending, bracketed, *_ = _KIND_AT_END.split(given.lower().replace("_", " "), maxsplit=1)
+    lemma, ending, bracketed, *_ = _KIND_AT_END.split(plain_name(given).lower().replace("_", " "), maxsplit=1)
     if (kind := ending or bracketed or "") not in _KINDS:
         raise InputError(f"{given!r} must end in .v, .n, .a, .adv or .prep, or have no ending.")
     if re.search(r"\.[vna] ", lemma) or not 0 < len(re.findall(r"\w+", lemma)) <= _LONGEST_PHRASE:

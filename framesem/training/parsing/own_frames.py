@@ -8,7 +8,7 @@ import torch
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.lexicon.own_lexicon import Entry, spelled_words
+from frame_parsing.lexicon.own_lexicon import Entry, plain_name, spelled_words
 from frame_parsing.records import make_element, make_frame
 from modeling_frames.errors import InputError, located
 
@@ -45,7 +45,7 @@ def _annotation(marked: str, frame: str, lexicon: Lexicon) -> Annotation:
     roles = {lexicon.roles[i].name.lower(): lexicon.roles[i].name for i in lexicon.roles_of_frame[frame_id]}
     elements = []
     for mark in marks:
-        name = "_".join(mark["role"].split())
+        name = plain_name(mark["role"])
         role = lexicon.roles[lexicon.role_id(frame_id, roles.get(name.lower(), name))]
         elements.append(make_element(text, role.name, [(offset(mark.start("filler")), offset(mark.end("filler")))]))
     return Annotation(text, frames=(make_frame(text, frame, target, elements),))

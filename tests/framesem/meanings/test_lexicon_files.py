@@ -1,5 +1,7 @@
 """A user's frames read the same however their file is laid out, and a fault names its row."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -60,6 +62,10 @@ def test_other_layouts_give_the_same_frame(written, name):
     assert last_frame(written(LAYOUTS[name], name)) == last_frame(written(CLEAN))
 
 
+def test_an_accent_may_be_stored_apart_from_its_letter(written):
+    assert last_frame(written(f"{HEADER}Re\u0301sume\u0301,,A CV.,cv.n\n"))["name"] == "Résumé"
+
+
 def test_a_workbook_gives_the_same_frame(written, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(HEADER.strip().split(","))
@@ -89,6 +95,7 @@ def test_a_bare_word_takes_its_known_parts_of_speech_and_irregular_forms(written
         ("Cure,,Fixing a breach.,cure.v", "row 2: FrameNet has a frame Cure"),
         ("Hirring,,,onboard.v", "row 2: Hirring needs a definition and roles. Did you mean Hiring"),
         ("buy.01,ARG0,buyer,", "row 2: PropBank has a roleset buy.01"),
+        ("buy.90,ARG0,buyer,cheaply.adv", "row 2: buy.90 needs a verb"),
         ("buy.90,Buyer,buyer,", "row 2: A roleset's roles are ARG0 to ARG6"),
     ],
 )
@@ -142,3 +149,10 @@ def test_an_example_is_read_from_its_marks(written):
     for example, fault in (("We billed [Payer: Bo].", "Mark an example"), ("We *billed* [Payee: Bo].", "mean Payer")):
         with pytest.raises(InputError, match=f"row 3: .*{fault}"):
             read(example)
+
+
+def test_a_stored_lexicon_of_version_2_has_its_own_frames_and_words():
+    lexicon = Lexicon.load(Path(__file__).parents[2] / "samples/lexicon-v2.json.gz")
+    (unit,) = (lexicon.units[i] for i in lexicon.spellings["walked", "away"])
+    assert lexicon.own_frames == ["Termination", "Escalation"]
+    assert (unit.frame, unit.name, unit.is_own, unit.is_certain) == (0, "walk away.v", True, True)
