@@ -14,7 +14,7 @@ from frame_parsing.lexicon.definitions import definition_table, project_definiti
 from frame_parsing.lexicon.lexicon import Lexicon
 from framesem import FrameParser, FrameProcessor, event_table, load_pipeline
 from modeling_frames.errors import InputError
-from runs import run_script
+from runs import COMMANDS, run_script, write_inputs, write_rows
 
 pytestmark = pytest.mark.slow
 
@@ -106,6 +106,17 @@ def test_a_matcher_reads_them_and_is_saved_with_them(bundled_parser, file, tmp_p
     assert "Fee_charge" in str(own(pair, explain=True))
     own.save_pretrained(tmp_path / "own")
     assert load_pipeline(tmp_path / "own")(pair) == own(pair)
+
+
+def test_a_matcher_is_trained_with_them(bundled_parser, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_inputs()
+    write_rows("pairs.jsonl", [{"text": "They charged Bo.", "text_pair": "We ran.", "label": i} for i in (0, 1)])
+    run_script(f"{COMMANDS['matcher'].replace('--parser parser', '')} --lexicon {file} --max_steps 1 --output_dir out")
+    trained = load_pipeline("out")
+    own = trained.processor.parser.network.definitions[trained.processor.parser.lexicon.frame_id("Fee_charge")]
+    table = trained.model.fmsr.frame_branch.definitions.weight
+    torch.testing.assert_close(table[bundled_parser.lexicon.label_count], own, atol=0.01, rtol=0)
 
 
 def test_an_example_of_another_sense_frees_a_word_and_framenet_is_not_forgotten(parser, tmp_path, monkeypatch):
