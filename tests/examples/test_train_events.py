@@ -89,6 +89,12 @@ def test_bad_flags_are_refused(run, flags, cause):
         run(flags)
 
 
+def test_a_roleset_that_the_parser_lacks_is_refused(run):
+    Path("new.jsonl").write_text(Path("events.jsonl").read_text().replace("lend.02", "lend.90"))
+    with pytest.raises(SystemExit, match=r"lacks the rolesets of 2 events \(lend.90\). Define them in --lexicon"):
+        run("--event_files new.jsonl")
+
+
 @pytest.mark.usefixtures("run")
 def test_an_argument_needs_its_label_and_its_exact_span():
     wrong = sentence("We lend the car", 3, 7, ["ARG0", 0, 2], ["ARG1", 12, 15], ["R-ARG1", 8, 11])

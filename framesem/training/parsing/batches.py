@@ -127,7 +127,9 @@ class TrainingBatches(torch.utils.data.Dataset):
         found = [(row, *frame) for row, window in enumerate(windows) for frame in window.frames]
         frames = [lexicon.frame_ids[frame.frame] for _, _, frame in found]
         targets = inputs.targets(words, [(row, positions) for row, positions, _ in found])
-        targets.units[torch.tensor([random.random() for _ in found]) < _HIDDEN_UNITS] = -1
+        # A user's own word is never hidden, since nothing else evokes its frame.
+        is_hidden = torch.tensor([random.random() for _ in found]) < _HIDDEN_UNITS
+        targets.units[is_hidden & ~inputs.is_own[targets.units].any(1)] = -1
         candidates = inputs.candidates(words, batch)
         is_target, weights = _target_answers(candidates, windows)
         with_elements = [number for number, (_, _, frame) in enumerate(found) if frame.elements_known]
