@@ -35,7 +35,9 @@ def parse_flags(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--train-rows", type=int, help="use only the first rows")
     parser.add_argument("--validation-rows", type=int, help="likewise")
     parser.add_argument("--epochs", type=int, help="(default: 3)")
-    parser.add_argument("--branch-rate", type=float, help="learning rate outside the encoder (default: the paper's)")
+    parser.add_argument("--max-length", type=int, help="fewer tokens a row; a story then keeps its evidence")
+    parser.add_argument("--learning-rate", type=float, help="(default: the paper's 5e-5)")
+    parser.add_argument("--branch-rate", type=float, help="learning rate outside the encoder (default: the same)")
     parser.add_argument("--definitions", help="what encodes the definitions: by default the encoder; or 'bundled'")
     parser.add_argument("--parser", help="a frame parser other than the bundled one")
     parser.add_argument("--results", type=Path, default=RESULTS, help="gets a folder for each set of inputs")
@@ -50,7 +52,8 @@ def parse_flags(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> None:
     flags = parse_flags(argv)
     table = TABLES[flags.table]
-    task, encoder = table.task._replace(epochs=flags.epochs or table.task.epochs), flags.encoder or table.encoder
+    changed = {name: value for name in ("epochs", "max_length", "learning_rate") if (value := getattr(flags, name))}
+    task, encoder = table.task._replace(**changed), flags.encoder or table.encoder
     branch_rate = flags.branch_rate or task.learning_rate
     limits = {"train": flags.train_rows, "validation": flags.validation_rows}
     key = inputs_key(tuple(task), encoder, flags.data, limits, branch_rate, flags.definitions, flags.parser)
@@ -60,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     def experiment() -> Experiment:
         parser = FrameParser.from_pretrained(flags.parser, device=DEVICE)
         processor = FrameProcessor.from_backbone(
-            encoder, parser=parser, max_length=task.max_length, select_evidence=False
+            encoder, parser=parser, max_length=task.max_length, select_evidence=task.max_length < table.task.max_length
         )
         splits = load_rows(table.task, flags.data)
         splits = {name: featurize(rows[: limits.get(name)], processor) for name, rows in splits.items()}
