@@ -76,7 +76,7 @@ def dedupe(
         known = _entries(_as_table(against, against_column), against_column, "against_column")
     names = result_names(known)
 
-    # The embedder is as fast as a matcher that is loaded already.
+    # If the matcher was loaded with fast=True, the embedder is loaded so too.
     runtime.setdefault("fast", isinstance(model, Pipeline) and getattr(model.model, "is_fast", False))
     job = DedupeJob(model, Loader(Runtime(**runtime), embedding_model))
     if not index_only:

@@ -85,7 +85,7 @@ def _annotations(items: Iterable[Any], job: EventsJob, options: EventOptions) ->
         if is_annotated:
             yield from map(_having_events, run)
         while texts := list(islice(run, _TEXTS_AT_ONCE)):
-            yield from job.annotate(job.checked(texts), options)
+            yield from job.annotate(job.valid_inputs(texts), options)
 
 
 def _having_events(annotation: Annotation) -> Annotation:

@@ -1,6 +1,6 @@
 """The flags that several commands have, and those that are made from a job's options."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from functools import partial
 from typing import Any, get_origin
@@ -24,15 +24,15 @@ def add_options(command: ArgumentParser, options: type[Options]) -> None:
         about = (field.description or "").replace("%", "%%")
         add = partial(group.add_argument, f"--{name.replace('_', '-')}", default=None)
         if field.annotation is bool:
-            add(action="store_true", help=about)
+            add(action=BooleanOptionalAction if field.default else "store_true", help=about)
         elif get_origin(field.annotation) is tuple:
-            add(action="extend", type=typed(field.rebuild_annotation()), help=f"{about} It may be repeated.")
+            add(action="extend", type=argument_type(field.rebuild_annotation()), help=f"{about} It may be repeated.")
         else:
             default = f" The default is {field.default}." if field.default else ""
-            add(type=typed(field.rebuild_annotation()), help=about + default)
+            add(type=argument_type(field.rebuild_annotation()), help=about + default)
 
 
-def typed(annotation: Any) -> Callable[[str], Any]:
+def argument_type(annotation: Any) -> Callable[[str], Any]:
     """Return the function with which argparse reads a value of this type."""
 
     def read(given: str) -> Any:
@@ -53,7 +53,9 @@ def add_runtime(command: ArgumentParser, *, embedder: bool = True) -> None:
         group.add_argument("--embedding-model", default=EMBEDDING_MODEL, metavar="MODEL", help=about)
     group.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
     group.add_argument("--dtype", default="auto", help=f"{', '.join(DTYPES)} (default: the model's own)")
-    group.add_argument("--batch-size", type=typed(Count), metavar="N", help="the inputs that a model takes at once")
+    group.add_argument(
+        "--batch-size", type=argument_type(Count), metavar="N", help="the inputs that a model takes at once"
+    )
     group.add_argument("--fast", action="store_true", help="run on the CPU in 8 bits; needs the extra of that name")
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from framesem.cli.flags import add_models, chosen_models, loader_of, typed
+from framesem.cli.flags import add_models, argument_type, chosen_models, loader_of
 from framesem.jobs.choosing import make_jobs
 from framesem.jobs.schema import Count
 from modeling_frames.errors import InputError
@@ -19,12 +19,12 @@ def add_flags(command: ArgumentParser) -> None:
     about = "serve only these, and load their models now (default: all, each loaded when it is first asked)"
     command.add_argument("jobs", nargs="*", metavar="JOB", help=about)
     command.add_argument("--host", default="127.0.0.1", help="default: %(default)s, which is this machine only")
-    port = typed(Annotated[int, Field(ge=0, le=65535)])
+    port = argument_type(Annotated[int, Field(ge=0, le=65535)])
     command.add_argument("--port", type=port, default=8000, help="0 is any free one (default: %(default)s)")
     about = "also answer to this host name, such as your proxy's; may be repeated"
     command.add_argument("--allow-host", action="append", default=[], metavar="NAME", help=about)
     about = "the requests that each job holds before it refuses more (default: %(default)s)"
-    command.add_argument("--queue", type=typed(Count), default=64, metavar="N", help=about)
+    command.add_argument("--queue", type=argument_type(Count), default=64, metavar="N", help=about)
     command.add_argument("--access-log", action="store_true", help="print a line for each request, without its texts")
     add_models(command)
 

@@ -23,6 +23,9 @@ _PLEASANTRY = (
 _FORMULA = re.compile(rf"\b(?:{_GREETING}|{_SIGN_OFF}|{_PLEASANTRY})\b", re.IGNORECASE)
 _TAKES_NAME = re.compile(rf"\b(?:{_GREETING}|{_SIGN_OFF})\b", re.IGNORECASE)
 _CASUAL_GREETING = re.compile(r"(?:hi|hello|hey|dear) [a-z]+", re.IGNORECASE)
+_MAY_BEGIN_A_NAME = re.compile(r"(?:hi|hello|hey)\b", re.IGNORECASE)
+_ADDRESSEE = re.compile(r"\b(?:mr|mrs|ms|miss|dr|prof|team|support|service|care|desk|helpdesk)\b", re.IGNORECASE)
+_REFERENCE = re.compile(r"\b(?:order|invoice|ref|reference|ticket|case|account|booking|tracking|serial|id)\b", re.I)
 _ENDS_MESSAGE = re.compile(rf"\b(?:{_SIGN_OFF})\b", re.IGNORECASE)
 # The other words that a courtesy may have. They make one only beside a formula.
 _FILLERS = frozenset(
@@ -106,7 +109,9 @@ def _is_courtesy(clause: str) -> bool:
     if not formulas or is_mention:
         return False
     names = [word for word in _WORD.findall(rest) if word.lower() not in _FILLERS]
-    is_name = len(names) <= _NAME_WORDS and all(map(str.istitle, names)) and _TAKES_NAME.match(clause)
+    # "Hello Kitty Lunchbox," is a product. Several words are a greeted name only if something more says so.
+    most_names = 1 if _MAY_BEGIN_A_NAME.match(clause) and not _ADDRESSEE.search(clause) else _NAME_WORDS
+    is_name = len(names) <= most_names and all(map(str.istitle, names)) and _TAKES_NAME.match(clause)
     return bool(not names or is_name or _CASUAL_GREETING.fullmatch(clause))
 
 
@@ -122,6 +127,9 @@ def _is_signature(text: str, sign_off: str) -> bool:
 
 def _has_only_names(text: str) -> bool:
     """Tell whether a text has only a few capitalised words, and contact details. "Topic: Billing" has more."""
+    # An order's number looks like a telephone number, and tells two tickets apart.
+    if any(re.match(r"\W*(?:no|number)?\W*\d", text[found.end() :], re.I) for found in _REFERENCE.finditer(text)):
+        return False
     text = _CONTACT.sub("", text)
     words = [word for word in _WORD.findall(text) if word not in ("of", "and", "at", "de", "van")]
     are_names = all(word[0].isupper() and (len(word) <= 3 or not word.isupper()) for word in words)

@@ -87,7 +87,8 @@ def id_key(given: object) -> str:
 def first_of_each_form(entries: Iterable[Entry]) -> dict[str, Entry]:
     """Map each distinct form to its first entry. Empty texts are skipped.
 
-    Texts that differ only in case or spacing are given one form, although a signature is told by its capitals.
+    This also sets the `form` of texts that differ only in case or spacing to that of the first of them, since a
+    signature is told by its capitals and so may be left out of only one.
     """
     firsts: dict[str, Entry] = {}
     forms: dict[str, str] = {}

@@ -16,6 +16,10 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 ResultT = TypeVar("ResultT", bound=Mapping[str, Any])
 
 
+class ModelLoadError(OSError):
+    """A job's model could not be loaded. It is no `InputError`, so the input that needed it first is not blamed."""
+
+
 class Job(ABC, Generic[InputT, OptionsT, ResultT]):
     """A job with its model. A subclass names its types as `Job[input, options, result]`, and its docstring is its help.
 
@@ -81,23 +85,22 @@ class Job(ABC, Generic[InputT, OptionsT, ResultT]):
         try:
             self.load()
         except InputError as error:
-            # It must not be taken for a fault of the input that happened to need the model first.
-            raise OSError(str(error)) from None
+            raise ModelLoadError(str(error)) from None
         return self._model
 
-    def typed(self, given: object) -> InputT:
+    def as_input(self, given: object) -> InputT:
         """Return a value as an input. One of another type is an `InputError`."""
         try:
             return self._input_adapter.validate_python(given)
         except ValidationError as error:
             raise InputError(error_message(error.errors())) from None
 
-    def checked(self, inputs: Iterable[object]) -> list[InputT]:
+    def valid_inputs(self, inputs: Iterable[object]) -> list[InputT]:
         """Return the values as inputs that `run` can take. An error names the first that it cannot."""
         items = []
         for number, given in enumerate(inputs, 1):
             with located(f"Input {number}"):
-                items.append(self.typed(given))
+                items.append(self.as_input(given))
                 self.validate(items[-1])
         return items
 
@@ -105,7 +108,7 @@ class Job(ABC, Generic[InputT, OptionsT, ResultT]):
         """Return the result of one input, or a list of results for several."""
         is_one = isinstance(inputs, str | Mapping) or not isinstance(inputs, Iterable)
         chosen: Any = self.options_type.of(**options)
-        items = self.checked([inputs] if is_one else inputs)  # type: ignore[arg-type]
+        items = self.valid_inputs([inputs] if is_one else inputs)  # type: ignore[arg-type]
         results = self.run(items, chosen) if items else []
         return results[0] if is_one else results
 

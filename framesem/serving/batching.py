@@ -102,7 +102,7 @@ class Batcher:
 
     def _results(self, batch: list[_Waiting]) -> list[list[str]]:
         _this_thread.batch, options = batch, batch[0].options
-        inputs = self._job.checked(item for request in batch for item in request.inputs)
+        inputs = self._job.valid_inputs(item for request in batch for item in request.inputs)
         keys = [digest(options, item) for item in inputs]
         known = {key: self._recent[key] for key in keys if key in self._recent}
         if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in known}:

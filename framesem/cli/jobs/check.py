@@ -13,7 +13,7 @@ from framesem.checking.claims import ClaimColumns, question_in
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.sources import passages_in_cell, source_text
 from framesem.checking.tally import Tally
-from framesem.cli.flags import typed
+from framesem.cli.flags import argument_type
 from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expected
 from framesem.cli.jobs.output import Record
 from framesem.cli.jobs.typed_texts import is_path, refuse_file_name
@@ -39,7 +39,7 @@ class CheckCommand(JobCommand):
         command.add_argument("--question-column", metavar="NAME")
         add_label_flags(command)
         about = "exit with 1 if a smaller share of the claims is supported"
-        command.add_argument("--fail-under", type=typed(Share), metavar="SHARE", help=about)
+        command.add_argument("--fail-under", type=argument_type(Share), metavar="SHARE", help=about)
 
     def check_flags(self) -> None:
         arguments, source = self.arguments, self.arguments.source
@@ -102,8 +102,8 @@ class CheckCommand(JobCommand):
         question = arguments.question or question_in(row.row, arguments.question_column)
         return Claim(source=source, claim=row.texts[1], question=question)
 
-    def check(self, row: Example) -> None:
-        super().check(row)
+    def validate_row(self, row: Example) -> None:
+        super().validate_row(row)
         self._tally.truth(row)
 
     def show(self, row: Example, result: Record) -> None:

@@ -26,9 +26,9 @@ _CHARACTERS_AT_ONCE = 500_000
 
 
 class JobCommand:
-    """A row is a `BadRow`, or else has its cells in `row` and its place in `where`.
+    """Runs a job from the command line, on texts or on a table with a column for each field of the job's input.
 
-    As it stands, this takes texts, or a table with a column for each field of the job's input.
+    A row is a `BadRow`, or else has its cells in `row` and its place in `where`.
     """
 
     rows_at_once: ClassVar[int] = 64
@@ -102,9 +102,9 @@ class JobCommand:
             return row.text
         return {name: row.row[name] for name in self.job.input_type.__annotations__ if name in row.row}
 
-    def check(self, row: Any) -> None:
+    def validate_row(self, row: Any) -> None:
         with located(row.where):
-            self.job.validate(self.job.typed(self.input_of(row)))
+            self.job.validate(self.job.as_input(self.input_of(row)))
 
     def header(self) -> Sequence[str]:
         """Return the columns that a table has even if no result is written to it."""
@@ -145,11 +145,11 @@ class JobCommand:
                 progress.update(len(group))
 
     def rows(self) -> Iterator[Any]:
-        """Return every row, where one that `check` refuses is a bad one. All but a pipe is checked to its end first."""
+        """Return every row, as a `BadRow` if `validate_row` refuses it. All but a pipe is validated whole first."""
         rows, file = chain(*self._first_and_rest), self.arguments.file
         if not file or (file != STANDARD_INPUT and (Path(file).is_file() or Path(file).is_dir())):
-            self._row_count = sum(1 for _ in self._checked(self.read()))
-        return self._checked(rows)
+            self._row_count = sum(1 for _ in self._validated(self.read()))
+        return self._validated(rows)
 
     def peek(self) -> Any:
         """Return the first row, or None. Reading it shows whether the file can be read at all."""
@@ -160,9 +160,9 @@ class JobCommand:
         rows = iter(self.read())
         return list(islice(rows, 1)), rows
 
-    def _checked(self, rows: Iterable[Any]) -> Iterator[Any]:
+    def _validated(self, rows: Iterable[Any]) -> Iterator[Any]:
         for row in rows:
-            outcome = row if isinstance(row, BadRow) else attempted(row.row, self.check, row)
+            outcome = row if isinstance(row, BadRow) else attempted(row.row, self.validate_row, row)
             if isinstance(outcome, BadRow) and not self.arguments.keep_going:
                 raise InputError(f"{outcome.error}{' (--keep-going reports such rows.)' * bool(self.arguments.file)}")
             yield outcome if isinstance(outcome, BadRow) else row
@@ -172,7 +172,7 @@ class JobCommand:
         most_rows = max(self.rows_at_once, self.arguments.batch_size or 0)
         group, characters = [], 0
         for row in rows:
-            group.append((row, item := None if isinstance(row, BadRow) else self.job.typed(self.input_of(row))))
+            group.append((row, item := None if isinstance(row, BadRow) else self.job.as_input(self.input_of(row))))
             characters += sum(len(str(part)) for part in (item.values() if isinstance(item, Mapping) else [item]))
             if len(group) == most_rows or characters >= _CHARACTERS_AT_ONCE:
                 yield group

@@ -58,7 +58,7 @@ class DedupeCommand(JobCommand):
         columns = Columns(arguments.against_column, text_flag="--against-column")
         read = text_rows(file, columns=columns, encoding=arguments.encoding)
         for row in (rows := list(stopping_at_bad(read))):
-            self.check(row)
+            self.validate_row(row)
         return [Row(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
 
     def read(self) -> Iterable[Any]:
@@ -66,7 +66,7 @@ class DedupeCommand(JobCommand):
             self.arguments.file, columns=Columns(self.arguments.text_column), encoding=self.arguments.encoding
         )
 
-    def check(self, row: Example) -> None:
+    def validate_row(self, row: Example) -> None:
         check_text(row.text, row.where)
 
     def run(self) -> None:

@@ -50,8 +50,8 @@ class MatchCommand(JobCommand):
     def input_of(self, row: Example) -> TextPair | str:
         return row.text if row.text_pair is None else TextPair(text=row.text, text_pair=row.text_pair)
 
-    def check(self, row: Example) -> None:
-        super().check(row)
+    def validate_row(self, row: Example) -> None:
+        super().validate_row(row)
         self._scorecard.truth(row)
 
     def show(self, row: Example, result: Record) -> None:

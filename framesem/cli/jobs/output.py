@@ -23,8 +23,9 @@ _LONGEST_REPEATED_CELL = 2000
 
 
 class Output:
-    """A row's column that has the name of one of the `result_columns` comes out with `input_` before it.
+    """Writes a command's results and its summary where the flags say.
 
+    A row's column that has the name of one of the `result_columns` comes out with `input_` before it.
     A command that `must_finish` goes on when the reader of standard output has had enough.
     """
 

@@ -80,15 +80,15 @@ class ParseCommand(JobCommand):
         is_ours = isinstance(record, dict) and isinstance(record.get("frames"), list) and "text" in record
         stored = record if is_ours else read_record(record).to_dict()
         # Here, a mistake is named by its line.
-        self.job.validate(item := self.job.typed({"text": stored["text"], "targets": stored["frames"]}))
+        self.job.validate(item := self.job.as_input({"text": stored["text"], "targets": stored["frames"]}))
         return _TargetsRow(item, {})
 
     def input_of(self, row: Example | _TargetsRow) -> str | TextWithTargets:
         return row.text if isinstance(row, Example) else row.item
 
-    def check(self, row: Example | _TargetsRow) -> None:
+    def validate_row(self, row: Example | _TargetsRow) -> None:
         if isinstance(row, Example):
-            super().check(row)
+            super().validate_row(row)
 
     def start_printing(self) -> None:
         if self._format:

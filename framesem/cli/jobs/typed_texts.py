@@ -23,7 +23,8 @@ def is_path(given: str) -> bool:
     if os.path.exists(given):  # noqa: PTH110
         return True
     given = given.strip()
-    if _DOCUMENT.fullmatch(given.strip("\"'")) or os.path.isdir(os.path.dirname(given).strip("/")):  # noqa: PTH112, PTH120
+    is_in_a_folder = os.path.isdir(os.path.dirname(given).strip("/")) and not given.endswith((".", "!", "?"))  # noqa: PTH112, PTH120
+    if is_in_a_folder or _DOCUMENT.fullmatch(given.strip("\"'")):
         return True
     return any(shape.fullmatch(given) for shape in (_FEW_WORDS_AND_A_SUFFIX, _ROOTED, _ONE_WORD))
 

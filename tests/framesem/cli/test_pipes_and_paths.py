@@ -65,6 +65,7 @@ def test_other_spellings_of_a_path_are_no_texts(name, tmp_path, monkeypatch):
         "Closed.",
         "Write to us at example.com",
         "It rose by 2.5",
+        "docs/ is where the manual is kept.",
         '{"a":1}',
         "<p>Hi</p>",
         "See a.txt\nand b.txt",

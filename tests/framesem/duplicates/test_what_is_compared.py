@@ -152,3 +152,16 @@ def test_the_matcher_reads_little_of_very_long_texts(models):
     scorer = DuplicateScorer(lambda pairs: asked.extend(pairs) or models[1].ask(pairs), "duplicate", is_symmetric=True)
     assert groups((models[0], scorer), *(" ".join([text] * 5) for text in (TOLD, RETOLD))) == [1, 1]
     assert sum(len(one + other) for one, other in asked) < 2000
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Hello Kitty {}, is it in stock?",
+        "Cancel this one please. Thanks, Order {}",
+        "Where is my parcel?\nRegards,\nAnn Lee\nInvoice no. {}",
+    ],
+)
+def test_a_product_or_a_reference_is_no_courtesy(template):
+    detail = "Lunchbox" if "Kitty" in template else "123-456-7890"
+    assert detail in without_courtesies(template.format(detail))
