@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import repeat
 from numbers import Real
 from pathlib import Path
@@ -16,6 +17,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_layers
 from frame_parsing.decoding.parser_text import ParsedText
 from frame_parsing.decoding.window_encoder import WindowEncoder
+from frame_parsing.entities.entity_linking import find_entities
 from frame_parsing.events.event_inputs import EventInputs
 from frame_parsing.events.event_pass import write_events
 from frame_parsing.lexicon.lexicon import Lexicon
@@ -23,7 +25,7 @@ from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.parser_storage import load_parser, save_loader, save_parser
-from frame_parsing.records import FRAMES_AND_SYNTAX, SENTENCE_LAYERS
+from frame_parsing.records import FRAMES_AND_SYNTAX
 from frame_parsing.text.limits import check_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError, located
@@ -37,7 +39,7 @@ _SORTED_TEXTS = 16_384
 
 
 class FrameParser(PushToHubMixin):
-    """Finds the FrameNet frames, the PropBank events and the Universal Dependencies syntax of English text."""
+    """Finds the FrameNet frames, PropBank events, Universal Dependencies syntax and entities of English text."""
 
     def __init__(
         self, network: ParserNetwork, tokenizer: Tokenizer, lexicon: Lexicon, rolesets: Rolesets | None = None
@@ -118,7 +120,8 @@ class FrameParser(PushToHubMixin):
     @property
     def layers(self) -> tuple[str, ...]:
         """The layers that this parser can find."""
-        return SENTENCE_LAYERS if self.rolesets else FRAMES_AND_SYNTAX
+        optional = {"events": self.rolesets, "entities": self.network.entity_head}
+        return FRAMES_AND_SYNTAX + tuple(layer for layer, part in optional.items() if part)
 
     @overload
     def parse(  # type: ignore[overload-overlap]
@@ -159,7 +162,7 @@ class FrameParser(PushToHubMixin):
             targets: For each text, the targets to use instead of finding them, as in
                 `[{"target": [[5, 10]], "frame": "Choosing"}]`. "frame" and "lexical_unit" are optional.
                 The frames come back in the same order. None in place of a list lets the parser find that text's.
-            layers: Which of "frames", "syntax" and "events" to find. The default is all that the parser has.
+            layers: Which of "frames", "syntax", "events" and "entities" to find. The default is all that it has.
             min_score: Leave out the frames, events and roles that score less.
             sentence_per_line: Each line is one sentence already, and is not split further.
         """
@@ -192,6 +195,8 @@ class FrameParser(PushToHubMixin):
         layers = self.layers if layers is None else read_layers(layers)
         if "events" in layers:
             self.require_events()
+        if "entities" in layers and "entities" not in self.layers:
+            raise InputError("This parser has no entities layer. The bundled one has.")
         waiting: list[ParsedText] = []
         word_count = 0
         for number, (given, targets) in enumerate(texts, 1):
@@ -212,7 +217,16 @@ class FrameParser(PushToHubMixin):
                 encoded.write_frames(min_score, with_heads="syntax" in layers)
             if "events" in layers:
                 write_events(self.network, self.require_events(), encoded.windows, encoded.states, min_score)
-        return [text.annotation(layers) for text in texts]
+            if "entities" in layers:
+                encoded.keep_states()
+        if "entities" not in layers:
+            return [text.annotation(layers) for text in texts]
+        parsed = [text.annotation((*layers, "syntax")) for text in texts]
+        found = find_entities(self.network, self.inputs, parsed, [text.states() for text in texts])
+        return [
+            replace(annotation, words=annotation.words if "syntax" in layers else (), layers=layers, entities=entities)
+            for annotation, entities in zip(parsed, found, strict=True)
+        ]
 
 
 def _is_empty_cell(text: object) -> bool:

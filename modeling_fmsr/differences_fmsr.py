@@ -36,7 +36,9 @@ def _candidates(first: TextRoles, second: TextRoles) -> Iterator[tuple[str, _Sid
     one, other = one - _equal_quantities(first, second), other - _equal_quantities(second, first)
 
     def among(words: Iterable[int], text: TextRoles, *tags: str) -> set[int]:
-        lacked = set(text.lemmas) - set((second if text is first else first).lemmas)
+        # A resolved pronoun has several lemmas.
+        theirs = set(" ".join((second if text is first else first).lemmas).split())
+        lacked = {lemma for lemma in text.lemmas if not theirs.issuperset(lemma.split())}
         return {i for i in words if text.lemmas[i] in lacked and text.is_content(i) and text.words[i].pos in tags}
 
     swapped = tuple({index for index, found in enumerate(side) if _is_swapped(found, side)} for side in flags)

@@ -6,11 +6,16 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.entities.entity_names import Names
+from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import are_related
-from frame_parsing.records import Element, Frame
+from frame_parsing.records import Element, Frame, words_in
 from processors.alignment.text_roles import FUNCTION_WORDS
 from processors.structure_features import widest_first
+
+# Characters in a pair. The models read far fewer.
+_LONGEST_RESOLVED = 20_000
 
 
 class _Role(NamedTuple):
@@ -30,6 +35,30 @@ def with_frames_read(annotation: Annotation, lexicon: Lexicon, max_structures: i
     """Keep only the frames that the model reads, so that no other takes the place of one that is ablated."""
     known = [frame for frame in widest_first(annotation) if frame.frame in lexicon.frame_ids]
     return replace(annotation, frames=tuple(known[:max_structures]))
+
+
+def with_pronouns_resolved(texts: Sequence[Annotation], parser: FrameParser) -> Sequence[Annotation]:
+    """Give each pronoun, as its lemma, the lemmas of what it refers to in its own text or in the other."""
+    if len(texts) < 2 or "entities" not in parser.layers:
+        return texts
+    return [_resolved(one, other.text + "\n\n", parser) for one, other in (texts, texts[::-1])]
+
+
+def _resolved(annotation: Annotation, before: str, parser: FrameParser) -> Annotation:
+    if all(word.pos != "PRON" for word in annotation.words) or len(before + annotation.text) > _LONGEST_RESOLVED:
+        return annotation
+    joined = parser.parse(before + annotation.text, layers=["syntax", "entities"])
+    names, spans, lemmas = Names(joined), [(word.start, word.end) for word in joined.words], {}
+    for entity in joined.entities:
+        cores = ([joined.words[word] for word in words_in(names.core(span), spans)] for span in entity.mentions)
+        if core := next((words for words in cores if any(word.pos != "PRON" for word in words)), None):
+            lemma = " ".join(word.lemma or "" for word in core if word.pos not in FUNCTION_WORDS)
+            lemmas |= {(start - len(before), end - len(before)): lemma for start, end in entity.mentions}
+    words = (
+        replace(word, lemma=lemmas.get((word.start, word.end), word.lemma)) if word.pos == "PRON" else word
+        for word in annotation.words
+    )
+    return replace(annotation, words=tuple(words))
 
 
 def without_each_frame(texts: Sequence[Annotation]) -> Iterator[list[Annotation]]:
@@ -71,7 +100,7 @@ def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lex
 def _lemmas(annotation: Annotation, element: Element) -> frozenset[str]:
     words = (word for word in annotation.words for start, end in element.spans if start <= word.start < end)
     lemmas = (word.lemma or annotation.text[word.start : word.end] for word in words if word.pos not in FUNCTION_WORDS)
-    return frozenset(lemma.lower() for lemma in lemmas) or frozenset(element.text.lower().split())
+    return frozenset(" ".join(lemmas).lower().split()) or frozenset(element.text.lower().split())
 
 
 def _agree(one: _Role, other: _Role) -> bool:

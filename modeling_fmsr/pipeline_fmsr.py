@@ -15,7 +15,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.quantities import conflicts, respell
 from frame_parsing.text.spacing import PlainSpacing
 from modeling_fmsr.differences_fmsr import differences
-from modeling_fmsr.explanation_fmsr import frame_rows, with_frames_read, without_each_frame
+from modeling_fmsr.explanation_fmsr import frame_rows, with_frames_read, with_pronouns_resolved, without_each_frame
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import agreeing_class, class_indices
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
@@ -210,6 +210,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         texts = self.processor.annotate(given)
         if "events" in self.processor.parser.layers:
             (texts,) = self.processor.pair_featurizer().compared([texts])
+        texts, read = (with_pronouns_resolved(row, self.processor.parser) for row in (texts, read))
         found = differences(texts[0], texts[1], lexicon) if len(texts) == 2 else []
         for result in results:
             whole, *rest = (one["score"] for row in ranked for one in row if one["label"] == result["label"])

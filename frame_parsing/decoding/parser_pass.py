@@ -63,6 +63,11 @@ class EncodedWindows:
             some = targets.select(torch.tensor(rows))
             self._write_elements(some, [evoked[row] for row in rows], min_score, with_heads)
 
+    def keep_states(self) -> None:
+        """Give each window its own states. Half precision halves the memory that a long text holds."""
+        for window, states in zip(self.windows, self.states.to("cpu", torch.float16), strict=True):
+            window.states = states[: len(window.words)]
+
     def _write_syntax(self, syntax: Syntax) -> None:
         heads = best_trees(syntax.arcs, self.batch.mask)
         names = self.config.dependency_labels

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, starmap
 from typing import Any, NamedTuple
 
+import torch
+from torch import Tensor
+
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.annotation.stored_records import read_target
 from frame_parsing.network.parser_inputs import ParserInputs
@@ -40,6 +43,7 @@ class SentenceWindow:
     frames: list[tuple[int, Frame]] = field(default_factory=list)  # each after its place in the output
     own_frames: dict[int, Frame] = field(default_factory=dict)  # those that a user listed, by their chief word
     events: list[Event] = field(default_factory=list)
+    states: Any = None  # [words, hidden], kept for the entities, which are found when the whole text is encoded
 
     def spans_of(self, positions: Sequence[int]) -> tuple[Span, ...]:
         """Return a span of characters for each run of neighbouring words among these positions."""
@@ -87,6 +91,9 @@ class ParsedText:
         events = tuple(event for window in self.windows for event in window.events)
         words = self._words() if "syntax" in layers else ()
         return Annotation(self.text, self._sentences, words, tuple(frame for _, frame in frames), events, layers)
+
+    def states(self) -> Tensor:
+        return torch.cat([window.states for window in self.windows] or [torch.zeros(0, dtype=torch.float16)])
 
     def _words(self) -> tuple[Word, ...]:
         words: list[Word] = []

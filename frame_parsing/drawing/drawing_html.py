@@ -48,7 +48,7 @@ _PAGE_START = f"""<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>Frames, events and syntax</title>
+<title>Frames, events, entities and syntax</title>
 <style>
 body {{ margin: 1.5rem; print-color-adjust: exact; }}
 .framesem + .framesem {{ margin-top: 1rem; padding-top: 1rem; border-top: 1px solid #8884; }}
@@ -96,9 +96,11 @@ def _draw_sentence(annotation: AnnotationFields, sentence: DrawnSentence, defini
     if any(word and word.pos for word in words):
         layers.append([_div("note tag", _shown(word.pos if word else None)) for word in words])
     layers += _draw_bands(text, columns, frames, colours, definitions)
-    if events:
-        layers.append([_div("note heading", "" if index else "events") for index in range(len(columns))])
-        layers += _draw_bands(text, columns, events, {}, definitions)
+    mentions = frame_bands(sentence.mentions, columns)
+    for heading, bands, defined in (("events", events, definitions), ("entities", mentions, {})):
+        if bands:
+            layers.append([_div("note heading", "" if index else heading) for index in range(len(columns))])
+            layers += _draw_bands(text, columns, bands, {}, defined)
     drawn = "".join(_div("word", "".join(pieces)) for pieces in zip(*layers, strict=True))
     return _div("sentence", drawn, role="img", **{"aria-label": printable(text[sentence.start : sentence.end])})
 

@@ -56,7 +56,7 @@ class Band:
 
 def word_columns(annotation: AnnotationFields, sentence: DrawnSentence) -> list[Column]:
     """Return the columns of a sentence, with their arcs."""
-    text, frames = annotation.text, sentence.frames + sentence.events
+    text, frames = annotation.text, sentence.frames + sentence.events + sentence.mentions
     edges = sorted({edge for frame in frames for span in frame_spans(frame) for edge in span})
     columns, covered = [], sentence.start
     for index in sentence.words:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import regex
 
 from frame_parsing.drawing.drawing_sentences import DrawnSentence, drawable_sentences, printable, quote_pieces
-from frame_parsing.records import AnnotationFields, Frame
+from frame_parsing.records import AnnotationFields, Entity, Frame
 
 MIN_WIDTH = 30
 _GUTTER = 2
@@ -28,8 +28,8 @@ def draw_text(annotation: AnnotationFields, width: int = 100, *, syntax: bool = 
         Cognizer  0.97  They
         Chosen    0.95  cake
 
-    Its events follow in the same form. `syntax` adds a table of the words. No line takes more than `width` terminal
-    cells, or `MIN_WIDTH` if that is more.
+    Its events follow in the same form, and the text's entities come last. `syntax` adds a table of the words. No line
+    takes more than `width` terminal cells, or `MIN_WIDTH` if that is more.
     """
     width = max(width, MIN_WIDTH)
     blocks = []
@@ -41,6 +41,10 @@ def draw_text(annotation: AnnotationFields, width: int = 100, *, syntax: bool = 
             if frames or layer in annotation.layers:
                 rows = [row for frame in frames for row in _frame_rows(annotation.text, frame)]
                 blocks.append(table_lines(rows or [[(0, f"(no {layer})")]], width))
+    if annotation.entities:
+        blocks.append(
+            ["Entities", *table_lines([_entity_row(annotation.text, one) for one in annotation.entities], width)]
+        )
     return "\n\n".join("\n".join(lines) for lines in blocks) or "(empty text)"
 
 
@@ -49,6 +53,10 @@ def _frame_rows(text: str, frame: Frame) -> Iterator[list[Cell]]:
     yield [(0, printable(frame.frame)), _score_cell(frame.score), (0, target)]
     for element in frame.elements:
         yield [(2, printable(element.role)), _score_cell(element.score), (0, quote_pieces(text, element.spans))]
+
+
+def _entity_row(text: str, entity: Entity) -> list[Cell]:
+    return [(0, printable(entity.name)), (0, " | ".join(printable(text[slice(*span)]) for span in entity.mentions))]
 
 
 def _score_cell(score: float | None) -> Cell:

@@ -71,7 +71,8 @@ class Phrases:
 
     def is_title(self, word: int) -> bool:
         """Whether a word is a title or description before a name, as in "Dr Patel" and "retailer Halden"."""
-        if self.words[word].dep == "nmod:desc" and (self.words[word].head or 0) > word:
+        dep, head = self.words[word].dep, self.words[word].head or 0
+        if head > word and (dep == "nmod:desc" or (dep == "compound" and self.has_surname(head))):
             return True
         return self.forms[word].rstrip(".") in _TITLES and self._is_capitalised(word + 1)
 
@@ -109,6 +110,10 @@ class Phrases:
 
     def span(self, words: range) -> Span:
         return self.words[words.start].start, self.words[words[-1]].end
+
+    def has_surname(self, word: int) -> bool:
+        later = (child for child in self.children[word] if self.words[child].dep == "flat")
+        return any(self.words[one].pos == "PROPN" and self.forms[one].rstrip(".") not in LEGAL_FORMS for one in later)
 
     def _identifies(self, modifier: int) -> bool:
         preposition = self.forms[self.first[modifier]]
@@ -153,7 +158,7 @@ class Phrases:
         word = self.words[index]
         if index in self.names or word.dep not in _IN_NAME or not index < (word.head or 0) < stop:
             return False
-        is_person = self.words[stop - 1].dep == "flat" and self.forms[stop - 1].rstrip(".") not in LEGAL_FORMS
+        is_person = self.has_surname(word.head or 0)
         return self._is_capitalised(index) and not (is_person or self.is_title(index) or self.forms[index] == "former")
 
     def _next_in_name(self, start: int, stop: int) -> int:

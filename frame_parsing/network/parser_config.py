@@ -33,6 +33,8 @@ class FrameParserConfig(PreTrainedConfig):
 
     # A parser without rolesets finds no events.
     roleset_count: int = 0
+    # The width of the head for entities. A parser without one has 0.
+    entity_size: int = 0
 
     head_size: int = 256
     label_size: int = 64
@@ -46,6 +48,8 @@ class FrameParserConfig(PreTrainedConfig):
     unlisted_verb_threshold: float = 0.5
     predicate_threshold: float = 0.5
     argument_threshold: float = 0.4
+    # A less likely link is left out, since a wrong name is worse than a pronoun.
+    entity_threshold: float = 0.5
 
     # Chosen on dev data after training. A calibration is the weight of a logit, and a bias.
     target_threshold: float = 0.5

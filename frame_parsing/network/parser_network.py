@@ -1,4 +1,4 @@
-"""The parser's network: one pass of an encoder under heads for syntax, targets, frames, elements and events."""
+"""The parser's network: one pass of an encoder under heads for syntax, frames, elements, events and entities."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from transformers import AutoModel, PreTrainedModel
 
 from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_elements import ElementHead, SpanScores
+from frame_parsing.network.parser_entities import EntityHead
 from frame_parsing.network.parser_events import EventHead
 from frame_parsing.network.parser_frames import FrameHead, TargetHead, target_vectors
 from frame_parsing.network.parser_inputs import SHAPE_COUNT, Targets, WordBatch
@@ -35,6 +36,7 @@ class ParserNetwork(CheckedModel):
         self.frame_head = FrameHead(config)
         self.element_head = ElementHead(config)
         self.event_head: Any = EventHead(config) if config.roleset_count else None
+        self.entity_head: Any = EntityHead(config, self.shape.embedding_dim) if config.entity_size else None
         self.register_buffer("definitions", torch.zeros(config.frame_count + config.role_count, config.definition_size))
         self.register_buffer("roles_of_frame", torch.zeros(config.frame_count, config.most_roles, dtype=torch.int32))
         self.register_buffer("frame_of_unit", torch.zeros(config.unit_count, dtype=torch.int32))

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 _ROLE_GROUPS = {"frames": "frame_roles", "events": "event_roles"}
 # A span over each text that was parsed. `Doc.from_docs` joins several, and an id is unique only within one.
 _TEXTS = "framesem_texts"
+# One group for each entity, under the names that spaCy's own coreference component uses.
+_CLUSTERS = "coref_clusters_"
 _STORED_SPAN = Struct(">QQQllll")
 _ANNOTATIONS: WeakKeyDictionary[Doc, Annotation] = WeakKeyDictionary()
 
@@ -48,7 +50,7 @@ def make_component(
 
 
 class FramesemComponent(Pipe):
-    """Adds frames and events to `doc.spans`."""
+    """Adds frames, events and entities to `doc.spans`."""
 
     def __init__(
         self, name: str, model: str | None, layers: Sequence[str] | None, min_score: float, device: str | None
@@ -123,7 +125,7 @@ class _CharacterSpans(SpanGroup):
 
 
 def set_spans(doc: Doc, annotation: Annotation) -> Doc:
-    """Store an annotation in `doc.spans`: a span for the first piece of each target, and for each piece of a role."""
+    """Store an annotation in `doc.spans`: the first piece of each target, each piece of a role, and each mention."""
     groups: dict[str, list[Span | None]] = {key: [] for pair in _ROLE_GROUPS.items() for key in pair}
 
     def add(group: str, owner: str, label: str, pieces: Sequence[tuple[int, int]]) -> None:
@@ -139,6 +141,13 @@ def set_spans(doc: Doc, annotation: Annotation) -> Doc:
             add("events", f"events/{index}", event.roleset or event.lemma, event.target[:1])
             for argument in event.arguments:
                 add("event_roles", f"events/{index}", argument.label, argument.spans)
+    if "entities" in annotation.layers:
+        for stale in [key for key in doc.spans if key.startswith(_CLUSTERS)]:
+            del doc.spans[stale]
+    for number, entity in enumerate(annotation.entities, 1):
+        groups[f"{_CLUSTERS}{number}"] = [
+            doc.char_span(*at, entity.name, alignment_mode="expand") for at in entity.mentions
+        ]
     for key, spans in (groups | {_TEXTS: [doc[:]]}).items():
         doc.spans[key] = _CharacterSpans(doc, name=key, spans=list(filter(None, spans)))
     # A plain `DocBin` keeps only the first of these places, and `Doc.from_docs` and `Doc.to_json` only the second.

@@ -4,9 +4,10 @@ import pytest
 import torch
 
 import tiny
-from framesem import FMSRPipeline
+from framesem import FMSRPipeline, FrameProcessor
 from framesem.matching.decisions import Decision
 from modeling_fmsr.differences_fmsr import differences
+from modeling_fmsr.explanation_fmsr import with_pronouns_resolved
 
 pytestmark = pytest.mark.slow
 
@@ -75,3 +76,23 @@ def test_only_a_rejected_pair_is_given_differences(bundled_parser, threshold, la
     result = Decision.of(model.config, None, threshold).result(ranked)
     assert result["label"] == label
     assert [difference["kind"] for difference in result["explanation"]["differences"]] == kinds
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fillers"),
+    [
+        ("Ann sold the mill.", "She sold the mill.", "agree"),
+        ("She sold the mill.", "Ann Moss sold the mill.", "agree"),
+        ("Ann came home, and she sold the mill.", "Ann sold the mill.", "agree"),
+        ("Mrs Moss sold the mill.", "He sold the mill.", "differ"),
+    ],
+)
+def test_a_pronoun_does_not_differ_from_the_name_that_it_stands_for(bundled_parser, first, second, fillers):
+    processor = FrameProcessor(tiny.tokenizer(), bundled_parser)
+    pipeline = FMSRPipeline(model=tiny.fmsr(), processor=processor, device="cpu")
+    explanation = pipeline({"text": first, "text_pair": second}, explain=True)["explanation"]
+    roles = [role for frames in explanation["frames"] for role in frames["roles"] if role["first"]]
+    assert [role["fillers"] for role in roles if role["first"]["role"] == "Seller"] == [fillers]
+    texts = with_pronouns_resolved(bundled_parser.parse([first, second]), bundled_parser)
+    words = {one["text"] for found in differences(*texts, bundled_parser.lexicon) for one in found["second"]}
+    assert bool(words) == (fillers == "differ")

@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoModelForSequence
 from frame_parsing import Annotation, FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Alias, NumberedRole, Roleset, Rolesets
+from frame_parsing.network.parser_entities import EntityHead
 from frame_parsing.network.parser_events import EventHead
 from frame_parsing.network.parser_untrained import untrained_network
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
@@ -144,6 +145,15 @@ def with_events(parser):
     network.config.update(sizes | {"argument_threshold": 0.001})
     network.event_head = EventHead(network.config).half().float()
     return FrameParser(network, parser.tokenizer, parser.lexicon, Rolesets.of(ROLESETS))
+
+
+def with_entities(parser):
+    """The same parser with a random head for entities, which links many mentions."""
+    torch.manual_seed(0)
+    network = deepcopy(parser.network)
+    network.config.update({"entity_size": 8, "entity_threshold": 0.1})
+    network.entity_head = EntityHead(network.config, network.shape.embedding_dim)
+    return FrameParser(network, parser.tokenizer, parser.lexicon, parser.rolesets)
 
 
 def processor(architecture="bert"):

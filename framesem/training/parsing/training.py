@@ -121,6 +121,9 @@ def fit(
         add_adapters(network.encoder, recipe.lora_rank)
     if recipe.freeze_embeddings:
         network.encoder.get_input_embeddings().requires_grad_(False)
+    if network.entity_head:
+        # It is trained apart, on whole documents.
+        network.entity_head.requires_grad_(False)
     frozen = checked_teacher(teacher, parser).to(arguments.device) if teacher else None
     batches = TrainingBatches(
         corpus.labelled + (corpus.plain if teacher else []),

@@ -14,6 +14,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_html import draw_html, html_page
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_text import draw_text, table_lines
+from frame_parsing.records import Entity
 
 
 def annotate(text, frames=(), tree="", sentences=()):
@@ -286,3 +287,13 @@ def test_any_annotation_prints_safely(annotation, width):
     drawn = draw_text(annotation, width, syntax=True)
     assert {c for c in drawn if unicodedata.category(c) in ("Cc", "Cs")} == {"\n"}
     assert all(len(line) <= max(width, 30) for line in drawn.splitlines() if line.isascii())
+
+
+def test_each_mention_is_drawn_with_its_entitys_name():
+    entities = (Entity("<Ann> Moss", ((0, 8), (15, 18))),)
+    annotation = replace(annotate("Ann Moss left. She ran.", sentences=[[0, 14], [15, 23]]), entities=entities)
+    assert [boxes(sentence) for sentence in drawings(annotation)] == [
+        [("<Ann> Moss", "Ann Moss", 0)],
+        [("<Ann> Moss", "She", 0)],
+    ]
+    assert draw_text(annotation).endswith("Entities\n  <Ann> Moss  Ann Moss | She")

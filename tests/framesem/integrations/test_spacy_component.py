@@ -142,3 +142,12 @@ def test_the_error_handler_gets_only_the_document_that_fails(tiny_parser_folder)
 def test_a_pipelines_bytes_hold_its_parser(tiny_parser, tiny_parser_folder):
     nlp = pipeline("absent").from_bytes(pipeline(tiny_parser_folder).to_bytes())
     assert nlp(TEXTS[1])._.framesem == tiny_parser.parse(TEXTS[1])
+
+
+def test_each_entity_is_a_group_of_coreferent_spans():
+    entities = [{"name": "Ann", "mentions": [[0, 3], [15, 18]]}, {"name": "Bo", "mentions": [[8, 10], [23, 26]]}]
+    stored = {"text": "Ann met Bo, so she saw him.", "entities": entities}
+    (doc,) = through_docbin([doc_of(Annotation.from_dict(stored))])
+    assert labelled(doc.spans["coref_clusters_1"]) == [("Ann", "Ann"), ("Ann", "she")]
+    assert labelled(doc.spans["coref_clusters_2"]) == [("Bo", "Bo"), ("Bo", "him")]
+    assert "coref_clusters_2" not in set_spans(doc, Annotation.from_dict(stored | {"entities": entities[:1]})).spans
