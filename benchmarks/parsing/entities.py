@@ -144,7 +144,7 @@ def print_cost(parser: FrameParser, texts: list[str]) -> None:
     for name, parts in {"documents": texts, "paragraphs": [paragraphs[start::4] for start in range(4)]}.items():
         seconds = in_turns(ways, parts, texts[0])  # type: ignore[arg-type]
         rows.append((f"With entities, over without: {name}", seconds["with"] / seconds["without"]))
-    short = " ".join(texts[0].split(" ")[:1500])
+    short = " ".join(texts[0].split(" ")[:600])
     once, tenfold = least_seconds(partial(parser.parse, short), partial(parser.parse, "\n\n".join([short] * 10)))
     print_table(["CPU time", "Ratio"], [*rows, ("Ten times the words in one document", tenfold / once)], digits=2)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
+from typing import NamedTuple
 
 import numpy as np
 from torch import Tensor
@@ -34,9 +35,9 @@ Antecedents = list[tuple[int, float]]
 
 _ANAPHORS_AT_A_TIME = 512
 _LIKELIEST = 8
-# Weights on the odds of a link, chosen on dev data. A repeated name is nearly always the same thing. Another noun is
-# the likeliest link to be wrong, above all where there is no name to gain.
-_NAME_WEIGHT, _OTHER_NOUN_WEIGHTS = 5.0, {True: 0.7, False: 0.2}
+# Weights on the odds of a link, chosen on dev data. A repeated name is nearly always the same thing. A link between
+# two different common nouns is the likeliest to be wrong, and gains no name.
+_NAME_WEIGHT, _OTHER_NOUN_WEIGHT = 5.0, 0.4
 # The kinds that one entity cannot both be. A company may be "it", "they" and "we".
 _CLASHES = {
     *product((HE, SHE), (IT, THEY, WE, COMPANY, PUBLIC_BODY)),
@@ -72,22 +73,44 @@ def _rank_antecedents(
             yield [pair for pair in zip(candidates, shares, strict=True) if pair[1] > 0.005]
 
 
+class _Name(NamedTuple):
+    """The words of a proper name, and those that any short form of it keeps."""
+
+    words: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, text: TextMentions, mention: Mention) -> "_Name":
+        if not mention.last_name or (named := text.name_of(mention.head)) is None:
+            return cls()
+        words = text.phrases.name_words(named)
+        # England is not the Bank of England, and Leeds is not Leeds City Council.
+        if any(text.phrases.words[word].pos == "ADP" for word in text.phrases.names[named]):
+            return cls(words, words[:1])
+        return cls(words, words[-1:] if mention.kind == PUBLIC_BODY else ())
+
+    def fits(self, other: "_Name") -> bool:
+        short, full = sorted((self, other), key=lambda name: len(name.words))
+        is_part = set(full.kept) <= set(short.words) <= set(full.words)
+        return not short.words or is_part or is_acronym(short.words, full.words)
+
+
 @dataclass(eq=False)
 class _Cluster:
     mentions: list[Mention] = field(default_factory=list)
     heads: set[int] = field(default_factory=set)
     kinds: set[int] = field(default_factory=set)
     nouns: set[int] = field(default_factory=set)
-    name: tuple[str, ...] = ()
+    name: _Name = field(default_factory=_Name)
 
-    def add(self, mention: Mention, name: tuple[str, ...]) -> None:
+    def add(self, mention: Mention, name: _Name) -> None:
         self.mentions.append(mention)
         self.heads.add(mention.head)
         self.kinds.add(mention.kind)
         self.nouns.add(mention.noun)
-        self.name = max(self.name, name, key=len)
+        self.name = max(self.name, name, key=lambda one: len(one.words))
 
-    def admits(self, mention: Mention, name: tuple[str, ...]) -> bool:
+    def admits(self, mention: Mention, name: _Name) -> bool:
         """Whether a mention fits all that are here, which its score with a single one does not show."""
         last = self.mentions[-1]
         # "His son" is not "he", and in "Ann paid her" Ann is not paid.
@@ -97,14 +120,13 @@ class _Cluster:
             return False
         if any((kind, mention.kind) in _CLASHES or (mention.kind, kind) in _CLASHES for kind in self.kinds):
             return False
-        shorter, longer = sorted((name, self.name), key=len)
-        return set(shorter) <= set(longer) or is_acronym(shorter, longer)
+        return self.name.fits(name)
 
-    def weight(self, mention: Mention) -> float:
+    def weight(self, mention: Mention, name: _Name) -> float:
         """Return how far to trust the head on a link to this cluster."""
-        if mention.last_name:
-            return _NAME_WEIGHT
-        return 1.0 if mention.pronoun or mention.noun in self.nouns else _OTHER_NOUN_WEIGHTS[bool(self.name)]
+        if name.words:
+            return _NAME_WEIGHT if len(name.words) <= len(self.name.words) else 1.0
+        return 1.0 if mention.pronoun or self.name.words or mention.noun in self.nouns else _OTHER_NOUN_WEIGHT
 
 
 def link_mentions(text: TextMentions, antecedents: Sequence[Antecedents], threshold: float) -> tuple[Entity, ...]:
@@ -112,13 +134,11 @@ def link_mentions(text: TextMentions, antecedents: Sequence[Antecedents], thresh
     cluster_of: list[_Cluster] = []
     at_word: dict[int, _Cluster] = {}
     for mention, likely in zip(text.mentions, antecedents, strict=True):
-        named = text.name_of(mention.head) if mention.last_name else None
-        name = () if named is None else text.phrases.name_words(named)
-        cluster = _Cluster()
+        name, cluster = _Name.of(text, mention), _Cluster()
         shares = defaultdict(float, {cluster: 1 - sum(probability for _, probability in likely)})
         for antecedent, probability in likely:
             if (earlier := cluster_of[antecedent]).admits(mention, name):
-                shares[earlier] += probability * earlier.weight(mention)
+                shares[earlier] += probability * earlier.weight(mention, name)
         best = max(shares, key=lambda one: shares[one] * (one is not cluster))
         if mention.pronoun == I and not mention.is_quoted and mention.speaker in at_word:
             cluster = at_word[mention.speaker]

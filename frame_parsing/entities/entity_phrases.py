@@ -16,10 +16,12 @@ _TITLES = word_set(
     "executive governor inspector judge manager mayor minister miss mr mrs ms mx officer president prof professor rep "
     "secretary sen senator sergeant sgt sir spokesman spokeswoman vice"
 )
-# A name may go on with "of" or "for" after these, even without an article.
-_INSTITUTIONS = word_set("bank board city college court department institute ministry office university")
+# A name goes on through "of" after these, even without an article, and through "'s" before them.
+_INSTITUTIONS = word_set(
+    "bank board church city college court department hospital institute ministry office school university"
+)
 _WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-_NOT_TELLING = word_set("ADP CCONJ DET PUNCT")
+_NOT_TELLING = word_set("ADP CCONJ DET PART PUNCT")
 _IN_NAME = word_set("amod compound flat nmod:desc nummod")
 _BEFORE_NOUN = _IN_NAME | {"det", "det:predet", "nmod:poss"}
 _AFTER_NOUN = word_set("compound flat nmod nummod")
@@ -175,6 +177,8 @@ class Phrases:
             return 1
         if not self._is_capitalised(stop + 1):
             return 0
+        if word.pos == "PART":
+            return 2 * (self.forms[stop + 1] in _INSTITUTIONS - {"bank", "board", "office"})
         if form in ("of", "for"):
             has_article = any(self.words[child].dep == "det" for child in self.children[stop - 1])
             is_modifier = self.words[word.head or 0].head == stop - 1 and self.forms[stop + 1] not in _WEEKDAYS

@@ -292,7 +292,7 @@ def test_any_annotation_prints_safely(annotation, width):
 def test_each_mention_is_drawn_with_its_entitys_name():
     entities = (Entity("<Ann> Moss", ((0, 8), (15, 18))),)
     annotation = replace(annotate("Ann Moss left. She ran.", sentences=[[0, 14], [15, 23]]), entities=entities)
-    assert [boxes(sentence) for sentence in drawings(annotation)] == [
+    assert [list(boxes(sentence)) for sentence in drawings(annotation)] == [
         [("<Ann> Moss", "Ann Moss", 0)],
         [("<Ann> Moss", "She", 0)],
     ]

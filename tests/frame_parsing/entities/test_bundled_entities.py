@@ -41,6 +41,11 @@ def test_a_name_is_linked_however_far_back_it_is(bundled_parser):
     assert mentions_of(bundled_parser.parse(text, layers="entities"))["Halden Foods Inc"][-1] == "Halden"
 
 
+def test_a_place_is_not_the_body_that_is_named_after_it(bundled_parser):
+    text = "The Bank of England wrote to Leeds City Council. Leeds is the largest city in the north of England."
+    assert bundled_parser.parse(text).entities == ()
+
+
 def linked(bundled_parser, text, antecedents):
     annotation = bundled_parser.parse(text, layers="syntax")
     entities = link_mentions(TextMentions(annotation), antecedents, threshold=0.5)
