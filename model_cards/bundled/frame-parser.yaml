@@ -1,4 +1,4 @@
-measured_weights: "aa0b142b1f22fb6d"
+measured_weights: "2b31e4f44fc96058"
 recipe: frame_parser.json
 datasets: [universal-dependencies/universal_dependencies]
 results:
@@ -8,9 +8,11 @@ results:
   - [FrameNet 1.7, test, element_f1_from_text, 0.553]
   - [UD English EWT, test, labelled_attachment, 0.894]
   - [PropBank EWT, test, verb_argument_f1, 0.839]
+  - [GAP, validation, f1, 0.760]
+  - [OntoGUM, test, conll_f1, 0.542]
 sections:
   summary: |
-    It finds FrameNet 1.7 frames and their roles, PropBank events, and Universal Dependencies syntax, in raw English text.
+    It finds FrameNet 1.7 frames and their roles, PropBank events, entities and Universal Dependencies syntax in raw English text.
     One pass of all-MiniLM-L12-v2, with a low-rank update, feeds all its heads. It is the parser that comes with
     framesem, and `framesem export parser FOLDER` writes it out.
   results: |
@@ -89,6 +91,25 @@ sections:
 
     On 500 of the test sentences, all layers take 1.17 times the CPU time of frames and syntax (one thread of an Intel Xeon).
     Frames and words are the same with and without events in all 500.
+
+    ### Entities
+
+    ```sh
+    python -m benchmarks.parsing.entities --gum gum/coref-test.jsonl --gap gap/validation.tsv
+    ```
+
+    From raw text, on GAP's 454 validation examples and on the 12 test documents of OntoGUM's openly licensed genres.
+    *Rules* links this parser's mentions to the nearest noun that agrees, and by string match. The CoNLL-2012 scores are
+    scorch's, on exact spans. OntoGUM keeps relative clauses and appositions inside a mention, so we first widen ours to
+    their subtrees.
+
+    | | Entities | Rules |
+    |---|---|---|
+    | GAP F1 | 76.0 | 51.9 |
+    | GAP precision | 79.6 | 64.6 |
+    | OntoGUM CoNLL F1 | 54.2 | 44.4 |
+    | The same, with spans not widened | 49.1 | 39.8 |
+    | OntoGUM MUC precision | 72.7 | 49.3 |
   training: |
     | Data | Sentences | Passes in an epoch | By | Terms |
     |---|---|---|---|---|
@@ -97,6 +118,9 @@ sections:
     | UD English EWT, the training split | 12,544 | 3 | Silveira et al. (2014), and the treebank's contributors | CC BY-SA 4.0 |
     | Events only: PropBank's labels on that split | 12,515 | 1 | Palmer, Gildea and Kingsbury (2005), Pradhan et al. (2022), and PropBank's annotators | CC BY-SA 4.0 |
     | Events only: the rolesets' examples of up to 25 words | 16,620 | 1 | the same | CC BY-SA 4.0 |
+    | Entities only: OntoGUM, 84 training documents | 3,707 | 1 | Zeldes (2017), Zhu, Pradhan and Zeldes (2021), and GUM's annotators | CC BY 4.0; texts CC BY and CC BY-SA |
+    | Entities only: GAP's development file | 2,000 passages | 1 | Webster et al. (2018) | Apache-2.0 |
+    | Entities only: model-written news, reports, minutes and emails, filled with random names | 620 passages | 1 | this project | |
 
     No sentence of FrameNet's dev or test documents is among them.
     The bundled weights are from 1,593 steps with the settings below on an H100. `train_frame_parser.py` will not give the
@@ -106,11 +130,15 @@ sections:
     The heads for events were then trained on the frozen encoder with `examples/recipes/events.json`, without the examples
     that repeat a dev or test sentence. The word states were cached in bfloat16, and the first 500 of the 3,365 steps ran in
     bfloat16 on a six-epoch schedule, so that recipe will not give exactly these weights.
+
+    The head for entities (1.7 MB) was trained last, on the frozen encoder, by `python -m maintenance.entities.train`.
   limits: |
     - English only. FrameNet's documents are mostly news, letters and travel guides; accuracy on other text is unmeasured.
     - It marks what FrameNet's annotators would, and they pass over some words. So a plain verb can go without a frame, and
       a word that FrameNet lacks usually does. Give such a word as a target to get its best frame.
     - Each frame is chosen from FrameNet's 1,221, however poorly it fits. Mind the score.
-    - Roles are words of the same sentence. Omitted roles are not reported, and pronouns are not resolved.
+    - Roles are words of the same sentence. Omitted roles are not reported.
+    - The encoder reads a sentence at a time, so a pronoun is linked by agreement, syntax and distance more than by sense.
+      Where two people of one gender fit, about one link in five is wrong. Entities do not include events.
     - An event that is not `negated` need not have happened: it may be wished, denied or asked about.
     - Events build on the syntax. Where that takes a verb for a noun, the roles go wrong.
