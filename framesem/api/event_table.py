@@ -68,8 +68,10 @@ def event_table(
 
 def _days(given: Any, texts: pandas.Series) -> list[str | None]:
     """Return each text's date in ISO 8601. A Series of dates is matched to the texts by its index."""
-    if isinstance(given, pandas.Series) and not given.index.equals(texts.index) and given.index.is_unique:
-        given = given[texts.index] if texts.index.isin(given.index).all() else given
+    if isinstance(given, pandas.Series) and not given.index.equals(texts.index):
+        if not (given.index.is_unique and texts.index.isin(given.index).all()):
+            raise InputError("The dates' index does not match the texts'. To pair them in order, give a list of dates.")
+        given = given.loc[texts.index]
     cells = list(given) if pandas.api.types.is_list_like(given) else [given] * len(texts)
     if len(cells) != len(texts):
         raise InputError(f"There are {len(texts):,} texts but {len(cells):,} dates. Give one date, or one for each.")

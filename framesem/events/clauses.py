@@ -93,7 +93,7 @@ class Clauses:
     def embedding(self, word: int) -> Embedding | None:
         """Return what takes this clause or noun as its complement, if anything does."""
         head, marks = self.words[word].head, self.child_forms(word, "mark")
-        is_finite = bool(self.children(word, "nsubj")) and "to" not in marks
+        is_finite = bool(self.children(word, "nsubj", "csubj", "expl")) and "to" not in marks
         form: Form = "finite" if is_finite else "nominal" if self._is_nominal(word) else "infinitive"
         for child in filter(self._is_speech_tag, self.children(word, "parataxis")):
             return Embedding(child, "finite")
@@ -126,7 +126,7 @@ class Clauses:
 
     def _fills_role(self, word: int) -> bool:
         """Whether an adverbial clause is in truth an argument, as in "accused him of stealing"."""
-        event, start = self.events.get(self.words[word].head or 0), self.words[word].start
-        arguments = event.arguments if event else ()
-        is_numbered = any(one.label[-1].isdigit() and one.start <= start < one.end for one in arguments)
+        event, opening = self.events.get(self.words[word].head or 0), self.span_under(word)[0]
+        spans = [span for one in (event.arguments if event else ()) if one.label[-1].isdigit() for span in one.spans]
+        is_numbered = any(opening <= start <= self.words[word].start < end for start, end in spans)
         return is_numbered or bool(self.child_forms(word, "mark") & {"of", "from", "whether"})

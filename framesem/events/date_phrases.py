@@ -14,7 +14,7 @@ _NAMES = parser.parserinfo()
 _MONTH = rf"(?:{'|'.join(name for names in _NAMES.MONTHS for name in names)})\b\.?"
 _WEEKDAY = rf"(?:{'|'.join(name for names in _NAMES.WEEKDAYS for name in names)})\b\.?"
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?\b(?!:)", r"(?:1[5-9]|20)\d\d\b"
-_NUMERIC = r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)\d\d(?:\d\d)?\b"
+_NUMERIC = r"(?<![\d/.:-])(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)\d\d(?:\d\d)?\b"
 _PART_OF_DAY = "(?:day|morning|afternoon|evening|night)"
 _UNIT = "day|week|month|year"
 CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d(?::\d\d)?|\bnoon\b)"
@@ -26,21 +26,23 @@ CALENDAR_DAY = (
 _OPENING = (
     r"(?:(?:on|in|at|by|since|from|between|during|of|the|back|only|just|again|as|early|earlier|late|later|mid|start|"
     r"end|beginning|around|about|sometime|spring|summer|autumn|fall|winter|morning|afternoon|evening|night|first|"
-    r"second|third|fourth|quarter|half|q[1-4])\b[ -]|,? )*"
+    r"second|third|fourth|quarter|half|q[1-4])\b[ -]|,? "
+    # "The last week of June" is dated by its month.
+    rf"|(?:last )?(?:{_UNIT}|weekend|{_WEEKDAY})s? (?=(?:of|in) (?:{_MONTH}|{_YEAR})))*"
 )
 _EXPRESSION = re.compile(
-    rf"{_OPENING}(?:(?P<day>{CALENDAR_DAY})"
+    rf"{_OPENING}(?:(?P<day>{CALENDAR_DAY})(?:,? (?:of )?(?P<day_within>last|next|this) year)?"
     rf"|(?P<named>(?:day (?:before|after) )?(?:yesterday|tomorrow)|today|tonight|last night|this {_PART_OF_DAY})"
     rf"|(?:(?P<step>last|next|this) )?(?:(?P<weekday>{_WEEKDAY})|(?P<month>{_MONTH})(?:,? (?:of )?(?P<of>{_YEAR}))?)"
     rf"(?: (?:of )?(?P<within>last|next|this) (?:week|year))?"
-    rf"|(?<!the )(?P<shift>last|next|this) (?P<unit>{_UNIT})\b|(?P<year>{_YEAR})"
+    rf"|(?<!the )(?P<shift>last|next|this) (?P<unit>{_UNIT})\b(?! of\b)|(?P<year>{_YEAR})"
     rf"|(?P<same>same|that|next|following|previous) {_PART_OF_DAY}|(?P<days>[\w-]+) days? (?P<side>later|earlier)"
     rf"|(?P<count>[\w-]+) (?P<units>{_UNIT})s? ago|(?<=in )(?P<later>[\w-]+) (?P<later_units>{_UNIT})s?(?:' time|$))",
     re.IGNORECASE,
 )
 _STEPS = {"last": -1, "previous": -1, "earlier": -1, "this": 0, "next": 1, "following": 1, "later": 1}
 _NAMED_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
-_FORMATS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
+_ISO_LENGTHS = {"day": 10, "month": 7, "year": 4}
 # A day this near to the document's is taken for this year's, whatever the tense.
 _NEAR_DAYS = 45
 # Two leap years' defaults. What a spelling leaves out differs between its two readings.
@@ -68,7 +70,7 @@ def is_day_first(cells: Iterable[object]) -> bool | None:
 
 
 def _order(spelling: str) -> bool | None:
-    if not (numeric := re.match(_NUMERIC, spelling)):
+    if not (numeric := re.search(_NUMERIC, spelling)):
         return None
     if numeric["mark"] == "." or int(numeric["first"]) > 12:
         return True
@@ -76,7 +78,7 @@ def _order(spelling: str) -> bool | None:
 
 
 def _parsed(spelling: str, default: datetime, day_first: bool | None = None) -> date:
-    numeric, order = re.match(_NUMERIC, spelling), _order(spelling)
+    numeric, order = re.search(_NUMERIC, spelling), _order(spelling)
     order = day_first if numeric and order is None else order
     if numeric and order is None and int(numeric["first"]) != int(numeric["second"]):
         raise InputError(f"The date {spelling!r} may have its day or its month first. Write it as in 2024-03-25.")
@@ -112,7 +114,13 @@ def iso_date(phrase: str, today: date | None, *, is_ahead: bool, last_day: date 
         placed = _placed(parts, today, is_ahead)
     except (ValueError, OverflowError):  # 30 February, 03/04/2024 or "some days ago"
         return None
-    return placed and placed[0].strftime(_FORMATS[placed[1]])
+    return placed and iso_period(*placed)
+
+
+def iso_period(day: date, unit: str) -> str:
+    """Return the day, week, month or year that a day is in."""
+    year, week, _ = day.isocalendar()
+    return f"{year:04}-W{week:02}" if unit == "week" else day.isoformat()[: _ISO_LENGTHS[unit]]
 
 
 def iso_time(phrase: str) -> str | None:
@@ -136,6 +144,8 @@ def _placed(parts: dict[str, str], today: date | None, is_ahead: bool) -> tuple[
             return day, "day"
     if today is None:
         return None
+    if parts["day_within"]:
+        return today + relativedelta(years=_STEPS[parts["day_within"]], month=day.month, day=day.day), "day"
     if parts["day"]:
         years = [today + relativedelta(years=step, month=day.month, day=day.day) for step in (-1, 0, 1)]
         fitting = [one for one in years if (one >= today) == is_ahead or abs((one - today).days) <= _NEAR_DAYS]

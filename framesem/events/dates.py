@@ -8,7 +8,7 @@ from frame_parsing.entities.entity_phrases import word_set
 from frame_parsing.records import Span
 from framesem.events.attitudes import Attitude, attitude_of
 from framesem.events.clauses import Clauses
-from framesem.events.date_phrases import CALENDAR_DAY, CLOCK, is_date, iso_date, iso_time, opens_with_date
+from framesem.events.date_phrases import CALENDAR_DAY, CLOCK, is_date, iso_date, iso_period, iso_time, opens_with_date
 from framesem.events.status import Statuses
 
 # A line that opens with a time, or a date and a time; or that is a date and no more, as a heading or "Date:" is.
@@ -67,10 +67,10 @@ class Dates:
         """Whether a clause in the present tense has a date in the future, as in "She leaves on Monday"."""
         if not (self._statuses.is_present(word) and self._is_ahead(word)):
             return False
-        # Without a date, one far off still tells that "tomorrow" is ahead, and takes no year for the future.
-        today = self.today or date(9000, 1, 1)
-        days = (iso_date(phrase, today, is_ahead=True) for phrase in self._phrases(word))
-        return any(day and day > today.strftime("%G-W%V" if "W" in day else "%Y-%m-%d") for day in days)
+        if not (found := self.event_date(word)):
+            return any(re.search(r"\b(?:tomorrow|next)\b", phrase.lower()) for phrase in self._phrases(word))
+        day = found.partition("T")[0]
+        return self.today is not None and day > iso_period(self.today, "week" if "W" in day else "day")
 
     def _phrases(self, word: int) -> list[str]:
         """Return the phrases that may tell when: the time arguments, and any plain date that the network missed."""

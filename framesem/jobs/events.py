@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, model_validator
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.drawing.drawing_sentences import printable
+from frame_parsing.entities.entity_phrases import word_set
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import perspectives_and_heirs
 from frame_parsing.records import Event, Span, spanned_text
@@ -111,6 +112,8 @@ class EventRow(Result):
     amount_end: int | None
 
 
+# People see these in other cells: names for the parties, `status`, and "when".
+_HIDDEN = word_set("sentence agent patient third_party third_party_name third_party_role negated modal time event_date")
 EVENT_COLUMNS = tuple(EventRow.__annotations__)
 
 
@@ -199,29 +202,36 @@ def role_columns(own_roles: OwnRoles) -> list[str]:
 
 def shown_table(rows: Sequence[Mapping[str, Any]]) -> list[list[str]]:
     """Return a header and the rows as people read them: with names, without offsets, and with no empty column."""
-    cells = [
-        {
-            "verb": row["verb"],
-            "agent": row["agent_name"],
-            "patient": row["patient_name"],
-            "third party": row["third_party"] and _with_role(row["third_party_name"], row["third_party_role"]),
-            "amount": None if row["amount"] == row["patient_name"] else row["amount"],
-            "status": row["status"],
-            "said by": row["said_by"],
-            "when": row["event_date"] or row["time"],
-            "place": row["place"],
-            "frame": row["frame"],
-            "score": None if row["score"] is None else f"{row['score']:.2f}",
-            "roles": "; ".join(
-                f"{name.removeprefix(_ROLE_PREFIX)}: {cell}"
-                for name, cell in row.items()
-                if cell and name.startswith(_ROLE_PREFIX)
-            ),
-        }
-        for row in rows
-    ]
+    cells = list(map(_shown_cells, rows))
     header = [name for name in cells[0] if any(of_row[name] for of_row in cells)]
-    return [header, *([printable(of_row[name] or "") for name in header] for of_row in cells)]
+    return [header, *([printable(of_row[name]) for name in header] for of_row in cells)]
+
+
+def _shown_cells(row: Mapping[str, Any]) -> dict[str, str]:
+    """Return each column that is not hidden, by its heading. The parties come first, and the score last."""
+    cells = {name: cell for name, cell in row.items() if name not in _HIDDEN and not name.endswith(("_start", "_end"))}
+    roles = {
+        name.removeprefix(_ROLE_PREFIX): cells.pop(name)
+        for name in row
+        if name.startswith(_ROLE_PREFIX) and name in cells
+    }
+    first = {
+        "verb": cells.pop("verb"),
+        "agent": cells.pop("agent_name"),
+        "patient": cells.pop("patient_name"),
+        "third party": row["third_party"] and _with_role(row["third_party_name"], row["third_party_role"]),
+    }
+    last = {
+        "when": row["event_date"] or row["time"],
+        **{name: cells.pop(name) for name in ("place", "frame", "score")},
+        "roles": "; ".join(f"{name}: {cell}" for name, cell in roles.items() if cell),
+    }
+    if row["amount"] == row["patient_name"]:
+        cells["amount"] = None
+    return {
+        name.replace("_", " "): f"{cell:.2f}" if isinstance(cell, float) else str(cell or "")
+        for name, cell in (first | cells | last).items()
+    }
 
 
 def _with_role(name: str, role: str | None) -> str:

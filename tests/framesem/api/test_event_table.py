@@ -13,6 +13,7 @@ from event_samples import NEWS, annotated
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import perspectives_and_heirs
 from framesem import Annotation, FrameParser, InputError, event_table
+from framesem.jobs.events import EventOptions, event_rows, shown_table
 
 TEXTS = [annotation.text for annotation in NEWS]
 COLUMNS = ["sentence", "verb", "agent", "patient", "negated", "modal", "time", "place", "frame", "score"]
@@ -95,6 +96,7 @@ def test_a_series_keeps_its_index_and_may_have_gaps(parsed, tiny_parser):
         (replace(NEWS[2], layers=("frames",)), {}, "without the events layer"),
         (NEWS, {"frame": "commerce_bye"}, "Did you mean Commerce_buy"),
         (NEWS, {"related": True}, "no frame"),
+        (NEWS, {"date": pandas.Series("2024-03-06", index=list("abcd"))}, "index does not match"),
         (NEWS, {"date": "03/04/2024"}, "day or its month first"),
         (NEWS, {"date": ["2024-03-06"]}, "4 texts but 1 dates"),
         (NEWS, {"min_score": 80}, "less than or equal to 1"),
@@ -216,3 +218,17 @@ def test_an_unreadable_date_is_an_error_only_in_a_column_that_was_named(events, 
         events("--file", "dated.csv", "--date-column", "date")
     with pytest.raises(SystemExit, match="'day' is not among the columns"):
         events("--file", "dated.csv", "--date-column", "day", "--keep-going")
+
+
+def test_a_column_is_shown_unless_it_is_hidden():
+    (row,) = event_rows(NEWS[1], EventOptions())
+    header, cells = shown_table([row | {"new_column": 3}])
+    assert header == ["verb", "agent", "patient", "status", "new column", "frame", "score"] and cells[4] == "3"
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "0999-12-31", "9999-12-31"])
+def test_dates_at_the_ends_of_the_calendar(day):
+    left = annotated(f"Date: {day}\nAnn left tomorrow.", [("left", {"tomorrow": "ARGM-TMP time"}, {})])
+    expected = {"0001-01-01": "0001-01-02", "0999-12-31": "1000-01-01", "9999-12-31": None}[day]
+    assert event_rows(left, EventOptions(), day)[0]["event_date"] == expected
+    assert len(event_rows(left, EventOptions())) == 1

@@ -27,6 +27,11 @@ WEDNESDAY = date(2024, 3, 6)
         ("in January last year", "2023-01", "2023-01"),
         ("on Sept. 25", "2023-09-25", "2024-09-25"),
         ("on the 3rd of March", "2024-03-03", "2024-03-03"),
+        ("on 5 March last year", "2023-03-05", "2023-03-05"),
+        ("on March 5 next year", "2025-03-05", "2025-03-05"),
+        ("last week of June", "2023-06", "2024-06"),
+        ("on the last Friday in June", "2023-06", "2024-06"),
+        ("last week of the trial", None, None),
         ("earlier this week", "2024-W10", "2024-W10"),
         ("last month", "2024-02", "2024-02"),
         ("three years ago", "2021", "2021"),
@@ -75,3 +80,10 @@ def test_a_documents_date_in_any_spelling(day):
 def test_a_documents_date_must_name_one_day(given, cause):
     with pytest.raises(InputError, match=cause):
         read_date(given)
+
+
+@pytest.mark.parametrize("spelling", ["03/04/2024", "Wed 03/04/2024", "09:14 03-04-2024"])
+def test_a_date_that_may_be_read_two_ways_needs_its_order(spelling):
+    assert [read_date(spelling, day_first=first) for first in (True, False)] == [date(2024, 4, 3), date(2024, 3, 4)]
+    with pytest.raises(InputError, match="day or its month first"):
+        read_date(spelling)

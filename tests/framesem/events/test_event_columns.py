@@ -41,6 +41,7 @@ def row(bundled_parser):
         ("Acme cancelled the *sale of the mill.", "denied", None),
         ("The *sale of the mill stopped the strike.", "fact", None),
         ("Acme went on to *buy the mill.", "fact", None),
+        ("Acme said it was untrue that it had *paid the fine.", "denied", "Acme"),
         ("The board *meets on Friday.", "planned", None),
         ("Moss *took the money, according to the police.", "fact", "the police"),
         ("Moss, police said, *took the money.", "fact", "police"),
@@ -108,3 +109,8 @@ def test_related_finds_acquire_but_not_every_getting(bundled_parser):
 def test_an_annotation_without_syntax_gives_what_its_events_tell(bundled_parser):
     table = event_table(bundled_parser.parse("Acme did not pay the fine in 2019.", layers=["events"]))
     assert table[["agent_name", "status", "event_date"]].to_numpy().tolist() == [["Acme", "denied", "2019"]]
+
+
+def test_pronouns_and_descriptions_get_their_entitys_name(row):
+    found = row("Halden Foods bought a mill from Ann Moss on Monday. The company denied that it had *bribed her.")
+    assert [found[name] for name in ("agent", "agent_name", "patient_name")] == ["it", "Halden Foods", "Ann Moss"]
