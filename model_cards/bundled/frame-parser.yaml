@@ -1,4 +1,4 @@
-measured_weights: "2b31e4f44fc96058"
+measured_weights: "8b2de266d800d7f0"
 recipe: frame_parser.json
 datasets: [universal-dependencies/universal_dependencies]
 results:
