@@ -127,7 +127,7 @@ sections:
     same ones: it decays the learning rate by step and not by time, and starts from the encoder without rounding it to 8 bits.
     Its recipe is untried at full size.
 
-    The heads for events were then trained on the frozen encoder with `examples/recipes/events.json`, without the examples
+    The heads for events were then trained on the frozen encoder with release 0.1.0's `events.json` recipe, without the examples
     that repeat a dev or test sentence. The word states were cached in bfloat16, and the first 500 of the 3,365 steps ran in
     bfloat16 on a six-epoch schedule, so that recipe will not give exactly these weights.
 
