@@ -110,7 +110,7 @@ def iso_date(phrase: str, today: date | None, *, is_ahead: bool, last_day: date 
     try:
         if parts["same"] or parts["side"]:
             days = _STEPS.get(parts["same"] or parts["side"], 0) * _count(parts["days"] or "a")
-            return last_day and str(last_day + relativedelta(days=days))
+            return str(last_day + relativedelta(days=days)) if last_day else None
         placed = _placed(parts, today, is_ahead)
     except (ValueError, OverflowError):  # 30 February, 03/04/2024 or "some days ago"
         return None
@@ -168,7 +168,7 @@ def _count(spelling: str) -> int:
 
 
 def _shifted(today: date, count: int, unit: str) -> tuple[date, str]:
-    return today + relativedelta(**{f"{unit}s": count}), unit  # type: ignore[arg-type]
+    return today + relativedelta(**{f"{unit}s": count}), unit
 
 
 def _recurring(parts: dict[str, str], today: date, is_ahead: bool) -> tuple[date, str]:

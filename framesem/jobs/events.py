@@ -160,12 +160,12 @@ def event_rows(
             "third_party": third_party,
             "amount": amount,
         }
-        offsets: Any = {
+        offsets = {
             f"{column}_{side}": span and span[place]
             for column, span in spans.items()
             for place, side in enumerate(["start", "end"])
         }
-        return EventRow(
+        return EventRow(  # type: ignore[typeddict-item]
             sentence=annotation.text[slice(*clauses.sentence_of(event.target[0][0])[1])],
             verb=event.lemma,
             agent=event.agent,

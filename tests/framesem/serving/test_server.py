@@ -191,6 +191,7 @@ def test_it_listens_on_the_loopback_and_says_what_it_serves(address, models):
         ("match", {"parameters": {}}, "'inputs': Field required"),
         ("match", {"inputs": PAIRS[:1] * 257}, "256 inputs"),
         ("events", {"inputs": "We ran.", "parameters": {"frame": ["Chosing"]}}, "mean Choosing"),
+        ("events", {"inputs": {"text": "We ran.", "date": "soon"}}, "Cannot read 'soon' as a date"),
         ("events", {"inputs": "We ran.", "parameters": {"verb": [7]}}, "'verb': Item 1: It should be a valid string"),
         ("check", {"inputs": [CLAIMS[0], {"source": "", "claim": " "}]}, "Input 2: The claim has no words"),
         ("answer", {"inputs": QUESTIONS[0] | {"choices": ["one"]}}, "Input 1: A question needs at least two"),
