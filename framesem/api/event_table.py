@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 
 _TEXTS_AT_ONCE = 2048
 # Any other column is one of texts, even if it happens to be empty.
-_DTYPES: dict[object, object] = {bool: bool, float: float, float | None: float, int: int, int | None: pandas.Int64Dtype()}
+_DTYPES: dict[object, object] = {
+    bool: bool,
+    float: float,
+    float | None: float,
+    int: int,
+    int | None: pandas.Int64Dtype(),
+}
 
 
 def event_table(

@@ -165,7 +165,7 @@ def event_rows(
             for column, span in spans.items()
             for place, side in enumerate(["start", "end"])
         }
-        return EventRow(  # type: ignore[typeddict-item]
+        return EventRow(
             sentence=annotation.text[slice(*clauses.sentence_of(event.target[0][0])[1])],
             verb=event.lemma,
             agent=event.agent,
@@ -185,7 +185,7 @@ def event_rows(
             status="planned" if status == "fact" and dates.is_scheduled(word) else status,
             said_by=speakers.said_by(word),
             event_date=dates.event_date(word),
-            **offsets,
+            **offsets,  # type: ignore[typeddict-item]
         )
 
     return [
