@@ -46,7 +46,7 @@ def main() -> None:
         )
         print_table(["", "Entities", "Rules"], [[name, ours[name], rules[name]] for name in ours])
     if "cost" in arguments.parts:
-        print_cost(parser, [annotation.text for annotation in gum])
+        print_cost(parser, [annotation.text for annotation in gum[::3]])
 
 
 def gap_scores(gold: Sequence[GapExample], found: Sequence[Annotation]) -> dict[str, float]:

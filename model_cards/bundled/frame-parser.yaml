@@ -110,6 +110,10 @@ sections:
     | OntoGUM CoNLL F1 | 54.2 | 44.4 |
     | The same, with spans not widened | 49.1 | 39.8 |
     | OntoGUM MUC precision | 72.7 | 49.3 |
+
+    On four of those documents, entities multiply the CPU time of the other layers by 1.02, or by 1.05 if each paragraph
+    is a text. A document with ten times the words takes 7.6 times as long, since its batches are fuller. These are from
+    one thread of a busy AMD EPYC.
   training: |
     | Data | Sentences | Passes in an epoch | By | Terms |
     |---|---|---|---|---|
