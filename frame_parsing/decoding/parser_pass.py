@@ -117,7 +117,8 @@ class EncodedWindows:
         """Return the candidates and their probabilities. A user's word is a target unless the syntax rules it out."""
         units, is_own = candidates.units.clone(), self.inputs.is_own.to(self.states.device)
         for row, slot in is_own[units].nonzero().tolist():
-            window, positions = self.windows[candidates.windows[row]], _positions(candidates.words[row].tolist())
+            window = self.windows[int(candidates.windows[row])]
+            positions = _positions(candidates.words[row].tolist())
             if window.tags and not _fits(self.lexicon.units[units[row, slot]].part_of_speech, window, positions):
                 units[row, slot] = -1
         widths = candidates.words[:, -1] - candidates.words[:, 0]
