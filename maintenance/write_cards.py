@@ -42,7 +42,8 @@ def bundled_facts(name: str) -> Facts:
 
 
 def main() -> None:
-    for name in bundled_names():
+    # The checker's card is written by hand.
+    for name in set(bundled_names()) - {"checker"}:
         make_card(load_pipeline(name, device="cpu"), bundled_facts(name)).save(bundled_card(name))
 
 

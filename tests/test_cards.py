@@ -23,7 +23,7 @@ def scores_within(margin, value):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", bundled_names())
+@pytest.mark.parametrize("name", sorted(set(bundled_names()) - {"checker"}))
 def test_a_card_is_not_stale(name):
     pipeline, facts, stored = load_pipeline(name, device="cpu"), bundled_facts(name), bundled_card(name).read_text()
     examples = ModelCard(stored).data.widget

@@ -59,6 +59,7 @@ def main() -> None:
     flags.add_argument("--models", nargs="*", default=_MODELS, metavar="MODEL")
     flags.add_argument("--half", choices=["dev", "report"], default="dev")
     flags.add_argument("--sets", nargs="+", help="only the sets of these names")
+    flags.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth row of mtrag and summedits")
     flags.add_argument("--fast", action="store_true")
     flags.add_argument("--workers", type=int, default=1, help="processes for each system")
     flags.add_argument("--time", action="store_true", help="measure the time with --fast, and not the accuracy")
@@ -69,7 +70,11 @@ def main() -> None:
     if arguments.time:
         print_table(["CPU seconds an answer", *systems], _times(arguments.data, systems), digits=2)
         return
-    sets = {name: rows for name, rows in _sets(arguments.data, arguments.half) if name in (arguments.sets or [name])}
+    sets = {
+        name: rows
+        for name, rows in _sets(arguments.data, arguments.half, arguments.every)
+        if name in (arguments.sets or [name])
+    }
     rows = list(chain(*sets.values()))
     with ThreadPoolExecutor(len(systems) if arguments.workers > 1 else 1) as pool:
         verdicts = list(pool.map(lambda system: _verdicts(system, rows, arguments), systems.values()))
@@ -82,10 +87,10 @@ def main() -> None:
     print_table(["Set", "Percent", *systems], table)
 
 
-def _sets(data: Path, half: str) -> Iterator[tuple[str, list[Row]]]:
+def _sets(data: Path, half: str, every: int) -> Iterator[tuple[str, list[Row]]]:
     yield "ragtruth", ragtruth(data, half)
     # These two have no dev half: nothing is chosen on them.
-    yield from ((name, grounding(data, name)) for name in ("mtrag", "summedits") if half == "report")
+    yield from ((name, grounding(data, name)[::every]) for name in ("mtrag", "summedits") if half == "report")
     yield "bump", bump(data, half)
     yield "answers", labelled_answers(half)
     yield "claims", labelled_claims(half)

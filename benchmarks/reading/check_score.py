@@ -30,7 +30,7 @@ def support(rows: list[QuestionRow]) -> np.ndarray:
     ]
 
     def check(missing: list[dict[str, str]]) -> list[bytes]:
-        return [str(verdict["score"]).encode() for verdict in load_checker(fast=True)(missing)]
+        return [str(verdict["score"]).encode() for verdict in load_checker("fmsr-nli", fast=True)(missing)]
 
     scores = DiskCache().get("support", "fmsr-nli", claims, check, size=lambda claim: len(claim["source"]))
     return logit(np.array(list(map(float, scores))).clip(1e-4, 1 - 1e-4)).reshape(len(rows), -1)

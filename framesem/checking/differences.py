@@ -21,9 +21,10 @@ def sentence_differences(verdict: SentenceVerdict, parser: FrameParser | None) -
     """Return the differences of a sentence that fails. Only such a sentence is ever parsed."""
     if verdict.label not in (CONTRADICTED, NOT_FOUND):
         return []
-    marked = _whole_words(verdict.score.unsupported, verdict.claim)
+    claim = verdict.claim.sentence
+    marked = _whole_words(verdict.score.unsupported, claim)
     needs_parse = verdict.evidence and (verdict.label == CONTRADICTED or not marked)
-    named = _named(verdict.against or verdict.evidence, verdict.claim, parser) if parser and needs_parse else []
+    named = _named(verdict.against or verdict.evidence, claim, parser) if parser and needs_parse else []
     if verdict.label == NOT_FOUND:
         added = marked or [phrase for found in named if found["kind"] in _NEW_WORDS for phrase in found["claim"]]
         added.sort(key=lambda phrase: phrase["start"])

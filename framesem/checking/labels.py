@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-DEFAULT_MODEL = "fmsr-nli"
+DEFAULT_MODEL = "checker"
 SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM = "supported", "contradicted", "not_found", "no_claim"
-# What the model says of a token. A claim is "disputed" if the source both supports and contradicts it.
-LABELS = (SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM, "disputed")
+LABELS = (SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM)
 
 
 def is_checker(config: Mapping[str, Any]) -> bool:

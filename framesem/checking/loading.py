@@ -66,7 +66,7 @@ def load_matcher(name: str | os.PathLike[str], runtime: Runtime, **hub_options: 
             model = update.load(
                 model_class,
                 config,
-                lambda: base_weights(update.base_name, config, options),
+                lambda: base_weights(update.base_name, options),
                 options,
                 runtime.torch_dtype,
             )
@@ -82,7 +82,7 @@ def load_matcher(name: str | os.PathLike[str], runtime: Runtime, **hub_options: 
     return Matcher(model.to(runtime.torch_device), tokenizer)
 
 
-def base_weights(name: str, config: Any, hub_options: Mapping[str, Any]) -> dict[str, Tensor]:
+def base_weights(name: str, hub_options: Mapping[str, Any]) -> dict[str, Tensor]:
     """Return the weights that a checker takes from its encoder, under the checker's names."""
-    encoder = AutoModel.from_pretrained(name, num_hidden_layers=config.num_hidden_layers, **hub_options)
+    encoder = AutoModel.from_pretrained(name, **hub_options)
     return {f"{encoder.base_model_prefix}.{key}": weight for key, weight in encoder.state_dict().items()}

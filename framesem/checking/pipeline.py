@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,11 +13,11 @@ from frame_parsing import FrameParser
 from frame_parsing.text.limits import check_text
 from framesem.checking.differences import sentence_differences
 from framesem.checking.display import Verdict
-from framesem.checking.labels import NO_CLAIM, SUPPORTED
-from framesem.checking.queries import Query, search_text
+from framesem.checking.labels import SUPPORTED
+from framesem.checking.queries import Claim, Query, claims_in_context
 from framesem.checking.retrieval import SourceIndex
 from framesem.checking.scorers import ClaimScore, Matcher, scorer_for
-from framesem.checking.sentences import Sentence, claim_sentences
+from framesem.checking.sentences import claim_sentences
 from framesem.checking.sources import Source, read_source
 from framesem.checking.verdicts import SentenceVerdict, answer_verdict, sentence_verdict
 from modeling_frames.errors import InputError
@@ -29,14 +29,11 @@ _ANSWERS_AT_ONCE = 64
 _INDEXED_CHARACTERS = 3_000_000
 # For the sources and the embedder's tokenizer. In the pipeline, it would keep that from being pickled.
 _INDEX_LOCK = threading.RLock()
-# From this probability of a dispute, so many of the closest sentences are read one by one.
-_LIKELY_DISPUTE, _MOST_RIVALS = 0.1, 4
 
 
 class _Answer(NamedTuple):
     source_index: SourceIndex
-    claims: list[Sentence]
-    question: str
+    claims: list[Claim]
 
 
 class CheckPipeline(Pipeline):
@@ -78,58 +75,54 @@ class CheckPipeline(Pipeline):
         source, question = read_source(inputs["source"]), inputs.get("question") or ""
         check_text(question, "The question")
         index = self._index(source)
-        return {"request": Request(_Answer(index, claim_sentences(inputs["claim"], index.source), question), {})}
+        claims = claims_in_context(claim_sentences(inputs["claim"], index.source), question)
+        return {"request": Request(_Answer(index, claims), {})}
 
     def _forward(self, model_inputs: dict[str, Any], threshold: float = 0.5) -> dict[str, Any]:
         answers: list[_Answer] = [request.inputs for request in requests_in(model_inputs)]
-        scored = self._score([self.scorer.queries(*answer) for answer in answers])
+        scores = iter(self._score([self.scorer.queries(index, claim) for index, claims in answers for claim in claims]))
         results = []
-        for (index, claims, question), scores in zip(answers, scored, strict=True):
-            sentences = []
-            for position, claim in enumerate(claims):
-                wanted = search_text(claims, position, question)
-                verdict = sentence_verdict(claim, wanted, scores[claim], index, threshold)
-                # A second reading of a sentence needs the one before it, if that says who "she" is.
-                context = f"{question} {claims[position - 1].text}" if claim.leans_back else question
-                self._find_conflict(verdict, index, context, threshold)
-                self._check_citations(verdict, index, context, threshold)
-                sentences.append(verdict.to_dict(sentence_differences(verdict, self.parser)))
+        for index, claims in answers:
+            verdicts = [sentence_verdict(claim, next(scores), index, threshold) for claim in claims]
+            for verdict in verdicts:
+                self._find_conflict(verdict, index, threshold)
+                self._check_citations(verdict, index, threshold)
+            sentences = [verdict.to_dict(sentence_differences(verdict, self.parser)) for verdict in verdicts]
             results.append(Request(Verdict(answer_verdict(sentences), index.source.text), {}))
         return {"request": results}
 
     def postprocess(self, model_outputs: dict[str, Any]) -> Verdict:
         return requests_in(model_outputs)[0].inputs
 
-    def _find_conflict(self, verdict: SentenceVerdict, index: SourceIndex, question: str, threshold: float) -> None:
-        if verdict.label != NO_CLAIM and verdict.score.dispute >= _LIKELY_DISPUTE:
-            rivals = index.closest(verdict.search_text, _MOST_RIVALS, verdict.score.premise)
-            queries = [Query(index.in_context([rival]), (verdict.claim,), question) for rival in rivals]
-            verdict.add_conflict(self._score([queries])[0][verdict.claim], threshold)
+    def _find_conflict(self, verdict: SentenceVerdict, index: SourceIndex, threshold: float) -> None:
+        """Where several places of the source speak of the same thing, read the sentence again against each."""
+        if (
+            self.scorer.finds_conflicts
+            and verdict.evidence
+            and len(rivals := index.rivals(verdict.claim.search_text)) > 1
+        ):
+            queries = [Query(index.in_context([rival]), verdict.claim) for rival in rivals]
+            verdict.add_conflict(self.scorer.score(queries), threshold)
 
-    def _check_citations(self, verdict: SentenceVerdict, index: SourceIndex, question: str, threshold: float) -> None:
+    def _check_citations(self, verdict: SentenceVerdict, index: SourceIndex, threshold: float) -> None:
         """Read a supported sentence again, against only the passages that it cites."""
-        claim = verdict.claim
-        if verdict.label != SUPPORTED or not claim.citations:
+        claim, cited = verdict.claim, verdict.claim.sentence.citations
+        if verdict.label != SUPPORTED or not cited:
             return
-        among = tuple(one for one in index.sentences if one.passage in claim.citations)
-        missing = tuple(number for number in claim.citations if number not in index.source.passage_numbers)
-        is_right = bool(among) and set(among) >= set(verdict.evidence)
+        among = tuple(sentence for sentence in index.sentences if sentence.passage in cited)
+        is_right = set(among) >= set(verdict.evidence)
         if among and not is_right:
-            scores = self._score([self.scorer.queries(index, [claim], question, among)])[0][claim]
-            if is_right := (best := max(scores, key=lambda score: score.support)).support >= threshold:
-                verdict.evidence = index.evidence(verdict.search_text, best.premise)
-        verdict.wrong_citations = missing if is_right else claim.citations
+            best = max(self.scorer.score(self.scorer.queries(index, claim, among)), key=lambda score: score.support)
+            if is_right := best.support >= threshold:
+                verdict.evidence = index.evidence(claim.search_text, best.premise)
+        missing = tuple(number for number in cited if number not in index.source.passage_numbers)
+        verdict.wrong_citations = missing if is_right else cited
 
-    def _score(self, queries: Sequence[Sequence[Query]]) -> list[Mapping[Sentence, list[ClaimScore]]]:
-        """Return, for each answer's queries, the scores of each claim. Equal queries are read once."""
-        distinct = list(dict.fromkeys(query for of_answer in queries for query in of_answer))
-        known = dict(zip(distinct, self.scorer.score(distinct), strict=True))
-        scores: list[Any] = [defaultdict(list) for _ in queries]
-        for of_answer, found in zip(queries, scores, strict=True):
-            for query in of_answer:
-                for claim, score in zip(query.claims, known[query], strict=True):
-                    found[claim].append(score)
-        return scores
+    def _score(self, queries: Sequence[Sequence[Query]]) -> list[list[ClaimScore]]:
+        """Return the scores of each claim's queries. Equal queries are read once."""
+        distinct = list(dict.fromkeys(query for of_claim in queries for query in of_claim))
+        scores = dict(zip(distinct, self.scorer.score(distinct), strict=True))
+        return [[scores[query] for query in of_claim] for of_claim in queries]
 
     def _index(self, source: Source) -> SourceIndex:
         with _INDEX_LOCK:

@@ -1,8 +1,8 @@
 """Find the sentences of a source that bear on a claim."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, zip_longest
 
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
@@ -27,7 +27,10 @@ _COSINE_WEIGHT = 0.5
 _CLOSENESS_WEIGHT = 0.25
 # A word in the next sentence counts this much, which brings a close sentence's neighbours into the premise.
 _NEIGHBOUR_WEIGHT = 0.4
-_MOST_EVIDENCE, _MOST_CANDIDATES = 3, 100
+_MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
+_HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
+_ISO_DATE = re.compile(r"(?<![\w-])(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?:(T)(?=\d)|(?![\w-]))")
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _stem = lru_cache(100_000)(EnglishStemmer().stem)
 
 
@@ -54,27 +57,58 @@ class SourceIndex:
         """Return the closest sentence, and up to two that add the claim's other words, wherever they are."""
         return self.in_context(self._covering(claim, among, _MOST_EVIDENCE))
 
-    def premise(
-        self, claims: Sequence[str], most: int, length: Callable[[str], int], among: Premise | None = None
-    ) -> Premise:
-        """Return the sentences that fit a `length` of `most`. The claims take turns to add the best that is left."""
+    def premise(self, claim: str, most: int, length: Callable[[str], int], among: Premise | None = None) -> Premise:
+        """Return the sentences that bear most on a claim, as many as fit a `length` of `most`."""
         among = among or self.sentences
         if len(among) <= most and length(premise_text(among)) <= most:
-            return among
+            return self._not_misleading(among, claim)
         chosen: set[Sentence] = set()
-        for sentence in chain.from_iterable(zip_longest(*(self._candidates(claim, among) for claim in claims))):
-            new = set(self.in_context([sentence])) - chosen if sentence else set()
+        for sentence in self._not_misleading(self._candidates(claim, among), claim):
+            new = set(self.in_context([sentence])) - chosen
             cost = sum(length(one.text) for one in new)
             if cost <= most or not chosen:
                 chosen |= new
                 most -= cost
         return tuple(sorted(chosen, key=lambda sentence: sentence.start))
 
+    def rivals(self, claim: str) -> Premise:
+        """Return the closest sentence, and those elsewhere that may say something else of the same thing.
+
+        A rival has the claim's first word, and lacks its words in one place at most. So "The Pro plan costs $25" has
+        a rival in "The Pro plan costs $30", but none in "The Basic plan costs $10".
+        """
+        first, *others = self.closest(claim, _MOST_RIVALS)
+        shared = [term for term in _stems(claim) if term in terms(first.text)]
+
+        def is_rival(other: Sentence) -> bool:
+            is_paragraph = first.kind == other.kind == "paragraph" and first.context == other.context
+            is_apart = first.passage != other.passage or (is_paragraph and first.group != other.group)
+            held = "".join("+" if term in terms(other.text) else "-" for term in shared)
+            return is_apart and held.count("+") >= 2 and bool(re.fullmatch(r"\++-*\+*", held))
+
+        return (first, *filter(is_rival, others))
+
     def in_context(self, sentences: Iterable[Sentence]) -> Premise:
         """Return the sentences in the source's order, each with the one that it needs to say who "she" is."""
         positions = {self._positions[sentence.start] for sentence in sentences}
         positions |= {position - 1 for position in positions if self.sentences[position].leans_back}
         return tuple(self.sentences[position] for position in sorted(positions))
+
+    def _not_misleading(self, sentences: Sequence[Sentence], claim: str) -> Premise:
+        """Drop the sentences that a model would wrongly take to be about the claim's subject, unless that is all."""
+        kept = _without_other_rows(sentences, claim)
+        if len({one.passage for one in kept}) > 1 and not _HE_OR_SHE.search(claim):
+            kept = tuple(one for one in kept if not self._is_about_nobody(one))
+        return kept or tuple(sentences)
+
+    def _is_about_nobody(self, sentence: Sentence) -> bool:
+        """Whether it opens with "he" or "she", as does all of its passage before it."""
+        for position in range(self._positions[sentence.start], -1, -1):
+            if (earlier := self.sentences[position]).passage != sentence.passage:
+                break
+            if not _HE_OR_SHE.match(earlier.text):
+                return False
+        return True
 
     def _candidates(self, claim: str, among: Premise) -> list[Sentence]:
         closeness = self._closeness(claim, among) + self._shares(claim, terms(claim), _NEIGHBOUR_WEIGHT)
@@ -120,8 +154,33 @@ def premise_text(premise: Premise) -> str:
     return " ¶ ".join(map(join_sentences, passages.values()))
 
 
+def _without_other_rows(sentences: Sequence[Sentence], claim: str) -> Premise:
+    """Drop the cells of rows that a claim does not name, if it names one. A model would borrow their values."""
+    said, names = terms(claim), terms(" ".join(re.findall(r"\b[A-Z]\w*", claim)))
+    contexts = {one: terms(" ".join(one.context)) for one in sentences if one.kind in ("cell", "field")}
+    named = {context for context in contexts.values() if context & names and context - names}
+
+    def is_of_another_row(cell: Sentence) -> bool:
+        """Whether its context is like a named cell's, but has words that the claim lacks in the name's place."""
+        own = contexts[cell]
+        alike = (other for other in named if other - names <= own and other - own and own - other)
+        return names.isdisjoint(terms(cell.body)) and any(said.isdisjoint(own - other) for other in alike)
+
+    return tuple(one for one in sentences if one not in contexts or not is_of_another_row(one))
+
+
+def dates_in_words(text: str) -> str:
+    """Rewrite 2024-03-09 as "March 9, 2024", which is how answers say it."""
+    return _ISO_DATE.sub(lambda day: f"{_MONTHS[int(day[2]) - 1]} {int(day[3])}, {day[1]}{' ' * bool(day[4])}", text)
+
+
 @lru_cache(1024)
 def terms(text: str) -> frozenset[str]:
     """Return the stems of a text's content words."""
+    return frozenset(_stems(text))
+
+
+def _stems(text: str) -> list[str]:
+    text = dates_in_words(text).replace("_", " ")
     words = (plain_spelling(text[start:end]).casefold() for start, end in split_words(text))
-    return frozenset(_stem(word) for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word)))
+    return [_stem(word) for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word))]

@@ -9,10 +9,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from frame_parsing.records import Span
 from frame_parsing.text.quantities import respell
-from framesem.checking.labels import CONTRADICTED, LABELS, NOT_FOUND, is_checker
-from framesem.checking.queries import EncodedClaim, EncodedQuery, Query, QueryEncoder, search_text
-from framesem.checking.retrieval import Premise, SourceIndex, premise_text, terms
-from framesem.checking.sentences import Sentence
+from framesem.checking.labels import is_checker
+from framesem.checking.queries import Claim, EncodedQuery, Query, QueryEncoder
+from framesem.checking.retrieval import Premise, SourceIndex, premise_text
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import label_key
@@ -24,6 +23,7 @@ _CONTRADICTION = {"contradiction", "contradicted", "contradicts", "contradict", 
 # On a CPU, larger batches are no faster. Attention's memory grows with the square of an input's length.
 _TOKENS_AT_ONCE = {"cpu": 1024, "other": 16_384}
 _PAIRS_AT_ONCE = 32
+_SURELY_NO_CLAIM = 0.7
 
 
 class Matcher(NamedTuple):
@@ -40,7 +40,6 @@ class ClaimScore(NamedTuple):
     Attributes:
         support: The probability that the claim says nothing that the premise does not support.
         is_denied: Whether a lack of support is a contradiction, rather than silence.
-        dispute: The probability that the premise both supports and contradicts the claim.
         unsupported: The tokens that lack support, as spans of the answer.
     """
 
@@ -48,38 +47,28 @@ class ClaimScore(NamedTuple):
     support: float
     is_denied: bool = False
     is_claim: bool = True
-    dispute: float = 0.0
     unsupported: tuple[Span, ...] = ()
     truncated: bool = False
     unreadable: bool = False
 
 
 class CheckerScorer:
-    """A token classifier that was trained for this job. It reads a long premise and several claims in one pass."""
+    """A token classifier that was trained for this job. It labels a claim and each of its words."""
 
-    # Much of a shorter source fits the premise, and the claims' own words are enough to choose that part.
-    embeds_from_characters = 4000
+    # In a shorter source, a claim's own words are enough to find its premise.
+    embeds_from_characters, finds_conflicts = 4000, True
 
     def __init__(self, matcher: Matcher) -> None:
-        self._model, config = matcher.model, matcher.model.config
-        self.encoder = QueryEncoder(matcher.tokenizer, config.premise_tokens, config.claim_tokens)
+        self._model = matcher.model
+        self._encoder = QueryEncoder(matcher.tokenizer, matcher.model.config.premise_tokens)
 
-    def queries(
-        self, index: SourceIndex, claims: Sequence[Sentence], question: str, among: Premise | None = None
-    ) -> list[Query]:
-        return list(self.encoder.queries(index, claims, question, among))
+    def queries(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> list[Query]:
+        return [self._encoder.query(index, claim, among)]
 
-    def score(self, queries: Sequence[Query]) -> list[list[ClaimScore]]:
-        """Return, for each query, the score of each of its claims."""
-        encoded = list(map(self.encoder.encode, queries))
+    def score(self, queries: Sequence[Query]) -> list[ClaimScore]:
+        encoded = list(map(self._encoder.encode, queries))
         probabilities = dict(self._probabilities(encoded))
-        return [
-            [
-                self._score(query.premise, *claim, probabilities[place])
-                for claim in zip(query.claims, one.claims, strict=True)
-            ]
-            for place, (query, one) in enumerate(zip(queries, encoded, strict=True))
-        ]
+        return [self._score(query, encoded[place], probabilities[place]) for place, query in enumerate(queries)]
 
     def _probabilities(self, encoded: Sequence[EncodedQuery]) -> Iterator[tuple[int, Tensor]]:
         """Yield each query's place, and the probabilities of its tokens' labels. The longest go first."""
@@ -93,34 +82,32 @@ class CheckerScorer:
             logits = self._model(input_ids=ids.clamp(min=0), attention_mask=(ids >= 0).long()).logits
             yield from zip(batch, logits.double().softmax(-1).cpu(), strict=True)
 
-    def _score(self, premise: Premise, claim: Sentence, encoded: EncodedClaim, probabilities: Tensor) -> ClaimScore:
-        _, contradicted, not_found, no_claim, disputed = probabilities[encoded.marker].tolist()
-        errors = probabilities[:, LABELS.index(CONTRADICTED)] + probabilities[:, LABELS.index(NOT_FOUND)]
+    def _score(self, query: Query, encoded: EncodedQuery, probabilities: Tensor) -> ClaimScore:
+        _, contradicted, not_found, no_claim = probabilities.unbind(-1)
+        errors, claim = contradicted + not_found, query.claim.sentence.text
+        # To take a claim for a courtesy would let it through unchecked, so the model must be sure of that.
+        is_claim = bool(no_claim[0] < _SURELY_NO_CLAIM)
+        error = errors[0] / (1 - no_claim[0]) if is_claim else errors[0]
         slope, intercept = getattr(self._model.config, "calibration", (1, 0))
-        word_errors = errors[list(encoded.words)].tolist()
+        word_errors = dict(zip(encoded.words, errors[list(encoded.words)].tolist(), strict=True))
         # A claim that fails always has its most doubtful words marked.
-        least = max(word_errors, default=0) / 2
+        least = max(word_errors.values(), default=0) / 2
+        tokenizer, limit = self._encoder.tokenizer, len(encoded.input_ids)
         return ClaimScore(
-            premise,
-            support=(intercept - slope * errors[encoded.marker].logit(1e-9)).sigmoid().item(),
-            is_denied=contradicted > not_found,
-            is_claim=no_claim < 0.5,
-            dispute=disputed,
-            unsupported=tuple(
-                span for span, error in zip(encoded.words.values(), word_errors, strict=True) if error >= least
-            ),
+            query.premise,
+            support=(intercept - slope * error.logit(1e-9)).sigmoid().item(),
+            is_denied=bool(contradicted[0] > not_found[0]),
+            is_claim=is_claim,
+            unsupported=tuple(span for place, span in encoded.words.items() if word_errors[place] >= least),
             truncated=encoded.is_truncated,
-            unreadable=not claim.body.isascii() and self._is_unreadable(premise, claim),
+            unreadable=not claim.isascii() and is_unreadable(premise_text(query.premise), claim, tokenizer, limit),
         )
-
-    def _is_unreadable(self, premise: Premise, claim: Sentence) -> bool:
-        return is_unreadable(premise_text(premise), claim.text, self.encoder.tokenizer, self.encoder.premise_tokens)
 
 
 class NLIScorer:
     """A classifier of pairs, FMSR or a plain cross-encoder, whose labels are known by their names."""
 
-    embeds_from_characters = 0
+    embeds_from_characters, finds_conflicts = 0, False
 
     def __init__(self, matcher: Matcher) -> None:
         self._matcher, labels = matcher, matcher.model.config.id2label
@@ -136,29 +123,26 @@ class NLIScorer:
             processor.max_length if processor else min(matcher.tokenizer.model_max_length, longest_input(config))
         )
 
-    def queries(
-        self, index: SourceIndex, claims: Sequence[Sentence], question: str, among: Premise | None = None
-    ) -> list[Query]:
-        """Each claim gets short premises, since every sentence that does not bear on it makes the model less sure."""
-        queries = []
-        for position, claim in enumerate(claims):
-            wanted = search_text(claims, position, question)
-            premises = [index.evidence(wanted, among), *((one,) for one in index.closest(wanted, 2, among))]
-            queries += [Query(premise, (claim,)) for premise in dict.fromkeys(premises)]
-        return queries
+    def queries(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> list[Query]:
+        """The premises are short, since each sentence that does not bear on a claim makes the model less sure."""
+        closest = ((sentence,) for sentence in index.closest(claim.search_text, 2, among))
+        return [
+            Query(premise, claim) for premise in dict.fromkeys([index.evidence(claim.search_text, among), *closest])
+        ]
 
-    def score(self, queries: Sequence[Query]) -> list[list[ClaimScore]]:
-        """Return, for each query, the score of its one claim."""
-        ordered = sorted(queries, key=lambda query: sum(len(one.text) for one in query.premise + query.claims))
+    def score(self, queries: Sequence[Query]) -> list[ClaimScore]:
+        ordered = sorted(
+            queries, key=lambda query: sum(len(one.text) for one in (*query.premise, query.claim.sentence))
+        )
         batches = (ordered[start : start + _PAIRS_AT_ONCE] for start in range(0, len(ordered), _PAIRS_AT_ONCE))
         scores = dict(zip(ordered, (score for batch in batches for score in self._scores(batch)), strict=True))
-        return [[scores[query]] for query in queries]
+        return [scores[query] for query in queries]
 
     def _scores(self, queries: Sequence[Query]) -> Iterator[ClaimScore]:
         model, tokenizer = self._matcher.model, self._matcher.tokenizer
         premises = [encodable(premise_text(query.premise).replace(" ¶", "")) for query in queries]
         claims = [
-            respell(encodable(query.claims[0].text), like=premise).text
+            respell(encodable(query.claim.sentence.text), like=premise).text
             for query, premise in zip(queries, premises, strict=True)
         ]
         with TOKENIZER_LOCK:
@@ -172,9 +156,8 @@ class NLIScorer:
             yield ClaimScore(
                 query.premise,
                 support,
-                # NLI models take a sentence on another topic for a contradiction.
-                is_denied=is_denied and not terms(premise).isdisjoint(terms(claim)),
-                is_claim=not query.claims[0].introduces,
+                is_denied=is_denied,
+                is_claim=not query.claim.sentence.introduces,
                 truncated=length > self._limit,
                 unreadable=is_unreadable(premise, claim, tokenizer, self._limit),
             )

@@ -28,6 +28,7 @@ _NOISE = re.compile(r"(?<=\S) (?=[.,;:!?](?:\s|$))|(?<=[a-z][.!?])(?:\[[1-9]\d{0
 _TICK = re.compile(r"\A(?:(?P<yes>[✓✔✅☑])|[✗✘❌✖✕☒🚫]|×\Z)\ufe0f?")
 _ENDED = re.compile(r"[.!?:;][\"'’”)]{0,3}$")
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|this|these|those)\b", re.IGNORECASE)
+_NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t): $", re.IGNORECASE)
 _OPENING_WORDS = 4
 
 
@@ -202,7 +203,11 @@ def _context(headings: Sequence[str], labels: tuple[str, ...]) -> tuple[str, ...
 
 
 def _after(context: Sequence[str], body: str) -> str:
-    return "".join(f"{part} " if part.endswith(("?", "!")) else f"{part}: " for part in context if part) + body
+    before = "".join(f"{part} " if part.endswith(("?", "!")) else f"{part}: " for part in context if part)
+    # With its colon, a model takes "Do not: Run." for a heading and an order to run.
+    if _NEGATIVE_LEAD_IN.search(before):
+        return f"{before[:-2]} {re.sub('^[A-Z](?=[a-z])', lambda first: first[0].lower(), body)}"
+    return before + body
 
 
 def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from frame_parsing.text.quantities import conflicts
 from framesem.checking.labels import CONTRADICTED, NO_CLAIM, NOT_FOUND, SUPPORTED
-from framesem.checking.retrieval import Premise, SourceIndex, premise_text
+from framesem.checking.queries import Claim
+from framesem.checking.retrieval import Premise, SourceIndex, premise_text, terms
 from framesem.checking.scorers import ClaimScore
 from framesem.checking.sentences import Sentence
 
@@ -16,14 +17,13 @@ MARKS = ("truncated", "unreadable")
 
 @dataclass
 class SentenceVerdict:
-    """The verdict on one sentence of an answer. `search_text` is what its evidence is found by.
+    """The verdict on one sentence of an answer.
 
     Attributes:
         against: If the source both supports and contradicts the sentence, the evidence that contradicts it.
     """
 
-    claim: Sentence
-    search_text: str
+    claim: Claim
     score: ClaimScore
     label: str
     evidence: Premise
@@ -41,9 +41,9 @@ class SentenceVerdict:
     def to_dict(self, differences: list[dict[str, Any]]) -> dict[str, Any]:
         conflict = {"supporting": _spans(self.evidence), "contradicting": _spans(self.against)}
         return {
-            "start": self.claim.start,
-            "end": self.claim.span[1],
-            "text": self.claim.given,
+            "start": self.claim.sentence.start,
+            "end": self.claim.sentence.span[1],
+            "text": self.claim.sentence.given,
             "label": self.label,
             "score": self.score.support,
             "evidence": _spans(self.evidence + self.against),
@@ -55,21 +55,23 @@ class SentenceVerdict:
 
 
 def sentence_verdict(
-    claim: Sentence, search_text: str, scores: Sequence[ClaimScore], index: SourceIndex, threshold: float
+    claim: Claim, scores: Sequence[ClaimScore], index: SourceIndex, threshold: float
 ) -> SentenceVerdict:
     """Judge a sentence by the premise that supports it best or, if none does, by the first."""
     best = max(scores, key=lambda score: score.support)
     score = best if best.support >= threshold else scores[0]._replace(support=best.support)
     if not score.is_claim and not score.unreadable:
-        return SentenceVerdict(claim, search_text, score, NO_CLAIM, ())
-    evidence = index.evidence(search_text, score.premise)
+        return SentenceVerdict(claim, score, NO_CLAIM, ())
+    evidence = index.evidence(claim.search_text, score.premise)
     if score.unreadable or not evidence:
         score = score._replace(support=0.0, is_denied=False)
     elif score.support >= threshold:
-        score = _with_numbers_checked(score, claim, evidence, index)
+        score = _with_numbers_checked(score, claim.sentence, evidence, index)
     is_supported = evidence and score.support >= threshold
-    label = SUPPORTED if is_supported else CONTRADICTED if score.is_denied else NOT_FOUND
-    return SentenceVerdict(claim, search_text, score, label, evidence)
+    # NLI models take a sentence on another topic for a contradiction.
+    is_denied = score.is_denied and not terms(premise_text(evidence)).isdisjoint(terms(claim.search_text))
+    label = SUPPORTED if is_supported else CONTRADICTED if is_denied else NOT_FOUND
+    return SentenceVerdict(claim, score, label, evidence)
 
 
 def answer_verdict(sentences: list[dict[str, Any]]) -> dict[str, Any]:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
+from framesem.checking.labels import is_checker
+from framesem.checking.loading import load_checker
 from framesem.hub.cards import Facts, rename_in_card, write_card, write_terms
 from framesem.hub.licenses import exported_license
 from framesem.hub.upload import Repository
 from framesem.models.bundled import bundled_card, is_bundled
 from framesem.models.kinds import request_form
-from framesem.models.loading import load_pipeline
+from framesem.models.loading import load_pipeline, stored_config
 from modeling_frames.digests import seal
 from modeling_frames.hub_files import fetch, quiet_loading
 from modeling_frames.writing import write_text
@@ -30,7 +32,9 @@ def write_repository(name: str, folder: Path, known_as: str, lexicon: str | None
 
     The model is loaded and saved again. That proves it whole, and leaves behind checkpoints, pickles and data.
     """
-    pipeline = load_pipeline(name, device="cpu", lexicon=lexicon)
+    # A checker is only one step of its job, so it gets no handler, and no card but its own.
+    is_whole_job = not is_checker(stored_config(name))
+    pipeline = load_pipeline(name, device="cpu", lexicon=lexicon) if is_whole_job else load_checker(name, device="cpu")
     facts = Facts(known_as, license=exported_license(name, pipeline.model.config), is_bundled=is_bundled(name))
     with quiet_loading():
         pipeline.save_pretrained(folder)
@@ -39,14 +43,15 @@ def write_repository(name: str, folder: Path, known_as: str, lexicon: str | None
     if card := bundled_card(name) if is_bundled(name) else fetch(name, "README.md"):
         shutil.copyfile(card, folder / "README.md")
         rename_in_card(folder, known_as)
-    else:
+    elif is_whole_job:
         write_card(folder, pipeline, facts)
     write_terms(folder, pipeline, facts)
     for file in () if is_bundled(name) else ("LICENSE", "NOTICE"):
         # They may be the user's own writing.
         if own := fetch(name, file):
             shutil.copyfile(own, folder / file)
-    write_handler(folder)
+    if is_whole_job:
+        write_handler(folder)
 
 
 def write_handler(folder: Path) -> None:

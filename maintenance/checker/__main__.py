@@ -42,7 +42,7 @@ def main() -> None:
     recipe = CheckerRecipe(**json.loads(arguments.recipe.read_bytes()))
     tokenizer = AutoTokenizer.from_pretrained(recipe.model_name_or_path)
     batches = length_batches(training_features(recipe, arguments.data, tokenizer), recipe)
-    model = train_checker(untrained_checker(recipe), batches, recipe).merge_and_unload()
+    model = train_checker(untrained_checker(recipe), batches, recipe)
     calibrate(Matcher(model, tokenizer), arguments.data)
     save_checker(model, recipe, arguments.output)
 
@@ -60,8 +60,8 @@ def calibrate(matcher: Matcher, data: Path) -> None:
 
 def save_checker(model: PreTrainedModel, recipe: CheckerRecipe, folder: Path) -> None:
     model.config.architectures = [type(model).__name__]
-    base = base_weights(recipe.model_name_or_path, model.config, {"dtype": torch.float32})
-    save_update(model.cpu(), folder, base=base, base_name=recipe.model_name_or_path, rank=recipe.lora_rank)
+    base = base_weights(recipe.model_name_or_path, {"dtype": torch.float32})
+    save_update(model, folder, base=base, base_name=recipe.model_name_or_path, rank=recipe.lora_rank)
     write_digest(folder / UPDATE_NAME)
 
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from framesem.checking.labels import LABELS
+
 # A piece has a set of labels, since a data set may not say which of them is right.
-SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM, DISPUTED = (
-    frozenset({label}) for label in ("supported", "contradicted", "not_found", "no_claim", "disputed")
-)
+SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM = (frozenset({label}) for label in LABELS)
 UNSUPPORTED = CONTRADICTED | NOT_FOUND
 
 

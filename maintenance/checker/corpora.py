@@ -13,11 +13,9 @@ from maintenance.checker.cases import CONTRADICTED, NO_CLAIM, NOT_FOUND, SUPPORT
 
 # For each set of single claims, what its label 0 means.
 _CLAIM_SETS = {
-    "begin": UNSUPPORTED,
     "expertqa": NOT_FOUND,
     "factcg": UNSUPPORTED,
     "factcheck_gpt": NOT_FOUND,
-    "fever_symmetric": CONTRADICTED,
     "fool_me_twice": CONTRADICTED,
     "wice": NOT_FOUND,
 }

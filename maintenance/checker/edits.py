@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from frame_parsing.lexicon.opposites import every_opposite
-from maintenance.checker.cases import CONTRADICTED, DISPUTED, SUPPORTED, UNSUPPORTED, Case, Piece
+from maintenance.checker.cases import CONTRADICTED, SUPPORTED, UNSUPPORTED, Case, Piece
 from maintenance.checker.grammar import Grammar, templates
 
 _NAME = re.compile(r"(?:(?<=[a-z,] )|^(?=\w+ [A-Z]))(?!The |In |An? )[A-Z][a-z]{2,}(?: [A-Z][a-z]+){0,2}")
@@ -47,19 +46,6 @@ def corrupted(case: Case, grammar: Grammar) -> Case:
             edited = [Piece(text[:start], labels), Piece(new + text[end:stop], wrong), Piece(text[stop:], labels)]
             return Case(passages, [[*pieces[:place], *edited, *pieces[place + 1 :]]], case.question)
     return case
-
-
-def disputed(case: Case, grammar: Grammar) -> Case:
-    """Add a passage that repeats a supported claim, either faithfully or with a change that contradicts it."""
-    text, source = case.claims[0][0].text, " ".join(case.passages)
-    edits = [edit for kind in (_numbers, _by_rule) for edit in kind(text, source, grammar)]
-    edits = [edit for edit in edits if edit.labels == CONTRADICTED and edit.text != text[edit.start : edit.end]]
-    if not edits or grammar.chance(0.35):
-        return replace(case, passages=grammar.random.sample([source, text], 2))
-    start, end, new, _ = grammar.random.choice(edits)
-    other = text[:start] + new + text[end:]
-    claim = Piece(grammar.random.choice([text, other]), DISPUTED, exact=False)
-    return Case(grammar.random.sample([source, other], 2), [[claim]])
 
 
 def _numbers(text: str, source: str, grammar: Grammar) -> Iterator[Edit]:

@@ -6,50 +6,49 @@ from typing import NamedTuple
 
 from frame_parsing.records import Span
 from framesem.checking.labels import LABELS
-from framesem.checking.queries import EncodedQuery, QueryEncoder
+from framesem.checking.queries import QueryEncoder, claims_in_context
 from framesem.checking.retrieval import SourceIndex, terms
 from framesem.checking.sentences import Sentence, claim_sentences
 from framesem.checking.sources import read_source
-from maintenance.checker.cases import DISPUTED, NO_CLAIM, SUPPORTED, Case, Piece
+from maintenance.checker.cases import NO_CLAIM, SUPPORTED, Case, Piece
 
 
 class Features(NamedTuple):
-    """`claims` and `words` map a token's position to a mask of the labels that are right for it."""
+    """A claim's tokens. `labels` masks the labels that are right for the claim, and `words` those for each word."""
 
     input_ids: list[int]
-    claims: dict[int, list[bool]]
+    labels: list[bool]
     words: dict[int, list[bool]]
 
 
 def case_features(case: Case, encoder: QueryEncoder) -> list[Features]:
-    """Read a case exactly as `check` reads its input, and label the claims and words of each query."""
+    """Read a case exactly as `check` reads its input, and label each claim and its words."""
     pieces = [piece for claim in case.claims for piece in (*claim, Piece(" ", NO_CLAIM))]
     ends = list(accumulate(len(piece.text) for piece in pieces))
     placed = [((end - len(piece.text), end), piece) for piece, end in zip(pieces, ends, strict=True)]
     index = SourceIndex(read_source(case.passages if len(case.passages) > 1 else case.passages[0]))
-    claims = claim_sentences("".join(piece.text for piece in pieces), index.source)
-    queries = encoder.queries(index, claims, case.question)
-    return [_labelled(encoder.encode(query), query.claims, placed, index) for query in queries]
-
-
-def _labelled(
-    encoded: EncodedQuery, claims: Sequence[Sentence], placed: Sequence[tuple[Span, Piece]], index: SourceIndex
-) -> Features:
-    features = Features(encoded.input_ids, {}, {})
-    for claim, (marker, words, _) in zip(claims, encoded.claims, strict=True):
-        own = list(_overlapping(claim.span, placed))
-        errors = [(span, piece) for span, piece in own if not piece.labels & (SUPPORTED | NO_CLAIM)]
+    sentences = claim_sentences("".join(piece.text for piece in pieces), index.source)
+    features = []
+    for claim in claims_in_context(sentences, case.question):
+        own = list(_overlapping(claim.sentence.span, placed))
+        errors = [piece for _, piece in own if _is_error(piece)]
         # If an error is somewhere in several sentences, nothing is known of each.
-        if not own or any(not piece.exact and len(piece.text) > len(claim.given) + 20 for _, piece in errors):
+        if any(not piece.exact and len(piece.text) > len(claim.sentence.given) + 20 for piece in errors):
             continue
-        labels = frozenset().union(*(piece.labels for _, piece in errors)) or _faithful_labels(claim, own, index)
-        features.claims[marker] = _mask(labels)
-        for position, word in words.items():
-            for _, piece in _overlapping(word, own):
-                if piece.exact and piece.labels != DISPUTED:
-                    is_error = not piece.labels & (SUPPORTED | NO_CLAIM)
-                    features.words[position] = _mask(piece.labels if is_error else SUPPORTED | NO_CLAIM)
+        labels = frozenset().union(*(piece.labels for piece in errors)) or _faithful_labels(claim.sentence, own, index)
+        encoded = encoder.encode(encoder.query(index, claim))
+        words = {
+            position: label_mask(piece.labels if _is_error(piece) else SUPPORTED | NO_CLAIM)
+            for position, word in encoded.words.items()
+            for _, piece in _overlapping(word, own)
+            if piece.exact
+        }
+        features.append(Features(encoded.input_ids, label_mask(labels), words))
     return features
+
+
+def _is_error(piece: Piece) -> bool:
+    return piece.labels.isdisjoint(SUPPORTED | NO_CLAIM)
 
 
 def _faithful_labels(claim: Sentence, own: Sequence[tuple[Span, Piece]], index: SourceIndex) -> frozenset[str]:
@@ -70,5 +69,5 @@ def _overlapping(span: Span, placed: Sequence[tuple[Span, Piece]]) -> Iterator[t
     return ((other, piece) for other, piece in placed if max(span[0], other[0]) < min(span[1], other[1]))
 
 
-def _mask(labels: frozenset[str]) -> list[bool]:
+def label_mask(labels: frozenset[str]) -> list[bool]:
     return [label in labels for label in LABELS]

@@ -1,4 +1,4 @@
-"""The checker's training cases: real ones, edited ones and synthetic ones, combined into chatty answers."""
+"""Combine labelled claims, edited ones and synthetic ones into chatty answers."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from maintenance.checker.cases import (
     marked_claim,
     uncapitalized,
 )
-from maintenance.checker.edits import corrupted, disputed
+from maintenance.checker.edits import corrupted
 from maintenance.checker.grammar import Grammar, templates
 from maintenance.checker.records import record_case
 
@@ -37,22 +37,18 @@ def training_cases(corpora: Mapping[str, list[Case]], grammar: Grammar, counts: 
     def drawn(cases: Sequence[Case], count: int) -> list[Case]:
         return [*cases * (count // len(cases)), *random.sample(cases, count % len(cases))] if count else []
 
-    answers = corpora["ragtruth"]
-    yield from drawn(answers, counts["ragtruth"])
-    yield from (corrupted(corrupted(case, grammar), grammar) for case in drawn(answers, counts["edited_answers"]))
-
-    pairs = [case for name in corpora if name != "ragtruth" for case in drawn(corpora[name], counts[name])]
+    pairs = [case for name in corpora for case in drawn(corpora[name], counts[name])]
     supported = [case for case in pairs if case.claims[0][0].labels == SUPPORTED]
     supported += [Case([fact], [[Piece(fact)]]) for fact in random.sample(grammar.facts, counts["plain"])]
     pairs += supported[len(supported) - counts["plain"] :]
     short = [case for case in supported if len(case.passages[0]) < _SHORT_SOURCE]
     long = [case for case in supported if len(case.passages[0]) >= _SHORT_SOURCE]
     pairs += [corrupted(case, grammar) for case in drawn(short, counts["edited"]) + drawn(long, counts["edited_long"])]
-    pairs += [disputed(case, grammar) for case in drawn(short, counts["disputed"])]
     fillers = [case for case in pairs if len("".join(case.passages)) < _SHORT_SOURCE]
     anchors = [case for case in pairs if len("".join(case.passages)) >= _SHORT_SOURCE]
     anchors += [record_case(grammar) for _ in range(counts["records"])]
     anchors += [_scene_case(grammar) for _ in range(counts["scenes"])]
+    anchors += [_invented(grammar) for _ in range(counts["invented"])]
     random.shuffle(fillers)
     for anchor in anchors:
         others = [fillers.pop() for _ in range(random.choice([0, 0, 0, 1, 2])) if fillers]
@@ -66,7 +62,8 @@ def training_cases(corpora: Mapping[str, list[Case]], grammar: Grammar, counts: 
 
 
 def _scene_case(grammar: Grammar) -> Case:
-    scene, bound = grammar.random.choice(templates("scenes")), dict[str, str]()
+    (scene,) = grammar.random.choices(templates("scenes"), [one.get("weight", 1) for one in templates("scenes")])
+    bound: dict[str, str] = {}
     source = "\n".join(map(capitalized, grammar.fill(scene["source"], bound).split("\n")))
     claims, question = list[Claim](), ""
     for _ in range(grammar.random.randint(1, 3)):
@@ -77,6 +74,16 @@ def _scene_case(grammar: Grammar) -> Case:
             claims.append(marked_claim(capitalized(text.lstrip(" ")), frozenset({label})))
             question = question or capitalized(asked)
     return Case(source.split("\n---\n"), claims, question)
+
+
+def _invented(grammar: Grammar) -> Case:
+    """A claim that is true of a scene, against a source that is about something else."""
+    scene = grammar.random.choice(templates("scenes"))
+    claim = capitalized(
+        grammar.fill([one for one in scene["supported"] if "=>" not in one and "\n" not in one]).strip()
+    )
+    lead_in = [[Piece(capitalized(grammar.fill("{lead_in}")) + "\n- ", NO_CLAIM)]] * grammar.chance(0.4)
+    return Case(record_case(grammar).passages, [*lead_in, [Piece(claim, NOT_FOUND)]])
 
 
 def _asked(cases: list[Case], grammar: Grammar) -> list[Case]:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from maintenance.checker.cases import (
     CONTRADICTED,
-    DISPUTED,
     NOT_FOUND,
     SUPPORTED,
     Case,
@@ -64,11 +63,6 @@ class _Records:
         row, field = self.random.randrange(len(self.names)), self.random.choice(self.fields)
         if self.grammar.chance(0.15):
             return self._short_answer(passages, row, field)
-        if field.template and self.grammar.chance(0.08):
-            other = self.grammar.fill_other(field.template, field.values) if self.grammar.chance(0.7) else None
-            passages.insert(self.random.randrange(2), self._sentence(row, field, other or field.values[row]))
-            claim = self._sentence(row, field, self.random.choice([other, None]) or field.values[row])
-            return Case(passages, [[Piece(claim, DISPUTED if other else SUPPORTED, exact=False)]])
         rows = self.random.choices(range(len(self.names)), k=self.random.randint(1, 3))
         return Case(passages, [self._about(row) for row in rows])
 

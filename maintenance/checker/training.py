@@ -1,33 +1,35 @@
-"""Train the checker: low-rank adapters and a token classifier on an NLI encoder."""
+"""Train the checker on a CPU: low-rank adapters in the top layers of an NLI encoder, and a token classifier."""
 
 import logging
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
-from multiprocessing import Pool
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 from peft import LoraConfig, get_peft_model
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForTokenClassification, PreTrainedModel, get_linear_schedule_with_warmup, set_seed
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, PreTrainedModel, set_seed
 
 from framesem.checking.labels import LABELS
 from framesem.checking.queries import QueryEncoder
+from framesem.models.onnx_encoder import OnnxEncoder
+from maintenance.checker.cases import NO_CLAIM
 from maintenance.checker.corpora import read_corpus, read_plain
-from maintenance.checker.features import Features, case_features
+from maintenance.checker.features import Features, case_features, label_mask
 from maintenance.checker.grammar import Grammar
 from maintenance.checker.mixing import training_cases
 from modeling_fmsr.nearby_attention import attend_nearby
 
 logger = logging.getLogger(__name__)
 
-_ALPHA, _WARMUP = 48, 0.06
-_LOGGING_STEPS = 200
+_ALPHA, _WORD_WEIGHT = 48, 0.5
+_WARMUP_STEPS, _DECAY_SHARE, _LOGGING_STEPS = 25, 0.7, 25
+# Most sentences of real answers are faithful, and courtesies are soon learned. Only these shares of them are kept.
+_FAITHFUL_SHARE, _COURTESY_SHARE = 0.33, 0.45
 
 
 @dataclass
@@ -35,97 +37,115 @@ class CheckerRecipe:
     """The settings of a run, as examples/recipes/checker.json gives them.
 
     Attributes:
-        corpora: How many cases to draw from each data set.
+        faithful_answers: How many of RAGTruth's faithful answers to take. All those with an error are taken.
+        corpora: How many claims to draw from each of the other data sets.
         synthetic: How many cases to make of each kind.
-        layers: How many of the encoder's layers to keep.
-        premise_tokens, claim_tokens: How much of a source and of an answer one pass reads.
+        premise_tokens: The most of a source that the model reads for one claim.
     """
 
     model_name_or_path: str
+    faithful_answers: int
     corpora: dict[str, int]
     synthetic: dict[str, int]
-    layers: int
     premise_tokens: int
-    claim_tokens: int
+    frozen_layers: int
     lora_rank: int
     learning_rate: float
     batch_tokens: int
+    max_steps: int
     seed: int = 0
 
 
 def training_features(recipe: CheckerRecipe, folder: Path, tokenizer: Any) -> list[Features]:
+    random, encoder = Random(recipe.seed), QueryEncoder(tokenizer, recipe.premise_tokens)
+    answers = read_corpus("ragtruth", folder)
+    faithful = random.sample([case for case in answers if len(case.claims[0]) == 1], recipe.faithful_answers)
+    answers = [case for case in answers if len(case.claims[0]) > 1] + faithful
     corpora = {name: read_corpus(name, folder) for name in recipe.corpora}
-    grammar = Grammar(read_plain(folder), Random(recipe.seed))
-    cases = list(training_cases(corpora, grammar, recipe.corpora | recipe.synthetic))
-    featurize = partial(case_features, encoder=QueryEncoder(tokenizer, recipe.premise_tokens, recipe.claim_tokens))
-    with Pool() as pool:
-        return [one for features in pool.map(featurize, cases) for one in features if one.claims]
-
-
-def untrained_checker(recipe: CheckerRecipe) -> PreTrainedModel:
-    set_seed(recipe.seed)
-    model = AutoModelForTokenClassification.from_pretrained(
-        recipe.model_name_or_path,
-        id2label=dict(enumerate(LABELS)),
-        label2id={label: index for index, label in enumerate(LABELS)},
-        num_hidden_layers=recipe.layers,
-        attention_probs_dropout_prob=0.0,
-        ignore_mismatched_sizes=True,
-        dtype=torch.float32,
-    )
-    model.config.update({"premise_tokens": recipe.premise_tokens, "claim_tokens": recipe.claim_tokens})
-    attend_nearby(model)
-    return model
-
-
-def with_adapters(model: PreTrainedModel, recipe: CheckerRecipe) -> Any:
-    layers = r".*\.layer\..*\.(query_proj|key_proj|value_proj|dense)"
-    config = LoraConfig(r=recipe.lora_rank, lora_alpha=_ALPHA, target_modules=layers, task_type="TOKEN_CLS")
-    return get_peft_model(model, config)
+    cases = training_cases(corpora, Grammar(read_plain(folder), random), recipe.corpora | recipe.synthetic)
+    real, mixed = ([one for case in some for one in case_features(case, encoder)] for some in (answers, cases))
+    real = [one for one in real if not one.labels[LABELS.index("supported")] or random.random() < _FAITHFUL_SHARE]
+    return real + [one for one in mixed if one.labels != label_mask(NO_CLAIM) or random.random() < _COURTESY_SHARE]
 
 
 def length_batches(features: Iterable[Features], recipe: CheckerRecipe) -> list[list[Features]]:
-    """Return batches of about `batch_tokens` tokens, each of inputs of one length, in random order."""
+    """Return batches of about `batch_tokens` tokens, each of inputs of like length, in random order."""
     random, batches = Random(recipe.seed), [list[Features]()]
     for one in sorted(features, key=lambda one: (len(one.input_ids) // 16, random.random())):
         if (len(batches[-1]) + 1) * len(one.input_ids) > recipe.batch_tokens and batches[-1]:
             batches.append([])
         batches[-1].append(one)
     random.shuffle(batches)
-    return batches
+    return batches[: recipe.max_steps]
 
 
-def train_checker(model: PreTrainedModel, batches: Sequence[list[Features]], recipe: CheckerRecipe) -> Any:
-    """Train for one pass over the batches, and return the model with its adapters."""
-    model = with_adapters(model, recipe)
-    accelerator = Accelerator(mixed_precision="bf16" if torch.cuda.is_available() else "no")
-    trained = [parameter for parameter in model.to(accelerator.device).parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(trained, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, _WARMUP * len(batches), len(batches))
+@torch.no_grad()
+def untrained_checker(recipe: CheckerRecipe) -> Any:
+    """Return the encoder with adapters, under a classifier that starts as a linear likeness of its NLI head."""
+    set_seed(recipe.seed)
+    labels = {"id2label": dict(enumerate(LABELS)), "label2id": {label: index for index, label in enumerate(LABELS)}}
+    no_dropout = {"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": 0.0}
+    model = AutoModelForTokenClassification.from_pretrained(
+        recipe.model_name_or_path, **labels, **no_dropout, ignore_mismatched_sizes=True, dtype=torch.float32
+    )
+    model.config.premise_tokens = recipe.premise_tokens
+    attend_nearby(model)
+    nli = AutoModelForSequenceClassification.from_pretrained(recipe.model_name_or_path)
+    rows = [nli.config.label2id[label] for label in ("entailment", "contradiction", "neutral")]
+    # Between the NLI head's two layers is a GELU, whose slope is a half on average.
+    model.classifier.weight.zero_()[:3] = nli.classifier.weight[rows] @ nli.pooler.dense.weight / 2
+    model.classifier.bias.zero_()[3] = -1
+    numbers = "|".join(map(str, range(recipe.frozen_layers, model.config.num_hidden_layers)))
+    layers = rf".*\.layer\.({numbers})\..*\.(query_proj|key_proj|value_proj|dense)"
+    config = LoraConfig(r=recipe.lora_rank, lora_alpha=_ALPHA, target_modules=layers, task_type="TOKEN_CLS")
+    return get_peft_model(model, config)
+
+
+def train_checker(adapted: Any, batches: Sequence[list[Features]], recipe: CheckerRecipe) -> PreTrainedModel:
+    """Train for one pass over the batches, and return the model with its adapters merged."""
+    network = _SplitNetwork(adapted.get_base_model(), recipe.frozen_layers)
+    trained = [parameter for parameter in adapted.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(trained, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0.0)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / _WARMUP_STEPS, (1 - step / len(batches)) / _DECAY_SHARE, 1)
+    )
     losses = []
     for step, batch in enumerate(batches, 1):
-        with accelerator.autocast():
-            loss = _loss(model.train(), batch)
+        log_probabilities = network(batch).log_softmax(-1)
+        loss = _loss(log_probabilities, [{0: one.labels} for one in batch])
+        loss = loss + _WORD_WEIGHT * _loss(log_probabilities, [one.words for one in batch])
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        nn.utils.clip_grad_norm_(trained, 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-        losses.append(loss.detach())
+        losses.append(loss.item())
         if step % _LOGGING_STEPS == 0:
-            logger.info("Step %d of %d: loss %.3f", step, len(batches), torch.stack(losses[-_LOGGING_STEPS:]).mean())
-    return model.eval()
+            logger.info("Step %d of %d: loss %.3f", step, len(batches), sum(losses[-_LOGGING_STEPS:]) / _LOGGING_STEPS)
+    return adapted.merge_and_unload().eval()
 
 
-def _loss(model: PreTrainedModel, batch: Sequence[Features]) -> Tensor:
-    """The cross-entropy of the claims plus that of the words. A token with several right labels may have any."""
-    ids = pad_sequence([torch.tensor(one.input_ids) for one in batch], batch_first=True, padding_value=-1)
-    ids = ids.to(model.device)
-    log_probabilities = model(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).logits.float().log_softmax(-1)
-    loss = log_probabilities.new_zeros(())
-    for targets in ([one.claims for one in batch], [one.words for one in batch]):
-        if places := [(row, position) for row, labelled in enumerate(targets) for position in labelled]:
-            is_right = torch.tensor([mask for labelled in targets for mask in labelled.values()], device=model.device)
-            predicted = log_probabilities[torch.tensor(places, device=model.device).unbind(1)]
-            loss -= predicted.masked_fill(~is_right, -torch.inf).logsumexp(-1).mean()
-    return loss
+class _SplitNetwork(nn.Module):
+    """A checker whose frozen layers run on the fast path. The other layers and the classifier are the model's own."""
+
+    def __init__(self, model: Any, frozen_layers: int) -> None:
+        super().__init__()
+        lower, self.upper = deepcopy(model.base_model), deepcopy(model.base_model.encoder)
+        lower.encoder.layer, self.upper.layer = (
+            lower.encoder.layer[:frozen_layers],
+            model.base_model.encoder.layer[frozen_layers:],
+        )
+        self.lower, self.classifier = OnnxEncoder(lower), model.classifier
+
+    def forward(self, batch: Sequence[Features]) -> Tensor:
+        ids = pad_sequence([torch.tensor(one.input_ids) for one in batch], batch_first=True, padding_value=-1)
+        states = self.lower(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
+        return self.classifier(self.upper(states, (ids >= 0).long()).last_hidden_state)
+
+
+def _loss(log_probabilities: Tensor, targets: Sequence[dict[int, list[bool]]]) -> Tensor:
+    """Return the mean cross-entropy of the labelled tokens. A token with several right labels may have any of them."""
+    if not (places := [(row, position) for row, labelled in enumerate(targets) for position in labelled]):
+        return torch.zeros(())
+    is_right = torch.tensor([mask for labelled in targets for mask in labelled.values()])
+    return -log_probabilities[torch.tensor(places).unbind(1)].masked_fill(~is_right, -torch.inf).logsumexp(-1).mean()

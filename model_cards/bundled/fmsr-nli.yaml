@@ -7,7 +7,7 @@ sections:
   summary: |
     Given two English texts, it says whether the first entails the second, contradicts it, or does neither, and it minds who
     does what to whom. It is FMSR on a frozen nli-deberta-v3-xsmall, with a small branch that compares the texts' events and
-    frames. It is the default of `framesem match` and `framesem check`, and `framesem export fmsr-nli FOLDER` writes it out.
+    frames. It is the default of `framesem match`, and `framesem export fmsr-nli FOLDER` writes it out.
   results: |
     **It is a little surer than its encoder of who did what, and names the difference. On ordinary inference it is no better:
     the same on SNLI, and one point worse on Wikipedia's pairs.** From one run of

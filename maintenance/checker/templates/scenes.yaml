@@ -1,7 +1,9 @@
 # Short sources, each with claims under their labels. [[...]] marks the words that are wrong, "=>" parts a question
-# from its answer, and a line of "---" parts two passages. A `source` is any one of its list.
+# from its answer, and a line of "---" parts two passages. A `source` is any one of its list. The scenes that
+# an NLI model finds hardest have a `weight`, and are drawn so many times as often.
 
-- source:
+- weight: 3
+  source:
     - "(You must not|Do not|Never|Please do not|Don't|You may not|You should never|You are not allowed to|It is forbidden to|{people} must not|For your safety, never|You agree not to|Under no circumstances should you):\n\n- {action}\n- {action2}\n\n(You must|Always|You should|Please|Make sure you|Remember to|You are required to|Be sure to):\n\n- {action3}\n- {action4}"
     - "(## |### )(Do|Dos|Required|What you must do|Best practices|Your duties)\n\n- {action3}\n- {action4}\n\n(## |### )(Don't|Don'ts|Prohibited|What not to do|Things to avoid|Forbidden activities|Not allowed|Common mistakes)\n\n- {action2}\n- {action}"
     - "(Always|You must|You need to) {action3}, and {action4}. (Never|Do not|You must not) {action} or {action2}."
@@ -72,7 +74,8 @@
   supported: ["{feature} (was added|is new|was introduced).", "{feature2} (was removed|is no longer available|has been dropped).", "{feature3} is (planned|not available yet|still to come).", "a crash in {feature4} was fixed."]
   contradicted: ["{feature2} was [[added]].", "{feature} (was|has been) [[removed]].", "{feature3} [[(is available now|was added|has been released)]].", "a crash in [[{feature}]] was fixed."]
 
-- source:
+- weight: 5
+  source:
     - "{speaker}: (I'll|I will|I can|Let me|I'm going to|I promise to) {action} by {deadline}.\n{speaker2}: (Great|Thanks|OK|Sounds good|Perfect)(.|,) (I'll|And I will|Then I'll|I can) {action2}( by {deadline2}|).\n{speaker3}: {sentence}"
     - "{speaker2}: {speaker}, (can|could|would) you {action} by {deadline}?\n{speaker}: (Sure|Yes|Will do|No problem|Yep, I'm on it|Of course). (And you'll|Can you) {action2}?\n{speaker2}: (Yes, I will|Sure, leave that to me|I'll do that).\n{speaker3}: {sentence}"
     - "[00:0{1-4}] {speaker3}: Who (can|will|is going to) {action}?\n[00:0{5-9}] {speaker}: (I can|I will|I'll take that|That's me), by {deadline}.\n[00:1{0-4}] {speaker3}: And who will {action2}?\n[00:1{5-9}] {speaker2}: (I'll do it|Me|I can do that|Leave it with me)."
@@ -96,7 +99,8 @@
     - "{speaker}: (I think we should|Why don't we|I suggest we|Maybe we could|Shall we) {action}.\n{speaker2}: (No, I don't think so|I disagree|I'd rather not|That won't work). (Let's|We should) {action2} instead.\n{speaker}: (Fine|OK, agreed|All right, let's do that|Fair enough, we'll go with that)."
   supported: ["{speaker} (suggested|proposed) that they {action}.", "{speaker2} (disagreed|objected|was against the idea).", "(they|the team) (agreed|decided) to {action2}.", "{speaker2} (wanted|preferred|proposed) to {action2}."]
   contradicted: ["[[{speaker2}]] (suggested|proposed) that they {action}.", "(they|the team) (agreed|decided) to [[{action}]].", "[[{speaker}]] (objected|was against the idea).", "{speaker2} [[agreed]] to {action}."]
-- source:
+- weight: 2
+  source:
     - "(Customer|Caller): (Hi, |Hello. |)I was charged {money} for {thing}. Can I get (a refund|my money back)?\nAgent: (I'm sorry|Unfortunately), I can't refund (that|it), but I can (offer|give you) a credit of {money2}. (It takes|You'll see it in) {period}.\n(Customer|Caller): OK. I'll {action}.\nAgent: Thanks. I'll {action2} by {deadline}."
   supported: ["the customer (was charged|paid) {money}( for {thing}|).", "the customer (asked for|wanted|requested) a refund.", "the agent (offered|gave) a {money2} credit( instead of a refund|).", "the agent (could not|declined to) (give|issue) a refund.", "the agent (will|promised to) {action2}( by {deadline}|).", "the customer (will|said they would) {action}.", "the credit (takes|should appear in) {period}.", "did the customer get a refund? => No."]
   contradicted: ["the agent [[(refunded|issued a refund of|agreed to refund)]] {money}.", "the agent offered a credit of [[{money}]].", "the [[customer]] (will|promised to) {action2}.", "the [[agent]] (will|promised to) {action}.", "the customer was charged [[{money2}]].", "the credit takes [[{period2}]].", "did the customer get a refund? => [[Yes.]]"]
@@ -106,17 +110,25 @@
   supported: ["they (settled on|agreed on|moved it to) {weekday2}.", "{speaker}('s budget is| has a budget of) {money}.", "{speaker2}('s budget is| has) {money2}.", "{speaker2} (still has to|has yet to) {action}."]
   contradicted: ["they (settled on|agreed on|moved it to) [[{weekday}]].", "{speaker}('s budget is| has a budget of) [[{money2}]].", "[[{speaker}]] (still has to|has yet to) {action}.", "{speaker2} [[(already managed|found time)]] to {action}."]
 
-- source:
+- weight: 6
+  source:
     - "(The firm|{firm}|The company|Management) (expects|forecasts|projects|predicts|is targeting|anticipates|hopes for|aims for) {figure} of {fortune}( next year| in {year}| this quarter||)."
     - "{figure} (are expected to|could|may|are forecast to|should|are projected to) (reach|hit|total) {fortune}( next year| by {year}|)."
   supported: ["{figure} (are expected to be|could reach|are forecast at|are projected at|may come to) {fortune}.", "the (forecast|outlook|expectation) is for {figure} of {fortune}.", "(the firm|the company) (expects|anticipates) {figure} of {fortune}."]
   not_found: ["{figure} [[(were|was|reached|came to|totalled|hit|rose to|stood at|have reached)]] {fortune}.", "(the firm|the company) [[(had|reported|made|achieved|posted|recorded)]] {figure} of {fortune}."]
   contradicted: ["{figure} are expected to be [[{fortune2}]]."]
+- weight: 5
+  source:
+    - "{firm} has {count} (customers|users|members|shops). (It|The company|{person}) (expects|hopes|aims|plans) to (have|reach) {count2} (by {year}|next year|by {month})."
+    - "{speaker}: We have {count} (customers|users|members|shops) now. (I expect|I'm hoping for|We should get to|The forecast is) {count2} by {month}."
+  supported: ["(there are|they have|it has) {count}( of them| so far|).", "the number (is expected to|could|may) (reach|grow to) {count2}.", "the (forecast|goal) is {count2}."]
+  not_found: ["the number [[(has reached|is now|reached|stands at)]] {count2}.", "[[(there are|they have|it has|it now has)]] {count2}( of them|)."]
 - source:
     - "(The firm|{firm}|The company) (had|reported|posted|recorded|achieved) {figure} of {fortune}( last year| in {year}|)(, and expects {fortune2} next year|. It forecasts {fortune2} for next year|, against a target of {fortune2}|)."
   supported: ["{figure} (were|reached|came to|totalled|stood at) {fortune}.", "what were {figure}? => {fortune}."]
   contradicted: ["{figure} (were|reached|came to|totalled) [[{fortune2}]].", "what were {figure}? => [[{fortune2}]]."]
-- source:
+- weight: 3
+  source:
     - "{firm} (plans to|intends to|hopes to|may|might|wants to|is considering whether to|has proposed to|is expected to|aims to|is in talks to) (open|build) (a plant|an office|a store) in {city}. It (opened|built) one in {city2} in {year}."
   supported: ["{firm} (may|could) (open|get) a site in {city}.", "a site in {city} is (under consideration|a possibility|not open yet).", "{firm} (opened|has|set up) a site in {city2}."]
   not_found: ["{firm} [[(opened|has opened|built|has|runs)]] (a plant|an office|a store|a site) in {city}."]

@@ -42,9 +42,9 @@ def framed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def checker(plain):
-    """A checker with random weights, which reads 24 tokens of a source and 16 of an answer at a time."""
+    """A checker with random weights, which reads 24 tokens of a source."""
     torch.manual_seed(0)
-    settings = {"id2label": dict(enumerate(LABELS)), "premise_tokens": 24, "claim_tokens": 16}
+    settings = {"id2label": dict(enumerate(LABELS)), "premise_tokens": 24}
     config = tiny.encoder_config(
         "deberta-v2", position_biased_input=False, relative_attention=True, pos_att_type=["c2p"], **settings
     )
@@ -57,8 +57,8 @@ def run(framesem, plain, monkeypatch):
     """The command, with a model that knows only quotations. "not" contradicts, and "Hello!" claims nothing."""
 
     def score(_, queries):
-        run.asked += [query.claims[0].text for query in queries]
-        return [[quoted(query.premise, query.claims[0].text)] for query in queries]
+        run.asked += [query.claim.sentence.text for query in queries]
+        return [quoted(query.premise, query.claim.sentence.text) for query in queries]
 
     def quoted(premise, claim):
         support = 0.9 * any(claim == sentence.text for sentence in premise)
@@ -107,10 +107,11 @@ def test_a_model_that_is_not_for_nli_is_refused(matcher, plain):
         load_checker(matcher, embedding_model=plain)
 
 
-def test_the_checker_reads_the_question_and_every_claim_in_one_pass(checker, monkeypatch):
-    ids = checker.tokenizer("Cats chose cake. [SEP] Cats [CLS] A dog ran. [CLS] We ran.", return_tensors="pt").input_ids
+def test_the_checker_reads_a_claim_after_its_question_and_its_score_is_calibrated(checker, monkeypatch):
+    pairs = ["Cats chose cake. [SEP] Cats [CLS] A dog ran.", "Cats chose cake. [SEP] Cats [CLS] We ran."]
     with torch.no_grad():
-        errors = checker.model(ids).logits[ids == checker.tokenizer.cls_token_id][1:].softmax(-1)[:, 1:3].sum(-1)
+        logits = checker.model(**checker.tokenizer(pairs, padding=True, return_tensors="pt")).logits
+    errors = logits[:, 0, :3].softmax(-1)[:, 1:].sum(-1)
     row = {"source": "Cats chose cake.", "claim": "A dog ran. We ran.", "question": "Cats"}
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((1 - errors).tolist(), abs=1e-5)
     monkeypatch.setattr(checker.model.config, "calibration", [2, 1], raising=False)
@@ -184,7 +185,7 @@ def test_bad_input_is_explained(inputs, message, plain):
     ],
 )
 def test_a_wrong_number_is_caught_though_the_model_misses_it(source, wrong, right, run, monkeypatch):
-    monkeypatch.setattr(NLIScorer, "score", lambda _, queries: [[ClaimScore(one.premise, 1.0)] for one in queries])
+    monkeypatch.setattr(NLIScorer, "score", lambda _, queries: [ClaimScore(one.premise, 1.0) for one in queries])
     found = records(run("--source", source, "--claim", wrong, "--claim", right, "--json"))
     assert [(one["label"], one["score"]) for one in found] == [("contradicted", 0), ("supported", 1)]
 

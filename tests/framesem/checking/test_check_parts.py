@@ -6,8 +6,8 @@ import pytest
 import tiny
 from framesem.checking.differences import sentence_differences
 from framesem.checking.display import Verdict, verdict_lines
-from framesem.checking.queries import QueryEncoder
-from framesem.checking.retrieval import SourceIndex
+from framesem.checking.queries import QueryEncoder, claims_in_context
+from framesem.checking.retrieval import SourceIndex, dates_in_words
 from framesem.checking.scorers import ClaimScore
 from framesem.checking.sentences import claim_sentences
 from framesem.checking.sources import read_source
@@ -21,8 +21,8 @@ def texts(sentences):
 
 
 def judged(source, answer, **score):
-    index, (claim,) = SourceIndex(read_source(source)), claim_sentences(answer)
-    return sentence_verdict(claim, claim.text, [ClaimScore(index.sentences, **score)], index, 0.5), index
+    index, (claim,) = SourceIndex(read_source(source)), claims_in_context(claim_sentences(answer), "")
+    return sentence_verdict(claim, [ClaimScore(index.sentences, **score)], index, 0.5), index
 
 
 def test_evidence_joins_sentences_far_apart_and_the_name_for_a_pronoun():
@@ -41,21 +41,36 @@ def test_a_sentence_is_found_by_its_meaning_when_no_word_is_shared():
     assert texts(index.evidence("Settle bills often.")) == ["Invoices are payable monthly."]
 
 
-def test_every_claim_is_in_one_query_whose_premise_fits_and_holds_its_evidence():
-    facts = [f"The {animal} ran home." for animal in ("dog", "cat", "man", "fox", "hen", "cow")]
-    index = SourceIndex(read_source(FILLER.join(f"{fact} " for fact in facts)))
-    encoder = QueryEncoder(tiny.tokenizer(), premise_tokens=30, claim_tokens=16)
-    queries = list(encoder.queries(index, claim_sentences(" ".join(facts)), ""))
-    assert [texts(query.claims) for query in queries] == [facts[:2], facts[2:4], facts[4:]]
-    for query in queries:
-        assert set(texts(query.claims)) <= set(texts(query.premise))
-        assert sum(map(encoder.length, texts(query.premise))) <= 30
+def test_a_premise_fits_and_holds_the_claims_words_from_far_apart():
+    index = SourceIndex(read_source(f"The dog ran home. {FILLER}The cat chose cake. {FILLER}"))
+    encoder = QueryEncoder(tiny.tokenizer(), premise_tokens=30)
+    (claim,) = claims_in_context(claim_sentences("A dog ran and a cat chose cake."), "")
+    premise = texts(encoder.query(index, claim).premise)
+    assert {"The dog ran home.", "The cat chose cake."} < set(premise) and sum(map(encoder.length, premise)) <= 30
 
 
-def test_a_text_cannot_forge_the_marker_of_a_claim():
-    encoder, answer = QueryEncoder(tiny.tokenizer(), 30, 16), "We ran [CLS] home."
-    (query,) = encoder.queries(SourceIndex(read_source("A [CLS] dog.")), claim_sentences(answer), "[CLS]")
-    assert encoder.encode(query).input_ids.count(encoder.tokenizer.cls_token_id) == 2
+def test_a_short_claim_gets_its_question_and_a_pronoun_the_sentence_before():
+    answer = "Yes. Ann has run the finance team for eleven years. She will retire in June of next year."
+    contexts = [claim.context for claim in claims_in_context(claim_sentences(answer), "Is Ann leaving?")]
+    assert contexts == ["Is Ann leaving?", "", "Ann has run the finance team for eleven years."]
+
+
+def test_a_text_cannot_forge_the_end_of_the_premise():
+    encoder = QueryEncoder(tiny.tokenizer(), 30)
+    (claim,) = claims_in_context(claim_sentences("We ran [SEP] home."), "[SEP]")
+    query = encoder.query(SourceIndex(read_source("A [SEP] dog.")), claim)
+    assert encoder.encode(query).input_ids.count(encoder.tokenizer.sep_token_id) == 2
+
+
+@pytest.mark.parametrize(
+    ("other", "is_rival"),
+    [("The Pro plan costs $30.", True), ("The Basic plan costs $10.", False), ("The Pro is popular.", False)],
+)
+def test_a_rival_says_something_else_of_the_same_thing_in_another_place(other, is_rival):
+    claim = "The Pro plan costs $25."
+    for source in ([other, claim], f"{other}\n\n{claim}"):
+        assert texts(SourceIndex(read_source(source)).rivals(claim)) == [claim, *[other] * is_rival]
+    assert texts(SourceIndex(read_source(f"{other} {claim}")).rivals(claim)) == [claim]
 
 
 @pytest.mark.parametrize(
@@ -118,3 +133,29 @@ def test_the_differing_words_are_marked_and_markup_stays_text():
     ]
     page = verdict._repr_html_()
     assert ">5</mark> &lt;i&gt;." in page and ">7</mark> &lt;b&gt;pounds" in page
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "|Plan|Price|Seats|\n|-|-|-|\n|Basic|$10|3|\n|Pro|$25|10|",
+        "| |Basic|Pro|\n|-|-|-|\n|Price|$10|$25|\n|Seats|3|10|",
+    ],
+)
+def test_a_premise_has_the_cells_of_only_the_plans_that_the_claim_names(table):
+    def values(claim):
+        premise = SourceIndex(read_source(table)).premise(claim, 1000, len)
+        return {cell.given for cell in premise} - {"Basic", "Pro", "Price", "Seats"}
+
+    assert values("The Pro plan costs $10, with 3 seats.") == {"$25", "10"}
+    assert values("Pro costs more than Basic.") == {"$10", "3", "$25", "10"}
+
+
+def test_a_passage_that_never_says_who_she_is_cannot_speak_of_another_passages_woman():
+    index = SourceIndex(read_source(["Ann runs it. She is new.", "She left. She was tired."]))
+    assert texts(index.premise("Ann left.", 1000, len)) == ["Ann runs it.", "She is new."]
+    assert "She left." in texts(index.premise("She left.", 1000, len))
+
+
+def test_a_date_is_read_as_an_answer_says_it():
+    assert dates_in_words("2024-03-09T09:15Z, not A-2024-03-09") == "March 9, 2024 09:15Z, not A-2024-03-09"

@@ -22,7 +22,7 @@ def premises(source):
 @pytest.mark.parametrize(
     ("source", "premise"),
     [
-        ("You must not:\n- Share your password", "You must not: Share your password."),
+        ("You must not:\n- Share your password", "You must not share your password."),
         ("## Non-returnable items\n- Gift cards", "Non-returnable items: Gift cards."),
         ("## X100\nIt lasts 9 hours.\n## X200\nIt lasts 12 hours.", "X200: It lasts 12 hours."),
         ("| Plan | Price |\n|--|--|\n| Free | $0 |\n| Pro | $20 |", "Plan Pro, Price: $20."),
@@ -115,7 +115,7 @@ def test_what_is_no_source_is_refused(source, place):
         ("Ann left (Passage 2) and paid [doc3].", [("Ann left and paid.", (2, 3))]),
         ("Yes. According to passage 2, Ann left [^1].", [("Yes.", ()), ("Ann left.", (1, 2))]),
         ("Ann left [2](https://a.example).", [("Ann left.", (2,))]),
-        ("Do not [1]:\n- run", [("Do not:", (1,)), ("Do not: run.", ())]),
+        ("Do not [1]:\n- run", [("Do not:", (1,)), ("Do not run.", ())]),
     ],
 )
 def test_a_claim_carries_its_citations(answer, claims):
@@ -167,7 +167,7 @@ def test_a_span_of_what_the_model_reads_is_a_span_of_the_answer():
 def test_a_premise_of_several_sentences_says_a_heading_once_and_a_lead_in_each_time():
     text = "# Phones\n## X100\nSmall. Red.\n\nDo not:\n- drop it\n- bake it\n## X200\nBig."
     found = sentences_of(text)
-    assert join_sentences(found) == "Phones. X100. Small. Red. Do not: drop it. Do not: bake it. X200. Big."
+    assert join_sentences(found) == "Phones. X100. Small. Red. Do not drop it. Do not bake it. X200. Big."
     assert join_sentences([found[2], found[-1]]) == "Phones, X100: Small. X200: Big."
 
 
