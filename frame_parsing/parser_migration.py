@@ -21,7 +21,7 @@ def migrate(network: ParserNetwork, folder: Path) -> None:
     """Convert, in place, a network that was just loaded from `folder`."""
     config = network.config
     has_files = (folder / EVENTS_NAME).exists() or (folder / ROLESETS_NAME).exists()
-    if config.format_version == 1 and vars(config).pop("has_events", True) and has_files:
+    if config.format_version == 1 and config.__dict__.pop("has_events", True) and has_files:
         try:
             _add_event_head(network, folder / EVENTS_NAME)
         except (OSError, SafetensorError, json.JSONDecodeError, RuntimeError) as error:

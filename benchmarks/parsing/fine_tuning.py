@@ -1,7 +1,7 @@
 """What fine-tuning on frames alone does to the parser's syntax and events.
 
 python -m benchmarks.parsing.fine_tuning runs/framenet/framenet-dev.jsonl.gz --treebank en_ewt-ud-dev.conllu \
-    --propbank propbank/ewt-dev.jsonl
+    --propbank propbank/ewt-dev.jsonl --every 4
 """
 
 import argparse

@@ -46,7 +46,8 @@ class WindowEncoder:
         These batches go by tokens, and the heads' by words.
         """
         lengths = {row: self._inputs.token_count(window.words) for row, window in enumerate(windows)}
-        states, starts, place = [], {}, 0
+        starts: dict[int, int] = {}
+        states, place = [], 0
         for rows in _batches(lengths, self.batch_words):
             words = self._inputs.words([windows[row].words for row in rows])
             found = self._network.word_states(WordBatch(*(tensor.to(self._network.device) for tensor in words)))
