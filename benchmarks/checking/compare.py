@@ -24,7 +24,7 @@ from benchmarks.checking.answer_sets import Row, bump, grounding, labelled_answe
 from benchmarks.measuring import print_table
 
 _MODELS = ("checker", "cross-encoder/nli-deberta-v3-base", "fmsr-nli", "cross-encoder/nli-deberta-v3-xsmall")
-_TIMED_ANSWERS, _LONG_SOURCE_WORDS, _RESAMPLES = 20, 10_000, 1000
+_TIMED_ANSWERS, _LONG_SOURCE_WORDS, _RESAMPLES = 10, 10_000, 1000
 # For each kind of error in the model-labelled claims, the differences that name it rightly.
 _NAMES = {
     "name": {"name"},
@@ -161,19 +161,15 @@ def _names_error(row: Row) -> bool:
 
 
 def _times(data: Path, systems: dict[str, System]) -> Iterator[list[Any]]:
-    """Time real answers of about 100 words, each on a new source of about 500; and single claims on a long source."""
+    """Time real answers of about 100 words, each on a new source of about 500."""
     answers = {
         row["source"]: row
         for row in grounding(data, "ragtruth-dev") + grounding(data, "mtrag")
         if 425 <= len(row["source"].split()) <= 575 and 80 <= len(row["claim"].split()) <= 120
     }
-    claims = labelled_claims("dev")
-    for name, rows in (
-        ("100 words, on a source of 500", list(answers.values())),
-        ("One sentence, on a source of 10,000 words", _buried(claims, bump(data, "dev"), _LONG_SOURCE_WORDS)),
-    ):
-        rows = rows[:_TIMED_ANSWERS]
-        yield [name, *(one.run(rows, fast=True, one_by_one=True)["seconds"] / len(rows) for one in systems.values())]
+    rows = list(answers.values())[:_TIMED_ANSWERS]
+    seconds = (system.run(rows, fast=True, one_by_one=True)["seconds"] for system in systems.values())
+    yield ["100 words, on a source of 500", *(total / len(rows) for total in seconds)]
 
 
 if __name__ == "__main__":

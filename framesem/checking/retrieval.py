@@ -74,8 +74,8 @@ class SourceIndex:
     def rivals(self, claim: str) -> Premise:
         """Return the closest sentence, and those elsewhere that may say something else of the same thing.
 
-        A rival has the claim's first word, and lacks its words in one place at most. So "The Pro plan costs $25" has
-        a rival in "The Pro plan costs $30", but none in "The Basic plan costs $10".
+        A rival has the claim's first word and half of the others, and lacks words in one place at most.
+        So "The Pro plan costs $25" has a rival in "The Pro plan costs $30", but none in "The Basic plan costs $10".
         """
         first, *others = self.closest(claim, _MOST_RIVALS)
         shared = [term for term in _stems(claim) if term in terms(first.text)]
@@ -84,7 +84,7 @@ class SourceIndex:
             is_paragraph = first.kind == other.kind == "paragraph" and first.context == other.context
             is_apart = first.passage != other.passage or (is_paragraph and first.group != other.group)
             held = "".join("+" if term in terms(other.text) else "-" for term in shared)
-            return is_apart and held.count("+") >= 2 and bool(re.fullmatch(r"\++-*\+*", held))
+            return is_apart and held.count("+") >= max(2, len(held) / 2) and bool(re.fullmatch(r"\++-*\+*", held))
 
         return (first, *filter(is_rival, others))
 

@@ -33,7 +33,8 @@ class SentenceVerdict:
     def add_conflict(self, rivals: Sequence[ClaimScore], threshold: float) -> None:
         """Fail the sentence if, of premises that were read one by one, one supports it and another contradicts it."""
         for one, other in product(rivals, rivals):
-            is_conflict = one.support >= threshold > other.support and other.is_denied
+            # A passage that says less than the claim may look like a weak contradiction.
+            is_conflict = one.support >= threshold and other.support < threshold / 2 and other.is_denied
             if is_conflict and set(one.premise).isdisjoint(other.premise):
                 self.score, self.label, self.evidence, self.against = other, CONTRADICTED, one.premise, other.premise
                 return
