@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from frame_parsing import FrameParser
-from frame_parsing.records import Span
+from frame_parsing.records import SENTENCE_LAYERS, Span
 from framesem.checking.labels import CONTRADICTED, NOT_FOUND
 from framesem.checking.sentences import Sentence
 from framesem.checking.verdicts import SentenceVerdict
@@ -35,7 +35,8 @@ def sentence_differences(verdict: SentenceVerdict, parser: FrameParser | None) -
 
 
 def _named(evidence: Sequence[Sentence], claim: Sentence, parser: FrameParser) -> list[dict[str, Any]]:
-    annotations = parser.parse([" ".join(sentence.text for sentence in evidence), claim.text])
+    layers = [layer for layer in parser.layers if layer in SENTENCE_LAYERS]
+    annotations = parser.parse([" ".join(sentence.text for sentence in evidence), claim.text], layers=layers)
     return [
         {"kind": found["kind"], "source": _placed(found["first"], evidence), "claim": _placed(found["second"], [claim])}
         for found in differences(annotations[0], annotations[1], parser.lexicon)

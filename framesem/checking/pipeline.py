@@ -15,6 +15,7 @@ from framesem.checking.differences import sentence_differences
 from framesem.checking.display import Verdict
 from framesem.checking.labels import SUPPORTED
 from framesem.checking.queries import Claim, Query, claims_in_context
+from framesem.checking.referents import with_names
 from framesem.checking.retrieval import SourceIndex
 from framesem.checking.scorers import ClaimScore, Matcher, scorer_for
 from framesem.checking.sentences import claim_sentences
@@ -41,8 +42,8 @@ class CheckPipeline(Pipeline):
 
     The `question` is optional, and a call may set the `threshold`. `matcher` has the `model`, `tokenizer` and
     `processor` of the checker or of an NLI model, as a transformers pipeline does. `embedder` is a
-    `SentenceTransformer`, and `parser` names the differences. The recent sources stay indexed, so each further claim
-    on one costs the same at any length.
+    `SentenceTransformer`, and `parser` resolves pronouns and names the differences. The recent sources stay indexed, so
+    each further claim on one costs the same at any length.
     """
 
     def __init__(
@@ -75,7 +76,8 @@ class CheckPipeline(Pipeline):
         source, question = read_source(inputs["source"]), inputs.get("question") or ""
         check_text(question, "The question")
         index = self._index(source)
-        claims = claims_in_context(claim_sentences(inputs["claim"], index.source), question)
+        sentences = with_names(self.parser, claim_sentences(inputs["claim"], index.source))
+        claims = claims_in_context(sentences, question)
         return {"request": Request(_Answer(index, claims), {})}
 
     def _forward(self, model_inputs: dict[str, Any], threshold: float = 0.5) -> dict[str, Any]:
@@ -128,7 +130,7 @@ class CheckPipeline(Pipeline):
         with _INDEX_LOCK:
             if source not in self._indexes:
                 needs_vectors = len(source.text) >= self.scorer.embeds_from_characters
-                self._indexes[source] = SourceIndex(source, self._embed if needs_vectors else None)
+                self._indexes[source] = SourceIndex(source, self._embed if needs_vectors else None, self.parser)
                 self._indexed_characters += len(source.text)
             self._indexes.move_to_end(source)
             while self._indexed_characters > _INDEXED_CHARACTERS:

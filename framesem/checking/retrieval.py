@@ -7,8 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
 
+from frame_parsing import FrameParser
 from frame_parsing.text.quantities import Quantities
 from frame_parsing.text.segmentation import plain_spelling, split_words
+from framesem.checking.referents import Referent, find_referent
 from framesem.checking.sentences import Sentence, join_sentences
 from framesem.checking.sources import Source
 from processors.term_index import TermIndex
@@ -35,11 +37,21 @@ _stem = lru_cache(100_000)(EnglishStemmer().stem)
 
 
 class SourceIndex:
-    """A source's sentences, indexed by their stems and, if `embed` is given, by their unit vectors."""
+    """A source's sentences, indexed by their stems and, if `embed` is given, by their unit vectors.
 
-    def __init__(self, source: Source, embed: Callable[[Sequence[str]], np.ndarray] | None = None) -> None:
+    `parser` resolves the pronouns of the evidence.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        embed: Callable[[Sequence[str]], np.ndarray] | None = None,
+        parser: FrameParser | None = None,
+    ) -> None:
         self.source, self.sentences = source, tuple(source.sentences())
         self._positions = {sentence.start: position for position, sentence in enumerate(self.sentences)}
+        self._parser = parser
+        self._referents: dict[int, Referent | None] = {}
         self._terms = TermIndex(terms(sentence.text) for sentence in self.sentences)
         self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
         self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
@@ -55,7 +67,7 @@ class SourceIndex:
 
     def evidence(self, claim: str, among: Premise | None = None) -> Premise:
         """Return the closest sentence, and up to two that add the claim's other words, wherever they are."""
-        return self.in_context(self._covering(claim, among, _MOST_EVIDENCE))
+        return self.in_context(self._covering(claim, among, _MOST_EVIDENCE), may_parse=True)
 
     def premise(self, claim: str, most: int, length: Callable[[str], int], among: Premise | None = None) -> Premise:
         """Return the sentences that bear most on a claim, as many as fit a `length` of `most`."""
@@ -88,10 +100,15 @@ class SourceIndex:
 
         return (first, *filter(is_rival, others))
 
-    def in_context(self, sentences: Iterable[Sentence]) -> Premise:
-        """Return the sentences in the source's order, each with the one that it needs to say who "she" is."""
+    def in_context(self, sentences: Iterable[Sentence], *, may_parse: bool = False) -> Premise:
+        """Return the sentences in order, each with the one that it leans on. Parsing adds the one that names "she"."""
         positions = {self._positions[sentence.start] for sentence in sentences}
-        positions |= {position - 1 for position in positions if self.sentences[position].leans_back}
+        for position in [position for position in positions if self.sentences[position].leans_back]:
+            if may_parse and position not in self._referents:
+                self._referents[position] = find_referent(self._parser, self.sentences, position)
+            positions.add(position - 1)
+            if may_parse and (referent := self._referents[position]):
+                positions.add(referent.position)
         return tuple(self.sentences[position] for position in sorted(positions))
 
     def _not_misleading(self, sentences: Sequence[Sentence], claim: str) -> Premise:

@@ -82,6 +82,12 @@ class Sentence:
         first = min(max(start - shift, 0), last)
         return self._words.span(first, min(max(end - shift - 1, first), last) + 1)
 
+    def reworded(self, span: Span, words: str) -> "Sentence":
+        """Return the sentence with other words for a span of its `body`. They stand for that span as it was given."""
+        (start, end), old = span, self._words
+        new = Excerpt.join([old[:start], old[start:end].rewritten(words), old[end:]])
+        return replace(self, body=self.body[:start] + words + self.body[end:], _words=new)
+
 
 class CitableSource(Protocol):
     @property
