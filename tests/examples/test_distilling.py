@@ -1,10 +1,10 @@
 """A teacher's outputs stand in for the labels that the files lack."""
 
+import random
 from copy import deepcopy
 from pathlib import Path
 
 import pytest
-import torch
 
 import tiny
 from framesem import Annotation, FrameParser
@@ -32,9 +32,9 @@ def inputs(tmp_path, monkeypatch):
 def gradients(student, teacher):
     """Return the size of the gradient in each part of the student, on plain text and without dropout."""
     examples = [Example(Annotation(text), Source.OTHER) for text in PLAIN]
+    random.seed(0)
     batch = TrainingBatches(examples, student, is_taught=True, batch_words=99, seed=0)[0]
     loss = ParserLoss(student, deepcopy(teacher.network).requires_grad_(False), shares_states=True).eval()
-    torch.manual_seed(0)
     loss(batch)["loss"].backward()
     parts = {name: list(part.parameters()) for name, part in student.network.named_modules() if name.endswith("_head")}
     return {name: sum(w.grad.norm().item() for w in part if w.grad is not None) for name, part in parts.items()}

@@ -148,7 +148,7 @@ def test_a_reader_on_two_machines(tmp_path, monkeypatch):
 
 
 def test_two_processes_train_a_parser_as_one_does_and_resume(on_one_machine):
-    """One batch has only the treebank's sentence, and so leaves the elements' head unused."""
+    """One batch has only the treebank's sentence, and so takes its frames from the teacher."""
     start = train("parser", f"{PARSER} --learning_rate 0", "parser-start")
     one, two = train("parser", f"{PARSER} --gradient_accumulation_steps 2", "parser-one"), weights("parser-two")
     for part in ("encoder.", "syntax_head.", "frame_head.", "element_head."):

@@ -75,7 +75,7 @@ class TrainingBatches(torch.utils.data.Dataset):
         windows = [window for example in self._batches[index] for window in self._windows(example)]
         words = [_retyped(window.words) for window in windows]
         inputs, network = self._parser.inputs.words(words), self._parser.network
-        batch: dict[str, Any] = {"words": tuple(inputs)}
+        batch: dict[str, Any] = {"words": tuple(inputs), "seed": random.getrandbits(32)}
         if network.syntax_head and (self._is_taught or any(window.syntax for window in windows)):
             batch["syntax"] = self._syntax_answers(windows, inputs.mask.shape)
         if self._is_taught or any(window.frames or window.example.source is Source.FULL_TEXT for window in windows):

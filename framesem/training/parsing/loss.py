@@ -29,11 +29,21 @@ _TAUGHT_READINGS = 4
 class _Reading:
     """One network's pass over a batch, on which its heads build."""
 
-    def __init__(self, network: ParserNetwork, words: WordBatch) -> None:
+    def __init__(self, network: ParserNetwork, words: WordBatch, seed: int) -> None:
         self.network, self.mask = network, words.mask
+        # Seeded by the batch, so that its loss is the same whichever process takes it.
+        self._generator = torch.Generator(words.mask.device).manual_seed(seed)
         self.exact_states = network.word_states(words)
         self.states = network.dropout(self.exact_states)
         self.syntax: Any = network.score_syntax(self.states, words.mask)
+
+    def uniform(self, count: int) -> Tensor:
+        return torch.rand(count, generator=self._generator, device=self.mask.device)
+
+    def draw(self, chances: Tensor, is_free: Tensor) -> Tensor:
+        """Return some of the free rows, in random order. They include every row with at least an even chance."""
+        rows = (is_free & (self.uniform(len(chances)) < 2 * chances + _UNLIKELY_TARGETS)).nonzero().flatten()
+        return rows[self.uniform(len(rows)).argsort()]
 
     def elements(self, targets: Targets, frames: Tensor, is_exemplar: Tensor) -> SpanScores:
         return self.network.score_elements(self.states, self.mask, self.syntax, targets, frames, is_exemplar)
@@ -65,8 +75,8 @@ class ParserLoss(nn.Module):
 
     def forward(self, batch: dict[str, Any]) -> dict[str, Tensor]:
         words = WordBatch(*batch["words"])
-        own = _Reading(self.network, words)
-        taught = next((_Reading(teacher, words) for teacher in self._teachers), None)
+        own = _Reading(self.network, words, batch["seed"])
+        taught = next((_Reading(teacher, words, batch["seed"]) for teacher in self._teachers), None)
         # A batch may have no label at all, and must still have a gradient.
         losses = [torch.zeros((), device=words.mask.device, requires_grad=True)]
         if "syntax" in batch:
@@ -93,16 +103,14 @@ class ParserLoss(nn.Module):
 
         senses, traits = senses_of(predicates)
         right_senses = (senses.rolesets == rolesets[:, None]).float()
-        rolesets = rolesets.masked_fill(
-            torch.rand(len(rolesets), device=rolesets.device) < _HIDDEN_ROLESETS, NO_ROLESET
-        )
+        rolesets = rolesets.masked_fill(own.uniform(len(rolesets)) < _HIDDEN_ROLESETS, NO_ROLESET)
         taught_spans = None
         if taught:
             teacher, their_trees = taught.network.event_head, taught.trees(batch["alias_kinds"])
             chances = teacher.predicate_head(their_trees).float().sigmoid()
             is_free = own.mask & ~is_judged & (answers == 0)
             answers, is_judged = torch.where(is_free, chances, answers), own.mask
-            if len(places := _drawn(chances.flatten(), is_free.flatten())[: _TAUGHT_READINGS * len(own.mask)]):
+            if len(places := taught.draw(chances.flatten(), is_free.flatten())[: _TAUGHT_READINGS * len(own.mask)]):
                 drawn = Predicates(places // own.mask.shape[1], places % own.mask.shape[1])
                 senses, traits = senses_of(drawn)
                 shares = teacher.score_senses(their_trees, drawn, senses, traits).float().softmax(-1)
@@ -146,7 +154,7 @@ def _frame_loss(own: _Reading, taught: _Reading | None, batch: dict[str, Any]) -
         chances = taught.network.score_targets(taught.states, candidates).sigmoid()
         is_free, is_unmarked = weights == 0, answers == 0
         answers, weights = torch.where(is_free, chances, answers), weights + is_free
-        if len(rows := _drawn(chances, is_free & is_unmarked)):
+        if len(rows := taught.draw(chances, is_free & is_unmarked)):
             drawn, in_running_text = candidates.select(rows), torch.zeros_like(rows).bool()
             shares = taught.network.score_frames(taught.states, drawn, in_running_text)[0].softmax(-1)
             best, read = shares.argmax(-1), slice(_TAUGHT_READINGS * len(own.mask))
@@ -164,12 +172,6 @@ def _frame_loss(own: _Reading, taught: _Reading | None, batch: dict[str, Any]) -
         return loss
     scores = own.elements(targets.select(with_elements), frames[with_elements], is_exemplar[with_elements])
     return loss + span_loss(scores, batch["spans"], taught_spans)
-
-
-def _drawn(chances: Tensor, is_free: Tensor) -> Tensor:
-    """Return some of the free rows, in random order. A row with an even chance, or better, is always among them."""
-    rows = (is_free & (torch.rand_like(chances) < 2 * chances + _UNLIKELY_TARGETS)).nonzero().flatten()
-    return rows[torch.rand(len(rows), device=rows.device).argsort()]
 
 
 def span_loss(scores: SpanScores, spans: Tensor, taught: SpanScores | None = None) -> Tensor:
