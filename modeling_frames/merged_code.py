@@ -175,7 +175,8 @@ def _joined(home: str, members: list[_Module], homes: dict[str, str]) -> str:
 
 def _imports(home: str, members: list[_Module], homes: dict[str, str]) -> str:
     """Return the modules' imports, each once, without those of one another."""
-    plain, named = set(), defaultdict(set)
+    plain: set[str] = set()
+    named: dict[str, set[str]] = defaultdict(set)
     for node in (node for module in members for node in module.imports):
         if isinstance(node, ast.Import):
             plain.add(ast.unparse(node))
