@@ -25,7 +25,9 @@ class EntityInputs:
 
     def __init__(self, texts: Sequence[TextMentions]) -> None:
         self.texts = texts
-        self.columns: Any = Mention(*map(np.array, zip(*(one for text in texts for one in text.mentions), strict=True)))
+        self.columns: Any = Mention._make(
+            map(np.array, zip(*(one for text in texts for one in text.mentions), strict=True))
+        )
         counts = [len(text.mentions) for text in texts]
         self._text_of = np.repeat(np.arange(len(texts)), counts)
         first_of_text = np.repeat(np.cumsum(counts) - counts, counts)

@@ -87,7 +87,7 @@ def _slots(rng: random.Random, fakers: dict[str, Faker], is_female: dict[str, bo
     def pick(words: frozenset[str]) -> str:
         return rng.choice(sorted(words))
 
-    slots = {}
+    slots: dict[str, str] = {}
     for letter in "ABC":
         short = faker().last_name() if rng.random() < 0.4 else (pick(_SYLLABLES) + pick(_SYLLABLES)).title()
         full = short + (f" {pick(_SECTORS)}" if rng.random() < 0.7 else "") + rng.choice(_LEGAL_FORMS)
