@@ -94,7 +94,7 @@ class OnnxEncoder(nn.Module):
             if logits:
                 pooled = vectors.new_zeros(len(vectors), *logits[0].shape[1:]) if pooled is None else pooled
                 pooled[rows] = logits[0]
-        return ModelOutput(last_hidden_state=states, hidden_states=(states,), logits=pooled)
+        return ModelOutput(last_hidden_state=states, hidden_states=(states,), attentions=None, logits=pooled)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.words

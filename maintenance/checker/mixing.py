@@ -34,7 +34,7 @@ def training_cases(corpora: Mapping[str, list[Case]], grammar: Grammar, counts: 
     """Yield as many cases of each kind as `counts` asks for. A corpus that is too small is repeated."""
     random = grammar.random
 
-    def drawn(cases: Sequence[Case], count: int) -> list[Case]:
+    def drawn(cases: list[Case], count: int) -> list[Case]:
         return [*cases * (count // len(cases)), *random.sample(cases, count % len(cases))] if count else []
 
     pairs = [case for name in corpora for case in drawn(corpora[name], counts[name])]

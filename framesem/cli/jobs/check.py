@@ -94,7 +94,8 @@ class CheckCommand(JobCommand):
         return (row if isinstance(row, BadRow) else replace(row, text=source, text_pair=row.text) for row in rows)
 
     def input_of(self, row: Example) -> Claim:
-        arguments, source = self.arguments, row.text
+        arguments = self.arguments
+        source: Any = row.text
         if arguments.source is None:
             # The cell keeps the bounds of its passages, which the row's text has lost.
             cell = row.row.get(find_column(row.text_column, list(row.row), exact_first=True) or "")

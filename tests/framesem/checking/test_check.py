@@ -119,11 +119,13 @@ def test_the_checker_reads_a_claim_after_its_question_and_its_score_is_calibrate
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((odds / (1 + odds)).tolist(), abs=1e-5)
 
 
-def test_a_saved_checker_loads_again(checker, plain, tmp_path):
+def test_a_saved_checker_loads_again_and_takes_the_fast_path(checker, plain, tmp_path):
     checker.save_pretrained(tmp_path)
     again = CheckPipeline(load_matcher(tmp_path, Runtime()), checker.embedder)
     row = {"source": SOURCE, "claim": "A man ran. They sold cake."}
     assert again(row) == checker(row)
+    fast = CheckPipeline(load_matcher(tmp_path, Runtime(fast=True)), checker.embedder)
+    assert 0 < abs(fast(row)["score"] - checker(row)["score"]) < 0.05
 
 
 def test_only_a_long_source_is_embedded_and_only_once(checker, monkeypatch):
