@@ -48,7 +48,8 @@ def _resolved(annotation: Annotation, before: str, parser: FrameParser) -> Annot
     if all(word.pos != "PRON" for word in annotation.words) or len(before + annotation.text) > _LONGEST_RESOLVED:
         return annotation
     joined = parser.parse(before + annotation.text, layers=["syntax", "entities"])
-    names, spans, lemmas = Names(joined), [(word.start, word.end) for word in joined.words], {}
+    names, spans = Names(joined), [(word.start, word.end) for word in joined.words]
+    lemmas: dict[tuple[int, int], str] = {}
     for entity in joined.entities:
         cores = ([joined.words[word] for word in words_in(names.core(span), spans)] for span in entity.mentions)
         if core := next((words for words in cores if any(word.pos != "PRON" for word in words)), None):

@@ -37,7 +37,7 @@ def featurize(rows: list[Row], processor: FrameProcessor) -> list[Row]:
     """Parse and tokenize the rows. Each result also has its "label", and says whether it was "truncated"."""
     featurized: list[Row] = []
     for start in tqdm(range(0, len(rows), _ROWS_AT_ONCE), desc="Parsing", disable=None):
-        columns = {name: [row[name] for row in rows[start : start + _ROWS_AT_ONCE]] for name in rows[0]}
+        columns: dict[str, Any] = {name: [row[name] for row in rows[start : start + _ROWS_AT_ONCE]] for name in rows[0]}
         labels = columns.pop("label")
         features = {**processor(**columns, return_truncated=True), "label": labels}
         if "structure_tokens" in features:
@@ -51,7 +51,7 @@ def featurize(rows: list[Row], processor: FrameProcessor) -> list[Row]:
 
 def _pairs_in(folder: Path, split: str) -> Iterator[Row]:
     for row in read_examples(folder / f"{split}.jsonl", pairs=True):
-        yield {"text": row.text, "text_pair": row.text_pair, "label": int(row.label)}
+        yield {"text": row.text, "text_pair": row.text_pair, "label": int(str(row.label))}
 
 
 def _hub_pairs(name: str) -> Splits:

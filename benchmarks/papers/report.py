@@ -45,14 +45,14 @@ def print_results(table: Table, results: dict[str, list[Scores]]) -> None:
 
     header = ["", "Logit shift", "Logit spread", "Answers changed, %", "Test, %", "Test without the branch, %"]
     scales = {"logit_shift": 1, "logit_spread": 1, "answers_changed": 100, "test": 100, "test_without_branch": 100}
-    rows = [
+    shifts = [
         [name, *(scale * mean(run[metric] for run in runs) for metric, scale in scales.items())]
         for name, runs in results.items()
         if "logit_shift" in runs[0]
     ]
-    print_table(header, rows, 2)
-    gain = smallest_gain(list(accuracies.values()))
-    print(f"With these seeds, a true gain of {gain:.2f} points would show at p < 0.05 four times in five.")
+    print_table(header, shifts, 2)
+    least = smallest_gain(list(accuracies.values()))
+    print(f"With these seeds, a true gain of {least:.2f} points would show at p < 0.05 four times in five.")
 
 
 def smallest_gain(accuracies: list[list[float]]) -> float:

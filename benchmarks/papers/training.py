@@ -61,12 +61,16 @@ class Experiment:
 
     def _train(self, model: Any, seed: int) -> dict[str, float]:
         """Train with Adam and a linear schedule. Return the last losses, and how far the branch's weights moved."""
-        encoder, branch = [], []
+        encoder: list[torch.Tensor] = []
+        branch: list[torch.Tensor] = []
         for name, weight in model.base_model.named_parameters():
             if weight.requires_grad:
                 (branch if "_branch." in name else encoder).append(weight)
         before = [weight.detach().clone() for weight in branch]
-        groups = [{"params": encoder}, {"params": [*branch, *model.classifier.parameters()], "lr": self.branch_rate}]
+        groups: list[dict[str, Any]] = [
+            {"params": encoder},
+            {"params": [*branch, *model.classifier.parameters()], "lr": self.branch_rate},
+        ]
         optimizer = torch.optim.Adam(groups, self.task.learning_rate, fused=True)
         # Every variant with this seed gets the same batches.
         chance, rows = np.random.default_rng(seed), self.splits["train"]

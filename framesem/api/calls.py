@@ -69,7 +69,7 @@ def check(
         options: Those of docs/check.md, such as `threshold`; and `device`, `dtype`, `batch_size` and `fast`.
     """
     runtime, options = split_keywords(options)
-    job = _last_job("check", model and os.fspath(model), embedding_model=embedding_model, **runtime)
+    job = _last_job("check", os.fspath(model) if model else None, embedding_model=embedding_model, **runtime)
     return job({"source": source, "claim": claim, "question": question}, **options)
 
 

@@ -108,11 +108,12 @@ class JobRoute:
 def _request_type(job: AnyJob) -> type[BaseModel]:
     one, several = job.input_type, list[job.input_type]  # type: ignore[name-defined]
     as_list = BeforeValidator(_as_list, json_schema_input_type=one | several)
+    inputs: Any = Annotated[several, as_list, AfterValidator(_within_limits)]
     example: Any = {"inputs": [job.example], "parameters": {}}
     return create_model(
         f"{job.name.title()}Request",
         __config__=ConfigDict(extra="forbid", json_schema_extra={"examples": [example]}),
-        inputs=(Annotated[several, as_list, AfterValidator(_within_limits)], ...),
+        inputs=inputs,
         parameters=(job.options_type, Field(default_factory=job.options_type)),
     )
 
