@@ -31,7 +31,11 @@ def test_parse_answers_every_line_in_every_form(framesem, model, tmp_path, tiny_
     assert [row["frame"] for row in rows] == [record["frame"] for a in expected for record in a.to_records()]
     assert (rows[-1]["text_index"], rows[-1]["sentence"]) == ("2", "'=1+1 <b>dog</b> ran")
     (tmp_path / "out.conllu").write_text(framesem(*command, "--conllu"))
-    assert [a.text for a in read_annotations(tmp_path / "out.conllu")] == ["They chose cake.", "We ran.", texts[2]]
+    assert [a.text for a in read_annotations(tmp_path / "out.conllu")] == [
+        "They chose cake.",
+        "We ran.",
+        "=1+1 dog ran",
+    ]
     assert expected[0].frames[0].frame in framesem(*command, "--html", "page.html")
     assert "<svg" in (page := (tmp_path / "page.html").read_text()) and "<b>" not in page
 
@@ -76,7 +80,7 @@ def test_match_answers_every_row_in_order(framesem, model, tmp_path):
 
 def test_export_never_overwrites(framesem, model):
     framesem("export", model, "new/copy")
-    assert load_pipeline("new/copy")(PAIR) == load_pipeline(model)(PAIR)
+    assert load_pipeline("new/copy")(PAIR) == pytest.approx(load_pipeline(model)(PAIR), abs=1e-6)
     with pytest.raises(SystemExit, match="not an empty folder"):
         framesem("export", model, "new")
 

@@ -48,7 +48,7 @@ def page(tiny_folders, matcher, tmp_path_factory):
 def ask(page, tab, boxes):
     page.get_by_role("tab", name=tab).click()
     for label, text in boxes.items():
-        page.get_by_role("textbox", name=label).fill(text)
+        page.get_by_role("textbox", name=re.compile(f"^{label}")).fill(text)
     page.get_by_role("button", name=tab, exact=True).click()
     return page.locator(f"#{tab.lower()}-result")
 
