@@ -1,5 +1,6 @@
 """Turn the scores of an answer's sentences into their verdicts, and those into the answer's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -72,6 +73,9 @@ def sentence_verdict(
     # NLI models take a sentence on another topic for a contradiction.
     is_denied = score.is_denied and not terms(premise_text(evidence)).isdisjoint(terms(claim.search_text))
     label = SUPPORTED if is_supported else CONTRADICTED if is_denied else NOT_FOUND
+    if label == CONTRADICTED:
+        # A wrong number must not draw in some other sentence that happens to hold it.
+        evidence = index.evidence(re.sub(r"\b\d[\d.,]*\b", " ", claim.search_text), score.premise)
     return SentenceVerdict(claim, score, label, evidence)
 
 
