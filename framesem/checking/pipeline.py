@@ -89,6 +89,7 @@ class CheckPipeline(Pipeline):
             for verdict in verdicts:
                 self._find_conflict(verdict, index, threshold)
                 self._check_citations(verdict, index, threshold)
+                verdict.evidence = index.readable(verdict.evidence)
             sentences = [verdict.to_dict(sentence_differences(verdict, self.parser)) for verdict in verdicts]
             results.append(Request(Verdict(answer_verdict(sentences), index.source.text), {}))
         return {"request": results}

@@ -30,6 +30,7 @@ _CLOSENESS_WEIGHT = 0.25
 # A word in the next sentence counts this much, which brings a close sentence's neighbours into the premise.
 _NEIGHBOUR_WEIGHT = 0.4
 _MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
+_MOST_CELLS = 12
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 _ISO_DATE = re.compile(r"(?<![\w-])(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?:(T)(?=\d)|(?![\w-]))")
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -110,6 +111,22 @@ class SourceIndex:
             if may_parse and (referent := self._referents[position]):
                 positions.add(referent.position)
         return tuple(self.sentences[position] for position in sorted(positions))
+
+    def readable(self, evidence: Premise) -> Premise:
+        """Add what a person needs in order to read the evidence: an item's lead-in, and the row of a row's name."""
+        shown = set(evidence)
+        for one in evidence:
+            position = self._positions[one.start]
+            if one.kind == "item":
+                before = (self.sentences[earlier] for earlier in range(position - 1, -1, -1))
+                lead_in = next((other for other in before if other.group != one.group), one)
+                if lead_in.introduces and lead_in.kind == "paragraph" and lead_in.passage == one.passage:
+                    shown.add(lead_in)
+            elif one.kind == "cell" and one.introduces and sum(other.group == one.group for other in evidence) == 1:
+                shown.update(
+                    other for other in self.sentences[position : position + _MOST_CELLS] if other.group == one.group
+                )
+        return tuple(sorted(shown, key=lambda sentence: sentence.start))
 
     def _not_misleading(self, sentences: Sequence[Sentence], claim: str) -> Premise:
         """Drop the sentences that a model would wrongly take to be about the claim's subject, unless that is all."""
