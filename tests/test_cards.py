@@ -26,7 +26,7 @@ def scores_within(margin, value):
 @pytest.mark.parametrize("name", sorted(set(bundled_names()) - {"checker"}))
 def test_a_card_is_not_stale(name):
     pipeline, facts, stored = load_pipeline(name, device="cpu"), bundled_facts(name), bundled_card(name).read_text()
-    examples = ModelCard(stored).data.widget
+    examples = ModelCard(stored).data.get("widget")
     # Another processor may round the last digit the other way.
     assert examples == scores_within(0.002, widget(pipeline))
     assert stored == str(make_card(pipeline, facts, examples))
