@@ -50,8 +50,9 @@ class Loader:
         with nullcontext() if (name, purpose) in self._loaded else _LOADING:
             if (name, purpose) not in self._loaded:
                 self._loaded[name, purpose] = load()
-                # The parser that a model holds has its own terms.
-                if purpose != "frame_parser" and (notice := non_commercial_notice(name)):
+                # The parser that a model holds has its own terms. Reading the default embedder's would ask the Hub.
+                is_open = purpose == "frame_parser" or name == EMBEDDING_MODEL
+                if not is_open and (notice := non_commercial_notice(name)):
                     logger.warning("%s", notice)
             return self._loaded[name, purpose]
 
