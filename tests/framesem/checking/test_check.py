@@ -136,7 +136,8 @@ def test_only_a_long_source_is_embedded_and_only_once(checker, monkeypatch):
     source = " ".join(f"The dog ran {number}." for number in range(300))
     for claim in ("A dog ran 7.", "We ran 7.", "A cat ran 7."):
         checker({"source": source, "claim": claim})
-    assert len(embedded) == 300 + 3
+    # This model contradicts each claim, whose evidence is then sought again without its number.
+    assert len(embedded) == len(set(embedded)) == 300 + 2 * 3
 
 
 @pytest.mark.parametrize("model", ["plain", "framed", "checker"])

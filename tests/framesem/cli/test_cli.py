@@ -102,7 +102,7 @@ def test_export_never_overwrites(framesem, model):
         (["answer", "--passage=p", "--question=q", *["--choice=c"] * 101], "may have 100 options"),
         (["match", "a", "b", "c"], "each in quotes"),
         (["match", "a", "--model", "MODEL"], "compares two texts"),
-        (["match", "a", "b", "--model", "fmsr-snl"], "Bundled: fmsr-nli, fmsr-qqp"),
+        (["match", "a", "b", "--model", "fmsr-snl"], "Bundled: checker, fmsr-nli, fmsr-qqp"),
         (["match", "a", "b", "--model", "."], "no model in"),
         (["match", "a", "b", "--model", "./no/such/folder"], "Cannot load"),
     ],
