@@ -76,6 +76,7 @@ ENDS_WITH_STOP = re.compile(r"[.!?…。！？][\"'”’)\]»]{0,3}(?: ?\[\d{1,
 _STOP = re.compile(r"[.!?…。！？]+")
 _MAY_END = re.compile(f"(?:{_ABBREVIATIONS}|(?:[a-z]\\.)+[a-z])\\.", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[-*•–]\s|\d{1,2}[.)]\s")
+_TIMESTAMP = re.compile(r"\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d")
 _CLOSERS = {'"', "'", "''", "”", "’", ")", "]", "»"}
 _OPENS = re.compile(_OPENING_WORDS)
 _VERB = (
@@ -149,7 +150,7 @@ def split_sentences(text: str, words: Sequence[Span], *, one_per_line: bool = Fa
 
 def line_ends_sentence(line: str, following: str, *, opens_sentence: bool) -> bool:
     """Return whether a line is a headline or an item, rather than prose that was wrapped onto the following line."""
-    if not following or _LIST_MARKER.match(following):
+    if not following or _LIST_MARKER.match(following) or (_TIMESTAMP.match(line) and _TIMESTAMP.match(following)):
         return True
     words, next_word = line.split(), following.split(maxsplit=1)[0]
     initial = next_word.lstrip("\"“'‘")[:1]
@@ -190,6 +191,7 @@ def _opens_sentence(previous: str, gap: str, word: str, following: str) -> bool:
     if word[0] in ",;:.!?" or not (word[0].isalnum() or word[0] in "\"'`“‘([-*•#@$¿¡«"):
         return False
     if not gap:
-        return word.istitle() or previous in "。！？"
+        # A single letter is more often part of a code, such as the ticker "TSCO.L".
+        return (word.istitle() and (len(word) > 1 or word in "AI")) or previous in "。！？"
     # Lower case goes on after an ellipsis or a quotation: "Why?" she asked.
     return not (word[0].islower() and (previous in _CLOSERS or previous.startswith(("..", "…"))))

@@ -47,6 +47,8 @@ def test_words(text, words):
             " Ben left.",
         ],
         ["At 5 p.m. Ben left.", " He said that men in the U.S. Navy agreed."],
+        ["Orbis Inc (ORBM.O) is nearing a deal."],
+        ["2024-09-10 02:14:07 ERROR payments-api lost connection to db-primary", "\n02:16 - PagerDuty paged Ravi."],
         ["Was it late?", " No.", " 20 people saw No. 10."],
         ["A short line by the\nRoyal Bank."],
         ["So good! 😀", " Thanks."],
