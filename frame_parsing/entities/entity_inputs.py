@@ -92,6 +92,7 @@ def _features(columns: Any, anaphors: NDArray[np.int64], candidates: NDArray[np.
     a_in_b, b_in_a = _shared(a.name, b.name), _shared(b.name, a.name)
     a_is_part, b_is_part = (a_in_b == (a.name != 0)).all(1) & is_named, (b_in_a == (b.name != 0)).all(1) & has_name
     modifiers = _shared(a.modifiers, np.concatenate([b.modifiers, b.name, b.noun[:, None]], 1))
+    differs = (modifiers != (a.modifiers != 0)).any(1)
     same_sentence = a.sentence == b.sentence
     subjects, names = np.cumsum(columns.is_subject), np.cumsum(columns.last_name != 0)
     flags = [
@@ -114,8 +115,16 @@ def _features(columns: Any, anaphors: NDArray[np.int64], candidates: NDArray[np.
         _same(a.noun, b.last_name) | _same(a.last_name, b.noun),
         _shared(a.noun[:, None], np.concatenate([b.modifiers, b.name], 1))[:, 0],
         modifiers.any(1),
-        (modifiers != (a.modifiers != 0)).any(1),
+        differs,
         (a.modifiers == b.modifiers).all(1) & (a.modifiers[:, 0] != 0),
+        (a.wording == b.wording) & (a.pronoun == 0),
+        _same(a.article, b.article),
+        _same(a.noun, b.noun) & (a.occurrence == b.occurrence + 1),
+        _same(a.noun, b.noun) & (b.modifiers[:, 0] == 0),
+        _same(a.noun, b.noun) & (a.modifiers[:, 0] == 0),
+        _same(a.noun, b.noun) & (a.is_plural == b.is_plural) & a.is_definite & ~differs,
+        _same(a.noun, b.noun) & differs & (b.modifiers[:, 0] != 0),
+        _same(a.noun, b.noun) & a.is_definite & b.is_definite,
         # Names
         a_is_part,
         b_is_part,

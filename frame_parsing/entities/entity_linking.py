@@ -24,7 +24,7 @@ from frame_parsing.entities.entity_mentions import (
     TextMentions,
 )
 from frame_parsing.entities.entity_names import plain_name
-from frame_parsing.entities.entity_phrases import is_acronym
+from frame_parsing.entities.entity_phrases import is_acronym, word_set
 from frame_parsing.network.parser_entities import MentionBatch, MentionPairs
 from frame_parsing.network.parser_inputs import ParserInputs
 from frame_parsing.network.parser_network import ParserNetwork
@@ -38,6 +38,7 @@ _LIKELIEST = 8
 # Weights on the odds of a link, chosen on dev data. A repeated name is nearly always the same thing. A link between
 # two different common nouns is the likeliest to be wrong, and gains no name.
 _NAME_WEIGHT, _OTHER_NOUN_WEIGHT = 5.0, 0.4
+_REGIONS = word_set("central east eastern greater new north northern south southern west western")
 # The kinds that one entity cannot both be. A company may be "it", "they" and "we".
 _CLASHES = {
     *product((HE, SHE), (IT, THEY, WE, COMPANY, PUBLIC_BODY)),
@@ -84,10 +85,11 @@ class _Name(NamedTuple):
         if not mention.last_name or (named := text.name_of(mention.head)) is None:
             return cls()
         words = text.phrases.name_words(named)
-        # England is not the Bank of England, and Leeds is not Leeds City Council.
+        regions = tuple(word for word in words[:-1] if word in _REGIONS)
+        # Africa is not South Africa, England is not the Bank of England, and Leeds is not Leeds City Council.
         if any(text.phrases.words[word].pos == "ADP" for word in text.phrases.names[named]):
-            return cls(words, words[:1])
-        return cls(words, words[-1:] if mention.kind == PUBLIC_BODY else ())
+            return cls(words, (*regions, words[0]))
+        return cls(words, (*regions, words[-1]) if mention.kind == PUBLIC_BODY else regions)
 
     def fits(self, other: "_Name") -> bool:
         short, full = sorted((self, other), key=lambda name: len(name.words))
@@ -100,14 +102,14 @@ class _Cluster:
     mentions: list[Mention] = field(default_factory=list)
     heads: set[int] = field(default_factory=set)
     kinds: set[int] = field(default_factory=set)
-    nouns: set[int] = field(default_factory=set)
+    nouns: dict[int, bool] = field(default_factory=dict)  # each common noun, and whether it is plural
     name: _Name = field(default_factory=_Name)
 
     def add(self, mention: Mention, name: _Name) -> None:
         self.mentions.append(mention)
         self.heads.add(mention.head)
         self.kinds.add(mention.kind)
-        self.nouns.add(mention.noun)
+        self.nouns[mention.noun] = mention.is_plural
         self.name = max(self.name, name, key=lambda one: len(one.words))
 
     def admits(self, mention: Mention, name: _Name) -> bool:
@@ -117,6 +119,8 @@ class _Cluster:
         if last.governor == mention.head or not self.heads.isdisjoint((mention.governor, mention.subject)):
             return False
         if mention.pronoun == YOU and mention.speaker in self.heads:
+            return False
+        if mention.noun and self.nouns.get(mention.noun, mention.is_plural) != mention.is_plural:
             return False
         if any((kind, mention.kind) in _CLASHES or (mention.kind, kind) in _CLASHES for kind in self.kinds):
             return False

@@ -74,6 +74,9 @@ class Mention(NamedTuple):
     pronoun: int
     kind: int  # its pronoun, or what its words show it to be
     noun: int  # the lemma of its common noun, or of its title
+    wording: int  # all its words but the article
+    article: int
+    occurrence: int  # how many earlier mentions have its last name, or else its noun or pronoun
     initials: int
     owner: int  # the last name of the mention that it is part of: "Moss" for "Halden" in "Halden chief Ann Moss"
     speech: int  # the first word of the quotation or turn that it is in
@@ -103,6 +106,7 @@ class TextMentions:
         heads = [head for head in heads if head not in self._beside]
         self._speech = find_speech(phrases, heads, self._sentences)
         self._seen: Counter[int] = Counter()
+        self._first_names: dict[str, int] = {}  # by surname, the latest
         mentions = [self._describe(head, is_group) for head in heads for is_group in self._readings(head)]
         self.mentions = sorted(mentions, key=self._turn)
 
@@ -120,7 +124,7 @@ class TextMentions:
     def _is_head(self, index: int) -> bool:
         phrases, word = self.phrases, self.phrases.words[index]
         if index in phrases.names:
-            return phrases.top(index) == index
+            return phrases.top(index) == index and word.dep not in ("flat", "goeswith")
         if word.pos == "PRON":
             is_relative = phrases.forms[index] == "that" and phrases.words[word.head or 0].dep == "acl:relcl"
             return phrases.forms[index] in _PRONOUNS and not is_relative
@@ -151,6 +155,10 @@ class TextMentions:
         ending = forms[extent[-1]].rstrip(".")
         of_name = _KINDS_OF_NAMES.get(ending, 0) if name and not phrases.has_surname(head) else 0
         kind = pronoun or _KINDS.get(lemma.rstrip("."), 0) * (not is_plural) or of_name * (of_name >= COMPANY)
+        if len(name) > 1:
+            self._first_names[name[-1]] = extent.start
+        # A surname shows no gender, so "Price" is read with the first name of an earlier "Gemma Price".
+        opening = self._first_names.get(name[-1], extent.start) if name and not kind else extent.start
         key = hash(name[-1] if name else lemma or pronoun)
         traits = (
             ("kind", "group" if is_group else "name" if name else forms[head] if pronoun else word.pos),
@@ -188,6 +196,9 @@ class TextMentions:
             pronoun=pronoun,
             kind=kind,
             noun=hash(lemma),
+            wording=hash(tuple(forms[one] for one in phrases.extent(head) if words[one].dep != "det")),
+            article=hash(by_dep.get("det") or by_dep.get("nmod:poss") or ""),
+            occurrence=self._seen[key] - 1,
             initials=hash("".join(part[:1] for part in name)) if len(name) > 1 else 0,
             owner=self._last_name(governor) if word.dep in _MODIFIERS else 0,
             speech=speech.words.start,
@@ -198,7 +209,7 @@ class TextMentions:
             last_name=hash(name[-1]) if name else 0,
             modifiers=_bag([forms[one] for one in modifiers if is_group or words[one].dep in _MODIFIERS][:BAG]),
             read_words=(head, named if noun == head and named is not None else noun or extent[-1], governor),
-            spelled_words=(extent.start, extent[-1] if noun is None else noun),
+            spelled_words=(opening, extent[-1] if noun is None else noun),
             traits=tuple(map(_trait_row, traits)),
         )
 

@@ -15,7 +15,9 @@ def plain_name(phrases: Phrases, head: int) -> str:
 
 
 def _core(phrases: Phrases, head: int) -> range:
-    named = (phrases.names[word] for word in (head, *phrases.appositions(head)) if word in phrases.names)
+    names = (phrases.names[word] for word in (head, *phrases.appositions(head)) if word in phrases.names)
+    # The parser may take the last word of "Eastport harbour" for a name.
+    named = (name for name in names if len(name) > 1 or not phrases.text[slice(*phrases.span(name))].islower())
     return next(named, None) or phrases.extent(head, core=True)
 
 
@@ -39,7 +41,7 @@ class Names:
             return self.phrases.text[slice(*span)]
         parts = [head, *self._joined(head, span)]
         *others, last = (self._entity_names.get(part) or plain_name(self.phrases, part) for part in parts)
-        conjunction = "or" if "or" in self.phrases.forms[head : parts[-1]] else "and"
+        conjunction = "or" if {"or", "nor"} & {*self.phrases.forms[head : parts[-1]]} else "and"
         return f"{', '.join(others)} {conjunction} {last}" if others else last
 
     def core(self, span: Span) -> Span:

@@ -106,7 +106,8 @@ class Phrases:
                 start = self.first[child]
         for child in dependents:
             is_next = child >= stop and self.words[child].dep in _AFTER_NOUN and self.first[child] == stop
-            if is_next and self.forms[stop] not in ",(:" and depth < _DEEPEST and (not core or self._identifies(child)):
+            is_part = is_next and self.forms[stop] not in ",(:" and not self._is_apposition(head, child)
+            if is_part and depth < _DEEPEST and (not core or self._identifies(child)):
                 stop = max(stop, self.extent(self.top(child), core=core, depth=depth + 1).stop)
         return range(start, stop)
 
@@ -126,6 +127,9 @@ class Phrases:
         word = self.words[child]
         if word.dep == "nmod:desc":
             return head in self.names and self.forms[self.names[head].start - 1] == "," and child < head
+        if word.dep == "nmod":  # The parser's reading of some descriptions, as in "the firm Calder Partners".
+            is_next = child in self.names and self.first[child] == self.names[child].start == head + 1
+            return is_next and head not in self.names
         if word.dep != "appos" or word.pos not in ("NOUN", "PROPN") or self.words[head].pos not in ("NOUN", "PROPN"):
             return False
         around = self.forms[max(self.first[child] - 1, 0) : self.first[child] + 1]

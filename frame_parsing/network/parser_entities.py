@@ -9,7 +9,7 @@ from frame_parsing.network.parser_config import FrameParserConfig
 from frame_parsing.network.parser_syntax import IMPOSSIBLE
 
 TRAIT_ROWS = 4096
-PAIR_FEATURES = 66
+PAIR_FEATURES = 74
 # A mention is a "he", a "she", an "it" or a "they".
 GENDERS = 4
 # The cosines of words are small beside the other features.
@@ -33,6 +33,7 @@ class MentionVectors(NamedTuple):
     as_antecedent: Tensor  # [mentions, size]
     meaning: Tensor  # [mentions, size / 2]
     noun: Tensor  # [mentions, embedding]: a unit vector, close to those of its synonyms
+    state: Tensor  # [mentions, hidden]: a unit vector, for the head word in its sentence
     genders: Tensor  # [mentions, GENDERS], as logits
     is_new: Tensor  # [mentions]: the logit of having no antecedent
 
@@ -46,7 +47,7 @@ class EntityHead(nn.Module):
         self.spelling = nn.Linear(2 * embedding_size, size)
         self.traits = nn.Embedding(TRAIT_ROWS, size)
         self.mention = nn.Linear(size, 2 * size + size // 2 + GENDERS + 1)
-        self.pair = nn.Linear(size // 2 + PAIR_FEATURES + 5, size)
+        self.pair = nn.Linear(size // 2 + PAIR_FEATURES + 6, size)
         self.score = nn.Sequential(nn.ReLU(), nn.Linear(size, size // 2), nn.ReLU(), nn.Linear(size // 2, 1))
 
     def read(self, mentions: MentionBatch, embeddings: nn.Module) -> MentionVectors:
@@ -58,7 +59,8 @@ class EntityHead(nn.Module):
         hidden = self.dropout((hidden + self.traits(mentions.traits).sum(1)).relu())
         size = hidden.shape[1]
         first, second, meaning, genders, is_new = self.mention(hidden).split([size, size, size // 2, GENDERS, 1], -1)
-        return MentionVectors(first, second, meaning, spellings[:, 1], genders, is_new[:, 0])
+        state = nn.functional.normalize(mentions.states[:, 0].to(dtype), dim=-1)
+        return MentionVectors(first, second, meaning, spellings[:, 1], state, genders, is_new[:, 0])
 
     def forward(self, vectors: MentionVectors, pairs: MentionPairs) -> Tensor:
         """Return the logits of the antecedents, [anaphors, 1 + candidates]. The first is that of having none."""
@@ -69,7 +71,8 @@ class EntityHead(nn.Module):
         # How many of the nearer candidates agree too.
         rivals = (agrees.cumsum(1) - agrees).clamp(min=0)
         agreement = torch.stack([agrees, rivals.log1p(), agrees / (1 + rivals), (agrees + 0.01).log()], -1)[is_pair]
-        likeness = _LIKENESS_SCALE * (vectors.noun[anaphors] * vectors.noun[candidates]).sum(-1, keepdim=True)
+        cosines = [(unit[anaphors] * unit[candidates]).sum(-1) for unit in (vectors.noun, vectors.state)]
+        likeness = _LIKENESS_SCALE * torch.stack(cosines, -1)
         meaning = vectors.meaning.index_select(0, anaphors) * vectors.meaning.index_select(0, candidates)
         hidden = self.pair(torch.cat([meaning, pairs.features.to(meaning.dtype), agreement, likeness], -1))
         hidden = (

@@ -1,4 +1,4 @@
-"""Train the head for entities on a parser's frozen word states. It takes about five minutes on one core.
+"""Train the head for entities on a parser's frozen word states. It takes about eight minutes on one core.
 
 python -m maintenance.entities.train --gum gum/coref-train.jsonl --gap gap/development.tsv \\
     --output frame_parsing/bundled/parser/entities.safetensors
@@ -26,7 +26,7 @@ from maintenance.entities.labels import Batch, Example, label_document, label_ga
 from maintenance.entities.synthetic import synthetic_documents
 from modeling_frames.digests import write_digest
 
-SIZE, DROPOUT, LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 128, 0.4, 2e-3, 0.1, 7
+SIZE, DROPOUT, LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 128, 0.65, 2e-3, 0.1, 20
 COPIES, BATCH_MENTIONS, GENDER_WEIGHT = 4, 600, 0.5
 
 

@@ -1,4 +1,4 @@
-measured_weights: "8b2de266d800d7f0"
+measured_weights: "c3b940fc3829cf19"
 recipe: frame_parser.json
 datasets: [universal-dependencies/universal_dependencies]
 results:
@@ -8,8 +8,8 @@ results:
   - [FrameNet 1.7, test, element_f1_from_text, 0.553]
   - [UD English EWT, test, labelled_attachment, 0.894]
   - [PropBank EWT, test, verb_argument_f1, 0.839]
-  - [GAP, validation, f1, 0.760]
-  - [OntoGUM, test, conll_f1, 0.542]
+  - [GAP, validation, f1, 0.797]
+  - [OntoGUM, test, conll_f1, 0.569]
 sections:
   summary: |
     It finds FrameNet 1.7 frames and their roles, PropBank events, entities and Universal Dependencies syntax in raw English text.
@@ -105,14 +105,14 @@ sections:
 
     | | Entities | Rules |
     |---|---|---|
-    | GAP F1 | 76.0 | 51.9 |
-    | GAP precision | 79.6 | 64.6 |
-    | OntoGUM CoNLL F1 | 54.2 | 44.4 |
-    | The same, with spans not widened | 49.1 | 39.8 |
-    | OntoGUM MUC precision | 72.7 | 49.3 |
+    | GAP F1 | 79.7 | 52.0 |
+    | GAP precision | 84.8 | 64.9 |
+    | OntoGUM CoNLL F1 | 56.9 | 44.5 |
+    | The same, with spans not widened | 51.5 | 39.9 |
+    | OntoGUM MUC precision | 73.7 | 49.4 |
 
-    On four of those documents, entities multiply the CPU time of the other layers by 1.02, or by 1.05 if each paragraph
-    is a text. A document with ten times the words takes 7.6 times as long, since its batches are fuller. These are from
+    On four of those documents, entities multiply the CPU time of the other layers by 1.02, or by 1.06 if each paragraph
+    is a text. A document with ten times the words takes 7.8 times as long, since its batches are fuller. These are from
     one thread of a busy AMD EPYC.
   training: |
     | Data | Sentences | Passes in an epoch | By | Terms |
@@ -135,7 +135,9 @@ sections:
     that repeat a dev or test sentence. The word states were cached in bfloat16, and the first 500 of the 3,365 steps ran in
     bfloat16 on a six-epoch schedule, so that recipe will not give exactly these weights.
 
-    The head for entities (1.7 MB) was trained last, on the frozen encoder, by `python -m maintenance.entities.train`.
+    The head for entities (1.7 MB) was trained last, on the frozen encoder, by `python -m maintenance.entities.train`, with
+    one seed. Its settings were chosen on OntoGUM's dev documents and a held-out third of its training documents. A lower
+    threshold raised F1 there, but linked more pronouns wrongly, and is not used.
   limits: |
     - English only. FrameNet's documents are mostly news, letters and travel guides; accuracy on other text is unmeasured.
     - It marks what FrameNet's annotators would, and they pass over some words. So a plain verb can go without a frame, and
@@ -143,6 +145,6 @@ sections:
     - Each frame is chosen from FrameNet's 1,221, however poorly it fits. Mind the score.
     - Roles are words of the same sentence. Omitted roles are not reported.
     - The encoder reads a sentence at a time, so a pronoun is linked by agreement, syntax and distance more than by sense.
-      Where two people of one gender fit, about one link in five is wrong. Entities do not include events.
+      Where two people of one gender fit, about one link in seven is wrong. Entities do not include events.
     - An event that is not `negated` need not have happened: it may be wished, denied or asked about.
     - Events build on the syntax. Where that takes a verb for a noun, the roles go wrong.

@@ -27,6 +27,7 @@ def test_pronouns_descriptions_appositions_and_short_names_are_linked(bundled_pa
     [
         ("Mary Lind met John Beck. He was late.", "John Beck", "He"),
         ("John Beck met Mary Lind. She was late.", "Mary Lind", "She"),
+        ("Gemma Price met Luis Ortega. Ortega sat down. Price said that he was late.", "Luis Ortega", "he"),
         ('"I paid the bill," said Tom Beck.', "Tom Beck", "I"),
         ("Hi Tom,\n\nI paid the bill.\n\nBest regards,\nPriya Nair", "Priya Nair", "I"),
         ("Ann: The bill came.\nTom: I paid.\nAnn: Good.", "Tom", "I"),
@@ -50,6 +51,11 @@ def linked(bundled_parser, text, antecedents):
     annotation = bundled_parser.parse(text, layers="syntax")
     entities = link_mentions(TextMentions(annotation), antecedents, threshold=0.5)
     return [[text[slice(*span)] for span in entity.mentions] for entity in entities]
+
+
+@pytest.mark.parametrize("text", ["Australia won. South Australia lost.", "The pallet came. Both pallets left."])
+def test_a_region_is_not_its_country_nor_one_thing_several(bundled_parser, text):
+    assert linked(bundled_parser, text, [[], [(0, 1.0)]]) == []
 
 
 def test_doubt_is_measured_over_whole_entities(bundled_parser):
