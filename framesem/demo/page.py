@@ -54,7 +54,10 @@ def launch_locally(page: gr.Blocks, port: int | None) -> None:
 
 
 def _add_tab(job: AnyJob) -> None:
-    tab, fields = tab_for(job), job.options_type.model_fields
+    tab = tab_for(job)
+    # An option that is also a field of the input, as a text's date is, has its box already.
+    keys = {box.key for row in tab.rows for box in row}
+    fields = {name: field for name, field in job.options_type.model_fields.items() if name not in keys}
     defaults = dict(job.options_type(**tab.options))
     others = [name for name in tab.other_models if is_bundled(name) and name != job.model_name]
     jobs = {job.model_name: job} | {name: type(job)(name, job.loader) for name in others}

@@ -74,10 +74,11 @@ def test_each_tab_answers_and_markup_stays_text(page, tab, boxes, shown):
         expect(result.locator(".scores")).to_contain_text("{{7*7}}")
 
 
-def test_a_setting_reaches_the_job(page):
+def test_a_setting_reaches_the_job_and_does_not_repeat_a_box(page):
     page.get_by_role("tab", name="Events").click()
     page.get_by_role("button", name="Settings").click()
     expect(ask(page, "Events", {"Text": "We ran.", "Frame": "Chosing"})).to_contain_text("mean Choosing")
+    expect(page.get_by_role("textbox", name=re.compile("^Date"))).to_have_count(1)
 
 
 def test_a_paste_of_two_megabytes_gets_its_boxs_message(page):
