@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from frame_parsing.lexicon.rolesets import Rolesets
-from framesem.events.clauses import Clauses, Embedding
+from framesem.events.clauses import HEARSAY, Clauses, Embedding
 
 
 class Attitude(Enum):
@@ -50,14 +50,16 @@ _BY_LEMMA = _listed(
         Attitude.DOES: "able allow enable force get guilty happen help let manage permit true",
         Attitude.DENIES: "acquit baseless contest deny disprove dismiss dispute false incorrect lie myth refute reject "
         "rule_out unfounded untrue wrong",
-        Attitude.PREVENTS: "abandon block cancel decline drop fail halt impossible neglect refuse scrap shelve unable "
-        "unwilling",
+        Attitude.PREVENTS: "abandon block call_off cancel decline drop fail halt impossible neglect refuse scrap "
+        "shelve unable unwilling",
         Attitude.PLANS: "about approve authorise authorize contract deal delay due instruct order permission persuade "
         "plan poise postpone require resolve set slate vote",
-        Attitude.BELIEVES: "assume believe evidence indication possible proof reckon sign think",
+        Attitude.BELIEVES: "assume assumption belief believe chance evidence indication possibility possible proof "
+        "reckon sign think",
         Attitude.DOUBTS: "doubt doubtful unlikely",
-        Attitude.WONDERS: "accuse allegation allege appear assert bid claim consider contend explore hint imply "
-        "move mull propose rumor rumour seem speculate suggest suspect suspicion talk threaten unclear weigh",
+        Attitude.WONDERS: "accuse allegation allege appear assert bid claim concern consider contend explore fear "
+        "hint imply move mull propose rumor rumour seem speculate suggest suspect suspicion talk threaten uncertain "
+        "unclear weigh worried worry",
     }
 )
 # An infinitive changes some words: "forgot to pay", "is said to have paid", "agreed to pay", "told him to pay".
@@ -81,8 +83,7 @@ def attitude_of(clauses: Clauses, embedding: Embedding) -> Attitude | None:
     frames = [clauses.frame(word), *(roleset.frames if roleset else ())]
     attitude = _first(_BY_LEMMA, lemmas) or _first(_BY_FRAME, frames)
     if form != "infinitive":
-        # Who "reports that" states it, but "reports that" are hearsay.
-        return Attitude.WONDERS if pos == "NOUN" and clauses.forms[word] == "reports" else attitude
+        return Attitude.WONDERS if _is_hearsay(clauses, embedding) else attitude
     if {clauses.forms[word], *clauses.child_forms(word, "amod")} & {"first", "last", "only", "latest"}:
         return Attitude.DOES
     if clauses.frame(word) == "Desiring" and not clauses.children(word, "obj"):
@@ -91,6 +92,22 @@ def attitude_of(clauses: Clauses, embedding: Embedding) -> Attitude | None:
     is_headline = pos in ("NOUN", "PROPN") and not clauses.children(word, "det", "case", "nmod:poss")  # "Acme to buy"
     unlisted = Attitude.PLANS if is_headline else None if pos == "ADJ" else Attitude.WONDERS
     return _first(_BEFORE_INFINITIVE, lemmas[::-1]) or attitude or unlisted
+
+
+def _is_hearsay(clauses: Clauses, embedding: Embedding) -> bool:
+    """Whether a governor passes on the word of somebody who is not named."""
+    word, form = embedding
+    if clauses.words[word].pos in ("NOUN", "PROPN"):
+        return clauses.forms[word] in HEARSAY
+    if form != "finite":
+        return False
+    if clauses.is_hearsay(word):
+        return True
+    # "It was reported that" and "I am told that"; but "staff were told that" tells of an announcement.
+    passive = set() if clauses.children(word, "obl:agent") else clauses.child_forms(word, "aux:pass")
+    if clauses.lemmas[word] == "tell":
+        return bool(passive & {"am", "'m", "’m", "are", "'re", "’re"})
+    return bool(passive) and clauses.lemmas[word] in ("report", "say", "understand")
 
 
 def _first(table: dict[str, Attitude], keys: list[str | None]) -> Attitude | None:

@@ -5,12 +5,22 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from frame_parsing.entities.entity_names import Names
+from frame_parsing.entities.entity_phrases import word_set
 from frame_parsing.records import AnnotationFields, Event, Span, Word, sentence_finder, words_in
 from frame_parsing.text.segmentation import split_words
 
 # A clause with a tense ("that it paid"), an infinitive ("to pay"), or a gerund or noun ("paying", "the payment").
 Form = Literal["finite", "infinitive", "nominal"]
 _NOT = ("not", "n't", "n’t", "never", "no")
+_TENSELESS = word_set("be been being get getting have having")
+# Nouns for what nobody vouches for. "The report" states a thing, but "reports" are hearsay.
+HEARSAY = word_set(
+    "buzz chatter gossip hearsay legend reports rumor rumors rumour rumours speculation talk theory tradition "
+    "whispers word"
+)
+# An offer that is turned down was still made.
+_TURN_DOWN = word_set("decline dismiss refuse reject")
+_OFFERS = word_set("appeal application approach bid claim complaint demand invitation offer proposal request")
 
 
 class Embedding(NamedTuple):
@@ -77,7 +87,7 @@ class Clauses:
 
     def is_negated(self, word: int) -> bool:
         """Whether a clause has a negation of its own. That of "failed to pay" belongs to "failed"."""
-        if word in self.events and self.words[word].pos in ("VERB", None) and not self.is_a(word, "xcomp"):
+        if word in self.events and self.words[word].pos in ("VERB", "ADJ", None) and not self.is_a(word, "xcomp"):
             return self.events[word].negated
         openers = self.children(word, "advmod", "det")
         openers += [det for noun in self.children(word, "obj") for det in self.children(noun, "det")]
@@ -85,20 +95,36 @@ class Clauses:
 
     def subject(self, word: int) -> Span | None:
         """Return the span of a clause's agent, or else of its active subject."""
-        if word in self.events and self.events[word].agent_span:
-            return self.events[word].agent_span
+        agent = self.events[word].agent_span if word in self.events else None
+        # The agent of "worried that it paid" is the clause.
+        if agent and self.words[self.words_in(agent).start].pos != "SCONJ":
+            return agent
         subjects = self.children(word, "nsubj") or self.children(self.first_conjunct(word) or word, "nsubj")
         return next((self.span_under(one) for one in subjects if self.words[one].dep == "nsubj"), None)
 
     def embedding(self, word: int) -> Embedding | None:
         """Return what takes this clause or noun as its complement, if anything does."""
-        head, marks = self.words[word].head, self.child_forms(word, "mark")
-        is_finite = bool(self.children(word, "nsubj", "csubj", "expl")) and "to" not in marks
-        form: Form = "finite" if is_finite else "nominal" if self._is_nominal(word) else "infinitive"
-        for child in filter(self._is_speech_tag, self.children(word, "parataxis")):
-            return Embedding(child, "finite")
+        # In "he says the rumour is that Acme paid", "says" embeds "rumour", which embeds "paid".
+        if self.is_a(word, "nsubj:outer"):
+            return self._outer_embedding(self.words[word].head or 0)
+        for subject in self.children(word, "nsubj:outer"):
+            return Embedding(subject, self._form(word))
+        return self._outer_embedding(word)
+
+    def _outer_embedding(self, word: int) -> Embedding | None:
+        head, marks, form = self.words[word].head, self.child_forms(word, "mark"), self._form(word)
+        for child in self.children(word, "parataxis", "conj"):
+            if self._is_speech_tag(child):
+                return Embedding(child, "finite")
         if head is None:
             return None
+        if self.lemmas[head] in _TURN_DOWN and self.lemmas[word] in _OFFERS and not self.children(word, "acl"):
+            return None
+        # The parser may take a participle, as in "he said, warning that", for a second thing said.
+        if form == "nominal" and self.is_a(word, "ccomp") and len(self.children(head, "ccomp")) > 1:
+            return None
+        if self.words[head].pos == "ADJ" and "so" in self.child_forms(head, "advmod"):
+            return None  # "So worried that it closed" tells of a result.
         # "The sale failed" speaks of the sale, but "the sale stopped the strike" does not.
         if self.is_a(word, "nsubj", "csubj"):
             return None if self.children(head, "obj", "ccomp", "xcomp") else Embedding(head, form)
@@ -107,26 +133,52 @@ class Clauses:
             return Embedding(head, form)
         return None
 
+    def is_hearsay(self, word: int) -> bool:
+        """Whether a verb only passes something on: "she heard that", "speculation is growing that"."""
+        has_rumour = bool(self.child_forms(word, "nsubj") & HEARSAY)
+        return has_rumour or self.lemmas[word] == "hear" or self.is_hearsay_idiom(word)
+
+    def is_hearsay_idiom(self, word: int) -> bool:
+        """Whether a verb is that of "rumour has it", "the story goes" or the like."""
+        return self.lemmas[word] in ("go", "have") and bool(self.child_forms(word, "nsubj") & {*HEARSAY, "story"})
+
     def _is_speech_tag(self, word: int) -> bool:
         """Whether a verb hangs on what it reports, as in "Acme, police said, had paid"."""
         event, reported = self.events.get(word), self.words[self.words[word].head or 0].start
         if not event or not self.children(word, "nsubj") or self.children(word, "ccomp", "xcomp"):
             return False
-        is_speech = (
-            event.frame in ("Statement", "Telling", "Opinion") and self.forms[self.names.phrases.first[word] - 1] != ";"
-        )
+        if self.is_hearsay_idiom(word) and not self.children(word, "cc"):
+            return True
+        if self.is_a(word, "conj"):
+            return False
+        first = self.names.phrases.first[word]
+        is_speech = event.frame in ("Statement", "Telling", "Opinion") and ";" not in self.forms[first - 1 : first + 1]
         return is_speech or any(one.start <= reported < one.end for one in event.arguments)
 
-    def _is_nominal(self, word: int) -> bool:
-        is_gerund = self.forms[word].endswith("ing") and self.forms[word] != self.lemmas[word]
+    def _form(self, word: int) -> Form:
         auxiliaries = self.child_forms(word, "aux")
-        if auxiliaries & {"being", "having"} or self.words[word].pos in ("NOUN", "PROPN"):
-            return True
-        return is_gerund and not auxiliaries
+        has_tense = self.children(word, "nsubj", "csubj", "expl") or auxiliaries - _TENSELESS
+        if has_tense and "to" not in self.child_forms(word, "mark") and not self.is_a(word, "xcomp"):
+            return "finite"
+        is_gerund = self.forms[word].endswith("ing") and self.forms[word] != self.lemmas[word] and not auxiliaries
+        is_nominal = is_gerund or auxiliaries & {"being", "having"} or self.words[word].pos in ("NOUN", "PROPN")
+        return "nominal" if is_nominal else "infinitive"
+
+    def source(self, word: int) -> int | None:
+        """Return the head of what follows a clause's "according to" or "per"."""
+        for child in self.children(word, "obl", "nmod", "advcl"):
+            cases = self.child_forms(child, "case", "mark")
+            # "Per the audit", but not "per year".
+            is_definite = self.children(child, "det") or self.words[child].pos == "PROPN"
+            if "according" in cases or ("per" in cases and is_definite):
+                return child
+        return None
 
     def _fills_role(self, word: int) -> bool:
         """Whether an adverbial clause is in truth an argument, as in "accused him of stealing"."""
         event, opening = self.events.get(self.words[word].head or 0), self.span_under(word)[0]
         spans = [span for one in (event.arguments if event else ()) if one.label[-1].isdigit() for span in one.spans]
         is_numbered = any(opening <= start <= self.words[word].start < end for start, end in spans)
-        return is_numbered or bool(self.child_forms(word, "mark") & {"of", "from", "whether"})
+        marks = self.child_forms(word, "mark")
+        is_content = marks == {"that"} and event is not None and event.pos == "VERB"  # "Fears grew that it had."
+        return is_numbered or is_content or bool(marks & {"of", "from", "whether"})

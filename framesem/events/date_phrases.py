@@ -26,7 +26,7 @@ CALENDAR_DAY = (
 _OPENING = (
     r"(?:(?:on|in|at|by|since|from|between|during|of|the|back|only|just|again|as|early|earlier|late|later|mid|start|"
     r"end|beginning|around|about|sometime|spring|summer|autumn|fall|winter|morning|afternoon|evening|night|first|"
-    r"second|third|fourth|quarter|half|q[1-4])\b[ -]|,? "
+    r"second|third|fourth|quarter|half|q[1-4]|soon|approx|approximately|roughly|circa)\b\.?[ -]|,? "
     # "The last week of June" is dated by its month.
     rf"|(?:last )?(?:{_UNIT}|weekend|{_WEEKDAY})s? (?=(?:of|in) (?:{_MONTH}|{_YEAR})))*"
 )

@@ -1,4 +1,4 @@
-"""Finds an event's doer where its own clause names none, its third party, and its amount."""
+"""Finds an event's agent and patient where the parser gave none, its third party, and its amount."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,7 @@ from frame_parsing.text.quantities import Quantity, read_quantities
 from framesem.events.clauses import Clauses
 
 _MONEY = ("dollar", "euro", "pound sterling", "pound", "¥", "rupee", "franc")
-_NOT_AMOUNTS = ("second", "month", "ordinal", "times")
+_NOT_AMOUNTS = ("second", "month", "ordinal", "times", "clock", "date", "version")
 # PropBank's tags for a role that is a property or a measure, and so no party.
 _NOT_PARTIES = ("PRD", "EXT", "MNR", "TMP", "PRP", "CAU")
 
@@ -24,6 +24,9 @@ class Parties:
     def doer(self, event: Event) -> Span | None:
         """Return the agent or else, for "Acme ruled out selling" or "accused Moss of stealing", the one implied."""
         clauses, word = self._clauses, self._clauses.word_of(event)
+        for phrase in clauses.children(word, "obl:agent"):
+            if not event.agent_span and "by" in clauses.child_forms(phrase, "case"):
+                return clauses.span_under(phrase)
         embedding = clauses.embedding(word)
         if not embedding or event.pos != "VERB" or clauses.children(word, "nsubj", "aux:pass"):
             return event.agent_span
@@ -35,6 +38,14 @@ class Parties:
         doer = clauses.span_under(undergoers[0]) if undergoers else clauses.subject(embedding.governor)
         is_patient = doer and event.patient_span and _overlap(doer, event.patient_span)
         return None if is_patient or clauses.is_a(word, "csubj") else doer
+
+    def undergoer(self, event: Event) -> Span | None:
+        """Return the patient or else, for "Founded by Ann, Acme makes robots", the subject that a passive shares."""
+        clauses, word = self._clauses, self._clauses.word_of(event)
+        is_passive = clauses.is_a(word, "advcl", "conj") and clauses.children(word, "aux:pass", "obl:agent")
+        if event.patient_span or not is_passive or clauses.children(word, "nsubj"):
+            return event.patient_span
+        return next(map(clauses.span_under, clauses.children(clauses.words[word].head or 0, "nsubj")), None)
 
     def third_party(self, event: Event) -> tuple[Span, str | None] | None:
         """Return the span of the buyer, recipient, source or the like, without its preposition, and its role."""

@@ -5,9 +5,12 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.records import Event
 from framesem.events.clauses import Clauses
+from framesem.events.date_phrases import is_date
 
 # Participles that describe a thing, as in "a firm based in Leeds" and "is known for".
-_STATES = word_set("attached based called headquartered known located named situated surrounded titled")
+_STATES = word_set("attached based called headquartered known located named pending situated surrounded titled")
+# With no agent, these only qualify the clause after them: "seems to have paid", "is said to have paid".
+_QUALIFIERS = word_set("allege appear believe expect report rumor rumour say seem stand suppose think understand")
 
 
 def tells_of_event(clauses: Clauses, event: Event) -> bool:
@@ -27,9 +30,10 @@ def tells_of_event(clauses: Clauses, event: Event) -> bool:
     if clauses.forms[word] in _STATES and is_timeless and not event.agent:
         return False
     if event.pos not in ("NOUN", "PROPN"):
-        return bool(event.arguments) or not clauses.children(word, "xcomp")  # "is going to", "has to"
+        return not (clauses.is_hearsay_idiom(word) or _is_formula(clauses, event, word))
     # A noun needs more than "its" or another noun before it: "Acme's purchase", "the sale of the mill".
-    parties = [span for span in (event.agent_span, event.patient_span) if span]
+    spans = event.agent_span, event.patient_span
+    parties = [span for span in spans if span and not is_date(clauses.text[slice(*span)])]
     heads = [head for span in parties if (head := clauses.names.head(span)) is not None]
     is_doer = word in heads or clauses.lemmas[word] in Lexicon.load().person_nouns  # "the founder of Acme"
     has_party = len(heads) > 1 or any(head > word or clauses.words[head].pos == "PROPN" for head in heads)
@@ -37,6 +41,13 @@ def tells_of_event(clauses: Clauses, event: Event) -> bool:
         one.label in ("ARGM-TMP", "ARGM-LOC") and one.start > event.target[0][0] for one in event.arguments
     )
     return not is_doer and (has_party or has_setting)
+
+
+def _is_formula(clauses: Clauses, event: Event, word: int) -> bool:
+    """Whether a verb only introduces something else, as in "is going to", "seems to" and the label "Sent:"."""
+    if clauses.children(word, "xcomp", "ccomp", "csubj"):
+        return not event.arguments or (event.lemma in _QUALIFIERS and not event.agent)
+    return clauses.forms[word + 1 : word + 2] == [":"] and not (event.agent or event.patient)
 
 
 def narrower_rolesets(frame: str, lexicon: Lexicon) -> set[str]:

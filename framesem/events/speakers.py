@@ -27,9 +27,14 @@ class Speakers:
     def said_by(self, word: int) -> str | None:
         """Return the name of the nearest source: a speaker, "according to" somebody, or the one who is quoted."""
         clauses = self._clauses
-        for clause in clauses.ancestors(word):
-            if source := self._according_to(clause) or self._speaker(clause):
-                return clauses.names.of(source)
+        ancestors = list(clauses.ancestors(word))
+        for clause in ancestors:
+            if (source := clauses.source(clause)) is not None:
+                if source in ancestors:  # "Seen" in "according to papers seen by us" is not on their word.
+                    break
+                return clauses.names.of(clauses.span_under(source))
+            if speaker := self._speaker(clause):
+                return clauses.names.of(speaker)
             is_aside = clauses.is_a(clause, "acl:relcl") and "," in clauses.child_forms(clause, "punct")
             # The subject of "said" is not part of what is said.
             if is_aside or (clauses.is_a(clause, "parataxis") and clauses.embedding(clauses.words[clause].head or 0)):
@@ -39,16 +44,6 @@ class Speakers:
             return clauses.names.of(clauses.span_under(speech.speaker))
         turn = bisect_right(self._turns, clauses.words[word].start, key=lambda turn: turn[0]) - 1
         return self._turns[turn][1] or None
-
-    def _according_to(self, clause: int) -> Span | None:
-        clauses = self._clauses
-        for child in clauses.children(clause, "obl", "nmod", "advcl"):
-            cases = clauses.child_forms(child, "case", "mark")
-            # "Per the audit", but not "per year".
-            is_definite = clauses.children(child, "det") or clauses.words[child].pos == "PROPN"
-            if "according" in cases or ("per" in cases and is_definite):
-                return clauses.span_under(child)
-        return None
 
     def _speaker(self, clause: int) -> Span | None:
         clauses = self._clauses
@@ -63,7 +58,8 @@ class Speakers:
             is_charge = clauses.lemmas[governor] in ("accuse", "allege", "claim", "suspect")
             is_said = is_charge or attitude is Attitude.DENIES or (is_gerund and attitude is Attitude.SAYS)
             is_said = is_said and not clauses.is_a(clause, "nsubj")
-        # In "it is false that" and "he did not say that", nobody says it.
+        # In "he did not say that", "it is false that" and "she heard that", the subject does not say it.
         is_unsaid = clauses.is_negated(governor) and attitude is not Attitude.BELIEVES
         is_impersonal = clauses.is_a(clause, "csubj") or bool(clauses.children(governor, "expl"))
+        is_impersonal |= clauses.is_hearsay(governor)
         return clauses.subject(governor) if is_said and not (is_unsaid or is_impersonal) else None

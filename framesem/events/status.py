@@ -4,7 +4,7 @@ from typing import Literal
 
 from frame_parsing.entities.entity_phrases import word_set
 from framesem.events.attitudes import Attitude, attitude_of
-from framesem.events.clauses import Clauses, Embedding
+from framesem.events.clauses import HEARSAY, Clauses, Embedding
 
 Status = Literal["fact", "denied", "planned", "possible"]
 
@@ -61,7 +61,8 @@ class Statuses:
             modifiers |= clauses.child_forms(first, "advmod") & _HEDGES
         if modal in ("would", "should", "ought") and "have" in clauses.child_forms(word, "aux"):
             return "fact" if is_negated else "denied"  # "Should have paid" did not pay.
-        if modifiers & _HEDGES or modal in ("may", "might", "should", "ought") or self._is_condition(word):
+        is_hedged = modifiers & _HEDGES or ((source := clauses.source(word)) and clauses.forms[source] in HEARSAY)
+        if is_hedged or modal in ("may", "might", "should", "ought") or self._is_condition(word):
             return "possible"
         if is_negated or modifiers & _NOT_DONE or self._has_yet_to(word):
             return "denied"

@@ -177,7 +177,7 @@ def event_rows(
             frame=event.frame,
             score=event.score,
             agent_name=name(parties.doer(event)) or event.agent,
-            patient_name=name(event.patient_span) or event.patient,
+            patient_name=name(parties.undergoer(event)) or event.patient,
             third_party=words(third_party),
             third_party_name=name(third_party),
             third_party_role=role,

@@ -5,6 +5,8 @@ import pytest
 from framesem import event_table
 from framesem.jobs.events import EventOptions, EventsJob
 
+OUTLOOK = "From: Bo Lind\nSent: Monday, 3 May 2021 09:10\n\n"
+
 
 @pytest.fixture
 def row(bundled_parser):
@@ -47,6 +49,35 @@ def row(bundled_parser):
         ("Moss, police said, *took the money.", "fact", "police"),
         ('"We *sold the mill. It was too old," said Ann Moss.', "fact", "Ann Moss"),
         ("Ann: Did you pay the bill?\nCy: Yes, I *paid the bill.\nAnn: Then I will close the ticket.", "fact", "Cy"),
+        ("Rumour has it that Acme *paid the fine.", "possible", None),
+        ("Acme *paid the fine, rumour has it.", "possible", None),
+        ("Word is that Acme *paid the fine.", "possible", None),
+        ("The word on the street is that Acme *paid the fine.", "possible", None),
+        ("The story goes that Acme *paid the fine.", "possible", None),
+        ("There are reports that Acme *paid the fine.", "possible", None),
+        ("There are fears that Acme *dumped the waste.", "possible", None),
+        ("Reports have emerged that Acme *paid the fine.", "possible", None),
+        ("Speculation is growing that Acme *paid the fine.", "possible", None),
+        ("Speculation that Acme had *paid the fine lifted the shares.", "possible", None),
+        ("According to rumour, Acme *paid the fine.", "possible", "rumour"),
+        ("It is unclear whether Acme *paid the fine.", "possible", None),
+        ("It is not known if Acme *paid the fine.", "possible", None),
+        ("It was reported that Acme *paid the fine.", "possible", None),
+        ("I'm told that Acme *paid the fine.", "possible", None),
+        ("Ann heard that Acme *paid the fine.", "possible", None),
+        ("Ann heard the driver *open the gate.", "fact", None),
+        ("Staff were told that Acme had *paid the fine.", "fact", None),
+        ("The report says that Acme *paid the fine.", "fact", "The report"),
+        ("Residents are worried that the firm *dumped waste.", "possible", "Residents"),
+        ("The council was so worried that it *closed the school.", "fact", None),
+        ("The problem is that Acme *paid the fine.", "fact", None),
+        ("The plan is to *close the mill.", "planned", None),
+        ("Acme called off the *sale of the mill.", "denied", None),
+        ("Tamsin rejected a $1.9 billion *offer from Calder in December.", "fact", None),
+        ("Contrary to claims on social media, no other staff were *involved.", "denied", None),
+        ("Sam *proposed buying a mower; Aisha seconded.", "fact", None),
+        ("According to documents *seen by the Courier, Acme paid the fine.", "fact", None),
+        ("Acme would sell the mill, the people said, *cautioning that talks may still collapse.", "fact", None),
     ],
 )
 def test_status_and_speaker(row, text, status, said_by):
@@ -66,6 +97,16 @@ def test_status_and_speaker(row, text, status, said_by):
         ("10:05 The alert fired. 10:07 Ann *checked the logs.", "2024-03-06T10:07", "T10:07"),
         ("2021-05-03\n\n[09:14] The firewall *blocked the request.", "2021-05-03T09:14", "2021-05-03T09:14"),
         ("Date: 3 May 2021\n\nWe *paid the fine yesterday.", "2024-03-05", "2021-05-02"),
+        ("At approx. 14:20 on 22/07/2023 a forklift *hit the door.", "2023-07-22T14:20", "2023-07-22T14:20"),
+        ("02:31 - Ravi restarted it.\n02:48 - *Escalated to Dana Whitlock.", "2024-03-06T02:48", "T02:48"),
+        ("If it hasn't *arrived by Monday, I'll send it again.", "2024-03-11", None),
+        ("Bo was supposed to *finish the course in January.", "2024-01", None),
+        ("Acme sold the mill in 2019 and *plans to cut jobs.", None, None),
+        ("Tamsin rejected a $1.9 billion *offer from Calder in December.", "2023-12", None),
+        ("The board will vote at a *meeting on 3 June.", "2024-06-03", None),
+        (f"We paid it.\n\n{OUTLOOK}We *sent it yesterday.", "2021-05-02", "2021-05-02"),
+        (f"We *paid it yesterday.\n\n{OUTLOOK}We sent it.", "2024-03-05", None),
+        ("We paid it.\n\nOn 3 May 2021, Bo Lind wrote:\n> We *sent it yesterday.", "2021-05-02", "2021-05-02"),
     ],
 )
 def test_event_date(row, text, with_date, without):
@@ -79,6 +120,7 @@ def test_event_date(row, text, with_date, without):
         ("Ann *bought the mill from Bo for more than $3m.", "Bo", "Seller", "more than $3m"),
         ("Vantor was *fined €1.2 billion.", "Vantor", "Payer", "€1.2 billion"),
         ("Ann *said that Bo paid $5.", None, None, None),
+        ("Ann *closed the gate at 14:35 on 3 May 2021.", None, None, None),
     ],
 )
 def test_third_party_and_amount_with_their_offsets(row, text, third_party, role, amount):
@@ -92,6 +134,27 @@ def test_names_are_clean_and_the_texts_own_words_stay(row):
     found = row("Chief executive Ann Moss, 54, *sold the mill, which was old.")
     assert (found["agent_name"], found["patient_name"]) == ("Ann Moss", "the mill")
     assert found["agent"].startswith("Chief executive Ann Moss")
+
+
+@pytest.mark.parametrize(
+    ("text", "agent", "patient"),
+    [
+        ("Helen Voss stepped down and was *replaced by Raj Iyer.", "Raj Iyer", "Helen Voss"),
+        ("*Founded in 2009 by surgeon Helen Voss, Tamsin makes robotic arms.", "Helen Voss", "Tamsin"),
+        ("Apologies were *received from Tom Bell.", None, "Apologies"),
+        ("Neither Ann nor Bo *signed the lease.", "Ann or Bo", "the lease"),
+        ("Ministers scrapped plans to *sell Eastport harbour on Wednesday.", None, "Eastport harbour"),
+        ("Tamsin rejected a $1.9 billion *offer from private equity firm Calder Partners.", "Calder Partners", None),
+    ],
+)
+def test_names_of_parties(row, text, agent, patient):
+    found = row(text)
+    assert (found["agent_name"], found["patient_name"]) == (agent, patient)
+
+
+def test_words_that_only_introduce_an_event_have_no_row(bundled_parser):
+    text = f"{OUTLOOK}Rumour has it that Bo left. Acme is said to have paid. It seems Ann won by the end of 2023."
+    assert list(event_table(text, parser=bundled_parser).verb) == ["leave", "pay", "win"]
 
 
 def test_states_and_things_have_no_row(bundled_parser):
