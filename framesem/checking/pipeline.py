@@ -16,14 +16,13 @@ from framesem.checking.display import Verdict
 from framesem.checking.labels import SUPPORTED
 from framesem.checking.queries import Claim, Query, claims_in_context
 from framesem.checking.referents import with_names
-from framesem.checking.retrieval import SourceIndex
+from framesem.checking.retrieval import SourceIndex, unit_vectors
 from framesem.checking.scorers import ClaimScore, Matcher, scorer_for
 from framesem.checking.sentences import claim_sentences
 from framesem.checking.sources import Source, read_source
 from framesem.checking.verdicts import SentenceVerdict, answer_verdict, sentence_verdict
 from modeling_frames.errors import InputError
 from modeling_frames.pipelines import Request, requests_in
-from processors.tokenizing import encodable
 
 _ANSWERS_AT_ONCE = 64
 # Some 30,000 sentences, whose index takes 80 MB.
@@ -140,4 +139,4 @@ class CheckPipeline(Pipeline):
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
         with _INDEX_LOCK:
-            return self.embedder.encode(list(map(encodable, texts)), normalize_embeddings=True, show_progress_bar=False)
+            return unit_vectors(self.embedder, texts)

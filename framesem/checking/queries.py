@@ -12,15 +12,16 @@ from typing import Any, NamedTuple
 
 from frame_parsing.records import Span
 from frame_parsing.text.quantities import respell
-from framesem.checking.retrieval import Premise, SourceIndex, dates_in_words, premise_text
+from framesem.checking.retrieval import Premise, SourceIndex, premise_text
 from framesem.checking.sentences import Sentence
+from framesem.checking.terms import dates_in_words
 from processors.tokenizing import TOKENIZER_LOCK, encodable
 
 # Only a sentence of very long words, or of another script, has more.
 _MOST_SENTENCE_TOKENS = 256
 _MOST_CONTEXT_TOKENS = 96
-# A short claim needs less of the source, and is then checked sooner.
-_LEAST_PREMISE_TOKENS, _PREMISE_TOKENS_PER_TOKEN = 48, 3
+# A short claim needs less of the source, and is then checked sooner. It gets this share, and more for each token.
+_LEAST_PREMISE, _PREMISE_PER_TOKEN = 0.3, 0.02
 # A claim of fewer words is read with its question. One of very few, such as "Yes.", is searched for with it too.
 _SHORT_WORDS, _VERY_SHORT_WORDS = 8, 5
 # What a pronoun stands for is mostly among the first words of the sentence before.
@@ -70,8 +71,8 @@ class QueryEncoder:
     premise_tokens: int
 
     def query(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> Query:
-        wanted = _LEAST_PREMISE_TOKENS + _PREMISE_TOKENS_PER_TOKEN * self.length(claim.search_text)
-        return Query(index.premise(claim.search_text, min(wanted, self.premise_tokens), self.length, among), claim)
+        share = min(_LEAST_PREMISE + _PREMISE_PER_TOKEN * self.length(claim.search_text), 1)
+        return Query(index.premise(claim.search_text, round(share * self.premise_tokens), self.length, among), claim)
 
     def encode(self, query: Query) -> EncodedQuery:
         cls, sep, sentence = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id, query.claim.sentence

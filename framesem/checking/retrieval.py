@@ -2,27 +2,23 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from nltk.stem.snowball import EnglishStemmer
 
 from frame_parsing import FrameParser
 from frame_parsing.text.quantities import Quantities
-from frame_parsing.text.segmentation import plain_spelling, split_words
-from framesem.checking.referents import Referent, find_referent
+from framesem.checking.referents import antecedents
 from framesem.checking.sentences import Sentence, join_sentences
 from framesem.checking.sources import Source
+from framesem.checking.terms import closed_up, compounds, stems, terms
 from processors.term_index import TermIndex
+from processors.tokenizing import encodable
 
 Premise = tuple[Sentence, ...]
 
-_FUNCTION_WORDS = frozenset(
-    "a an the and or but if of to in on at by for from with as into about up out than then so also not no n't 's "  # noqa: SIM905
-    "is are was were be been being am has have had do does did will would shall should can could may might must "
-    "it its this that these those there he she they we you i him her them us his their our your my "
-    "who whom which what when where".split()
-)
 # A sentence's closeness is the share of the claim's words that it holds, plus this much of their cosine.
 _COSINE_WEIGHT = 0.5
 # In the choice of further evidence: the weight of its closeness, against the claim's words that it adds.
@@ -30,11 +26,10 @@ _CLOSENESS_WEIGHT = 0.25
 # A word in the next sentence counts this much, which brings a close sentence's neighbours into the premise.
 _NEIGHBOUR_WEIGHT = 0.4
 _MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
+# A premise is full once this many sentences did not fit.
+_MOST_MISFITS = 4
 _MOST_CELLS = 12
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
-_ISO_DATE = re.compile(r"(?<![\w-])(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?:(T)(?=\d)|(?![\w-]))")
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_stem = lru_cache(100_000)(EnglishStemmer().stem)
 
 
 class SourceIndex:
@@ -51,15 +46,21 @@ class SourceIndex:
     ) -> None:
         self.source, self.sentences = source, tuple(source.sentences())
         self._positions = {sentence.start: position for position, sentence in enumerate(self.sentences)}
-        self._parser = parser
-        self._referents: dict[int, Referent | None] = {}
-        self._terms = TermIndex(terms(sentence.text) for sentence in self.sentences)
+        self._antecedents = cache(partial(antecedents, parser, self.sentences))
+        in_order = [stems(sentence.text) for sentence in self.sentences]
+        self._stems = {stem for sentence in in_order for stem in sentence}
+        self.stem_pairs = {pair for sentence in in_order for pair in pairwise(sentence)}
+        self.terms = TermIndex([*own, *compounds(one.text)] for own, one in zip(in_order, self.sentences, strict=True))
         self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
         self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
 
     @cached_property
     def quantities(self) -> Quantities:
         return Quantities(join_sentences(self.sentences))
+
+    def claim_stems(self, claim: str) -> list[str]:
+        """Return a claim's stems, with its compounds spelt as the source spells them."""
+        return stems(closed_up(claim, self._stems))
 
     def closest(self, claim: str, count: int, among: Premise | None = None) -> Premise:
         """Return the sentences that are closest to a claim, the closest first."""
@@ -75,14 +76,16 @@ class SourceIndex:
         among = among or self.sentences
         if len(among) <= most and length(premise_text(among)) <= most:
             return self._not_misleading(among, claim)
-        chosen: set[Sentence] = set()
-        for sentence in self._not_misleading(self._candidates(claim, among), claim):
-            new = set(self.in_context([sentence])) - chosen
-            cost = sum(length(one.text) for one in new)
-            if cost <= most or not chosen:
-                chosen |= new
-                most -= cost
-        return tuple(sorted(chosen, key=lambda sentence: sentence.start))
+        chosen: Premise = ()
+        misfits = 0
+        for rank, sentence in enumerate(self._not_misleading(self._candidates(claim, among), claim)):
+            added = self.in_context([sentence], may_parse=rank < _MOST_EVIDENCE)
+            longer = tuple(sorted({*chosen, *added}, key=lambda one: one.start))
+            if not chosen or length(premise_text(longer)) <= most:
+                chosen = longer
+            elif (misfits := misfits + 1) == _MOST_MISFITS:
+                break
+        return chosen
 
     def rivals(self, claim: str) -> Premise:
         """Return the closest sentence, and those elsewhere that may say something else of the same thing.
@@ -91,7 +94,7 @@ class SourceIndex:
         So "The Pro plan costs $25" has a rival in "The Pro plan costs $30", but none in "The Basic plan costs $10".
         """
         first, *others = self.closest(claim, _MOST_RIVALS)
-        shared = [term for term in _stems(claim) if term in terms(first.text)]
+        shared = [term for term in stems(claim) if term in terms(first.text)]
 
         def is_rival(other: Sentence) -> bool:
             is_paragraph = first.kind == other.kind == "paragraph" and first.context == other.context
@@ -102,14 +105,12 @@ class SourceIndex:
         return (first, *filter(is_rival, others))
 
     def in_context(self, sentences: Iterable[Sentence], *, may_parse: bool = False) -> Premise:
-        """Return the sentences in order, each with the one that it leans on. Parsing adds the one that names "she"."""
+        """Return the sentences in order, each with those that name its pronouns, or else the one that it leans on."""
         positions = {self._positions[sentence.start] for sentence in sentences}
-        for position in [position for position in positions if self.sentences[position].leans_back]:
-            if may_parse and position not in self._referents:
-                self._referents[position] = find_referent(self._parser, self.sentences, position)
-            positions.add(position - 1)
-            if may_parse and (referent := self._referents[position]):
-                positions.add(referent.position)
+        for position in list(positions):
+            positions |= (named := self._antecedents(position) if may_parse else set())
+            if self.sentences[position].leans_back and (not named or self.sentences[position - 1].body.endswith("?")):
+                positions.add(position - 1)
         return tuple(self.sentences[position] for position in sorted(positions))
 
     def readable(self, evidence: Premise) -> Premise:
@@ -145,7 +146,7 @@ class SourceIndex:
         return True
 
     def _candidates(self, claim: str, among: Premise) -> list[Sentence]:
-        closeness = self._closeness(claim, among) + self._shares(claim, terms(claim), _NEIGHBOUR_WEIGHT)
+        closeness = self._closeness(claim, among) + self._shares(claim, decay=_NEIGHBOUR_WEIGHT)
         ranked = np.argsort(-closeness, kind="stable")[: min(_MOST_CANDIDATES, len(among))]
         covering = self._covering(claim, among, 2 * _MOST_EVIDENCE)
         return list(dict.fromkeys([*covering, *(self.sentences[position] for position in ranked)]))
@@ -153,11 +154,11 @@ class SourceIndex:
     def _covering(self, claim: str, among: Premise | None, most: int) -> list[Sentence]:
         if not self.sentences:
             return []
-        closeness, lacking = self._closeness(claim, among), terms(claim)
+        closeness, found = self._closeness(claim, among), set[str]()
         chosen = [self.sentences[closeness.argmax()]]
         while len(chosen) < most:
-            lacking -= terms(chosen[-1].text)
-            added = self._shares(claim, lacking)
+            found |= terms(chosen[-1].text) | compounds(chosen[-1].text)
+            added = self._shares(claim, without=found)
             gains = np.where(added > 0, added + _CLOSENESS_WEIGHT * closeness, -np.inf)
             if gains.max() == -np.inf:
                 break
@@ -166,7 +167,7 @@ class SourceIndex:
 
     def _closeness(self, claim: str, among: Premise | None) -> np.ndarray:
         """For each sentence; minus infinity for one that is not `among` those to choose from."""
-        closeness = self._shares(claim, terms(claim))
+        closeness = self._shares(claim)
         if self._embed and self._vectors is not None:
             closeness += _COSINE_WEIGHT * (self._vectors @ self._embed(claim))
         if among is None or among is self.sentences:
@@ -174,10 +175,15 @@ class SourceIndex:
         is_among = np.isin(np.arange(len(closeness)), [self._positions[sentence.start] for sentence in among])
         return np.where(is_among, closeness, -np.inf)
 
-    def _shares(self, claim: str, counted: Collection[str], decay: float = 0.0) -> np.ndarray:
-        """For each sentence, the share of the claim that it holds in the `counted` terms. Rare terms weigh more."""
-        total = sum(map(self._terms.idf, sorted(terms(claim))))
-        return self._terms.scores({term: self._terms.idf(term) / total for term in counted}, decay=decay)
+    def _shares(self, claim: str, *, without: Collection[str] = (), decay: float = 0.0) -> np.ndarray:
+        """For each sentence, the share of the claim's terms that it holds, `without` some. Rare terms weigh more."""
+        weights = {term: self.terms.idf(term) for term in sorted(self.claim_stems(claim))}
+        total = sum(weights.values())
+        return self.terms.scores({term: weights[term] / total for term in weights if term not in without}, decay=decay)
+
+
+def unit_vectors(embedder: Any, texts: Sequence[str]) -> np.ndarray:
+    return embedder.encode(list(map(encodable, texts)), normalize_embeddings=True, show_progress_bar=False)
 
 
 def premise_text(premise: Premise) -> str:
@@ -201,20 +207,3 @@ def _without_other_rows(sentences: Sequence[Sentence], claim: str) -> Premise:
         return names.isdisjoint(terms(cell.body)) and any(said.isdisjoint(own - other) for other in alike)
 
     return tuple(one for one in sentences if one not in contexts or not is_of_another_row(one))
-
-
-def dates_in_words(text: str) -> str:
-    """Rewrite 2024-03-09 as "March 9, 2024", which is how answers say it."""
-    return _ISO_DATE.sub(lambda day: f"{_MONTHS[int(day[2]) - 1]} {int(day[3])}, {day[1]}{' ' * bool(day[4])}", text)
-
-
-@lru_cache(1024)
-def terms(text: str) -> frozenset[str]:
-    """Return the stems of a text's content words."""
-    return frozenset(_stems(text))
-
-
-def _stems(text: str) -> list[str]:
-    text = dates_in_words(text).replace("_", " ")
-    words = (plain_spelling(text[start:end]).casefold() for start, end in split_words(text))
-    return [_stem(word) for word in words if word not in _FUNCTION_WORDS and any(map(str.isalnum, word))]

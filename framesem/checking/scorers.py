@@ -56,7 +56,7 @@ class CheckerScorer:
     """A token classifier that was trained for this job. It labels a claim and each of its words."""
 
     # In a shorter source, a claim's own words are enough to find its premise.
-    embeds_from_characters, finds_conflicts = 4000, True
+    embeds_from_characters, finds_conflicts = 600, True
 
     def __init__(self, matcher: Matcher) -> None:
         self._model = matcher.model

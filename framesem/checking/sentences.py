@@ -157,7 +157,7 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
             kind=block.kind,
             passage=passage,
             group=block.group,
-            leans_back=last is not None and (goes_on or last.body.endswith("?") or _opens_with_pronoun(words.text)),
+            leans_back=last is not None and (goes_on or last.body.endswith("?") or opens_with_pronoun(words.text)),
             introduces=block.introduces and number == len(pieces),
             _words=words,
         )
@@ -166,7 +166,7 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
 
 
 def join_sentences(sentences: Sequence[Sentence]) -> str:
-    """Return several sentences as one premise, which says each heading, and each turn's speaker, only once."""
+    """Return several sentences as one premise, which says each heading, speaker and record's path only once."""
     texts, last = [], None
     for one, following in zip_longest(sentences, sentences[1:]):
         if following and one.introduces and phrase(one.body) in following.labels:
@@ -175,6 +175,8 @@ def join_sentences(sentences: Sequence[Sentence]) -> str:
         if last and last.passage == one.passage:
             if (last.context, last.group) == (one.context, one.group) and one.kind != "item":
                 labels = ()
+            elif one.kind == last.kind == "field" and one.group == last.group:
+                labels = tuple(label.rpartition(", ")[2] for label in labels)
             headings = _new_headings(last, one)
         texts.append(_after(_context(headings, labels), one.body))
         last = one
@@ -232,5 +234,5 @@ def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
             yield content[words[first][0] : words[stop - 1][1]].sub(_ODD_SPACE, " "), first > sentence.start
 
 
-def _opens_with_pronoun(text: str) -> bool:
+def opens_with_pronoun(text: str) -> bool:
     return any(map(_PRONOUN.search, text.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]))

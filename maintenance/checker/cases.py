@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from framesem.checking.labels import LABELS
+from framesem.checking.sources import Source, read_source
 
 # A piece has a set of labels, since a data set may not say which of them is right.
 SUPPORTED, CONTRADICTED, NOT_FOUND, NO_CLAIM = (frozenset({label}) for label in LABELS)
@@ -29,6 +30,10 @@ class Case:
     passages: list[str]
     claims: list[Claim]
     question: str = ""
+
+    @property
+    def source(self) -> Source:
+        return read_source(self.passages if len(self.passages) > 1 else self.passages[0])
 
 
 def marked_claim(text: str, labels: frozenset[str]) -> Claim:

@@ -16,6 +16,7 @@ _CLAIM_SETS = {
     "expertqa": NOT_FOUND,
     "factcg": UNSUPPORTED,
     "factcheck_gpt": NOT_FOUND,
+    "fever_symmetric": CONTRADICTED,
     "fool_me_twice": CONTRADICTED,
     "wice": NOT_FOUND,
 }
@@ -30,7 +31,7 @@ def read_corpus(name: str, folder: Path) -> list[Case]:
     if name in _CLAIM_SETS:
         rows = _rows(folder / f"grounding/{name}.jsonl.xz")
         return [_pair(row["source"], row["claim"], _claim_labels(row, name)) for row in rows]
-    rows = _rows(folder / name / "train.jsonl.gz")
+    rows = _rows(next((folder / name).glob("train.jsonl*")))
     return [_pair(row["premise"], row["hypothesis"], _NLI_LABELS[row["label"]]) for row in rows]
 
 
@@ -86,5 +87,6 @@ def _rows(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def _lines(path: Path) -> list[str]:
-    with (lzma.open if path.suffix == ".xz" else gzip.open)(path, "rt", encoding="utf-8") as file:
+    opener: Any = {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)
+    with opener(path, "rt", encoding="utf-8") as file:
         return [line.rstrip("\n") for line in file]

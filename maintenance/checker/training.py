@@ -1,9 +1,11 @@
 """Train the checker on a CPU: low-rank adapters in the top layers of an NLI encoder, and a token classifier."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -16,10 +18,14 @@ from transformers import AutoModelForSequenceClassification, AutoModelForTokenCl
 
 from framesem.checking.labels import LABELS
 from framesem.checking.queries import QueryEncoder
+from framesem.checking.retrieval import SourceIndex, unit_vectors
+from framesem.checking.scorers import CheckerScorer
+from framesem.checking.sources import Source
 from framesem.models.onnx_encoder import OnnxEncoder
-from maintenance.checker.cases import NO_CLAIM
+from maintenance.checker.cases import NO_CLAIM, SUPPORTED, Case
 from maintenance.checker.corpora import read_corpus, read_plain
-from maintenance.checker.features import Features, case_features, label_mask
+from maintenance.checker.edits import corrupted
+from maintenance.checker.features import Features, case_features
 from maintenance.checker.grammar import Grammar
 from maintenance.checker.mixing import training_cases
 from modeling_fmsr.nearby_attention import attend_nearby
@@ -29,7 +35,7 @@ logger = logging.getLogger(__name__)
 _ALPHA, _WORD_WEIGHT = 48, 0.5
 _WARMUP_STEPS, _DECAY_SHARE, _LOGGING_STEPS = 25, 0.7, 25
 # Most sentences of real answers are faithful, and courtesies are soon learned. Only these shares of them are kept.
-_FAITHFUL_SHARE, _COURTESY_SHARE = 0.33, 0.45
+_FAITHFUL_SHARE, _COURTESY_SHARE = 0.33, 0.35
 
 
 @dataclass
@@ -37,46 +43,61 @@ class CheckerRecipe:
     """The settings of a run, as examples/recipes/checker.json gives them.
 
     Attributes:
-        faithful_answers: How many of RAGTruth's faithful answers to take. All those with an error are taken.
+        edited_answers: How many of RAGTruth's faithful answers to take once more, with one edit.
         corpora: How many claims to draw from each of the other data sets.
         synthetic: How many cases to make of each kind.
         premise_tokens: The most of a source that the model reads for one claim.
+        long_premise_share: The share of the cases that get twice as much, so that both lengths can be compared.
     """
 
     model_name_or_path: str
-    faithful_answers: int
+    edited_answers: int
     corpora: dict[str, int]
     synthetic: dict[str, int]
     premise_tokens: int
+    long_premise_share: float
     frozen_layers: int
     lora_rank: int
     learning_rate: float
     batch_tokens: int
-    max_steps: int
     seed: int = 0
 
 
-def training_features(recipe: CheckerRecipe, folder: Path, tokenizer: Any) -> list[Features]:
-    random, encoder = Random(recipe.seed), QueryEncoder(tokenizer, recipe.premise_tokens)
-    answers = read_corpus("ragtruth", folder)
-    faithful = random.sample([case for case in answers if len(case.claims[0]) == 1], recipe.faithful_answers)
-    answers = [case for case in answers if len(case.claims[0]) > 1] + faithful
+def training_features(recipe: CheckerRecipe, folder: Path, tokenizer: Any, embedder: Any) -> list[Features]:
+    """Return the labelled claims of real answers, of those answers with an edit, and of the mixed cases."""
+    random = Random(recipe.seed)
+    grammar, answers = Grammar(read_plain(folder), random), read_corpus("ragtruth", folder)
+    faithful = [case for case in answers if len(case.claims[0]) == 1]
+    edited = [corrupted(case, grammar) for case in random.choices(faithful, k=recipe.edited_answers)]
     corpora = {name: read_corpus(name, folder) for name in recipe.corpora}
-    cases = training_cases(corpora, Grammar(read_plain(folder), random), recipe.corpora | recipe.synthetic)
-    real, mixed = ([one for case in some for one in case_features(case, encoder)] for some in (answers, cases))
-    real = [one for one in real if not one.labels[LABELS.index("supported")] or random.random() < _FAITHFUL_SHARE]
-    return real + [one for one in mixed if one.labels != label_mask(NO_CLAIM) or random.random() < _COURTESY_SHARE]
+    mixed = training_cases(corpora, grammar, recipe.corpora | recipe.synthetic)
+
+    @cache
+    def index(source: Source) -> SourceIndex:
+        is_long = len(source.text) >= CheckerScorer.embeds_from_characters
+        return SourceIndex(source, partial(unit_vectors, embedder) if is_long else None)
+
+    def features(cases: Iterable[Case], supported_share: float, courtesy_share: float) -> Iterator[Features]:
+        def keeps(labels: frozenset[str]) -> bool:
+            share = courtesy_share if labels == NO_CLAIM else supported_share if labels >= SUPPORTED else 1
+            return random.random() < share
+
+        for case in cases:
+            tokens = recipe.premise_tokens * (2 if random.random() < recipe.long_premise_share else 1)
+            yield from case_features(case, index(case.source), QueryEncoder(tokenizer, tokens), keeps)
+
+    return [*features(answers, _FAITHFUL_SHARE, 0), *features(edited, 0, 0), *features(mixed, 1, _COURTESY_SHARE)]
 
 
 def length_batches(features: Iterable[Features], recipe: CheckerRecipe) -> list[list[Features]]:
     """Return batches of about `batch_tokens` tokens, each of inputs of like length, in random order."""
     random, batches = Random(recipe.seed), [list[Features]()]
-    for one in sorted(features, key=lambda one: (len(one.input_ids) // 16, random.random())):
-        if (len(batches[-1]) + 1) * len(one.input_ids) > recipe.batch_tokens and batches[-1]:
+    for one in sorted(features, key=lambda one: (len(one.encoded.input_ids) // 16, random.random())):
+        if (len(batches[-1]) + 1) * len(one.encoded.input_ids) > recipe.batch_tokens and batches[-1]:
             batches.append([])
         batches[-1].append(one)
     random.shuffle(batches)
-    return batches[: recipe.max_steps]
+    return batches
 
 
 @torch.no_grad()
@@ -101,17 +122,23 @@ def untrained_checker(recipe: CheckerRecipe) -> Any:
     return get_peft_model(model, config)
 
 
-def train_checker(adapted: Any, batches: Sequence[list[Features]], recipe: CheckerRecipe) -> PreTrainedModel:
-    """Train for one pass over the batches, and return the model with its adapters merged."""
+def train_checker(
+    adapted: Any, batches: Sequence[list[Features]], recipe: CheckerRecipe
+) -> tuple[PreTrainedModel, list[tuple[Features, Tensor]]]:
+    """Train for one pass over the batches. Return the model, with its adapters merged, and its predictions.
+
+    Each claim's token probabilities are from before the model learned from that claim, so they can calibrate it.
+    """
     network = _SplitNetwork(adapted.get_base_model(), recipe.frozen_layers)
     trained = [parameter for parameter in adapted.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0.0)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARMUP_STEPS, (1 - step / len(batches)) / _DECAY_SHARE, 1)
     )
-    losses = []
-    for step, batch in enumerate(batches, 1):
-        log_probabilities = network(batch).log_softmax(-1)
+    losses, predictions = [], list[tuple[Features, Tensor]]()
+    for step, (batch, logits) in enumerate(zip(batches, network(batches), strict=True), 1):
+        log_probabilities = logits.log_softmax(-1)
+        predictions += zip(batch, log_probabilities.detach().exp(), strict=True)
         loss = _loss(log_probabilities, [{0: one.labels} for one in batch])
         loss = loss + _WORD_WEIGHT * _loss(log_probabilities, [one.words for one in batch])
         loss.backward()
@@ -122,7 +149,7 @@ def train_checker(adapted: Any, batches: Sequence[list[Features]], recipe: Check
         losses.append(loss.item())
         if step % _LOGGING_STEPS == 0:
             logger.info("Step %d of %d: loss %.3f", step, len(batches), sum(losses[-_LOGGING_STEPS:]) / _LOGGING_STEPS)
-    return adapted.merge_and_unload().eval()
+    return adapted.merge_and_unload().eval(), predictions
 
 
 class _SplitNetwork(nn.Module):
@@ -137,10 +164,19 @@ class _SplitNetwork(nn.Module):
         )
         self.lower, self.classifier = OnnxEncoder(lower), model.classifier
 
-    def forward(self, batch: Sequence[Features]) -> Tensor:
-        ids = pad_sequence([torch.tensor(one.input_ids) for one in batch], batch_first=True, padding_value=-1)
-        states = self.lower(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
-        return self.classifier(self.upper(states, (ids >= 0).long()).last_hidden_state)
+    def forward(self, batches: Sequence[Sequence[Features]]) -> Iterator[Tensor]:
+        """Yield each batch's logits. While the caller learns from them, a thread runs the next one's frozen layers."""
+        with ThreadPoolExecutor(1) as pool:
+            ahead = pool.submit(self._frozen_states, batches[0])
+            for following in [*batches[1:], None]:
+                states, mask = ahead.result()
+                if following:
+                    ahead = pool.submit(self._frozen_states, following)
+                yield self.classifier(self.upper(states, mask.long()).last_hidden_state)
+
+    def _frozen_states(self, batch: Sequence[Features]) -> tuple[Tensor, Tensor]:
+        ids = pad_sequence([torch.tensor(one.encoded.input_ids) for one in batch], batch_first=True, padding_value=-1)
+        return self.lower(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state, ids >= 0
 
 
 def _loss(log_probabilities: Tensor, targets: Sequence[dict[int, list[bool]]]) -> Tensor:

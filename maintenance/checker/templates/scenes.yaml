@@ -193,3 +193,14 @@
   supported: ["{figure} (were up|went up|increased by) {share}.", "{figure} (reached|are now) {fortune2}.", "{figure2} (were down|went down|decreased)( {share2}|).", "did {figure2} (rise|go up)? => No."]
   contradicted: ["{figure} (were up|increased by) [[{share2}]].", "{figure} (reached|rose to) [[{fortune}]].", "{figure2} [[(were up|rose|grew)]] {share2}.", "{figure} [[fell]] {share}.", "did {figure2} (rise|go up)? => [[Yes.]]"]
   not_found: ["{figure} rose {share} [[(thanks to|because of|driven by) {thing}]].", "{figure} rose {share}, [[(a record|beating expectations|the most in a decade)]]."]
+- weight: 3
+  source:
+    - "{firm} (expects|hopes for|would like|wants|plans for) (its|the) {people} to {action} (by {month}|from {year}|once the work is done|next year). (They|The {people}) (already |now |){action2}."
+  supported: ["{people} (are expected to|may|might) {action}.", "{people} {action2}."]
+  not_found: ["{people} [[(|already |now |currently ){action}]]."]
+  contradicted: ["{people} [[do not]] {action2}."]
+- weight: 2
+  source:
+    - "- {noun} (required|needed): (no|false)\n- {noun2} (required|needed): (yes|true)\n- {noun3} (enabled|available): (no|false)\n- {noun4} (enabled|available): (yes|true)"
+  supported: ["(a|the) {noun} (is not|isn't) (required|needed).", "(you need a {noun2}|a {noun2} is required).", "(there is no {noun3}|the {noun3} is (off|disabled|unavailable)).", "the {noun4} is (on|enabled|available)."]
+  contradicted: ["a {noun} [[is (required|needed)]].", "you [[need]] a {noun}.", "[[no]] {noun2} is (required|needed).", "the {noun3} [[is (on|enabled|available)]].", "the {noun4} is [[(off|disabled)]]."]
