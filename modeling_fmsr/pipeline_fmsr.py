@@ -13,7 +13,7 @@ from transformers import BatchFeature, TextClassificationPipeline
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.text.quantities import conflicts, respell
-from frame_parsing.text.spacing import PlainSpacing
+from frame_parsing.text.spacing import plain_spacing
 from modeling_fmsr.differences_fmsr import differences
 from modeling_fmsr.explanation_fmsr import frame_rows, with_frames_read, with_pronouns_resolved, without_each_frame
 from modeling_frames.errors import InputError
@@ -137,8 +137,9 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         plain = list(map(encodable, row))
         # The text that the encoder reads second is rewritten, so a symmetric model still ignores the order.
         second = 0 if self.processor.symmetric and (len(plain[0]), plain[0]) > (len(plain[1]), plain[1]) else 1
-        respelled = respell(PlainSpacing(row[second], keep_layout=True).text, like=plain[1 - second])
-        return [respelled.text if side == second and respelled.edits else text for side, text in enumerate(row)]
+        given = plain_spacing(row[second], keep_layout=True)
+        respelled = respell(given, like=plain[1 - second]).text
+        return [respelled if side == second and respelled != given else text for side, text in enumerate(row)]
 
     def _features(self, rows: Sequence[_Row], options: dict[str, Any]) -> BatchFeature:
         options = dict(options)

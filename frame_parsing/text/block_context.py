@@ -1,18 +1,16 @@
 """Give each block the context that the blocks before it set: headings, lead-ins and speakers."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 from operator import attrgetter
 
-from frame_parsing.text.blocks import MOST_PHRASES, Block, phrase
-from frame_parsing.text.markdown_blocks import LINE_LABEL
+from frame_parsing.text.blocks import MOST_PHRASES, PLAIN_RANK, Block, phrase
 from frame_parsing.text.segmentation import ENDS_WITH_STOP, split_sentences, split_words
+from frame_parsing.text.turns import LINE_LABEL, with_turns
 
-# Plain text has no marks for its headings. They rank below the marked ones.
-_PLAIN_TITLE, _PLAIN_HEADING = 8, 9
-_SHORT_LINE_WORDS, _NAME_WORDS = 12, 3
+_SHORT_LINE_WORDS, _NAME_WORDS, _EMAIL_HEADERS = 12, 3, 6
+_ENDING = 100  # characters of a lead-in that are read again for each of its items
 _COLONS = (":", "：")
 # A whole sentence leads in to a list if it points to it, or if the items would mean the opposite without it.
 _POINTS_AHEAD = re.compile(
@@ -22,60 +20,86 @@ _POINTS_AHEAD = re.compile(
 )
 _NAMING_KEY = re.compile(r"(?:\b|_)(?:name|title|id|sku|item|model|order|plan|product)$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:\b(?:not|never|cannot|must|should|to|is|are|includes?)|n['’]t)$", re.IGNORECASE)
-_PROSE_OR_CODE = re.compile(r"^[a-z]+ [a-z]|[a-z]{3}\. |[!?] |[,;:]$|[{}<=]")
-_FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b(?!\.e)", re.IGNORECASE)
-_PERSONAL = re.compile(r"\b(?:i|me|my|we|you|your|thanks|hello|hi)\b(?!\.e)|\?", re.IGNORECASE)
-_NO_SPEAKER = re.compile(
-    r"(?:.|answer|caution|example|important|note|p\.?s\.?|question|re|step|subject|summary|tip|title|warning)(?: \d+)?",
-    re.IGNORECASE,
-)
+_PROSE_OR_CODE = re.compile(r"^[a-z]+ [a-z]|[a-z]{3}\. |[!?] |: [a-z\d]|[,;:]$|[{}<=]|://|^\[!|:\d\d:")
+_COUNT = re.compile(r"(\d+)|[a-z]+")
 
 
 def with_context(found: Iterable[Block]) -> list[Block]:
     """Return the blocks that have text, each with its headings, its speaker and the lead-ins of its lists."""
-    blocks = list(_with_turns([block for block in found if block.content or block.kind == "heading"]))
+    blocks = list(with_turns([block for block in found if block.content or block.kind == "heading"]))
     _name_records(blocks)
-    _add_lead_ins(blocks)
+    _add_lead_ins([block for block in blocks if block.kind != "label" and (block.content or block.level <= PLAIN_RANK)])
+    for previous, block in pairwise(blocks):
+        if block.kind == "item" and block.content:
+            block.group = previous.group if previous.kind == "item" else block.content.starts[0]
     _add_headings_and_speakers(blocks)
     return [block for block in blocks if block.content]
 
 
 def _add_lead_ins(blocks: Sequence[Block]) -> None:
     """Label each item by the sentences that lead in to its lists. A table's lead-in serves as its heading."""
-    lead_ins: list[tuple[Block, str]] = []
-    has_bullets = False
-    blocks = [block for block in blocks if block.kind != "label"]
-    for previous, block, following in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-        if block.kind != "paragraph":
-            has_bullets = block.kind != "turn"
-        elif previous and lead_ins and not has_bullets and _continues(lead_ins[0][0], previous, block):
-            block.kind, block.level = "item", 1
-        else:
-            has_bullets = False
-        # A list is one level deeper than its lead-in, and a table or a record is on the same level.
-        is_data = block.kind in ("cell", "field", "code")
-        depth = (
-            0
-            if block.kind == "heading"
-            else block.level + (is_data and not (previous and previous.level > block.level))
-        )
-        lead_ins = [(lead_in, text) for lead_in, text in lead_ins if lead_in.level < depth]
-        for lead_in, text in reversed(lead_ins):
-            lead_in.introduces = True
-            if is_data:
-                block.headings = (text, *block.headings)
-            else:
+    parents: list[tuple[Block, str]] = []
+    for previous, block, following in zip(blocks, blocks[1:], [*blocks[2:], *blocks[-1:]], strict=False):
+        if previous.kind in ("paragraph", "item", "turn") and len(parents) < MOST_PHRASES:
+            parents.append((previous, ""))
+        while parents and not _is_under([parent for parent, _ in parents], previous, block, following):
+            parents.pop()
+        if parents and parents[-1][0] is previous:
+            parents[-1] = (previous, lead_in := _lead_in(previous, block))
+            # An item of which only the label is repeated still says something by itself.
+            previous.introduces = bool(lead_in) and phrase(previous.text).endswith(lead_in[-_ENDING:])
+        if parents and parents[-1][0].marker and not block.marker:
+            block.indent = max(block.indent, parents[-1][0].indent + 2)
+        for parent, text in reversed(parents):
+            block.kind = "item" if block.kind == "paragraph" and (text or parent.marker) else block.kind
+            if text and block.kind == "item":
                 block.labels = (text, *block.labels)
-        if following and block.kind in ("paragraph", "item", "turn") and len(lead_ins) < MOST_PHRASES:
-            lead_ins += [(block, text)] if (text := _lead_in(block, following)) else []
+            elif text:
+                block.headings = (text, *block.headings)
+
+
+def _is_under(parents: Sequence[Block], previous: Block, block: Block, following: Block) -> bool:
+    """Return whether a block belongs to the last of the items and sentences that may still lead in to something."""
+    parent, has_colon = parents[-1], parents[-1].text.endswith(_COLONS)
+    is_indented, is_prose = block.indent > parent.indent + 1, block.kind in ("paragraph", "item")
+    # The first line of a paragraph may be indented further than its list or table.
+    is_outdented = block.indent < parent.indent - 1 and (parent.kind == "item" or block.kind == "paragraph")
+    if block.kind in ("heading", "turn") or is_outdented:
+        return False
+    if is_indented and (parent.marker or has_colon or block.marker):
+        return True
+    is_counted = bool(_COUNT.search(parent.marker))
+    is_title = is_counted and not ENDS_WITH_STOP.search(parent.text[-_ENDING:])
+    if block.marker:
+        # People and models leave out the indent of the bullets under "2. Choose a plan".
+        styles = {_style(one) for one in parents if one.indent == parent.indent}
+        return (is_title or has_colon or not parent.marker) and _style(block) not in styles
+    if parent.marker:
+        # A line under an item needs no indent, unless it is the title of the next list or the prose after this one.
+        goes_on = _style(following) == _style(parent) and (is_counted or ENDS_WITH_STOP.search(block.text))
+        is_next_title = block.text.endswith(":") or following.marker == "1."
+        return block.group == parent.group and not is_next_title and bool(is_title or goes_on)
+    if not is_prose:
+        return previous is parent or previous.kind == block.kind
+    is_after_lines = previous.kind == "item" and not previous.marker and previous.indent <= parent.indent + 1
+    return has_colon and (previous is parent or is_after_lines) and _continues(parent, previous, block)
+
+
+def _style(item: Block) -> str:
+    """Return an item's marker without its count, so that "2." and "3." are alike."""
+    return _COUNT.sub(lambda count: "1" if count[1] else "a", item.marker)
 
 
 def _add_headings_and_speakers(blocks: Sequence[Block]) -> None:
     headings: dict[int, str] = {}
     speaker = ""
     for index, block in enumerate(blocks):
-        if not speaker and not block.introduces and _is_plain_heading(blocks, index):
-            block.level = _PLAIN_TITLE if _is_plain_heading(blocks, index + 1) else _PLAIN_HEADING
+        if block.text.startswith("From: ") and any(
+            header.text.startswith("Subject: ") for header in blocks[index : index + _EMAIL_HEADERS]
+        ):
+            block.kind, block.level = "heading", 1  # says who "I" is, up to the next email
+        elif not speaker and not block.introduces and _is_plain_heading(blocks, index):
+            block.level = PLAIN_RANK if _is_plain_heading(blocks, index + 1) else PLAIN_RANK + 1
             block.kind = "heading"
         if block.kind in ("heading", "turn", "field") or (block.kind == "paragraph" and LINE_LABEL.match(block.text)):
             speaker = block.speaker
@@ -91,16 +115,18 @@ def _add_headings_and_speakers(blocks: Sequence[Block]) -> None:
 def _lead_in(block: Block, following: Block) -> str:
     """Return the closing words of a block if they lead in to what follows, and otherwise nothing."""
     has_colon = block.text.endswith(_COLONS)
-    is_parent = following.kind != "heading" and following.level > block.level
-    if not (has_colon or is_parent or following.kind == "cell"):
+    is_parent = block.kind == "item" and (following.marker or following.kind in ("cell", "field", "code"))
+    if not (has_colon or is_parent or block.marker or following.marker or following.kind == "cell"):
         return ""
     if _is_bare_line(block) and not _UNFINISHED.search(block.text):
         return ""  # a heading
+    if block.marker and not is_parent and ENDS_WITH_STOP.search(block.text):
+        return ""  # the item only goes on
     words = split_words(block.text)
     for sentence in [*split_sentences(block.text, words)][:-3:-1]:
         closing = block.text[words[sentence.start][0] :]
-        if block.level and is_parent:
-            label = None if has_colon else LINE_LABEL.match(block.text)
+        if is_parent:
+            label = None if has_colon or _is_short(block) else LINE_LABEL.match(block.text)
             return phrase(label["name"] if label else closing)
         if any(map(str.isalpha, closing)) and (not ENDS_WITH_STOP.search(closing) or _POINTS_AHEAD.search(closing)):
             return phrase(closing)
@@ -109,9 +135,9 @@ def _lead_in(block: Block, following: Block) -> str:
 
 def _continues(lead_in: Block, previous: Block, block: Block) -> bool:
     """Return whether a line without a bullet is one of those that a lead-in introduces."""
-    if not lead_in.text.endswith(_COLONS) or block.text.endswith(_COLONS):
+    if block.text.endswith(_COLONS):
         return False
-    words = lead_in.text.split(maxsplit=_NAME_WORDS)
+    words = lead_in.text[-_ENDING:].split(maxsplit=_NAME_WORDS)
     is_name = len(words) <= _NAME_WORDS and not any(map(str.islower, words))
     if block.group == previous.group or (previous is lead_in and len(words) <= _NAME_WORDS):
         return True
@@ -134,9 +160,10 @@ def _is_bare_line(block: Block) -> bool:
 
 def _is_plain_heading(blocks: Sequence[Block], index: int) -> bool:
     """Return whether a bare line opens its paragraph or stands over something that is not a bare line."""
-    if index + 1 >= len(blocks) or not _is_bare_line(block := blocks[index]) or blocks[index + 1].kind == "heading":
+    if index + 1 >= len(blocks) or not _is_bare_line(block := blocks[index]):
         return False
-    following = blocks[index + 1]
+    if (following := blocks[index + 1]).kind == "heading":
+        return following.level > PLAIN_RANK + 1 and bool(following.content)
     opens_paragraph = not index or blocks[index - 1].group != block.group
     return opens_paragraph or (
         not _is_bare_line(following) and (following.group == block.group or following.kind != "paragraph")
@@ -144,31 +171,12 @@ def _is_plain_heading(blocks: Sequence[Block], index: int) -> bool:
 
 
 def _name_records(blocks: Sequence[Block]) -> None:
-    """Label the "Key: value" lines of a paragraph by the first, if that is a name, as in "Model: X200"."""
-    for _, (first, *others) in groupby(blocks, attrgetter("group")):
-        label = LINE_LABEL.match(first.text) if first.kind == "paragraph" and _is_short(first) else None
-        if label and _NAMING_KEY.search(label["name"]):
-            name = phrase(f"{label['name']} {first.text[label.end() :]}")
-            for block in others:
+    """Label the "Key: value" lines of a paragraph by the name that opens each record, as in "Model: X200"."""
+    for _, lines in groupby(blocks, attrgetter("group")):
+        key, name = "", ""
+        for number, block in enumerate(lines):
+            label = LINE_LABEL.match(block.text) if block.kind == "paragraph" and _is_short(block) else None
+            if label and (label["name"] == key or (not number and _NAMING_KEY.search(label["name"]))):
+                key, name = label["name"], phrase(f"{label['name']} {block.text[label.end() :]}")
+            elif name:
                 block.labels = (name, *block.labels)
-
-
-def _with_turns(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Split "Ann: Hello." into a label and a turn, if two or more people speak."""
-    labels = [LINE_LABEL.match(block.text) if block.kind == "paragraph" else None for block in blocks]
-    lines = [label for label in labels if label and not _NO_SPEAKER.fullmatch(label["name"])]
-    spoken = [line for line in lines if _PERSONAL.search(line.string, line.end()) or ENDS_WITH_STOP.search(line.string)]
-    speakers = {line["name"] for line in spoken}
-    # "Shipping: We take two days." is no turn. In a transcript somebody says "I", or speaks again.
-    pronoun = _PERSONAL if len(spoken) > len(speakers) else _FIRST_PERSON
-    is_transcript = len(speakers) > 1 and any(pronoun.search(line.string, line.end()) for line in spoken)
-    for block, label in zip(blocks, labels, strict=True):
-        if is_transcript and label and label["name"] in speakers:
-            time, name, later_time = label.groups()
-            yield Block("label", block.content[: label.end()].strip())
-            speaker = f"{name} ({time or later_time})" if time or later_time else name
-            yield replace(
-                block, kind="turn", content=block.content[label.end() :], group=block.content.starts[0], speaker=speaker
-            )
-        else:
-            yield block

@@ -13,6 +13,7 @@ Kind = Literal["paragraph", "heading", "item", "cell", "field", "turn", "code", 
 _LONGEST_PHRASE = 240
 MOST_PHRASES = 8
 _MOST_KEY_COLUMNS, _LONGEST_ROW_NAME = 3, 160
+PLAIN_RANK = 20  # of the headings of plain text, which rank below the marked ones
 
 
 @dataclass(slots=True)
@@ -22,13 +23,14 @@ class Block:
     Attributes:
         kind: A "label" is a column's header or a speaker's name, which says nothing by itself.
         content: Its words, without markup.
-        level: The rank of a heading. For other blocks, the number of lists that they are in.
+        level: The rank of a heading.
         group: The offset at which its paragraph, list, row or record starts.
         headings: The headings above it, outermost first.
         speaker: Who says it, in a transcript.
         labels: The lead-ins of its lists, its row and column, or its field's path.
         introduces: Whether its last sentence is in the context of later blocks.
         passage: Its number, if the document is a JSON list of passages.
+        indent, marker: The column at which its first line starts, and its bullet or number.
     """
 
     kind: Kind
@@ -40,6 +42,8 @@ class Block:
     labels: tuple[str, ...] = ()
     introduces: bool = False
     passage: int | None = None
+    indent: int = 0
+    marker: str = ""
 
     @property
     def text(self) -> str:
@@ -65,10 +69,8 @@ def starts_with_header(rows: Sequence[Sequence[Excerpt]]) -> bool:
     return len(rows) > 1 and len(rows[0]) > 2 and not figures[0] and bool(set.intersection(*figures[1:]))
 
 
-def table_blocks(
-    headers: Sequence[Sequence[Excerpt]], rows: Sequence[Sequence[Excerpt]], level: int
-) -> Iterator[Block]:
-    """Yield each cell, labelled by its row and column, as in "Plan Pro, Price"."""
+def table_blocks(headers: Sequence[Sequence[Excerpt]], rows: Sequence[Sequence[Excerpt]]) -> Iterator[Block]:
+    """Yield each cell, labelled by its row and column, as in "Plan Pro, Price". A lone cell titles the next rows."""
     if not rows:
         headers, rows = [], headers
     columns: dict[int, str] = {}
@@ -76,17 +78,22 @@ def table_blocks(
         for index, cell in enumerate(header):
             if cell and not columns.get(index, "").endswith(name := phrase(cell.text)):
                 columns[index] = phrase(f"{columns.get(index, '')} {name}")
-            yield Block("label", cell, level)
+            yield Block("label", cell)
     # A column of row numbers names nothing, so the next one is part of each row's name.
     is_numbered = all(len(row) > 2 and row[0].text.rstrip(".") == str(number) for number, row in enumerate(rows, 1))
     width = is_numbered + key_width([[cell.text for cell in row[is_numbered:]] for row in rows])
+    title = ""
     for row in filter(any, rows):
+        if len(row) == 1 < len(columns):
+            title = "" if row[0].text.endswith(".") else phrase(row[0].text)
+            yield Block("cell", row[0], group=row[0].starts[0])
+            continue
         names = [
             phrase(f"{columns.get(index, '')} {cell.text}") if 0 < len(cell) <= _LONGEST_ROW_NAME else ""
             for index, cell in enumerate(row[:width])
         ]
         group = max(cell.starts[0] for cell in row if cell)
         for index, cell in enumerate(row):
-            label = ", ".join(filter(None, [*names[:index], columns.get(index)]))
+            label = ", ".join(filter(None, [title, *names[:index], columns.get(index)]))
             is_name = index < width and any(row[index + 1 :])
-            yield Block("cell", cell, level, group, labels=(label,) if label else (), introduces=is_name)
+            yield Block("cell", cell, group=group, labels=(label,) if label else (), introduces=is_name)

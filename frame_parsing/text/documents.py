@@ -1,4 +1,4 @@
-"""Read a document (plain text, Markdown, HTML, JSON or a transcript) into blocks and sentences, with offsets."""
+"""Read a document (plain text, Markdown, HTML, JSON or a transcript) into blocks and words, with offsets."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,13 @@ from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.html_blocks import html_blocks
 from frame_parsing.text.json_blocks import json_blocks
 from frame_parsing.text.segmentation import split_sentences, split_words
-from frame_parsing.text.spacing import PlainSpacing
+from frame_parsing.text.spacing import plain_excerpt
 
 # Most texts are one line of prose, which no parser needs to see.
 _PLAIN_LINE = re.compile(r"[^\W\d_](?!\))[^\n\r\v<&*_`~\\\[{|]*")
 # A byte-order mark, and the colour codes of a saved log.
 _UNPRINTED = re.compile(r"\A\ufeff|\x1b\[[\d;]{0,20}[mK]")
+_INNER_LAYOUT = {"field": re.compile(r"\n|</|\*\*"), "cell": re.compile(r"[:.] ?\v")}
 # Text without stops is cut into sentences too, since each row of `events` repeats its sentence.
 _MOST_WORDS, _MOST_CHARACTERS = 250, 2000
 
@@ -35,18 +36,13 @@ def read_blocks(text: str | Excerpt, *, keep_urls: bool = False) -> list[Block]:
     return sorted(blocks, key=lambda block: block.content.starts[0])
 
 
-def read_sentences(text: str) -> list[list[Span]]:
-    """Return the words of each sentence of a document, as spans of `text`. Markup is left out."""
-    return [[span for _, span in sentence] for sentence in read_words(text)]
-
-
 def read_words(text: str, *, sentence_per_line: bool = False) -> Iterator[list[tuple[str, Span]]]:
     """Yield each sentence as its words, decoded, with their spans. `sentence_per_line` takes the text as it stands."""
     done = 0
     for content in [Excerpt.of(text)] if sentence_per_line else (block.content for block in read_blocks(text)):
-        plain = PlainSpacing(content.text, keep_layout=True)
+        plain = plain_excerpt(content, keep_layout=True)
         plain_spans = split_words(plain.text)
-        spans = [content.span(*span) for span in plain.as_given(plain_spans)]
+        spans = [plain.span(*span) for span in plain_spans]
         for sentence in split_sentences(plain.text, plain_spans, one_per_line=sentence_per_line):
             words: list[tuple[str, Span]] = []
             for index in sentence:
@@ -62,8 +58,8 @@ def read_words(text: str, *, sentence_per_line: bool = False) -> Iterator[list[t
 
 
 def _with_inner_layout(block: Block, keep_urls: bool) -> Iterator[Block]:
-    """Read a JSON string that has paragraphs or markup as a document of its own."""
-    if block.kind != "field" or not re.search(r"\n|</|\*\*", block.text):
+    """Read a JSON string that has paragraphs or markup, or a cell that has a lead-in or prose, as a document."""
+    if block.kind not in _INNER_LAYOUT or not _INNER_LAYOUT[block.kind].search(block.text):
         yield block
         return
     for inner in with_context(html_blocks(block.content, keep_urls=keep_urls)):

@@ -42,6 +42,11 @@ class Excerpt:
         """Return the span of the given text that `text[start:end]` stands for; by default, all of `text`."""
         return self.starts[start], self.ends[end - 1]
 
+    def as_given(self, span: Span) -> Span:
+        """Like `span`, but an empty span stays empty."""
+        start = self.starts[span[0]] if span[0] < len(self) else max(self.ends[-1:], default=0)
+        return start, self.ends[span[1] - 1] if span[0] < span[1] else start
+
     def strip(self) -> "Excerpt":
         return self[len(self.text) - len(self.text.lstrip()) : len(self.text.rstrip())]
 

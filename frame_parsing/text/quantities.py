@@ -6,15 +6,14 @@ cannot depend on a library such as quantulum3.
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise, product
-from typing import NamedTuple
 
 from frame_parsing.records import Span
+from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.number_words import (
     CLIPPED_SCALES,
     DIGITS,
@@ -80,6 +79,13 @@ _WHOLE_DATE = re.compile(
     rf"|{_MONTH} {_DAY},? )[12]\d{{3}}\b)",
     re.IGNORECASE | re.ASCII,
 )
+# "2 500", but not after a name or another number, as in "iPhone 15 256 GB" and "Table 2 500 people".
+_SPACED_THOUSANDS = re.compile(
+    r"((?:^|[:$€£(] ?|\b(?:[a-z]+|EUR|USD|GBP) ))([1-9]\d{0,2}(?: \d{3}){1,4})(?<! 000)(?! ?\d)", re.MULTILINE
+)
+_SCORE = re.compile(r"(?<![\w.-])(\d{1,3})[-–](\d{1,3})(?!\w|[-.]\d)")
+# After these verbs, "3-1" and "1-3" are the same result.
+_RESULT = re.compile(r"\b(?:w[io]n|los[est]|beat|defeat|victory)", re.IGNORECASE)
 # A table gives the scale of its figures once: "Revenue (in millions)", "Cost ($M)".
 _SCALE_NOTE = re.compile(
     r"(?:\bin |\((?:[$€£]|[A-Z]{3})? ?)((?i:thousand|million|billion))s?\b|(?:[$€£] ?|\([A-Z]{3} )(?i:(k|mn?|bn?))\b"
@@ -166,7 +172,7 @@ class Quantity:
 
 
 def read_quantities(text: str) -> list[Quantity]:
-    """Return the quantities of a text, in order. A whole date is one, and so is each of its numbers."""
+    """Return the quantities of a text, in order. A date or "2 500" is one, and so is each of its numbers."""
     found = [quantity for match in _QUANTITY.finditer(text) if (quantity := _quantity(match))]
     for index, (low, high) in enumerate(pairwise(found)):
         # In "5 to 10 million km", the scale and the unit belong to both.
@@ -180,7 +186,10 @@ def read_quantities(text: str) -> list[Quantity]:
     if scales := {SCALES[(word or letter).lower()] for word, letter in _SCALE_NOTE.findall(text)}:
         found = [_in_scales(one, scales) if one.number and abs(one.value) == one.figure else one for one in found]
     dates = filter(None, map(_date, _WHOLE_DATE.finditer(text)))
-    return sorted([*dates, *found], key=lambda quantity: quantity.start)
+    joined = _SPACED_THOUSANDS.sub(lambda number: number[1] + number[2].replace(" ", "\u202f"), text)
+    again = _QUANTITY.finditer(joined) if joined != text else ()
+    spaced = (_quantity(match) for match in again if match[0] != text[match.start() : match.end()])
+    return sorted([*dates, *filter(None, spaced), *found], key=lambda quantity: quantity.start)
 
 
 class Quantities:
@@ -209,25 +218,7 @@ class Quantities:
         return self.text[quantity.start : quantity.end]
 
 
-class Respelled(NamedTuple):
-    """A text with some quantities rewritten. Each edit is a span of `text`, and the span that it replaced."""
-
-    text: str
-    edits: tuple[tuple[Span, Span], ...] = ()
-
-    def as_given(self, span: Span) -> Span:
-        """Map a span of `text` to the text that was given. Part of a rewritten quantity maps to all of it."""
-        start, end = span
-        if before := bisect_right(self.edits, start, key=lambda edit: edit[0][0]):
-            new, old = self.edits[before - 1]
-            start = old[0] if start < new[1] else start + old[1] - new[1]
-        if before := bisect_left(self.edits, end, key=lambda edit: edit[0][0]):
-            new, old = self.edits[before - 1]
-            end = old[1] + max(end - new[1], 0)
-        return start, end
-
-
-def respell(text: str, *, like: str) -> Respelled:
+def respell(text: str, *, like: str) -> Excerpt:
     """Rewrite each quantity of `text` that `like` has in another spelling, in that spelling.
 
     >>> respell("It cost $1,500,000.", like="They paid 1.5 million dollars.").text
@@ -235,7 +226,7 @@ def respell(text: str, *, like: str) -> Respelled:
     """
     own = read_quantities(text)
     models = Quantities(like if own else "")
-    pieces, edits, done, shift, last_end = [], [], 0, 0, 0
+    given, pieces, done, last_end = Excerpt.of(text), [], 0, 0
     for quantity in own:
         parts = ((quantity.part_equal_to(model), model.part_equal_to(quantity)) for model in models.equal_to(quantity))
         spellings = [(span, like[slice(*model)]) for span, model in parts if span and model]
@@ -246,10 +237,9 @@ def respell(text: str, *, like: str) -> Respelled:
             continue
         (start, end), spelling = spellings[0]
         is_capitalised = spelling.istitle() and not any(map(str.isdigit, spelling))
-        pieces += [text[done:start], spelling.lower() if is_capitalised else spelling]
-        edits.append(((start + shift, start + shift + len(spelling)), (start, end)))
-        done, shift = end, shift + len(spelling) - (end - start)
-    return Respelled("".join([*pieces, text[done:]]), tuple(edits))
+        pieces += [given[done:start], given[start:end].rewritten(spelling.lower() if is_capitalised else spelling)]
+        done = end
+    return Excerpt.join([*pieces, given[done:]]) if pieces else given
 
 
 def conflicts(first: str, second: str, *, any_value: bool = True) -> list[tuple[Quantity, Quantity]]:
@@ -277,7 +267,17 @@ def conflicts(first: str, second: str, *, any_value: bool = True) -> list[tuple[
         rivals = (unmatched[key] for key in places(other, second) if key in unmatched)
         if rival := next((one for one in rivals if _contradict(one, other)), None):
             found.append((rival, other))
-    return found
+    return [*found, *_reversed_scores(first, second)] if any_value and not _RESULT.search(second) else found
+
+
+def _reversed_scores(first: str, second: str) -> Iterator[tuple[Quantity, Quantity]]:
+    """Yield "3-1" and "1-3" where they stand between the same words."""
+    scores = {score.groups(): score for score in _SCORE.finditer(first)}
+    for score in _SCORE.finditer(second):
+        if score.groups() not in scores and (rival := scores.get((score[2], score[1]))):
+            one, other = (Quantity(*match.span(), Fraction(match[1]), Fraction(match[1])) for match in (rival, score))
+            if _neighbours(one, first) == _neighbours(other, second):
+                yield one, other
 
 
 def _is_money(unit: Unit) -> bool:

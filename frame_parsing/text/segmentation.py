@@ -76,6 +76,7 @@ ENDS_WITH_STOP = re.compile(r"[.!?…。！？][\"'”’)\]»]{0,3}(?: ?\[\d{1,
 _STOP = re.compile(r"[.!?…。！？]+")
 _MAY_END = re.compile(f"(?:{_ABBREVIATIONS}|(?:[a-z]\\.)+[a-z])\\.", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[-*•–]\s|\d{1,2}[.)]\s")
+_LOG_LINE = re.compile(r"\[?\d{1,4}[-/:]\d\d|\d+,[^\s\d]")  # opens with a date, a time or a row's id
 _CLOSERS = {'"', "'", "''", "”", "’", ")", "]", "»"}
 _OPENS = re.compile(_OPENING_WORDS)
 _VERB = (
@@ -153,6 +154,8 @@ def line_ends_sentence(line: str, following: str, *, opens_sentence: bool) -> bo
         return True
     words, next_word = line.split(), following.split(maxsplit=1)[0]
     initial = next_word.lstrip("\"“'‘")[:1]
+    if _LOG_LINE.match(line) and _LOG_LINE.match(following):
+        return words[-1] not in _NEVER_LAST | _SELDOM_LAST
     if line.endswith(",") or words[-1] in _NEVER_LAST or not initial.isalnum() or initial.islower():
         return False
     if len(line) < _WRAPPED_LINE_LENGTH and next_word[0].isupper():

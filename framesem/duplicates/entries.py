@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from frame_parsing.text.spacing import PlainSpacing
+from frame_parsing.text.spacing import plain_spacing
 from framesem.duplicates.courtesies import without_courtesies
 from framesem.tables.columns import chosen_column, find_column
 from framesem.tables.csv_output import valid_json
@@ -58,7 +58,7 @@ class Entry:
     @cached_property
     def body(self) -> str:
         """The text that is compared: in plain spacing, and without a greeting or sign-off."""
-        return without_courtesies(PlainSpacing(self.text, keep_layout=True).text).strip()
+        return without_courtesies(plain_spacing(self.text, keep_layout=True)).strip()
 
     @cached_property
     def form(self) -> str:
@@ -73,7 +73,7 @@ class Entry:
 
 def plain_form(text: str) -> str:
     """Return the text in one case, spacing and Unicode composition."""
-    return unicodedata.normalize("NFC", PlainSpacing(text).text.casefold())
+    return unicodedata.normalize("NFC", plain_spacing(text).casefold())
 
 
 def id_key(given: object) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 
-from frame_parsing.text.documents import read_sentences
+from frame_parsing.text.documents import read_words
 from frame_parsing.text.spacing import plain_spacing
 from framesem.duplicates.courtesies import possible_signatures, without_courtesies
 from framesem.duplicates.embedding import Embeddings
@@ -165,6 +165,6 @@ def _parts(text: str) -> Iterator[str]:
 @lru_cache(maxsize=64)
 def _sentences(text: str) -> list[list[str]]:
     """Split all that lies between white space into sentences. A text is compared with several others in turn."""
-    starts = [words[0][0] for words in read_sentences(text)]
+    starts = [start for (_, (start, _)), *_ in read_words(text)]
     bounds = [0, *(start for start in starts[1:] if text[start - 1].isspace()), len(text)]
     return [text[start:end].split() for start, end in pairwise(bounds)]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from frame_parsing.text.documents import read_blocks, read_sentences, read_words
+from frame_parsing.text.documents import read_blocks, read_words
 from frame_parsing.text.segmentation import split_sentences, split_words
 
 PIECES = [
@@ -38,6 +38,10 @@ PIECES = [
 documents = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
+def read_sentences(text):
+    return [[span for _, span in sentence] for sentence in read_words(text)]
+
+
 def sentences(text):
     return [text[words[0][0] : words[-1][1]] for words in read_sentences(text)]
 
@@ -63,6 +67,19 @@ def in_context(text):
         ('{"note": "Ann said \\"go\\".\\n\\nShe left.", "ok": 1}', 'Ann said " go " . ¦ She left . ¦ 1'),
         ("Ann: i sent it\nBob: did you", "Ann : ¦ i sent it ¦ Bob : ¦ did you"),
         ("<td colspan=2>once</td>", "once"),
+        ("WEBVTT\n\n1\n00:01.000 --> 00:03.000\nWe will not\n\n2\n00:03.000 --> 00:05.000\npay.", "We will not pay ."),
+        ("It was a deteri-\noration of\n\nPage 3 of 12\n\nthe roof.", "It was a deterioration of the roof ."),
+        ("10:02:11 started it\n10:02:12 stopped it", "10:02:11 started it ¦ 10:02:12 stopped it"),
+        ("It moved to\n10:30 and ran to\n11:30 today.", "It moved to 10:30 and ran to 11:30 today ."),
+        ('<p><span style="text-decoration: line-through">$30</span> <i class="line-through">$25</i> $20', "$ 20"),
+        ("<p><span>49</span><sup>99</sup> it fell.<sup>2</sup> It rose.</p>", "49 ^ 99 it fell . ¦ It rose ."),
+        ('<div @click="go()" [a.b]="c"id="d">Fees</div><dialog>Yes</dialog><svg/>No', "Fees ¦ Yes ¦ No"),
+        ('ass="a">Mug</li><li>Cup <a href="https://a.exa', "Mug ¦ Cup"),
+        ('<script>write("<script><!--")</script><p>Shown</p>', "Shown"),
+        (
+            "The  firm   has  lost   ground\nand  it   will  lose   more.",
+            "The firm has lost ground and it will lose more .",
+        ),
         ("<p>It is 10<sup>2</sup>, not <del>90</del> 102</p>", "It is 10 ^ 2 , not 102"),
     ],
 )
@@ -177,6 +194,86 @@ def test_prose_is_split_as_the_segmenter_alone_splits_it(pieces):
 )
 def test_a_block_keeps_its_context(text, last):
     assert in_context(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Allowed:\n- cats\nNot allowed:\n- dogs", "Not allowed > dogs"),
+        ("      You must not:\n- run\n- jump", "You must not > jump"),
+        ("<p>\n  We do not cover:\n</p><table><tr><td>Floods</table>", "We do not cover > Floods"),
+        ("Not covered:\n- floods\nAll else is covered.", "All else is covered."),
+        ("X100\n- 9 hours\nX200\n- 12 hours", "X200 > 12 hours"),
+        ("Never:\n\n1. Share\nIt is bad.\n\n2. Sell\nIt is worse.", "Never > Sell > It is worse."),
+        ("Never:\n\n1. Share\nIt is bad.\n\nAsk us.", "Ask us."),
+        ("1. Basic\n- $10\n2. Pro\n- $20", "Pro > $20"),
+        ("- Model: X200\n\t- Battery: 12 h", "Model: X200 > Battery: 12 h"),
+        ("Not covered:\n\uf0b7 Floods\n\uf0b7 Theft", "Not covered > Theft"),
+        ("It has:\n✅ Seats\n❌ SSO", "It has > ❌ SSO"),
+        ("1. ```sh\n   run\n   ```\n# Fees\nNone.", "Fees > None."),
+        ("prod:\n  db:\n    pool: 20\ntest:\n  db:\n    pool: 5", "test > db > pool: 5"),
+        ("prod:\n  db:\n    pool: 20\ndebug: no", "debug: no"),
+        ("plans:\n  - name: Free\n    price: 0\n  - name: Pro\n    price: 20", "plans > name: Pro > price: 20"),
+        ("Bob wrote:\n> Hi.\n>\n> 20 are enough.", "Bob wrote > 20 are enough."),
+        ("Bob wrote:\n> Can you pay?\nI cannot.", "I cannot."),
+        ("<p>Not covered:<ul><li>Wear<table><tr><td>Tyre</table><li>War</ul>", "Not covered > War"),
+        ("| Plan | Limits |\n|-|-|\n| Free | You cannot:<br>- export |", "Plan Free, Limits > You cannot > export"),
+    ],
+)
+def test_a_lead_in_reaches_its_own_items_and_no_others(text, last):
+    assert in_context(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("<section><h2>Free</h2><p>One seat.</p></section><p>All have backups.</p>", "All have backups."),
+        ("<details><summary><h3>Fees</h3></summary>None.</details><p>Bye.</p>", "Bye."),
+        ("<details><summary>A</summary><details><summary>B</summary>b.</details><p>a.</details>", "A > a."),
+        ("<p><b>Pro</b></p><figure><img alt=Chart></figure><p>It is $20.</p>", "Pro > It is $20."),
+        ("<p><b>Pro</b></p><dl><dt>Colours<dd>Red<dd>Blue</dl>", "Pro > Colours > Blue"),
+        ("<pre><code># install\npip install a</code></pre><p>It is free.</p>", "It is free."),
+        ("[![Build](https://a.b/c.svg)](https://a.b/d).\n\n> [!NOTE]\n> It is free.", "It is free."),
+        ("Free\n~~~~\nSmall.\n\nPaid\n~~~~\nBig.", "Paid > Big."),
+        ("== History ==\n=== Origins ===\nIt was small.", "History > Origins > It was small."),
+        ("Model: X100\nPrice: $1\nModel: X200\nPrice: $2", "Model X200 > Price: $2"),
+        ("From: Ann\nSubject: Fee\n\nNo.\n\nFrom: Bob\nSubject: Fee\n\nI will pay.", "From: Bob > I will pay."),
+        ("<tr><th>Area<th>Fee<tr><th colspan=2>Abroad<tr><td>Cities<td>$9</tr>", "Abroad, Area Cities, Fee > $9"),
+        ("<tr><td><b>Leave</b><td><b>Days</b><tr><td>Sick<td>ten", "Leave Sick, Days > ten"),
+        ("<tr><td><b>Colour</b><td><b>Red</b> or blue<tr><td>Size<td>Big", "Size > Big"),
+        ("Segment    Q1 2024   Q2 2024\nHardware   1,200     1,350", "Segment Hardware, Q2 2024 > 1,350"),
+        ("id,name,city\n1,Ann,York\n2,Bo", "id 2, name > Bo"),
+    ],
+)
+def test_a_heading_or_a_header_reaches_its_own_part_and_no_other(text, last):
+    assert in_context(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        ("WEBVTT\n\n00:01.000 --> 00:04.000\n<v Ann>No\n\n00:04.000 --> 00:06.000\n<v Bob Li>i will pay</v>", "Bob Li"),
+        ("Ann Lee  10:02 AM\nSounds good\nWho pays?\n\nBob Li  10:05 AM\nOk.\n\ni will pay", "Bob Li (10:05 AM)"),
+        ("[Ann] 10:02:11\nNo.\n[Bob Li] 10:02:20\ni will pay", "Bob Li (10:02:20)"),
+        ("10:02 From Ann to Everyone:\n\tno\n10:03 From Bob Li to Everyone:\n\ti will pay", "Bob Li (10:03)"),
+        ("[10:02] <ann> no\n[10:03] <bob> i will pay", "bob (10:03)"),
+        ("Operator: Go ahead.\n\nBob Li, CFO: i will pay", "Bob Li, CFO"),
+        ("Ann: I offer two things:\n- a refund\n- a mug\nBob: i will pay", "Bob"),
+        ("Ann: I think so, and\nit is a matter for\nBob: i will pay", "Bob"),
+    ],
+)
+def test_a_turn_has_its_own_speaker(text, speaker):
+    assert in_context(text)[-1] == f"{speaker} > i will pay"
+
+
+def test_an_item_introduces_its_list_only_if_the_list_repeats_its_words():
+    text = "- X100\n  - Small\n- X200: a phone that we sell in only a few shops in the north of Wales\n  - Big"
+    assert [(block.introduces, block.labels) for block in read_blocks(text)] == [
+        (True, ()),
+        (False, ("X100",)),
+        (False, ()),
+        (False, ("X200",)),
+    ]
 
 
 @settings(max_examples=400)
