@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from framesem import load_pipeline
-from framesem.hub.cards import Facts, Result, make_card
+from framesem.hub.cards import CardScore, Facts, make_card
 from framesem.hub.terms import hub_license
 from framesem.models.bundled import bundled_card, bundled_folder, bundled_names
 from modeling_frames.errors import InputError
@@ -35,7 +35,7 @@ def bundled_facts(name: str) -> Facts:
         license=hub_license(name),
         is_bundled=True,
         base_model=Update(weights).base_name,
-        results=[Result(*row) for row in stated.pop("results")],
+        results=[CardScore(*row) for row in stated.pop("results")],
         settings={flag: value for flag, value in recipe.items() if not flag.startswith(_NOT_OF_THE_MODEL)},
         **stated,
     )

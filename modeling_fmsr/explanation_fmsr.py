@@ -18,7 +18,7 @@ from processors.structure_features import widest_first
 _LONGEST_RESOLVED = 20_000
 
 
-class _Role(NamedTuple):
+class _FilledRole(NamedTuple):
     label: int
     element: Element
     lemmas: frozenset[str]
@@ -27,7 +27,7 @@ class _Role(NamedTuple):
 class _Structure(NamedTuple):
     label: int
     frame: Frame
-    roles: list[_Role]
+    roles: list[_FilledRole]
     weight: float
 
 
@@ -91,7 +91,7 @@ def frame_rows(texts: Sequence[Annotation], weights: Sequence[float], lexicon: L
 def _structure(annotation: Annotation, frame: Frame, weight: float, lexicon: Lexicon) -> _Structure:
     frame_id = lexicon.frame_ids[frame.frame]
     roles = [
-        _Role(lexicon.role_label(lexicon.role_ids[frame_id, element.role]), element, _lemmas(annotation, element))
+        _FilledRole(lexicon.role_label(lexicon.role_ids[frame_id, element.role]), element, _lemmas(annotation, element))
         for element in frame.elements
         if (frame_id, element.role) in lexicon.role_ids
     ]
@@ -104,7 +104,7 @@ def _lemmas(annotation: Annotation, element: Element) -> frozenset[str]:
     return frozenset(" ".join(lemmas).lower().split()) or frozenset(element.text.lower().split())
 
 
-def _agree(one: _Role, other: _Role) -> bool:
+def _agree(one: _FilledRole, other: _FilledRole) -> bool:
     return 2 * len(one.lemmas & other.lemmas) > len(one.lemmas | other.lemmas)
 
 
@@ -126,7 +126,7 @@ def _align(first: Sequence[Any], second: Sequence[Any], lexicon: Lexicon, likene
 def _compare_roles(one: _Structure | None, other: _Structure | None, lexicon: Lexicon) -> list[dict[str, Any]]:
     first, second = (structure.roles if structure else [] for structure in (one, other))
 
-    def agreement(a: _Role | None, b: _Role | None) -> str:
+    def agreement(a: _FilledRole | None, b: _FilledRole | None) -> str:
         if a is None or b is None:
             return "alone"
         if _agree(a, b):
@@ -146,5 +146,5 @@ def _frame(structure: _Structure | None) -> dict[str, Any] | None:
     return {"frame": structure.frame.frame, "target": structure.frame.target_text, "weight": structure.weight}
 
 
-def _role(role: _Role | None) -> dict[str, Any] | None:
+def _role(role: _FilledRole | None) -> dict[str, Any] | None:
     return None if role is None else {"role": role.element.role, "text": role.element.text}

@@ -35,8 +35,8 @@ _RULED_OUT = -1e4
 # "Yes" or "1" may answer any question, even whether two texts conflict.
 _NAMES_A_MATCH = re.compile("(is.)?(entail|duplicate|paraphrase|equivalent|same|match).*", re.IGNORECASE)
 
-# One text, or two.
-_Row = Sequence[Annotation]
+# The annotations of a row's one or two texts.
+_Parses = Sequence[Annotation]
 
 
 class FMSRPipeline(FramePipeline, TextClassificationPipeline):
@@ -124,7 +124,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             raise InputError("This model reads one text, and there are two.")
         return [inputs[key] for key in _KEYS[: 1 + is_pair]]
 
-    def _annotate(self, rows: Sequence[Sequence[Any]], explain: bool) -> list[_Row]:
+    def _annotate(self, rows: Sequence[Sequence[Any]], explain: bool) -> list[_Parses]:
         """Return each row respelled and parsed: in full for an explanation, and else as far as the model reads it."""
         texts = [text for row in rows for text in self._respell(row)]
         annotations = iter(self.processor.annotate(texts, None if explain else self.model.config.parsed_layers))
@@ -140,12 +140,12 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         respelled = respell(PlainSpacing(row[second], keep_layout=True).text, like=plain[1 - second])
         return [respelled.text if side == second and respelled.edits else text for side, text in enumerate(row)]
 
-    def _features(self, rows: Sequence[_Row], options: dict[str, Any]) -> BatchFeature:
+    def _features(self, rows: Sequence[_Parses], options: dict[str, Any]) -> BatchFeature:
         options = dict(options)
         featurizer = self.processor.pair_featurizer(options.pop("max_length", None), self.model.config.parsed_layers)
         return self.processor.pad(featurizer.features(rows, **options)).to(self.device)
 
-    def _score(self, rows: Sequence[_Row], options: dict[str, Any], **ready: Tensor) -> dict[str, Tensor]:
+    def _score(self, rows: Sequence[_Parses], options: dict[str, Any], **ready: Tensor) -> dict[str, Tensor]:
         """Return the logits and marks of some rows. A `ready` tensor takes the place of the feature of its name."""
         features = {**self._features(rows, options), **ready}
         truncated, (count, length) = features.pop("truncated").cpu(), features["input_ids"].shape
@@ -159,7 +159,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
                 self._rule_out_conflicts(rows, logits, match)
         return {"logits": logits, "truncated": truncated, "unreadable": unreadable}
 
-    def _rule_out_conflicts(self, rows: Sequence[_Row], logits: Tensor, match: int) -> None:
+    def _rule_out_conflicts(self, rows: Sequence[_Parses], logits: Tensor, match: int) -> None:
         """Where quantities conflict, move the probability of a match to contradiction, or to the other labels."""
         classes = class_indices(self._labels)
         # Whether tickets on two orders are duplicates is for a model's training to say. Entailment is not.
@@ -175,7 +175,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             return True
         return is_unreadable(first.text, second.text, self.processor.tokenizer, self.processor.max_length)
 
-    def _ablate(self, row: _Row, options: dict[str, Any]) -> tuple[_Row, Tensor]:
+    def _ablate(self, row: _Parses, options: dict[str, Any]) -> tuple[_Parses, Tensor]:
         """Return the row with only the frames that the model reads, and its logits: whole, then without each frame."""
         config = self.model.config
         count = _FRAMES_SHOWN if config.max_structures == 0 else config.max_structures
@@ -193,7 +193,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
             logits.append(self._score(rows, options, **ready)["logits"])
         return read, torch.cat(logits)
 
-    def _encode(self, row: _Row, options: dict[str, Any]) -> dict[str, Tensor]:
+    def _encode(self, row: _Parses, options: dict[str, Any]) -> dict[str, Tensor]:
         """Run the encoder on one row. It reads no frames, so its output serves every ablation."""
         if not self.model.config.use_context:
             return {}
@@ -201,7 +201,12 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
         return {"context": context} | ({} if states is None else {"token_states": states})
 
     def _add_explanations(
-        self, results: list[dict[str, Any]], given: Sequence[Any], read: _Row, logits: Tensor, options: dict[str, Any]
+        self,
+        results: list[dict[str, Any]],
+        given: Sequence[Any],
+        read: _Parses,
+        logits: Tensor,
+        options: dict[str, Any],
     ) -> None:
         rank = super().postprocess
         ranked = [rank({"logits": row[None]}, **options | {"top_k": None}) for row in logits]

@@ -30,3 +30,10 @@ def test_each_bundled_model_pins_its_encoder_to_a_commit():
     configs = {file.parent.name: json.loads(file.read_bytes()) for file in ROOT.glob("frame*/bundled/*/config.json")}
     pinned = {name for name, config in configs.items() if re.fullmatch("[0-9a-f]{40}", config["base_revision"])}
     assert "parser" in pinned and pinned == set(configs)
+
+
+def test_no_two_classes_or_aliases_of_the_source_share_a_name():
+    source = (file for file in MODULES if file.parts[0] not in ("benchmarks", "examples", "maintenance"))
+    definition = re.compile(r"^(?:class _?(\w+)|_?([A-Z][a-z]\w*)(?:: TypeAlias)? = )", re.MULTILINE)
+    counts = Counter("".join(name) for file in source for name in definition.findall((ROOT / file).read_text("utf-8")))
+    assert counts and [name for name, count in counts.items() if count > 1] == []

@@ -24,9 +24,9 @@ from benchmarks.matching.frozen_matchers import BACKBONE
 from benchmarks.measuring import print_table
 from framesem import load_pipeline
 from framesem.duplicates.embedding import EMBEDDING_MODEL, as_matrix, candidates, embed, load_embedder
-from framesem.duplicates.entries import Row
+from framesem.duplicates.entries import DedupeRow
 from framesem.duplicates.finder import DuplicateFinder
-from framesem.duplicates.scorer import DuplicateScorer, TextPair, discounted
+from framesem.duplicates.scorer import ComparedTexts, DuplicateScorer, discounted
 from framesem.models.fingerprints import pipeline_fingerprint
 from framesem.models.stored_results import StoredResults, digest, stored_results
 from framesem.runtime import Runtime
@@ -55,7 +55,7 @@ _SIGN_OFFS = {
 }
 _TEMPLATE = "This message was sent through the contact form on our website by a customer who was signed in at the time."
 
-Ask = Callable[[list[TextPair]], Iterable[dict[str, Any]]]
+Ask = Callable[[list[ComparedTexts]], Iterable[dict[str, Any]]]
 
 
 class Half:
@@ -69,7 +69,7 @@ class Half:
 
     def scores(self, finder: DuplicateFinder) -> tuple[float, float, float]:
         """Return the precision, recall and F1."""
-        results = finder.group([Row(text, place) for place, text in enumerate(self.texts)]).results
+        results = finder.group([DedupeRow(text, place) for place, text in enumerate(self.texts)]).results
         found = [result["group"] for result in results]
         (_, wrong), (missed, right) = pair_confusion_matrix(self.groups, found).tolist()
         return (
@@ -171,7 +171,7 @@ def nli_asker() -> Ask:
     model = CrossEncoder(BACKBONE, device="cpu")
     labels = model.model.config.label2id
 
-    def ask(pairs: Sequence[TextPair]) -> Iterator[dict[str, Any]]:
+    def ask(pairs: Sequence[ComparedTexts]) -> Iterator[dict[str, Any]]:
         for row in model.predict(list(pairs), apply_softmax=True).tolist():
             yield {"scores": {"entailed": row[labels["entailment"]], "possible": 1 - row[labels["contradiction"]]}}
 
@@ -179,7 +179,7 @@ def nli_asker() -> Ask:
 
 
 def remembered(ask: Ask, maker: str, stored: StoredResults) -> Ask:
-    def ask_once(pairs: list[TextPair]) -> list[dict[str, Any]]:
+    def ask_once(pairs: list[ComparedTexts]) -> list[dict[str, Any]]:
         if new := [pair for pair in pairs if digest(maker, pair) not in stored]:
             stored.add((digest(maker, p), json.dumps(result).encode()) for p, result in zip(new, ask(new), strict=True))
         return [json.loads(stored[digest(maker, pair)]) for pair in pairs]

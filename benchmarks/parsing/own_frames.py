@@ -33,7 +33,7 @@ from frame_parsing.lexicon.own_lexicon import WORD_KINDS, spelled_words
 from frame_parsing.network.parser_growth import fit_frames
 from framesem.meanings.lexicon_files import read_lexicon
 from framesem.training.parsing import scoring
-from framesem.training.parsing.corpus import Source, read_corpus
+from framesem.training.parsing.corpus import Coverage, read_corpus
 from framesem.training.parsing.nltk_corpus import framenet_files
 from framesem.training.parsing.own_frames import marked_examples
 from framesem.training.parsing.recipe import ParserRecipe
@@ -127,7 +127,7 @@ def trained(arguments: Namespace, hidden: Sequence[str], folder: Path) -> FrameP
     labelled = []
     for example in corpus.labelled:
         kept = tuple(frame for frame in example.annotation.frames if frame.frame not in hidden)
-        if kept or example.source is not Source.EXEMPLAR:
+        if kept or example.source is not Coverage.EXEMPLAR:
             labelled.append(example._replace(annotation=replace(example.annotation, frames=kept)))
     fit(parser, None, corpus._replace(labelled=labelled), recipe, training)
     return parser

@@ -14,8 +14,8 @@ from frame_parsing.formats.text_files import FilePath
 from frame_parsing.text.limits import check_text
 from framesem.api.calls import split_keywords
 from framesem.duplicates.embedding import EMBEDDING_MODEL
-from framesem.duplicates.entries import Row, ids_in
-from framesem.duplicates.finder import Result, result_names
+from framesem.duplicates.entries import DedupeRow, ids_in
+from framesem.duplicates.finder import RowResult, result_names
 from framesem.duplicates.index import Removal, remove_rows
 from framesem.jobs.dedupe import DedupeJob, DedupeOptions
 from framesem.jobs.loader import Loader
@@ -25,17 +25,17 @@ from framesem.tables.columns import Columns
 from framesem.tables.output_files import renamer
 from modeling_frames.errors import InputError, located
 
-Rows: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | Mapping[str, Any] | None]
+TextRows: TypeAlias = pd.DataFrame | pd.Series | Iterable[str | Mapping[str, Any] | None]
 
 
 def dedupe(
-    rows: Rows,
+    rows: TextRows,
     *,
     text_column: str | None = None,
     id_column: str | None = None,
     index: FilePath | None = None,
     index_only: bool = False,
-    against: Rows | FilePath | None = None,
+    against: TextRows | FilePath | None = None,
     against_column: str | None = None,
     model: FilePath | Pipeline | None = None,
     embedding_model: str | SentenceTransformer = EMBEDDING_MODEL,
@@ -69,7 +69,7 @@ def dedupe(
     if not any(one is not None for one in ids) and isinstance(table, pd.DataFrame):
         ids = ids if table.index.equals(pd.RangeIndex(len(table))) else table.index.tolist()
     entries = [replace(entry, id=one) for entry, one in zip(entries, ids, strict=True)]
-    known: Path | list[Row] | None = None
+    known: Path | list[DedupeRow] | None = None
     if isinstance(against, str | os.PathLike):
         known = Path(against)
     elif against is not None:
@@ -100,7 +100,7 @@ def remove_from_index(index: FilePath, ids: Iterable[object]) -> Removal:
     return remove_rows(Path(index), [ids] if isinstance(ids, str | int) else ids)
 
 
-def _joined(table: pd.DataFrame, results: list[Result], names: Collection[str]) -> pd.DataFrame:
+def _joined(table: pd.DataFrame, results: list[RowResult], names: Collection[str]) -> pd.DataFrame:
     """Add the results to the table as columns. The user's columns keep their types, and the rows their labels."""
     # As objects, or else a missing match would turn the other ids into floats.
     found = pd.DataFrame(results, index=table.index, columns=None if results else list(names), dtype=object)
@@ -112,7 +112,7 @@ def _joined(table: pd.DataFrame, results: list[Result], names: Collection[str]) 
     return pd.concat([table, found], axis=1)
 
 
-def _as_table(rows: Rows, column: str | None) -> pd.DataFrame | list[Mapping[str, Any]]:
+def _as_table(rows: TextRows, column: str | None) -> pd.DataFrame | list[Mapping[str, Any]]:
     if isinstance(rows, str | bytes | os.PathLike | Mapping):
         raise InputError(f"Expected a list of texts or of dicts, a Series or a DataFrame, not a {type(rows).__name__}.")
     if isinstance(rows, pd.Series):
@@ -124,7 +124,7 @@ def _as_table(rows: Rows, column: str | None) -> pd.DataFrame | list[Mapping[str
     return [row if isinstance(row, Mapping) else {column or "text": row} for row in rows]
 
 
-def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, argument: str) -> list[Row]:
+def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, argument: str) -> list[DedupeRow]:
     if isinstance(table, pd.DataFrame):
         table = table.astype(object).where(table.notna(), None).to_dict("records")
     rows = [{str(name): cell for name, cell in row.items()} for row in table]
@@ -132,12 +132,12 @@ def _entries(table: pd.DataFrame | list[Mapping[str, Any]], column: str | None, 
     if rows:
         (column,) = Columns(text=column, text_flag=argument).texts_among(names, pairs=False)
 
-    def entry(place: int, cells: dict[str, Any]) -> Row:
+    def entry(place: int, cells: dict[str, Any]) -> DedupeRow:
         with located(f"Row {place}"):
             if column not in cells:
                 raise InputError(f"It has no {column!r}.")
             text = "" if cells[column] is pd.NA else as_text(cells[column], column)
         check_text(text, f"Row {place}")
-        return Row(text, place, cells=cells)
+        return DedupeRow(text, place, cells=cells)
 
     return [entry(place, cells) for place, cells in enumerate(rows)]

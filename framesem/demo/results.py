@@ -1,7 +1,7 @@
 """How each job's result looks in the demo, as HTML. Every text that is not ours is escaped."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
 from operator import itemgetter
@@ -13,6 +13,7 @@ from frame_parsing.drawing.drawing_sentences import printable
 from framesem.jobs.events import shown_table
 from framesem.jobs.job import AnyJob
 from framesem.matching.drawing import named_differences
+from framesem.tables.output_files import Record
 
 MOST_DRAWN_CHARACTERS = 2_000
 _CAUTIONS = {
@@ -21,22 +22,20 @@ _CAUTIONS = {
     "unsure": "The best option scores less than the minimum.",
 }
 
-Result = Mapping[str, Any]
 
-
-def show_json(job: AnyJob, item: Any, result: Result) -> str:
+def show_json(job: AnyJob, item: Any, result: Record) -> str:
     return f"<pre>{escape(json.dumps(result, indent=2))}</pre>"
 
 
-def show_annotation(job: Any, item: Any, result: Result) -> str:
+def show_annotation(job: Any, item: Any, result: Record) -> str:
     return draw_html(Annotation.from_dict(result), definitions=definitions_by_name(*job.inventories))
 
 
-def show_events(job: AnyJob, item: Any, result: Result) -> str:
+def show_events(job: AnyJob, item: Any, result: Record) -> str:
     return _event_table(result["events"]) if result["events"] else "<p>No events were found.</p>"
 
 
-def show_match(job: AnyJob, item: Any, result: Result) -> str:
+def show_match(job: AnyJob, item: Any, result: Record) -> str:
     bars = _bars(((label.replace("_", " "), score) for label, score in result["scores"].items()), result)
     if "explanation" not in result:
         return bars
@@ -47,13 +46,13 @@ def show_verdict(job: AnyJob, item: Any, result: Any) -> str:
     return result.to_html()
 
 
-def show_groups(job: AnyJob, item: Any, result: Result) -> str:
+def show_groups(job: AnyJob, item: Any, result: Record) -> str:
     rows = sorted(result["rows"], key=itemgetter("group"))
     groups = [list(group) for _, group in groupby(rows, key=itemgetter("group"))]
     return f"<div>Texts: {len(item['texts'])}; groups: {len(groups)}</div>" + "".join(map(_group, groups))
 
 
-def show_answer(job: AnyJob, item: Any, result: Result) -> str:
+def show_answer(job: AnyJob, item: Any, result: Record) -> str:
     bars = _bars(zip(item["choices"], result["scores"], strict=True), result)
     if "explanation" not in result:
         return bars
@@ -62,7 +61,7 @@ def show_answer(job: AnyJob, item: Any, result: Result) -> str:
     return f"{bars}<h4>The question</h4>{_drawings(job, [item['question']])}{heading}{_drawings(job, evidence)}"
 
 
-def _bars(scores: Iterable[tuple[str, float]], result: Result) -> str:
+def _bars(scores: Iterable[tuple[str, float]], result: Record) -> str:
     """Draw the scores as bars, best first, above any caution that the result has."""
     rows = (
         f'<meter value="{score:.3f}" style="width:100%"></meter><span>{score:.3f}</span><span>{escape(name)}</span>'
@@ -73,7 +72,7 @@ def _bars(scores: Iterable[tuple[str, float]], result: Result) -> str:
     return f'<div class="scores" style="{layout};margin-bottom:1em">{"".join(rows)}</div>{cautions}'
 
 
-def _match_table(explanation: Result) -> str:
+def _match_table(explanation: Record) -> str:
     """Draw the differences, and then each pair of frames above their roles. A name's definition is its tooltip."""
 
     def row(first: str, link: str, second: str) -> str:

@@ -13,7 +13,7 @@ MOST_CHARACTERS = 30_000
 
 
 @dataclass(frozen=True)
-class Box:
+class TextBox:
     """A box for one field of a job's input; or for the whole input, if that is a text and `key` is empty."""
 
     key: str
@@ -41,7 +41,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Tab:
-    rows: list[list[Box]]
+    rows: list[list[TextBox]]
     examples: Mapping[str, list[str]]  # by name, a text for each box
     show: Callable[[AnyJob, Any, Any], str] = results.show_json  # of the job, its input and its result
     options: dict[str, Any] = field(default_factory=dict)  # where the page's defaults differ from the job's
@@ -55,14 +55,17 @@ class Tab:
 
 
 _TABS = {
-    "parse": Tab([[Box("", "Text", 2)]], examples.PARSE, results.show_annotation),
+    "parse": Tab([[TextBox("", "Text", 2)]], examples.PARSE, results.show_annotation),
     "events": Tab(
-        [[Box("text", "Text", 3, MOST_CHARACTERS)], [Box("date", "Date, if the text has one", is_optional=True)]],
+        [
+            [TextBox("text", "Text", 3, MOST_CHARACTERS)],
+            [TextBox("date", "Date, if the text has one", is_optional=True)],
+        ],
         examples.EVENTS,
         results.show_events,
     ),
     "match": Tab(
-        [[Box("text", "First text"), Box("text_pair", "Second text", is_optional=True)]],
+        [[TextBox("text", "First text"), TextBox("text_pair", "Second text", is_optional=True)]],
         examples.MATCH,
         results.show_match,
         {"explain": True},
@@ -70,21 +73,21 @@ _TABS = {
     ),
     "check": Tab(
         [
-            [Box("source", "Source", 5, MOST_CHARACTERS)],
-            [Box("claim", "Claim"), Box("question", "Question, if it answers one", is_optional=True)],
+            [TextBox("source", "Source", 5, MOST_CHARACTERS)],
+            [TextBox("claim", "Claim"), TextBox("question", "Question, if it answers one", is_optional=True)],
         ],
         examples.CHECK,
         results.show_verdict,
     ),
     "dedupe": Tab(
-        [[Box("texts", "Texts, one on each line", 5, MOST_CHARACTERS, most_items=50)]],
+        [[TextBox("texts", "Texts, one on each line", 5, MOST_CHARACTERS, most_items=50)]],
         examples.DEDUPE,
         results.show_groups,
     ),
     "answer": Tab(
         [
-            [Box("passage", "Passage", 3, MOST_CHARACTERS)],
-            [Box("question", "Question"), Box("choices", "Options, one on each line", 3, most_items=26)],
+            [TextBox("passage", "Passage", 3, MOST_CHARACTERS)],
+            [TextBox("question", "Question"), TextBox("choices", "Options, one on each line", 3, most_items=26)],
         ],
         examples.ANSWER,
         results.show_answer,
@@ -96,5 +99,5 @@ _TABS = {
 def tab_for(job: AnyJob) -> Tab:
     """Return a job's own tab. Any other job gets a box for each text of its example, and its result as JSON."""
     example = job.example if isinstance(job.example, Mapping) else {"": job.example}
-    rows = [[Box(key, key.capitalize() or "Text")] for key in example]
+    rows = [[TextBox(key, key.capitalize() or "Text")] for key in example]
     return _TABS.get(job.name) or Tab(rows, {"An example": list(example.values())})

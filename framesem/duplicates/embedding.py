@@ -24,7 +24,8 @@ _PROBE = "Could you tell me why order 4711 hasn't arrived? I paid for it on Mond
 _CHUNK_WORDS, _MOST_CHUNKS = 80, 32
 _TEXTS_AT_ONCE = 4096
 
-Pair = tuple[int, int]
+# Two texts, by their places in a list.
+PlacePair = tuple[int, int]
 
 
 def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -> "SentenceTransformer":
@@ -121,7 +122,7 @@ def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
 
 def candidates(
     vectors: "Tensor", new: range, among: int, *, neighbours: int, min_similarity: float, device: Any = "cpu"
-) -> list[Pair]:
+) -> list[PlacePair]:
     """Pair each `new` text with its nearest among the first `among`. The later text of a pair comes first."""
     from sentence_transformers.util import dot_score, semantic_search
 

@@ -20,7 +20,7 @@ _OVERLAP_ROWS = 3
 
 
 @dataclass(frozen=True)
-class Row:
+class DedupeRow:
     """A text to dedupe.
 
     Attributes:
@@ -36,7 +36,7 @@ class Row:
 
 
 @dataclass(eq=False)
-class Entry:
+class IndexEntry:
     """A row with its result. An index stores these fields by name, so a change needs a new version of its format."""
 
     text: str
@@ -51,7 +51,7 @@ class Entry:
     vector: bytes = b""  # in half precision; of several copies only the first needs one
 
     @classmethod
-    def of(cls, row: Row) -> "Entry":
+    def of(cls, row: DedupeRow) -> "IndexEntry":
         has_id = bool(id_key(row.id))
         return cls(row.text, dict(row.cells), row.id if has_id else row.place, has_id)
 
@@ -84,13 +84,13 @@ def id_key(given: object) -> str:
     return "" if key in _MISSING_IDS else key
 
 
-def first_of_each_form(entries: Iterable[Entry]) -> dict[str, Entry]:
+def first_of_each_form(entries: Iterable[IndexEntry]) -> dict[str, IndexEntry]:
     """Map each distinct form to its first entry. Empty texts are skipped.
 
     This also sets the `form` of texts that differ only in case or spacing to that of the first of them, since a
     signature is told by its capitals and so may be left out of only one.
     """
-    firsts: dict[str, Entry] = {}
+    firsts: dict[str, IndexEntry] = {}
     forms: dict[str, str] = {}
     for entry in entries:
         entry.form = forms.setdefault(plain_form(entry.text), entry.form)
@@ -109,7 +109,7 @@ def ids_in(rows: Sequence[Mapping[str, Any]], column: str | None) -> list[object
     return [row.get(column) if column else None for row in rows]
 
 
-def recognise(entries: Sequence[Entry], earlier: Sequence[Entry]) -> dict[Entry, Entry]:
+def recognise(entries: Sequence[IndexEntry], earlier: Sequence[IndexEntry]) -> dict[IndexEntry, IndexEntry]:
     """Map each of the `entries` that an index already has to its `earlier` entry.
 
     A row with an id is known by its id and text. One without could as well be a new copy of an old text, so it is
@@ -123,7 +123,7 @@ def recognise(entries: Sequence[Entry], earlier: Sequence[Entry]) -> dict[Entry,
     return {entry: waiting[entry.identity].pop() for entry in entries if waiting[entry.identity]}
 
 
-def _repeated_runs(entries: Sequence[Entry], earlier: Sequence[Entry]) -> set[int]:
+def _repeated_runs(entries: Sequence[IndexEntry], earlier: Sequence[IndexEntry]) -> set[int]:
     """Return the earlier runs of which the `entries` have most rows, or a stretch of rows in the same order."""
     runs = defaultdict(list)
     for old in earlier:
@@ -131,7 +131,7 @@ def _repeated_runs(entries: Sequence[Entry], earlier: Sequence[Entry]) -> set[in
     counts, stretches = Counter(entry.identity for entry in entries), _stretches(entries)
     cells = {valid_json(entry.cells, ensure_ascii=True) for entry in entries}
 
-    def is_repeated(run: list[Entry]) -> bool:
+    def is_repeated(run: list[IndexEntry]) -> bool:
         # One text alone proves little, so then the other cells must agree too.
         if len(run) == 1 and valid_json(run[0].cells, ensure_ascii=True) not in cells:
             return False
@@ -141,7 +141,7 @@ def _repeated_runs(entries: Sequence[Entry], earlier: Sequence[Entry]) -> set[in
     return {number for number, run in runs.items() if is_repeated(run)}
 
 
-def _stretches(entries: Sequence[Entry]) -> set[tuple[tuple[str, str], ...]]:
+def _stretches(entries: Sequence[IndexEntry]) -> set[tuple[tuple[str, str], ...]]:
     identities = [entry.identity for entry in entries]
     found = (tuple(identities[start : start + _OVERLAP_ROWS]) for start in range(len(identities)))
     return {stretch for stretch in found if len(set(stretch)) == _OVERLAP_ROWS}

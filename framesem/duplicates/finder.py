@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, Embeddings, Pair, candidates
-from framesem.duplicates.entries import Entry, Row, first_of_each_form, id_key, recognise
+from framesem.duplicates.embedding import EMBEDDING_MODEL, MIN_SIMILARITY, NEIGHBOURS, Embeddings, PlacePair, candidates
+from framesem.duplicates.entries import DedupeRow, IndexEntry, first_of_each_form, id_key, recognise
 from framesem.duplicates.grouping import Groups
 from framesem.duplicates.index import Index, growing_index, is_index, read_index
 from framesem.duplicates.parts import (
@@ -21,13 +21,13 @@ from framesem.duplicates.parts import (
     score_of_parts,
     without_signature,
 )
-from framesem.duplicates.scorer import DuplicateScorer, TextPair, discounted
+from framesem.duplicates.scorer import ComparedTexts, DuplicateScorer, discounted
 from modeling_frames.errors import InputError
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
-Result = dict[str, Any]
+RowResult = dict[str, Any]
 
 THRESHOLD = 0.5
 
@@ -43,14 +43,14 @@ class Duplicates:
         added_rows: How many of them this run added.
     """
 
-    results: list[Result]
+    results: list[RowResult]
     kept_texts: dict[int, str] = field(default_factory=dict)
     index_rows: int = 0
     added_rows: int = 0
 
 
 def find_duplicates(
-    rows: Sequence[Row],
+    rows: Sequence[DedupeRow],
     embedder: "SentenceTransformer",
     scorer: DuplicateScorer | None,
     *,
@@ -58,7 +58,7 @@ def find_duplicates(
     neighbours: int = NEIGHBOURS,
     min_similarity: float = MIN_SIMILARITY,
     index: Path | None = None,
-    against: Sequence[Row] | Path | None = None,
+    against: Sequence[DedupeRow] | Path | None = None,
     embedder_name: str = EMBEDDING_MODEL,
 ) -> Duplicates:
     """Group the rows that mean the same, or look each one up `against` other rows or a saved index.
@@ -80,10 +80,10 @@ def find_duplicates(
     known, saved = _read_against(against)
     if saved:
         saved.use_embedder(embedder, embedder_name)
-    return Duplicates(finder.look_up(list(map(Entry.of, rows)), known))
+    return Duplicates(finder.look_up(list(map(IndexEntry.of, rows)), known))
 
 
-def result_names(against: Sequence[Row] | Path | None = None) -> Collection[str]:
+def result_names(against: Sequence[DedupeRow] | Path | None = None) -> Collection[str]:
     """Return the keys that the results may have. It needs no model, and refuses an `against` that cannot serve."""
     if against is None:
         return "group", "group_size", "duplicate_of", "score", "kept", "kept_id", "truncated"
@@ -91,16 +91,16 @@ def result_names(against: Sequence[Row] | Path | None = None) -> Collection[str]
     return {"match", "score", "truncated", *(f"match_{name}" for entry in known for name in entry.cells)}
 
 
-def is_kept(result: Result) -> bool:
+def is_kept(result: RowResult) -> bool:
     """Tell whether a row is the first of its group or, after a lookup, has no match."""
     return result["kept"] if "kept" in result else result["match"] is None
 
 
-def _read_against(against: Sequence[Row] | Path) -> tuple[list[Entry], Index | None]:
+def _read_against(against: Sequence[DedupeRow] | Path) -> tuple[list[IndexEntry], Index | None]:
     if isinstance(against, Path) and not is_index(against):
         raise InputError(f"{against} is not an index. To look rows up in a table, give its rows.")
     saved = read_index(against) if isinstance(against, Path) else None
-    known = saved.entries if saved else list(map(Entry.of, against))  # type: ignore[arg-type]
+    known = saved.entries if saved else list(map(IndexEntry.of, against))  # type: ignore[arg-type]
     if not any(entry.form for entry in known):
         raise InputError(f"{against if saved else 'The other list'} has no text to look up.")
     return known, saved
@@ -117,9 +117,9 @@ class DuplicateFinder:
     min_similarity: float = MIN_SIMILARITY
     weigh: Callable[[float, float], float] = discounted
 
-    def group(self, rows: Sequence[Row], index: Index | None = None) -> Duplicates:
+    def group(self, rows: Sequence[DedupeRow], index: Index | None = None) -> Duplicates:
         """Group the rows, and add them to the index. A row that is already there gets its earlier answer."""
-        entries, earlier = list(map(Entry.of, rows)), list(index.entries) if index else []
+        entries, earlier = list(map(IndexEntry.of, rows)), list(index.entries) if index else []
         known = recognise(entries, earlier)
         new = {entry: row.place for entry, row in zip(entries, rows, strict=True) if entry not in known}
         last_place = _number(new, index.last_place if index else None, any(entry.has_id for entry in entries))
@@ -135,7 +135,7 @@ class DuplicateFinder:
         entries = [known.get(entry, entry) for entry in entries]
         sizes, kept = Counter(entry.group for entry in [*earlier, *new]), _kept_entries([*earlier, *new], entries)
 
-        def result(entry: Entry) -> Result:
+        def result(entry: IndexEntry) -> RowResult:
             found = {"group": entry.group, "group_size": sizes[entry.group]}
             matched = {"duplicate_of": entry.duplicate_of, "score": entry.score}
             first = kept[entry.group]
@@ -144,7 +144,7 @@ class DuplicateFinder:
         counts = (len(index.entries), len(new)) if index else (0, 0)
         return Duplicates(list(map(result, entries)), {group: first.text for group, first in kept.items()}, *counts)
 
-    def look_up(self, entries: Sequence[Entry], known: Sequence[Entry]) -> list[Result]:
+    def look_up(self, entries: Sequence[IndexEntry], known: Sequence[IndexEntry]) -> list[RowResult]:
         """Find each entry's best match among the `known` ones."""
         firsts, old = first_of_each_form([*known, *entries]), first_of_each_form(known)
         texts = list(firsts.values())
@@ -156,7 +156,7 @@ class DuplicateFinder:
                 best[texts[one]] = texts[other], score
         empty = dict.fromkeys(["match", "score", *(f"match_{name}" for name in known[0].cells)])
 
-        def result(entry: Entry) -> Result:
+        def result(entry: IndexEntry) -> RowResult:
             if (first := firsts.get(entry.form, entry)) not in best:
                 return empty | _marks(first)
             match, score = best[first]
@@ -165,20 +165,20 @@ class DuplicateFinder:
 
         return list(map(result, entries))
 
-    def _assign_groups(self, new: Sequence[Entry], earlier: Sequence[Entry], last_group: int) -> int:
+    def _assign_groups(self, new: Sequence[IndexEntry], earlier: Sequence[IndexEntry], last_group: int) -> int:
         """Give each new entry its group and its best match in it. Return the last group number that is in use."""
         firsts = first_of_each_form([*earlier, *new])
         texts, places = list(firsts.values()), {form: place for place, form in enumerate(firsts)}
         settled = [entry.group for entry in texts if entry.group]
         pairs, embeddings = self._candidates(texts, range(len(settled), len(texts)), len(texts))
 
-        def scores(pairs: Sequence[Pair]) -> list[float]:
+        def scores(pairs: Sequence[PlacePair]) -> list[float]:
             return self._scores([(texts[one], texts[other]) for one, other in pairs], embeddings, either_order=True)
 
         groups = Groups(len(texts), scores, settled)
         groups.join(pairs, self.threshold)
 
-        numbers: dict[int | Entry, int] = dict(enumerate(settled))
+        numbers: dict[int | IndexEntry, int] = dict(enumerate(settled))
         copies = Counter(entry.form for entry in new)
         for entry in new:
             form = entry.form
@@ -190,7 +190,7 @@ class DuplicateFinder:
                 entry.duplicate_of, entry.score = texts[partner[0]].text, partner[1]
         return last_group
 
-    def _candidates(self, texts: Sequence[Entry], new: range, among: int) -> tuple[list[Pair], Embeddings]:
+    def _candidates(self, texts: Sequence[IndexEntry], new: range, among: int) -> tuple[list[PlacePair], Embeddings]:
         """Embed the texts that lack a vector, and pair the `new` ones with their neighbours among the first `among`."""
         embeddings = Embeddings(self.embedder, {entry.body: entry.vector for entry in texts if entry.vector})
         if not new:
@@ -202,11 +202,11 @@ class DuplicateFinder:
         return candidates(vectors, new, among, device=self.embedder.device, **limits) if self.scorer else [], embeddings
 
     def _scores(
-        self, pairs: Sequence[tuple[Entry, Entry]], embeddings: Embeddings, *, either_order: bool
+        self, pairs: Sequence[tuple[IndexEntry, IndexEntry]], embeddings: Embeddings, *, either_order: bool
     ) -> list[float]:
         """Score each pair on what its texts do not share: whole if the model can read that, and otherwise by parts."""
 
-        def scored(asked: list[TextPair]) -> dict[TextPair, float]:
+        def scored(asked: list[ComparedTexts]) -> dict[ComparedTexts, float]:
             near = [pair for pair in asked if embeddings.cosine(*pair) >= self.min_similarity]
             found = self.scorer.probabilities(near, either_order=either_order) if self.scorer else {}
             distant = dict.fromkeys(set(asked).difference(near), 0.0)
@@ -233,7 +233,7 @@ class DuplicateFinder:
         return [scores.get(pair, 0.0) for pair in differing]
 
 
-def _number(new: dict[Entry, int], last_place: int | None, list_has_ids: bool) -> int | None:
+def _number(new: dict[IndexEntry, int], last_place: int | None, list_has_ids: bool) -> int | None:
     """Give each new entry that has no id its place, counted on from the index's last. Return the new last place.
 
     Among rows that have ids it is "row 3", since 3 may be another row's id.
@@ -245,7 +245,7 @@ def _number(new: dict[Entry, int], last_place: int | None, list_has_ids: bool) -
     return max(new.values()) + shift if new else last_place
 
 
-def _kept_entries(everything: Sequence[Entry], listed: Sequence[Entry]) -> dict[int, Entry]:
+def _kept_entries(everything: Sequence[IndexEntry], listed: Sequence[IndexEntry]) -> dict[int, IndexEntry]:
     """Map each group to its first entry. An edited row takes the place of its own earlier text, which it replaces."""
     kept, in_list = {entry.group: entry for entry in reversed(everything)}, set(listed)
     for entry in listed:
@@ -255,5 +255,5 @@ def _kept_entries(everything: Sequence[Entry], listed: Sequence[Entry]) -> dict[
     return kept
 
 
-def _marks(entry: Entry) -> Result:
+def _marks(entry: IndexEntry) -> RowResult:
     return {"truncated": True} if entry.truncated else {}

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from statistics import fmean
 
-from framesem.duplicates.embedding import Pair
+from framesem.duplicates.embedding import PlacePair
 
-Score = Callable[[Sequence[Pair]], Iterable[float]]
+Score = Callable[[Sequence[PlacePair]], Iterable[float]]
 
 # So many texts of each group must be judged against the other before they join.
 _VOTERS = 4
@@ -31,7 +31,7 @@ class Groups:
         self._judged: dict[int, dict[int, float]] = defaultdict(dict)
         self._linkages: dict[tuple[int, ...], float] = {}
 
-    def join(self, pairs: Sequence[Pair], threshold: float) -> None:
+    def join(self, pairs: Sequence[PlacePair], threshold: float) -> None:
         """Join groups, the best linked first, while their linkage reaches the threshold."""
         self._judge(pairs)
         # A pair's score stands in for its groups' linkage until it comes up.
@@ -76,7 +76,7 @@ class Groups:
                     sides[1][other].append(score)
         return sides
 
-    def _further_pairs(self, small: int, large: int) -> list[Pair]:
+    def _further_pairs(self, small: int, large: int) -> list[PlacePair]:
         """Return the pairs still to score so that each group has enough voters, spread all through it."""
         sides = []
         for group, heard in zip((small, large), self._between(small, large), strict=True):
@@ -88,6 +88,6 @@ class Groups:
         pairs = [*zip(ones, cycle(partners_of_ones)), *zip(cycle(partners_of_others), others)]
         return sorted({(max(pair), min(pair)) for pair in pairs})
 
-    def _judge(self, pairs: Sequence[Pair]) -> None:
+    def _judge(self, pairs: Sequence[PlacePair]) -> None:
         for (one, other), score in zip(pairs, self._score(pairs), strict=True):
             self._judged[one][other] = self._judged[other][one] = score

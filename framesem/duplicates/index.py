@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from framesem.duplicates.embedding import as_matrix, probe_vector
-from framesem.duplicates.entries import Entry, id_key
+from framesem.duplicates.entries import IndexEntry, id_key
 from framesem.models.stored_results import digest, sealed, unsealed
 from framesem.tables.csv_output import valid_json
 from framesem.tables.output_files import only_writer
@@ -22,18 +22,18 @@ _SQLITE_SIGNATURE = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"fsem")
 _WAIT_SECONDS = 600
 _SAME_MODEL_COSINE = 0.999
-_JSON_FIELDS = [one.name for one in fields(Entry) if one.name != "vector"]
+_JSON_FIELDS = [one.name for one in fields(IndexEntry) if one.name != "vector"]
 
 
 @dataclass
 class Index:
-    """An index in memory. In the file, record 0 describes the index, and each later record is an `Entry`.
+    """An index in memory. In the file, record 0 describes the index, and each later record is an `IndexEntry`.
 
     The last place and group are stored so that a removed row's numbers are never given to another.
     """
 
     path: Path
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[IndexEntry] = field(default_factory=list)
     embedding_model: str = ""
     probe: bytes = b""
     last_place: int | None = None
@@ -51,7 +51,7 @@ class Index:
                 "vectors. Name the first as the embedding model, or start a new index."
             )
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, entries: Sequence[IndexEntry]) -> None:
         """Append the entries to the file. A file of an earlier version is upgraded."""
         if not entries:
             return
@@ -137,7 +137,8 @@ def read_index(path: Path) -> Index:
     if version == 1:
         about |= {"last_place": records[-1]["place"], "last_group": max(record["group"] for record in records)}
         _upgrade_records(records)
-    return Index(path, [Entry(**record) for record in records], probe=about.pop("vector"), version=version, **about)
+    entries = [IndexEntry(**record) for record in records]
+    return Index(path, entries, probe=about.pop("vector"), version=version, **about)
 
 
 @contextmanager

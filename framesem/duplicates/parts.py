@@ -10,7 +10,7 @@ from frame_parsing.text.documents import read_sentences
 from frame_parsing.text.spacing import plain_spacing
 from framesem.duplicates.courtesies import possible_signatures, without_courtesies
 from framesem.duplicates.embedding import Embeddings
-from framesem.duplicates.scorer import TextPair
+from framesem.duplicates.scorer import ComparedTexts
 
 # So many words in a row are copied, as a template or a signature is.
 _COPIED_WORDS = 16
@@ -55,7 +55,7 @@ def without_signature(text: str, embeddings: Embeddings) -> str:
     return text
 
 
-def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair:
+def differing_parts(first: str, second: str, embeddings: Embeddings) -> ComparedTexts:
     """Return what is left of two texts to judge, without the long stretches that both have.
 
     Such a stretch would drown out the rest. A result is empty if the other text adds a request to that one. If the
@@ -75,7 +75,7 @@ def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair
     return with_opening if 1 - min(remarks) < _REMARK_SHARE * (1 - request) else (one, other)
 
 
-def requests_of(first: str, second: str) -> TextPair | None:
+def requests_of(first: str, second: str) -> ComparedTexts | None:
     """Return the sentences in which each of two stories asks for something, if both do."""
 
     def requests(text: str) -> str:
@@ -86,7 +86,7 @@ def requests_of(first: str, second: str) -> TextPair | None:
     return found if all(found := (requests(first), requests(second))) else None
 
 
-def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list[list[TextPair]]:
+def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list[list[ComparedTexts]]:
     """Pair each sentence with its nearest counterpart in the other text. Return each text's most distant pairs.
 
     If the texts differ, they differ there. A counterpart may be two sentences, since a rewording joins and splits them.
@@ -99,7 +99,7 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
     parts = [[*side, *map(" ".join, pairwise(side))] for side in sentences]
     vectors = [cat([rows, normalize_embeddings(rows[:-1] + rows[1:])]) for rows in map(embeddings.matrix, sentences)]
 
-    def most_distant(own: int, other: int) -> list[TextPair]:
+    def most_distant(own: int, other: int) -> list[ComparedTexts]:
         nearest = [hit for (hit,) in semantic_search(vectors[own], vectors[other], top_k=1, score_function=dot_score)]
         count, scores = len(sentences[own]), [hit["score"] for hit in nearest]
         # Two sentences count as one only if the other text joins them. Otherwise one could hide behind its neighbour.
@@ -108,7 +108,7 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
             for start, hit in enumerate(nearest[count:])
             if hit["corpus_id"] < len(sentences[other]) and hit["score"] > max(scores[start : start + 2])
         }
-        cosines: dict[TextPair, float] = {}
+        cosines: dict[ComparedTexts, float] = {}
         for place in range(count):
             best = max([place, *(count + start for start in {place - 1, place} & joined)], key=scores.__getitem__)
             pair = {own: parts[own][best], other: parts[other][int(nearest[best]["corpus_id"])]}

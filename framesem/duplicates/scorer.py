@@ -10,7 +10,7 @@ from tqdm.auto import tqdm
 from framesem.matching.decisions import Decision
 from modeling_frames.errors import InputError
 
-TextPair = tuple[str, str]
+ComparedTexts = tuple[str, str]
 
 # Below this cosine, the log-odds of a match fall at this rate. Chosen on the dev tickets.
 NEAR_COSINE, DISCOUNT_RATE = 0.6, 10.0
@@ -27,7 +27,7 @@ class DuplicateScorer:
         is_symmetric: Whether the order of the two texts makes no difference.
     """
 
-    ask: Callable[[list[TextPair]], Iterable[dict[str, Any]]]
+    ask: Callable[[list[ComparedTexts]], Iterable[dict[str, Any]]]
     positive: str
     is_symmetric: bool
 
@@ -39,12 +39,12 @@ class DuplicateScorer:
             raise InputError("This model reads one text, and cannot compare two.")
         decision = Decision.of(config, positive, 0.5)
 
-        def ask(pairs: list[TextPair]) -> Iterator[dict[str, Any]]:
+        def ask(pairs: list[ComparedTexts]) -> Iterator[dict[str, Any]]:
             return map(decision.result, pipeline([{"text": a, "text_pair": b} for a, b in pairs], top_k=None))
 
         return cls(ask, str(decision.positive), pipeline.processor.symmetric or config.both_orders)
 
-    def probabilities(self, pairs: Iterable[TextPair], *, either_order: bool) -> dict[TextPair, float]:
+    def probabilities(self, pairs: Iterable[ComparedTexts], *, either_order: bool) -> dict[ComparedTexts, float]:
         """Map each pair to its probability of a match. A pair that the model had to cut is left out.
 
         If the texts might have come in `either_order`, the lower probability of the two orders counts.
@@ -55,7 +55,7 @@ class DuplicateScorer:
             return found
         return {(b, a): min(found[b, a], score) for (a, b), score in self._in_order([(b, a) for a, b in found])}
 
-    def _in_order(self, pairs: Sequence[TextPair]) -> Iterator[tuple[TextPair, float]]:
+    def _in_order(self, pairs: Sequence[ComparedTexts]) -> Iterator[tuple[ComparedTexts, float]]:
         with tqdm(total=len(pairs), unit=" pairs", delay=2, disable=len(pairs) <= _PAIRS_AT_ONCE or None) as progress:
             for start in range(0, len(pairs), _PAIRS_AT_ONCE):
                 batch = list(pairs[start : start + _PAIRS_AT_ONCE])

@@ -19,7 +19,7 @@ from modeling_frames.writing import write_text, writing_atomically
 _NAME_IN_SNIPPET = re.compile(rb'^repo = ".*"(?=  # a Hub id or a folder\r?$)', re.MULTILINE)
 
 
-class Result(NamedTuple):
+class CardScore(NamedTuple):
     """One score of a model, as a fraction. `dataset` is a Hub id or a file's name."""
 
     dataset: str
@@ -41,7 +41,7 @@ class Facts:
     license: str = "other"
     is_bundled: bool = False
     datasets: list[str] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
+    results: list[CardScore] = field(default_factory=list)
     is_baseline_trained: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
     sections: dict[str, str] = field(default_factory=dict)
@@ -117,7 +117,7 @@ def _terms(pipeline: Pipeline, facts: Facts) -> Terms:
     return Terms(facts.license, origin_of(pipeline.model.config), facts.is_bundled)
 
 
-def _for_the_index(row: Result, task: str) -> EvalResult:
+def _for_the_index(row: CardScore, task: str) -> EvalResult:
     # The Hub wants a data set's type in the form of an id.
     as_id = re.sub(r"[^\w./-]+", "-", row.dataset, flags=re.ASCII)
     where = {"dataset_config": row.config, "dataset_split": row.split}

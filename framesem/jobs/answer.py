@@ -22,7 +22,7 @@ class AnswerOptions(Options):
     """Mark an answer that scores less as unsure."""
 
 
-class Answer(Result):
+class AnswerResult(Result):
     index: int
     answer: str
     scores: list[float]
@@ -33,7 +33,7 @@ class Answer(Result):
     explanation: NotRequired[dict[str, Any]]
 
 
-class AnswerJob(Job[MultipleChoice, AnswerOptions, Answer]):
+class AnswerJob(Job[MultipleChoice, AnswerOptions, AnswerResult]):
     """Choose the option that answers a question about a passage."""
 
     name = "answer"
@@ -47,7 +47,7 @@ class AnswerJob(Job[MultipleChoice, AnswerOptions, Answer]):
             check_text(text, "A text")
         self.model.processor.question_featurizer().room(item["question"], item["choices"])
 
-    def run(self, inputs: Sequence[MultipleChoice], options: AnswerOptions) -> list[Answer]:
+    def run(self, inputs: Sequence[MultipleChoice], options: AnswerOptions) -> list[AnswerResult]:
         if self.model.model.config.reads_annotations or options.explain:
             # The parser is faster on many texts at once.
             self.model.processor.annotate(text for item in inputs for text in _texts(item))

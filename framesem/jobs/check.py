@@ -15,7 +15,7 @@ from framesem.models.examples import CLAIMS
 from modeling_frames.label_names import class_indices
 
 
-class Claim(Input):
+class CheckInput(Input):
     # From Python it may be any collection of passages, so `validate` checks it.
     source: SkipValidation[str | list[str | dict[str, Any]] | dict[str, Any]]
     """A document, a record, or a list of passages. A passage is a text, or has page_content, text or content."""
@@ -45,7 +45,7 @@ class CheckResult(Result):
     unreadable: NotRequired[bool]
 
 
-class CheckJob(Job[Claim, CheckOptions, CheckResult]):
+class CheckJob(Job[CheckInput, CheckOptions, CheckResult]):
     """Say whether a source supports a claim, and where."""
 
     name = "check"
@@ -79,10 +79,10 @@ class CheckJob(Job[Claim, CheckOptions, CheckResult]):
 
         return checker_fingerprint(self.model)
 
-    def validate(self, item: Claim) -> None:
+    def validate(self, item: CheckInput) -> None:
         source_text(item["source"])
         claim_sentences(item["claim"])
         check_text(item.get("question") or "", "The question")
 
-    def run(self, inputs: Sequence[Claim], options: CheckOptions) -> list[CheckResult]:
+    def run(self, inputs: Sequence[CheckInput], options: CheckOptions) -> list[CheckResult]:
         return self.model(list(inputs), **dict(options))

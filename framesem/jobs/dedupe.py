@@ -7,7 +7,7 @@ from typing import Any, NotRequired
 
 from frame_parsing.text.limits import check_text
 from framesem.duplicates.embedding import MIN_SIMILARITY, NEIGHBOURS
-from framesem.duplicates.entries import Row
+from framesem.duplicates.entries import DedupeRow
 from framesem.duplicates.finder import THRESHOLD, Duplicates, find_duplicates, is_kept
 from framesem.duplicates.scorer import DuplicateScorer
 from framesem.jobs.job import Job
@@ -75,10 +75,10 @@ class DedupeJob(Job[TextList, DedupeOptions, GroupedTexts]):
 
     def find(
         self,
-        rows: Sequence[Row],
+        rows: Sequence[DedupeRow],
         options: DedupeOptions,
         *,
-        against: Sequence[Row] | Path | None = None,
+        against: Sequence[DedupeRow] | Path | None = None,
         index: Path | None = None,
         index_only: bool = False,
         remembering: Callable[[Any], Any] | None = None,
@@ -106,5 +106,5 @@ class DedupeJob(Job[TextList, DedupeOptions, GroupedTexts]):
         )
 
 
-def _rows(texts: Sequence[str]) -> list[Row]:
-    return [Row(text, place, cells={"text": text}) for place, text in enumerate(texts)]
+def _rows(texts: Sequence[str]) -> list[DedupeRow]:
+    return [DedupeRow(text, place, cells={"text": text}) for place, text in enumerate(texts)]

@@ -22,7 +22,7 @@ from framesem.events.selection import narrower_rolesets, tells_of_event
 from framesem.events.speakers import Speakers
 from framesem.events.status import Status, Statuses
 from framesem.jobs.parse import ParserJob, ParserOptions
-from framesem.jobs.schema import Input, Names, Result
+from framesem.jobs.schema import Input, NameList, Result
 from framesem.models.examples import NEWS
 from modeling_frames.errors import InputError
 
@@ -42,11 +42,11 @@ class DatedText(Input):
 class EventOptions(ParserOptions):
     date: Day | None = None
     """The day on which the texts were written, for those without a date of their own. "Yesterday" counts from it."""
-    frame: Names = ()
+    frame: NameList = ()
     """Keep the events of these frames."""
     related: bool = False
     """Also keep the events of the same kind, so that "sold" and "acquired" are found with "bought"."""
-    verb: Names = ()
+    verb: NameList = ()
     """Keep the events with these lemmas, spellings or rolesets."""
 
     @model_validator(mode="after")

@@ -28,7 +28,7 @@ class MatchOptions(Options):
     """Add the differences, the aligned frames, their roles and their weights."""
 
 
-class Match(Result):
+class MatchResult(Result):
     label: str
     score: float
     scores: dict[str, float]
@@ -42,7 +42,7 @@ class Match(Result):
     explanation: NotRequired[dict[str, Any]]
 
 
-class MatchJob(Job[TextPair | str, MatchOptions, Match]):
+class MatchJob(Job[TextPair | str, MatchOptions, MatchResult]):
     """Say how two sentences are related."""
 
     name = "match"

@@ -12,7 +12,7 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Rolesets
 from frame_parsing.text.limits import check_text
 from framesem.jobs.job import InputT, Job, OptionsT, ResultT
-from framesem.jobs.schema import Input, Names, Options, Result, Share
+from framesem.jobs.schema import Input, NameList, Options, Result, Share
 from framesem.meanings.lexicon_files import bundled_with
 from framesem.models.examples import TEXTS
 
@@ -60,7 +60,7 @@ class TextWithTargets(Input):
 
 
 class ParseOptions(ParserOptions):
-    layers: Annotated[Names, AfterValidator(lambda names: read_layers(" ".join(names).split()))] | None = None
+    layers: Annotated[NameList, AfterValidator(lambda names: read_layers(" ".join(names).split()))] | None = None
     """Any of frames, syntax, events and entities. The default is all."""
 
 

@@ -20,7 +20,7 @@ def _as_names(given: object) -> object:
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_with_decimal_point)]
 Count = Annotated[int, Field(ge=1)]
 # One string may stand for the list, with commas between the names.
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=str | list[str])]
+NameList = Annotated[tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=str | list[str])]
 
 
 @with_config(ConfigDict(extra="forbid", use_attribute_docstrings=True))

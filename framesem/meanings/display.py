@@ -7,13 +7,13 @@ from typing import Any
 
 from frame_parsing.drawing.drawing_text import MIN_WIDTH, table_lines, wrap
 
-Entry = Mapping[str, Any]
+_Meaning = Mapping[str, Any]
 
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.!?]) (?=[A-Z])")
 _MOST_DEFINITIONS = 10
 
 
-def draw_meanings(found: Entry, width: int = 100) -> str:
+def draw_meanings(found: Mapping[str, Any], width: int = 100) -> str:
     """A single frame or roleset in full. Of a word's several, a line or two on each."""
     width, frames, rolesets = max(width, MIN_WIDTH), found["frames"], found["rolesets"]
     if len(frames) + len(rolesets) == 1:
@@ -27,7 +27,7 @@ def draw_meanings(found: Entry, width: int = 100) -> str:
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def _frame(frame: Entry, width: int) -> Iterator[list[str]]:
+def _frame(frame: _Meaning, width: int) -> Iterator[list[str]]:
     yield [f"Frame {frame['frame']}", *_table([[frame["definition"]]], width)]
     for title, is_core in (("Core roles", True), ("Other roles", False)):
         roles = (role for role in frame["roles"] if role["core_type"].startswith("Core") == is_core)
@@ -36,7 +36,7 @@ def _frame(frame: Entry, width: int) -> Iterator[list[str]]:
     yield _listed("Perspectives and children", frame["related"], width)
 
 
-def _roleset(roleset: Entry, width: int) -> Iterator[list[str]]:
+def _roleset(roleset: _Meaning, width: int) -> Iterator[list[str]]:
     yield wrap(f"Roleset {roleset['roleset']}: {roleset['definition']}", width)
     rows = [
         (role["label"], role["name"], ", ".join(map(".".join, role["elements"].items()))) for role in roleset["roles"]
@@ -46,7 +46,7 @@ def _roleset(roleset: Entry, width: int) -> Iterator[list[str]]:
     yield _listed("Frames", roleset["frames"], width)
 
 
-def _role(roles: Sequence[Entry], width: int) -> Iterator[list[str]]:
+def _role(roles: Sequence[_Meaning], width: int) -> Iterator[list[str]]:
     """Each frame defines its roles anew, and hundreds have a Time. The commonest definitions come first."""
     if not roles:
         return
@@ -63,7 +63,7 @@ def _role(roles: Sequence[Entry], width: int) -> Iterator[list[str]]:
         )
 
 
-def _in_a_line(roleset: Entry) -> str:
+def _in_a_line(roleset: _Meaning) -> str:
     roles = "; ".join(f"{role['label']} {role['name']}" for role in roleset["roles"])
     return roleset["definition"] + (f" ({roles})" if roles else "")
 

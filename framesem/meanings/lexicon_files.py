@@ -21,7 +21,7 @@ from modeling_frames.errors import InputError, located
 logger = logging.getLogger(__name__)
 
 # Where a row is, and its texts by column.
-_Row = tuple[str, dict[str, str]]
+_SheetRow = tuple[str, dict[str, str]]
 
 _SPELLINGS = {
     "frame": "frame frames framename roleset rolesets name",
@@ -113,7 +113,7 @@ def _word(given: str) -> tuple[str, str]:
     return lemma.strip(), _KINDS[kind]
 
 
-def _sheet_rows(path: FilePath) -> Iterator[_Row]:
+def _sheet_rows(path: FilePath) -> Iterator[_SheetRow]:
     def columns(names: Sequence[str]) -> dict[str, str]:
         return {name: _COLUMNS[key] for name in names if (key := column_key(name)) in _COLUMNS}
 
@@ -131,13 +131,13 @@ def _sheet_rows(path: FilePath) -> Iterator[_Row]:
         logger.warning("%s: These columns are not read: %s.", path, ", ".join(unread))
 
 
-def _yaml_rows(path: FilePath) -> Iterator[_Row]:
+def _yaml_rows(path: FilePath) -> Iterator[_SheetRow]:
     """Yield the rows that a sheet would have. Nodes know their lines, and keep a word such as "no" as text."""
 
     def where(node: yaml.Node) -> str:
         return f"{path}, line {node.start_mark.line + 1}"
 
-    def rows(column: str, collection: yaml.Node) -> Iterator[_Row]:
+    def rows(column: str, collection: yaml.Node) -> Iterator[_SheetRow]:
         for name, node in _named_nodes(collection):
             if column == "frame" and name in ("frames", "rolesets"):
                 yield from rows(column, node)

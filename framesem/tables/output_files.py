@@ -16,9 +16,10 @@ from framesem.tables.headers import column_key
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
+# A row's cells, or a job's result, by name.
 Record = Mapping[str, Any]
 # Each column, and the kinds of its cells.
-_Columns = Mapping[str, set[str]]
+_ColumnKinds = Mapping[str, set[str]]
 
 _PARQUET_ROWS_AT_ONCE = 8192
 # The kinds of cell that each type holds. Any other column is text.
@@ -112,12 +113,12 @@ def _kind_of(cell: object) -> str:
     return "str" if getattr(cell, "tzinfo", None) else type(cell).__name__
 
 
-def _write_json_lines(records: Iterator[Record], _: _Columns, path: Path) -> None:
+def _write_json_lines(records: Iterator[Record], _: _ColumnKinds, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(f"{json_line(record)}\n" for record in records)
 
 
-def _write_csv(records: Iterator[Record], columns: _Columns, path: Path) -> None:
+def _write_csv(records: Iterator[Record], columns: _ColumnKinds, path: Path) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         write_row = csv_writer(list(columns), file)
@@ -125,7 +126,7 @@ def _write_csv(records: Iterator[Record], columns: _Columns, path: Path) -> None
             write_row(record)
 
 
-def _write_parquet(records: Iterator[Record], columns: _Columns, path: Path) -> None:
+def _write_parquet(records: Iterator[Record], columns: _ColumnKinds, path: Path) -> None:
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 

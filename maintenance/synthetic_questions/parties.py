@@ -6,7 +6,7 @@ from itertools import product
 
 from frame_parsing.records import sentence_finder
 from framesem.training.synthetic_pairs.nouns import MONTHS, PEOPLE, WEEKDAYS
-from framesem.training.synthetic_pairs.phrases import Phrase, Token, word_set
+from framesem.training.synthetic_pairs.phrases import Chunk, Token, word_set
 
 _ALIKE = """mother,mom,mommy,mama,momma,mum father,dad,daddy,papa grandmother,grandma,granny,nana
 grandfather,grandpa,granddad,granddaddy dog,puppy,doggy,pup,puppie cat,kitten,kitty,kittie rabbit,bunny pig,piggy
@@ -155,7 +155,7 @@ def _called(noun: Token) -> str | None:
     ):
         return None
     if noun.pos == "PROPN" and phrase.tokens[0].pos == "PRON" and _key(noun) not in _BEINGS:
-        phrase = Phrase(noun, noun.place, phrase.last)
+        phrase = Chunk(noun, noun.place, phrase.last)
     text = re.sub("^an? ", "the ", " ".join(phrase.text.split()), flags=re.IGNORECASE)
     text = re.sub(r"^(The|His|Her|Their|My|Our|Its)\b", lambda word: word[0].lower(), text)
     if text == noun.lower and _key(noun) in _ELDERS:

@@ -9,7 +9,7 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.records import sentence_finder, words_in
 from processors.alignment.pronouns import resolve_pronouns
-from processors.alignment.text_roles import Predicate, Role, TextRoles
+from processors.alignment.text_roles import EventRole, Predicate, TextRoles
 
 # Saved models depend on this order. Each match lies between -1 and 1.
 MATCHES = (
@@ -41,15 +41,15 @@ _MODIFIER, _PRONOUN = 0.5, 0.8
 _Lemmas = Mapping[str, float]
 
 
-class _Filler(NamedTuple):
-    role: Role
+class _WeightedRole(NamedTuple):
+    role: EventRole
     lemmas: _Lemmas
     is_asked: bool  # It holds a question word.
 
 
-class _Clause(NamedTuple):
+class _WeightedPredicate(NamedTuple):
     predicate: Predicate
-    fillers: list[_Filler]
+    fillers: list[_WeightedRole]
     sentence: int
 
 
@@ -64,19 +64,19 @@ class WeightedText(TextRoles):
         sentences = annotation.sentences or ((0, len(self.text)),)
         self.sentences = [self._weighted(words_in(span, self.spans)) for span in sentences]
         self.clauses = [
-            _Clause(one, list(self._fillers(one)), sentence_of(one.event.target[0][0])[0])
+            _WeightedPredicate(one, list(self._fillers(one)), sentence_of(one.event.target[0][0])[0])
             for one in self.predicates
             if one.roles
         ]
 
-    def _fillers(self, predicate: Predicate) -> Iterator[_Filler]:
+    def _fillers(self, predicate: Predicate) -> Iterator[_WeightedRole]:
         for role in (role for role in predicate.roles if not role.label.startswith(_NOT_FILLERS)):
             heads = {index for index in role.words if self.words[index].head not in role.words}
             for index in role.words:
                 if self.words[index].head in heads and self.words[index].dep in _NAMES_THE_SAME:
                     heads.add(index)
             is_asked = len(role.words) < 6 and any(self.lemmas[word] in _QUESTION_WORDS for word in role.words[:2])
-            yield _Filler(role, self._weighted(role.words, heads), is_asked)
+            yield _WeightedRole(role, self._weighted(role.words, heads), is_asked)
 
     def _weighted(self, words: Iterable[int], heads: set[int] | None = None) -> _Lemmas:
         weights: dict[str, float] = {}
@@ -95,7 +95,7 @@ class _Alignment:
     `agreement` is the share of its fillers that have the same role there, and `crossing` the share with another role.
     """
 
-    def __init__(self, clause: _Clause, told: _Clause) -> None:
+    def __init__(self, clause: _WeightedPredicate, told: _WeightedPredicate) -> None:
         self.clause, self.told = clause, told
         one, other = clause.predicate, told.predicate
         self._is_same_verb, self._scenes = one.verb == other.verb, one.scenes & other.scenes
@@ -108,7 +108,7 @@ class _Alignment:
         self.fit = self.kinship * ((1 + self.agreement - self.crossing) / 2) ** 2
         self.is_denied = one.event.negated != other.event.negated
 
-    def is_same_role(self, role: Role, other: Role) -> bool:
+    def is_same_role(self, role: EventRole, other: EventRole) -> bool:
         """Compare two roles by the closest view that their predicates share: verb, then scene, then party."""
         if self._is_same_verb:
             return role.label == other.label
@@ -121,7 +121,7 @@ class _Alignment:
         )
         return any(name and name == other_name for name, other_name in names)
 
-    def _shares(self, filler: _Filler) -> tuple[float, float]:
+    def _shares(self, filler: _WeightedRole) -> tuple[float, float]:
         """Return how much of a filler has the same role in the passage, and how much more has another core role."""
         same = other = 0.0
         for role, lemmas, _ in self.told.fillers:

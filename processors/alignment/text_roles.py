@@ -25,7 +25,7 @@ class RoleKey(NamedTuple):
     name: str
 
 
-class Role(NamedTuple):
+class EventRole(NamedTuple):
     """An argument of an event: the indices of its words, and its name in each scene that has one for it.
 
     `party` is "agent", "patient", or else the PropBank `label`.
@@ -47,7 +47,7 @@ class Predicate(NamedTuple):
     event: Event
     verb: str
     scenes: frozenset[str]
-    roles: list[Role]
+    roles: list[EventRole]
 
 
 class TextRoles:
@@ -112,13 +112,13 @@ class TextRoles:
         return fillers
 
     def _predicate(self, event: Event) -> Predicate:
-        def role(argument: Argument) -> Role:
+        def role(argument: Argument) -> EventRole:
             party = argument.label
             for name, span in _parties(event):
                 if argument.start <= span[0] < argument.end:
                     party = name
             names = self._scene_names(event.frame, argument.role)
-            return Role(argument.label, party, names, self.words_at(argument.spans))
+            return EventRole(argument.label, party, names, self.words_at(argument.spans))
 
         scenes = frozenset(scenes_of(event.frame or "", self._lexicon))
         return Predicate(event, event.lemma.casefold(), scenes, list(map(role, event.arguments)))

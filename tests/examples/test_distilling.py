@@ -9,7 +9,7 @@ import pytest
 import tiny
 from framesem import Annotation, FrameParser
 from framesem.training.parsing.batches import TrainingBatches
-from framesem.training.parsing.corpus import Example, Source
+from framesem.training.parsing.corpus import Coverage, ParserExample
 from framesem.training.parsing.loss import ParserLoss
 from runs import distance, train, weights, write_inputs
 
@@ -31,7 +31,7 @@ def inputs(tmp_path, monkeypatch):
 
 def gradients(student, teacher):
     """Return the size of the gradient in each part of the student, on plain text and without dropout."""
-    examples = [Example(Annotation(text), Source.OTHER) for text in PLAIN]
+    examples = [ParserExample(Annotation(text), Coverage.OTHER) for text in PLAIN]
     random.seed(0)
     batch = TrainingBatches(examples, student, is_taught=True, batch_words=99, seed=0)[0]
     loss = ParserLoss(student, deepcopy(teacher.network).requires_grad_(False), shares_states=True).eval()

@@ -6,10 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from framesem.cli.jobs.command import JobCommand
-from framesem.cli.jobs.output import Record
 from framesem.cli.jobs.typed_texts import refuse_file_name
 from framesem.cli.printing import marks, print_lines
 from framesem.jobs.answer import MultipleChoice
+from framesem.tables.output_files import Record
 from framesem.tables.question_files import question_rows
 from framesem.tables.questions import QuestionRow
 from modeling_frames.errors import InputError

@@ -15,15 +15,15 @@ from framesem.checking.sources import passages_in_cell, source_text
 from framesem.checking.tally import Tally
 from framesem.cli.flags import argument_type
 from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expected
-from framesem.cli.jobs.output import Record
 from framesem.cli.jobs.typed_texts import is_path, refuse_file_name
 from framesem.cli.printing import print_lines
-from framesem.jobs.check import Claim
+from framesem.jobs.check import CheckInput
 from framesem.jobs.schema import Share
 from framesem.tables.bad_rows import BadRow
 from framesem.tables.columns import find_column
 from framesem.tables.examples import Example, example_rows, text_rows
 from framesem.tables.input_files import decoded
+from framesem.tables.output_files import Record
 from modeling_frames.errors import InputError
 
 
@@ -93,7 +93,7 @@ class CheckCommand(JobCommand):
         rows = text_rows(file, columns=columns, encoding=encoding, allows_empty=False)
         return (row if isinstance(row, BadRow) else replace(row, text=source, text_pair=row.text) for row in rows)
 
-    def input_of(self, row: Example) -> Claim:
+    def input_of(self, row: Example) -> CheckInput:
         arguments = self.arguments
         source: Any = row.text
         if arguments.source is None:
@@ -101,7 +101,7 @@ class CheckCommand(JobCommand):
             cell = row.row.get(find_column(row.text_column, list(row.row), exact_first=True) or "")
             source = cell if isinstance(cell, list | dict) else passages_in_cell(source)
         question = arguments.question or question_in(row.row, arguments.question_column)
-        return Claim(source=source, claim=row.texts[1], question=question)
+        return CheckInput(source=source, claim=row.texts[1], question=question)
 
     def validate_row(self, row: Example) -> None:
         super().validate_row(row)

@@ -12,12 +12,13 @@ from tqdm.auto import tqdm
 
 from frame_parsing.formats.text_files import STANDARD_INPUT
 from framesem.cli.flags import MODEL_HELP, add_lexicon, add_options, add_runtime, loader_of
-from framesem.cli.jobs.output import Output, Record
+from framesem.cli.jobs.output import Output
 from framesem.cli.jobs.typed_texts import refuse_file_name
 from framesem.cli.printing import print_lines
 from framesem.jobs.job import AnyJob
 from framesem.tables.bad_rows import BadRow, attempted
 from framesem.tables.examples import Columns, Example, text_rows
+from framesem.tables.output_files import Record
 from framesem.tables.tables import table_rows
 from modeling_frames.errors import InputError, located
 

@@ -10,13 +10,13 @@ from typing import Any
 from frame_parsing.formats.text_files import STANDARD_INPUT
 from frame_parsing.text.limits import check_text
 from framesem.cli.jobs.command import TEXTS_HELP, JobCommand
-from framesem.cli.jobs.output import Record
 from framesem.cli.printing import marks, print_lines
-from framesem.duplicates.entries import Row, ids_in
+from framesem.duplicates.entries import DedupeRow, ids_in
 from framesem.duplicates.finder import Duplicates, is_kept, result_names
 from framesem.duplicates.index import is_index, remove_rows
 from framesem.tables.bad_rows import stopping_at_bad
 from framesem.tables.examples import Columns, Example, text_rows
+from framesem.tables.output_files import Record
 from modeling_frames.errors import InputError, located
 
 
@@ -51,7 +51,7 @@ class DedupeCommand(JobCommand):
         return result_names(self._against)
 
     @cached_property
-    def _against(self) -> Sequence[Row] | Path | None:
+    def _against(self) -> Sequence[DedupeRow] | Path | None:
         arguments, file = self.arguments, self.arguments.against
         if not file or is_index(Path(file)):
             return file and Path(file)
@@ -59,7 +59,7 @@ class DedupeCommand(JobCommand):
         read = text_rows(file, columns=columns, encoding=arguments.encoding)
         for row in (rows := list(stopping_at_bad(read))):
             self.validate_row(row)
-        return [Row(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
+        return [DedupeRow(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
 
     def read(self) -> Iterable[Any]:
         return text_rows(
@@ -77,7 +77,7 @@ class DedupeCommand(JobCommand):
         good = {place: row for place, row in enumerate(rows, 1) if isinstance(row, Example)}
         with located(arguments.file):
             ids = ids_in([row.row for row in good.values()], arguments.id_column)
-        listed = [Row(row.text, place, id_, row.row) for (place, row), id_ in zip(good.items(), ids, strict=True)]
+        listed = [DedupeRow(row.text, place, id_, row.row) for (place, row), id_ in zip(good.items(), ids, strict=True)]
         among = {"against": self._against, "index": arguments.index and Path(arguments.index)}
         with self.output.remembering(tuple if arguments.index_only else self.job.fingerprint) as remembering:
             found = self.job.find(
@@ -121,7 +121,7 @@ class DedupeCommand(JobCommand):
             raise InputError(f"{self.arguments.index} has no row with the id {', '.join(removal.unknown_ids)}.")
 
 
-def _groups(rows: Sequence[Row], found: Duplicates) -> dict[int, list[str]]:
+def _groups(rows: Sequence[DedupeRow], found: Duplicates) -> dict[int, list[str]]:
     """Return the texts of each group of several rows. The kept one leads, from the index if need be."""
     texts: dict[int, list[str]] = defaultdict(list)
     for row, result in zip(rows, found.results, strict=True):

@@ -14,13 +14,13 @@ from typing import Any
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_text import MIN_WIDTH, table_lines, wrap
 from framesem.cli.jobs.command import JobCommand, keep_line_ends
-from framesem.cli.jobs.output import Record
 from framesem.events.date_phrases import is_day_first, read_date
 from framesem.jobs.events import EVENT_COLUMNS, role_columns, shown_table
 from framesem.tables.cells import is_blank
 from framesem.tables.columns import chosen_column, find_column
 from framesem.tables.csv_output import csv_writer
 from framesem.tables.examples import Example
+from framesem.tables.output_files import Record
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)

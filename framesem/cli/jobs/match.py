@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expected, typed_row
-from framesem.cli.jobs.output import Record
 from framesem.cli.printing import marks, print_lines
 from framesem.jobs.match import TextPair
 from framesem.matching.drawing import draw_match, has_weights, named_differences
 from framesem.matching.scorecard import Scorecard
 from framesem.tables.examples import Columns, Example, example_rows
+from framesem.tables.output_files import Record
 from modeling_frames.errors import InputError
 from modeling_frames.writing import write_text
 

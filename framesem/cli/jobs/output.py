@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain, repeat
 from pathlib import Path
@@ -12,11 +12,10 @@ from typing import Any
 
 from framesem.cli.printing import discard_output, print_lines, printable_line
 from framesem.models.stored_results import digest, repair, stored_results
-from framesem.tables.output_files import check_output, json_line, only_writer, output_file, renamer
+from framesem.tables.output_files import Record, check_output, json_line, only_writer, output_file, renamer
 
 logger = logging.getLogger(__name__)
 
-Record = Mapping[str, Any]
 Run = Callable[[list[Any]], Iterable[Any]]
 
 _LONGEST_REPEATED_CELL = 2000

@@ -16,11 +16,10 @@ from frame_parsing.formats.conll05 import to_conll05
 from frame_parsing.formats.conllu import to_conllu
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem.cli.jobs.command import JobCommand, keep_line_ends
-from framesem.cli.jobs.output import Record
 from framesem.jobs.parse import TextWithTargets
 from framesem.tables.csv_output import csv_writer
 from framesem.tables.examples import Example
-from framesem.tables.output_files import only_writer
+from framesem.tables.output_files import Record, only_writer
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 

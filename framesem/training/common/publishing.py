@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from transformers import PreTrainedModel, Trainer, TrainingArguments
 
-from framesem.hub.cards import Facts, Result, write_card, write_terms
+from framesem.hub.cards import CardScore, Facts, write_card, write_terms
 from framesem.hub.folders import publish, write_handler
 from framesem.hub.upload import Repository
 from framesem.models.bundled import is_bundled
@@ -91,7 +91,7 @@ def finish(
         about = None if file else config, len(rows) or None, overlap
         for metric in _METRICS:
             if (name := f"{stage}_{metric}") in scores:
-                facts.results.append(Result(dataset, title, metric, scores[name], baseline.get(name), *about))
+                facts.results.append(CardScore(dataset, title, metric, scores[name], baseline.get(name), *about))
     finish_folder(arguments.output_dir, facts, repository, arguments.device)
 
 

@@ -21,7 +21,7 @@ STAGES = {"train": "train", "validation": "eval", "test": "predict"}
 _ROWS_AT_ONCE = 1024
 
 TextRow = Example | QuestionRow
-Row = TypeVar("Row", bound=TextRow)
+RowT = TypeVar("RowT", bound=TextRow)
 
 
 def hub_splits(source: str, config: str | None, *, cache_dir: str | None, token: str | None) -> dict[str, Dataset]:
@@ -35,7 +35,7 @@ def hub_splits(source: str, config: str | None, *, cache_dir: str | None, token:
         raise InputError(f"Cannot load the data set {source}: {error}") from None
 
 
-def wanted_splits(splits: dict[str, list[Row]], training: TrainingArguments) -> dict[str, list[Row]]:
+def wanted_splits(splits: dict[str, list[RowT]], training: TrainingArguments) -> dict[str, list[RowT]]:
     """Return the splits that --do_train, --do_eval and --do_predict ask for, and refuse a missing one."""
     wanted = [split for split, stage in STAGES.items() if getattr(training, f"do_{stage}")]
     for split in wanted:
@@ -53,7 +53,7 @@ def wanted_splits(splits: dict[str, list[Row]], training: TrainingArguments) -> 
     return {name: splits[name] for split in wanted for name in (split, f"{split}_mm") if name in splits}
 
 
-def as_dataset(rows: list[Row], features: Callable[[list[Row]], BatchFeature], labels: list[Any]) -> Dataset:
+def as_dataset(rows: list[RowT], features: Callable[[list[RowT]], BatchFeature], labels: list[Any]) -> Dataset:
     """Featurize the rows in chunks, to spare memory, and add their labels if every row has one."""
     chunks = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
     dataset = concatenate_datasets([Dataset.from_dict(dict(features(chunk))) for chunk in chunks])

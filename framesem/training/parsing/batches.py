@@ -19,7 +19,7 @@ from frame_parsing.network.parser_events import LABELS, NO_ROLESET
 from frame_parsing.network.parser_inputs import Targets, WordBatch, as_parts
 from frame_parsing.records import Event, Frame, Span, Word, words_in
 from frame_parsing.text.segmentation import split_sentences, split_words
-from framesem.training.parsing.corpus import Example, Source
+from framesem.training.parsing.corpus import Coverage, ParserExample
 
 UNKNOWN = -100
 # How often a sentence is shown as people also type it.
@@ -37,7 +37,7 @@ class _Window(NamedTuple):
     syntax: Sequence[Word]
     frames: list[tuple[list[int], Frame]]
     events: list[tuple[int, Event]]
-    example: Example
+    example: ParserExample
 
 
 class TrainingBatches(torch.utils.data.Dataset):
@@ -47,7 +47,7 @@ class TrainingBatches(torch.utils.data.Dataset):
     """
 
     def __init__(
-        self, examples: list[Example], parser: FrameParser, *, is_taught: bool, batch_words: int, seed: int
+        self, examples: list[ParserExample], parser: FrameParser, *, is_taught: bool, batch_words: int, seed: int
     ) -> None:
         self._parser, self._is_taught = parser, is_taught
         config = parser.network.config
@@ -59,7 +59,7 @@ class TrainingBatches(torch.utils.data.Dataset):
         shuffled = random.Random(seed).sample(examples, len(examples))
         # The encoder takes most of the time, so it is tokens, not words, that must be even.
         tokens = list(map(len, parser.tokenizer.encode_batch_fast([example.annotation.text for example in shuffled])))
-        self._batches: list[list[Example]] = []
+        self._batches: list[list[ParserExample]] = []
         room = 0
         for example in (shuffled[i] for i in np.argsort(tokens, kind="stable")):
             if not self._batches or example.word_count > room:
@@ -78,13 +78,13 @@ class TrainingBatches(torch.utils.data.Dataset):
         batch: dict[str, Any] = {"words": tuple(inputs), "seed": random.getrandbits(32)}
         if network.syntax_head and (self._is_taught or any(window.syntax for window in windows)):
             batch["syntax"] = self._syntax_answers(windows, inputs.mask.shape)
-        if self._is_taught or any(window.frames or window.example.source is Source.FULL_TEXT for window in windows):
+        if self._is_taught or any(window.frames or window.example.source is Coverage.FULL_TEXT for window in windows):
             batch["frames"] = self._frame_answers(windows, words, inputs)
         if network.event_head and (self._is_taught or any(one.events or one.example.has_all_events for one in windows)):
             batch["events"] = self._event_answers(windows, inputs.mask)
         return batch
 
-    def _windows(self, example: Example) -> Iterator[_Window]:
+    def _windows(self, example: ParserExample) -> Iterator[_Window]:
         annotation, text = example.annotation, example.annotation.text
         has_syntax = any(word.dep for word in annotation.words)
         spans = [(word.start, word.end) for word in annotation.words] if has_syntax else split_words(text)
@@ -145,7 +145,7 @@ class TrainingBatches(torch.utils.data.Dataset):
             "candidate_weights": weights,
             "targets": tuple(targets),
             "frames": _longs(frames),
-            "is_exemplar": _longs([windows[row].example.source is Source.EXEMPLAR for row, _, _ in found]).bool(),
+            "is_exemplar": _longs([windows[row].example.source is Coverage.EXEMPLAR for row, _, _ in found]).bool(),
             "with_elements": _longs(with_elements),
             "spans": _longs(spans).view(-1, 4),
         }
@@ -230,6 +230,6 @@ def _target_answers(candidates: Targets, windows: list[_Window]) -> tuple[Tensor
 
     is_phrase = parts[:, 0] != parts[:, -1]
     concerns_phrase = (is_phrase & touches(gold)) | touches(np.column_stack([rows, parts])[is_phrase & is_target])
-    is_full_text = np.array([window.example.source is Source.FULL_TEXT for window in windows])[rows]
+    is_full_text = np.array([window.example.source is Coverage.FULL_TEXT for window in windows])[rows]
     weights = np.where(is_full_text, 1.0, _EXEMPLAR_PHRASE_WEIGHT * concerns_phrase)
     return torch.from_numpy(is_target).float(), torch.from_numpy(weights).float()

@@ -22,8 +22,8 @@ from framesem.training.parsing.recipe import ParserRecipe
 from modeling_frames.errors import InputError
 
 
-class Source(Enum):
-    """The kind of annotation, which says what an unmarked word means."""
+class Coverage(Enum):
+    """How much of a text its annotation covers, which says what an unmarked word means."""
 
     FULL_TEXT = auto()  # it is no target; and, if any event is marked, no predicate
     EVENTS = auto()  # it is no predicate
@@ -31,9 +31,9 @@ class Source(Enum):
     OTHER = auto()  # nothing: a treebank, a roleset's or a user's example, or plain text
 
 
-class Example(NamedTuple):
+class ParserExample(NamedTuple):
     annotation: Annotation
-    source: Source
+    source: Coverage
 
     @property
     def word_count(self) -> int:
@@ -41,12 +41,12 @@ class Example(NamedTuple):
 
     @property
     def has_all_events(self) -> bool:
-        return self.source is Source.EVENTS or (self.source is Source.FULL_TEXT and bool(self.annotation.events))
+        return self.source is Coverage.EVENTS or (self.source is Coverage.FULL_TEXT and bool(self.annotation.events))
 
 
 class Corpus(NamedTuple):
-    labelled: list[Example]  # one epoch, repeats included
-    plain: list[Example]
+    labelled: list[ParserExample]  # one epoch, repeats included
+    plain: list[ParserExample]
     rolesets: Rolesets | None  # those of `propbank_frames_dir`
     frame_dev: list[Annotation]
     treebank_dev: list[Annotation]
@@ -68,18 +68,18 @@ def read_corpus(recipe: ParserRecipe, lexicon: Lexicon, seed: int, own: Sequence
     frame_dev, event_dev = list(read(recipe.validation_files, "dev")), read_events(recipe.event_validation_files)
     # With no running text to learn from, what is learned as an exemplar's would not be used in parsing.
     exemplars = _examples(
-        read(recipe.exemplar_files, "exemplars"), Source.OTHER if recipe.own_frames_only else Source.EXEMPLAR
+        read(recipe.exemplar_files, "exemplars"), Coverage.OTHER if recipe.own_frames_only else Coverage.EXEMPLAR
     )
-    treebank = _examples(read(recipe.treebank_files), Source.OTHER)
+    treebank = _examples(read(recipe.treebank_files), Coverage.OTHER)
     events = _with_syntax(read_events(recipe.event_files), treebank)
     labelled = [
-        *_examples(read(recipe.train_files, "train"), Source.FULL_TEXT) * recipe.train_repeats,
+        *_examples(read(recipe.train_files, "train"), Coverage.FULL_TEXT) * recipe.train_repeats,
         *random.Random(seed).sample(exemplars, round(recipe.exemplar_share * len(exemplars))),
-        *_examples(marked_examples(own, lexicon), Source.OTHER),
+        *_examples(marked_examples(own, lexicon), Coverage.OTHER),
         *treebank * recipe.treebank_repeats,
-        *_examples(events, Source.EVENTS) * recipe.event_repeats,
+        *_examples(events, Coverage.EVENTS) * recipe.event_repeats,
     ]
-    plain = _examples(map(Annotation, _lines(recipe.plain_files)), Source.OTHER)
+    plain = _examples(map(Annotation, _lines(recipe.plain_files)), Coverage.OTHER)
     if not (labelled or plain):
         raise InputError("There is nothing to learn from. Give framenet_dir, or files with annotations or examples.")
     if recipe.event_files and not any(annotation.events for annotation in events):
@@ -90,7 +90,7 @@ def read_corpus(recipe: ParserRecipe, lexicon: Lexicon, seed: int, own: Sequence
         rolesets = with_light_verbs(listed, events)
         shown = [one for one in shown if len(one.text.split()) <= recipe.longest_example]
         held_out = [*frame_dev, *event_dev, *read_events(recipe.event_test_files)]
-        labelled += _examples(_not_in(held_out, shown), Source.OTHER)
+        labelled += _examples(_not_in(held_out, shown), Coverage.OTHER)
     return Corpus(labelled, plain, rolesets, frame_dev, list(read(recipe.treebank_validation_files)), event_dev)
 
 
@@ -114,16 +114,16 @@ def _lines(files: Iterable[str]) -> Iterator[str]:
             yield from map(str.strip, opened.lines())
 
 
-def _examples(annotations: Iterable[Annotation], source: Source) -> list[Example]:
+def _examples(annotations: Iterable[Annotation], source: Coverage) -> list[ParserExample]:
     """Split annotations into sentences, for even batches, unless a frame, event or arc joins two of them."""
     examples = []
     for annotation in annotations:
         parts = list(sentence_annotations(annotation)) if len(annotation.sentences) > 1 else []
         examples += parts if parts and len(parts) == len(annotation.sentences) else [annotation]
-    return [Example(annotation, source) for annotation in examples if annotation.text.strip()]
+    return [ParserExample(annotation, source) for annotation in examples if annotation.text.strip()]
 
 
-def _with_syntax(annotations: Iterable[Annotation], treebank: Iterable[Example]) -> list[Annotation]:
+def _with_syntax(annotations: Iterable[Annotation], treebank: Iterable[ParserExample]) -> list[Annotation]:
     """Give each annotation the words of the treebank's sentence with the same text, as PropBank labels EWT's."""
     words = {example.annotation.text: example.annotation.words for example in treebank}
     return [replace(one, words=one.words or words.get(one.text, ())) for one in annotations]

@@ -10,7 +10,7 @@ import torch
 from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
 
 from frame_parsing.annotation.annotation import Annotation
-from framesem.hub.cards import Result
+from framesem.hub.cards import CardScore
 from framesem.hub.upload import Repository
 from framesem.training.common.devices import use_one_device
 from framesem.training.common.publishing import count_overlap, reserve_repository
@@ -48,11 +48,11 @@ def batch_trainer(
     return Trainer(model, arguments, itemgetter(0), seeded, callbacks=[seeded], optimizers=(optimizer, None))
 
 
-def card_results(scores: dict[str, float], dev: Sequence[Annotation], trained: Iterable[Annotation]) -> list[Result]:
+def card_results(scores: dict[str, float], dev: Sequence[Annotation], trained: Iterable[Annotation]) -> list[CardScore]:
     """Turn percentages on the `dev` texts into rows of a card's results."""
     overlap = count_overlap(([one.text] for one in dev), ([one.text] for one in trained))
     files = "The validation files", "validation"
-    return [Result(*files, name, score / 100, rows=len(dev), overlap=overlap) for name, score in scores.items()]
+    return [CardScore(*files, name, score / 100, rows=len(dev), overlap=overlap) for name, score in scores.items()]
 
 
 class _Seeded(torch.utils.data.Dataset, TrainerCallback):

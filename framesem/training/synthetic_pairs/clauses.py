@@ -7,7 +7,7 @@ from typing import Literal
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem.training.synthetic_pairs.nouns import is_actor, is_plain, is_symmetric
-from framesem.training.synthetic_pairs.phrases import Phrase, Rewrite, Token, rewritten, tokens, word_set
+from framesem.training.synthetic_pairs.phrases import Chunk, Rewrite, Token, rewritten, tokens, word_set
 from framesem.training.synthetic_pairs.verbs import finite, form_of, inflected
 
 # Each verb, the preposition of its other party, and the verbs that tell the same from that party's side.
@@ -52,7 +52,7 @@ _BETWEEN = word_set("also later then first originally eventually subsequently pr
 class _Clause:
     """A subject and its verbs, with nothing between them but one of a few adverbs."""
 
-    subject: Phrase
+    subject: Chunk
     verb: Token
     aspect: Literal["simple", "perfect", "progressive", "modal"]
     past: bool
@@ -63,7 +63,7 @@ class _Clause:
     def is_passive(self) -> bool:
         return self.subject.head.dep == "nsubj:pass"
 
-    def opening(self, subject: Phrase, lemma: str | None = None, *, passive: bool = False) -> str:
+    def opening(self, subject: Chunk, lemma: str | None = None, *, passive: bool = False) -> str:
         """Return the clause up to its verb, with another subject, and perhaps another verb or voice."""
         lemma = lemma or self.verb.lemma
         carrier = "be" if passive else lemma
@@ -76,12 +76,12 @@ class _Clause:
         verbs.insert(len(verbs) > 1, self.adverb)
         return " ".join(filter(None, [subject.as_subject(), *verbs]))
 
-    def rewrite(self, last: Phrase, words: str, same: bool, kind: str) -> Rewrite:
+    def rewrite(self, last: Chunk, words: str, same: bool, kind: str) -> Rewrite:
         """Replace the text from the subject to the end of `last` with `words`."""
         text = rewritten(self.verb.annotation, {(self.subject.span[0], last.span[1]): words})
         return Rewrite(text, same, kind)
 
-    def between(self, phrase: Phrase) -> str:
+    def between(self, phrase: Chunk) -> str:
         """Return the text between the verb and a later phrase."""
         return self.verb.annotation.text[self.verb.span[1] : phrase.span[0]]
 
@@ -161,7 +161,7 @@ def datives(annotation: Annotation) -> Iterator[Rewrite]:
                 yield Rewrite(rewritten(annotation, {span: words}), True, "dative")
 
 
-def _transfer(verb: Token, preposition: str) -> tuple[Phrase, Phrase] | None:
+def _transfer(verb: Token, preposition: str) -> tuple[Chunk, Chunk] | None:
     """Return the thing and the other party, if both directly follow the verb."""
     parties = [noun for noun in verb.children("obl") if noun.preposition == preposition]
     parties += verb.children("iobj") if preposition == "to" else []
@@ -175,7 +175,7 @@ def _transfer(verb: Token, preposition: str) -> tuple[Phrase, Phrase] | None:
     return (thing, party) if follow and is_plain(thing) and is_plain(party) else None
 
 
-def _other_party(clause: _Clause) -> Phrase | None:
+def _other_party(clause: _Clause) -> Chunk | None:
     """Return the object of an active verb, or the agent of a passive one."""
     verb = clause.verb
     if clause.is_passive:
@@ -194,7 +194,7 @@ def _other_party(clause: _Clause) -> Phrase | None:
     return other if is_near and is_plain(other) and not goes_on else None
 
 
-def _refers_back(phrase: Phrase) -> bool:
+def _refers_back(phrase: Chunk) -> bool:
     """Tell whether a phrase has a possessive that may point at the subject."""
     return phrase.has("his", "its", "their", "own") or any(t.lower == "her" and t != phrase.head for t in phrase.tokens)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from frame_parsing.annotation.annotation import Annotation
 from framesem.training.synthetic_pairs.nouns import MONTHS, WEEKDAYS, YEAR, names
-from framesem.training.synthetic_pairs.phrases import Phrase, Rewrite, Token, rewritten, tokens, word_list
+from framesem.training.synthetic_pairs.phrases import Chunk, Rewrite, Token, rewritten, tokens, word_list
 from framesem.training.synthetic_pairs.wording import NUMBER_WORDS
 
 _ORDINALS = word_list("second third fourth fifth sixth seventh")
@@ -53,7 +53,7 @@ def stock_of_names(annotations: Iterable[Annotation]) -> dict[str, list[str]]:
     return {shelf: list(found) for shelf, found in stock.items()}
 
 
-def _shelf(kind: str, name: Phrase) -> str:
+def _shelf(kind: str, name: Chunk) -> str:
     """Return the key that interchangeable names share: a university replaces a university, and so on."""
     return f"{name.head.text if kind == 'body' else kind} {name.text.islower()} {min(len(name.tokens), 2)}"
 

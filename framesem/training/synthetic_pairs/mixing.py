@@ -45,7 +45,7 @@ _TEXTS_TO_CHOOSE_FROM = 40
 _BINS = 16
 
 
-class Pair(NamedTuple):
+class SyntheticPair(NamedTuple):
     """A synthetic pair. `rewrites` names every change between its texts, first the one that decides the label."""
 
     text: str
@@ -55,7 +55,7 @@ class Pair(NamedTuple):
     original: str
 
 
-def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterator[Pair]:
+def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterator[SyntheticPair]:
     """Yield pairs with alternating labels, in which each recipe keeps its share for as long as it can.
 
     A rewrite stands beside its original or beside a harmless rewrite of that. So the passive of "A chased B" meets
@@ -91,14 +91,14 @@ def balanced_pairs(texts: Sequence[Rewritten], chance: random.Random) -> Iterato
                 break
 
 
-def word_swaps(texts: Iterable[str], chance: random.Random) -> Iterator[Pair]:
+def word_swaps(texts: Iterable[str], chance: random.Random) -> Iterator[SyntheticPair]:
     """Yield the baseline's pairs, which need no parser: two inner words swap, and that counts as another meaning."""
     for text in texts:
         if len(words := text.split()) > 3:
             one, other = chance.sample(range(1, len(words) - 1), 2)
             if words[one] != words[other]:
                 words[one], words[other] = words[other], words[one]
-                yield in_any_order(Pair(text, " ".join(words), False, ("words",), text), chance)
+                yield in_any_order(SyntheticPair(text, " ".join(words), False, ("words",), text), chance)
 
 
 def overlap(text: str, other: str, length: int) -> float:
@@ -118,10 +118,10 @@ def _with(recipe: _Recipe, texts: Sequence[Rewritten], chance: random.Random) ->
     return chance.sample(fitting, len(fitting))
 
 
-def _candidates(recipe: _Recipe, text: Rewritten, chance: random.Random) -> list[Pair]:
-    def pair(beside: Rewrite | None) -> Pair:
+def _candidates(recipe: _Recipe, text: Rewritten, chance: random.Random) -> list[SyntheticPair]:
+    def pair(beside: Rewrite | None) -> SyntheticPair:
         kinds = (main.kind, beside.kind) if beside else (main.kind,)
-        return Pair(beside.text if beside else text.text, main.text, main.means_the_same, kinds, text.text)
+        return SyntheticPair(beside.text if beside else text.text, main.text, main.means_the_same, kinds, text.text)
 
     of_kind = [rewrite for rewrite in text.rewrites if rewrite.kind == recipe[0]]
     # The swap of a verb's own parties comes first, and is the one that a passive or a converse hides.
@@ -132,7 +132,7 @@ def _candidates(recipe: _Recipe, text: Rewritten, chance: random.Random) -> list
     return [pair(None), *map(pair, chance.sample(harmless, min(len(harmless), _COMPOSED_CANDIDATES)))]
 
 
-def _marks(pair: Pair) -> list[tuple[int, int]]:
+def _marks(pair: SyntheticPair) -> list[tuple[int, int]]:
     """Return what a model could see without reading: the overlap of words and word pairs, and the gap in length."""
     gap = abs(len(_words(pair.text)) - len(_words(pair.text_pair)))
     return [
@@ -141,5 +141,5 @@ def _marks(pair: Pair) -> list[tuple[int, int]]:
     ]
 
 
-def in_any_order(pair: Pair, chance: random.Random) -> Pair:
+def in_any_order(pair: SyntheticPair, chance: random.Random) -> SyntheticPair:
     return pair._replace(text=pair.text_pair, text_pair=pair.text) if chance.random() < 0.5 else pair

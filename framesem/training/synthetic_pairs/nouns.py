@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from frame_parsing.annotation.annotation import Annotation
-from framesem.training.synthetic_pairs.phrases import Phrase, Token, tokens, word_list, word_set
+from framesem.training.synthetic_pairs.phrases import Chunk, Token, tokens, word_list, word_set
 
 MONTHS = word_list("January February March April May June July August September October November December")
 WEEKDAYS = word_list("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
@@ -51,7 +51,7 @@ def is_symmetric(verb: Token) -> bool:
     return is_naming or verb.lemma in _SYMMETRIC or any(e.role[-1] in "12" for frame in frames for e in frame.elements)
 
 
-def is_plain(phrase: Phrase) -> bool:
+def is_plain(phrase: Chunk) -> bool:
     """Tell whether a noun phrase means the same anywhere: it has no clause, question word or quantifier."""
     head = phrase.head
     is_noun = head.pos in ("NOUN", "PROPN") or head.lower in _PERSONAL or head.lower in ("it", "this")
@@ -60,14 +60,14 @@ def is_plain(phrase: Phrase) -> bool:
     return is_noun and is_bare and not has_clause and phrase.stands_free and len(phrase.tokens) <= 12
 
 
-def names(annotation: Annotation) -> Iterator[tuple[str, Phrase]]:
+def names(annotation: Annotation) -> Iterator[tuple[str, Chunk]]:
     """Yield each whole name with its kind, which is guessed from the words around it."""
     for is_name, group in groupby(tokens(annotation), lambda token: token.pos == "PROPN"):
         run = list(group)
         heads = [token for token in run if token.head not in run or token.head == token]
         if not is_name or len(heads) != 1 or any(token.text.title() in (*MONTHS, *WEEKDAYS) for token in run):
             continue
-        head, name = heads[0], Phrase(heads[0], run[0].place, run[-1].place)
+        head, name = heads[0], Chunk(heads[0], run[0].place, run[-1].place)
         is_part = re.search(r"[A-Z]\w+ (of )?(the )?$", name.before[1:]) or re.match(r" (of |the )?[A-Z\d]", name.after)
         if is_part or not (name.stands_free or name.after.startswith("'s ")) or head.dep == "compound":
             continue
@@ -77,7 +77,7 @@ def names(annotation: Annotation) -> Iterator[tuple[str, Phrase]]:
             yield "other", name
 
 
-def _kind_of_name(head: Token, name: Phrase) -> str | None:
+def _kind_of_name(head: Token, name: Chunk) -> str | None:
     if name.before.lower().endswith("the "):
         return "body" if head != name.tokens[0] and not name.is_plural else None
     if head.child("det", "amod", "nmod:poss", "nummod"):

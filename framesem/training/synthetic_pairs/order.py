@@ -7,7 +7,7 @@ from itertools import pairwise
 from frame_parsing.annotation.annotation import Annotation
 from framesem.training.synthetic_pairs.nouns import MONTHS, WEEKDAYS, YEAR
 from framesem.training.synthetic_pairs.phrases import (
-    Phrase,
+    Chunk,
     Rewrite,
     Token,
     capitalised,
@@ -51,7 +51,7 @@ def moved_adjuncts(annotation: Annotation) -> Iterator[Rewrite]:
         if not phrase.stands_free or (adjunct.dep == "advcl" and root.child("conj", "parataxis", "ccomp")):
             continue
         if phrase.first == 0 and phrase.last < root.place:
-            rest = Phrase(root, phrase.last + 1 + phrase.after.startswith(","), core.last)
+            rest = Chunk(root, phrase.last + 1 + phrase.after.startswith(","), core.last)
             # At the end of a long clause it would be read with another verb.
             is_simple = not any(t.pos == "VERB" and t.place > root.place and t.dep != "xcomp" for t in rest.tokens)
             is_last = re.match(r"[.?]|$|,? (and|but) ", rest.after)
@@ -63,7 +63,7 @@ def moved_adjuncts(annotation: Annotation) -> Iterator[Rewrite]:
             and re.match(r"[.?]?$| and |, (and|but|where) ", phrase.after)
             and _opens_plainly(root, adjunct)
         ):
-            rest = Phrase(root, 0, phrase.first - 1)
+            rest = Chunk(root, 0, phrase.first - 1)
             is_simple = not any(
                 token.pos == "VERB" and token.dep != "xcomp" for token in words[root.place + 1 : phrase.first]
             )
@@ -88,7 +88,7 @@ def swapped_conjuncts(annotation: Annotation) -> Iterator[Rewrite]:
         if first.child("det", "nmod:poss") and not others[0].child("det", "nmod:poss"):
             if first.pos == "PROPN" or phrases[0].first != first.place - 1:
                 continue
-            phrases[0] = Phrase(first, first.place, phrases[0].last)
+            phrases[0] = Chunk(first, first.place, phrases[0].last)
         for one, other in pairwise(phrases):
             between = one.after[: other.span[0] - one.span[1]]
             if re.fullmatch(r",? (and|or) |, ", between) and _are_peers(one, other):
@@ -140,7 +140,7 @@ def _opens_plainly(root: Token, adjunct: Token) -> bool:
     return subject is not None and subject.phrase().first == 0 and is_alone and not root.annotation.text.endswith("?")
 
 
-def _points_at(clause: Phrase, adjunct: Phrase) -> bool:
+def _points_at(clause: Chunk, adjunct: Chunk) -> bool:
     """Tell whether the clause may refer to the adjunct, as in "When Ann came, she sat". Then the order must stay."""
     has_noun = any(
         (token.dep.startswith("nsubj") and token.pos != "PRON") or token.dep == "nmod:poss" for token in adjunct.tokens
@@ -148,7 +148,7 @@ def _points_at(clause: Phrase, adjunct: Phrase) -> bool:
     return has_noun and clause.has(*_THIRD_PERSON)
 
 
-def _are_peers(one: Phrase, other: Phrase) -> bool:
+def _are_peers(one: Chunk, other: Chunk) -> bool:
     if not (one.stands_free and other.stands_free) or one.text.lower() == other.text.lower():
         return False
     if any(

@@ -40,8 +40,8 @@ class Token:
         return self.neighbours[self._head]
 
     @property
-    def alone(self) -> "Phrase":
-        return Phrase(self, self.place, self.place)
+    def alone(self) -> "Chunk":
+        return Chunk(self, self.place, self.place)
 
     @cached_property
     def _children(self) -> list["Token"]:
@@ -69,17 +69,17 @@ class Token:
     def child(self, *deps: str) -> "Token | None":
         return next(iter(self.children(*deps)), None)
 
-    def phrase(self, *without: str) -> "Phrase":
+    def phrase(self, *without: str) -> "Chunk":
         """Return the word with all below it, except its own dependents of the kinds `without`, and edge marks."""
         below = [child for child in self.children() if child.dep not in without]
         for token in below:
             below += [child for child in token.children() if child not in below]
         places = [self.place, *(token.place for token in below if token.pos != "PUNCT")]
-        return Phrase(self, min(places), max(places))
+        return Chunk(self, min(places), max(places))
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Chunk:
     """The words `first` to `last` of a text, both included."""
 
     head: Token
@@ -175,7 +175,7 @@ def rewritten(annotation: Annotation, changes: Mapping[Span, str]) -> str:
     return text
 
 
-def exchanged(one: Phrase, other: Phrase) -> str:
+def exchanged(one: Chunk, other: Chunk) -> str:
     """Return the text with two phrases swapped."""
     return rewritten(one.head.annotation, {one.span: other.text, other.span: one.text})
 

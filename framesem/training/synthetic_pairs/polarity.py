@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.opposites import opposites_of
 from framesem.training.synthetic_pairs.phrases import Rewrite, Token, rewritten, tokens, word_set
-from framesem.training.synthetic_pairs.verbs import Form, form_of, inflected
+from framesem.training.synthetic_pairs.verbs import VerbForm, form_of, inflected
 
 _HELPERS = ("aux", "aux:pass", "cop")
 _WHOLE = {"ca": "can", "wo": "will"}
@@ -140,7 +140,7 @@ def _affirmed(helper: Token, negator: Token) -> str | None:
         and verb.place == negator.place + 1
         and (subject or helper.place == 0 or helper.lower == "do")
     ):
-        form: Form = "past" if helper.lower == "did" else "s" if helper.lower == "does" else "base"
+        form: VerbForm = "past" if helper.lower == "did" else "s" if helper.lower == "does" else "base"
         return rewritten(annotation, {(helper.span[0], verb.span[1]): inflected(verb.lemma, form)})
     if helper.lemma == "do" and not (subject and subject.place > helper.place):
         return None

@@ -8,7 +8,7 @@ from itertools import combinations
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.opposites import are_opposites
 from framesem.training.synthetic_pairs.nouns import MONTHS, PEOPLE, WEEKDAYS, YEAR, is_symmetric, names
-from framesem.training.synthetic_pairs.phrases import Phrase, Rewrite, Token, exchanged, tokens, word_set
+from framesem.training.synthetic_pairs.phrases import Chunk, Rewrite, Token, exchanged, tokens, word_set
 
 _MODIFIERS = {
     "rank": word_set("first second third fourth fifth sixth seventh eighth ninth tenth last final"),
@@ -52,8 +52,8 @@ def swapped_ends(annotation: Annotation) -> Iterator[Rewrite]:
         inside = [token for token in words if found.start(1) <= token.span[0] < found.end(1)]
         if not inside or inside[-1].place + 2 >= len(words) or (to := words[inside[-1].place + 1]).pos != "ADP":
             continue
-        start = Phrase(inside[-1], inside[0].place, inside[-1].place)
-        end = Phrase(to.head, to.place + 1, to.head.phrase(*_BEYOND_A_NOUN).last)
+        start = Chunk(inside[-1], inside[0].place, inside[-1].place)
+        end = Chunk(to.head, to.place + 1, to.head.phrase(*_BEYOND_A_NOUN).last)
         if end.last < end.first or not _are_ends(start, end):
             continue
         yield Rewrite(exchanged(start, end), False, "from_to")
@@ -61,11 +61,11 @@ def swapped_ends(annotation: Annotation) -> Iterator[Rewrite]:
             token.text.title() in (*MONTHS, *WEEKDAYS) for token in start.tokens
         )
         if not is_time and start.before.lower() != "from " and to.head.dep != "conj":
-            whole = (Phrase(phrase.head, phrase.first - 1, phrase.last) for phrase in (start, end))
+            whole = (Chunk(phrase.head, phrase.first - 1, phrase.last) for phrase in (start, end))
             yield Rewrite(exchanged(*whole), True, "from_to_order")
 
 
-def _are_ends(start: Phrase, end: Phrase) -> bool:
+def _are_ends(start: Chunk, end: Chunk) -> bool:
     goes_on = re.match(r",? (of|and|or|which|who|that|[A-Z\d]\w*|accounts?|dollars|[ap]m)\b", end.after)
     are_nouns = not any(
         phrase.has("ADP", "AUX", "CCONJ", "SCONJ", "ADV", "one", "another", "other", "it", "me", "you")
@@ -103,7 +103,7 @@ def _kind(token: Token) -> str | None:
     return None
 
 
-def _have_other_roles(one: Phrase, other: Phrase) -> bool:
+def _have_other_roles(one: Chunk, other: Chunk) -> bool:
     """Tell whether two phrases have different roles. Conjuncts, appositions and the sides of "is" do not."""
     first, second = sorted((one, other), key=lambda phrase: phrase.first)
     between = first.after[: second.span[0] - first.span[1]]

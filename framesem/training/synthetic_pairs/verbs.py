@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from framesem.training.synthetic_pairs.phrases import Phrase, Token, word_set
+from framesem.training.synthetic_pairs.phrases import Chunk, Token, word_set
 
-Form = Literal["base", "s", "ing", "past", "participle"]
+VerbForm = Literal["base", "s", "ing", "past", "participle"]
 
 _LISTED = """
 bear,bore,borne beat,beat,beaten become,became,become begin,began,begun bend,bent bind,bound bite,bit,bitten
@@ -29,7 +29,7 @@ _DOUBLING = word_set(
 )
 
 
-def inflected(lemma: str, form: Form) -> str:
+def inflected(lemma: str, form: VerbForm) -> str:
     """Return one form of a verb."""
     stem = lemma if lemma in _IRREGULAR else _PREFIX.sub("", lemma)
     if form in ("past", "participle") and stem in _IRREGULAR:
@@ -45,12 +45,12 @@ def inflected(lemma: str, form: Form) -> str:
     return with_i.removesuffix("e") + doubled + "ed"
 
 
-def form_of(verb: Token) -> Form | None:
+def form_of(verb: Token) -> VerbForm | None:
     """Return the form that a verb is in, or None if it is misspelled or could be of two tenses, as "put" is."""
     helpers = verb.children("aux", "aux:pass") or (
         verb.head.children("aux", "aux:pass") if _shares_helpers(verb) else []
     )
-    order: tuple[Form, ...] = ("base", "s", "ing", "past", "participle")
+    order: tuple[VerbForm, ...] = ("base", "s", "ing", "past", "participle")
     if verb.dep in ("acl", "amod") or (helpers and helpers[-1].lemma in ("be", "have", "get")):
         order = ("participle", "ing", "base")
     elif not helpers and verb.child("nsubj") and verb.lower == verb.lemma == inflected(verb.lemma, "past"):
@@ -58,7 +58,7 @@ def form_of(verb: Token) -> Form | None:
     return next((form for form in order if inflected(verb.lemma, form) == verb.lower), None)
 
 
-def finite(lemma: str, subject: Phrase, *, past: bool) -> str:
+def finite(lemma: str, subject: Chunk, *, past: bool) -> str:
     """Return the form of a verb that agrees with its subject."""
     is_speaker = subject.as_subject() == "I"
     if lemma == "be":

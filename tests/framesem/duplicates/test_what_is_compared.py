@@ -5,7 +5,7 @@ import pytest
 from framesem import load_pipeline
 from framesem.duplicates.courtesies import without_courtesies
 from framesem.duplicates.embedding import load_embedder
-from framesem.duplicates.entries import Row
+from framesem.duplicates.entries import DedupeRow
 from framesem.duplicates.finder import find_duplicates
 from framesem.duplicates.scorer import DuplicateScorer
 
@@ -86,7 +86,7 @@ def models():
 
 
 def groups(models, *texts, **options):
-    results = find_duplicates([Row(text, place) for place, text in enumerate(texts)], *models, **options).results
+    results = find_duplicates([DedupeRow(text, place) for place, text in enumerate(texts)], *models, **options).results
     assert not any("truncated" in result for result in results)
     return [result["group"] for result in results]
 

@@ -11,7 +11,7 @@ from framesem import InputError, training
 from framesem.tables.examples import Example
 from framesem.tables.labels import LabelSet
 from framesem.training.matching.synthetic_rows import synthetic_rows
-from framesem.training.synthetic_pairs.mixing import Pair, overlap
+from framesem.training.synthetic_pairs.mixing import SyntheticPair, overlap
 from framesem.training.synthetic_pairs.rewrites import rewrite_all
 from framesem.training.synthetic_pairs.verbs import inflected
 from maintenance.bundled_pairs.corpora import Source, detokenised, is_faithful_split
@@ -133,7 +133,7 @@ def test_an_editors_split_counts_only_if_it_adds_nothing():
 def test_overlap():
     assert [overlap("a b c", "A c b.", length) for length in (1, 2)] == [1, 0]
     assert overlap("a b c", "a b d e f", 1) == 0.5
-    assert overlap_auc([Pair("a b", "a b", True, (), ""), Pair("a b", "a c", False, (), "")], 1) == 1
+    assert overlap_auc([SyntheticPair("a b", "a b", True, (), ""), SyntheticPair("a b", "a c", False, (), "")], 1) == 1
 
 
 @pytest.fixture(scope="module")
