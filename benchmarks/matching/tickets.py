@@ -9,7 +9,7 @@ Each baseline takes the matcher's place, with the same candidates and grouping, 
 import argparse
 import json
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -28,7 +28,7 @@ from framesem.duplicates.entries import DedupeRow
 from framesem.duplicates.finder import DuplicateFinder
 from framesem.duplicates.scorer import ComparedTexts, DuplicateScorer, discounted
 from framesem.models.fingerprints import pipeline_fingerprint
-from framesem.models.stored_results import StoredResults, digest, stored_results
+from framesem.models.stored_results import Run, StoredResults, remembered, stored_results
 from framesem.runtime import Runtime
 
 TICKETS = Path(__file__).parents[1] / "model_labelled/tickets.jsonl"
@@ -54,8 +54,6 @@ _SIGN_OFFS = {
     ],
 }
 _TEMPLATE = "This message was sent through the contact form on our website by a customer who was signed in at the time."
-
-Ask = Callable[[list[ComparedTexts]], Iterable[dict[str, Any]]]
 
 
 class Half:
@@ -124,7 +122,7 @@ def main() -> None:
     }
 
     with stored_results(arguments.scores) as stored:
-        ours = DuplicateFinder(embedder, matcher(arguments.model, stored))
+        ours = DuplicateFinder(embedder, scorer := matcher(arguments.model, stored))
         runs = {f"framesem dedupe, with {arguments.model}": (ours, half)}
         runs |= {name: (ours, Half(arguments.half, embedder, change)) for name, change in changes.items()}
         if not arguments.no_baselines:
@@ -132,17 +130,17 @@ def main() -> None:
         table = [(name, str(finder.threshold), *tickets.scores(finder)) for name, (finder, tickets) in runs.items()]
         print_table([f"{len(half.texts)} tickets ({arguments.half})", "Threshold", "Precision", "Recall", "F1"], table)
         if arguments.search:
-            search(ours, dev)
+            search(ours, scorer, dev)
 
 
 def baselines(embedder: Any, stored: StoredResults) -> dict[str, DuplicateFinder]:
-    nli = partial(DuplicateScorer, remembered(nli_asker(), BACKBONE, stored), is_symmetric=False)
+    nli = partial(DuplicateScorer, remembered(nli_asker(), stored, BACKBONE), is_symmetric=False)
     always = DuplicateScorer(lambda pairs: [{"scores": {"yes": 1.0}}] * len(pairs), "yes", is_symmetric=True)
     return {
         "fmsr-qqp": DuplicateFinder(embedder, matcher("fmsr-qqp", stored)),
         "Untrained DeBERTa: entailment both ways": DuplicateFinder(embedder, nli("entailed")),
         "Untrained DeBERTa: no contradiction either way": DuplicateFinder(embedder, nli("possible")),
-        "The embedding's cosine": DuplicateFinder(embedder, always, weigh=lambda _, cosine: cosine),
+        "The embedding's cosine": DuplicateFinder(embedder, replace(always, weigh=lambda _, cosine: cosine)),
     }
 
 
@@ -150,13 +148,13 @@ def at_best_threshold(finder: DuplicateFinder, dev: Half) -> DuplicateFinder:
     return max((replace(finder, threshold=threshold) for threshold in _THRESHOLDS), key=lambda f: dev.scores(f)[2])
 
 
-def search(finder: DuplicateFinder, dev: Half) -> None:
+def search(finder: DuplicateFinder, scorer: DuplicateScorer, dev: Half) -> None:
     limits = product((5, 10, 20), (0.3, 0.4, 0.5, 0.65))
     table = [(most, str(least), *dev.recalled(most, least)) for most, least in limits]
     print_table(["Neighbours", "Least cosine", "Candidates", "Duplicate pairs among them"], table)
     thresholds, rows = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8), []
     for near, rate in [(0, 0), *product((0.5, 0.55, 0.6, 0.7), (10, 20))]:
-        weighed = replace(finder, weigh=partial(discounted, near=near, rate=rate))
+        weighed = replace(finder, scorer=replace(scorer, weigh=partial(discounted, near=near, rate=rate)))
         scores = (dev.scores(replace(weighed, threshold=threshold)) for threshold in thresholds)
         rows.append([str(near), rate, *(f"{f1:.0f} ({precision:.0f})" for precision, _, f1 in scores)])
     print_table(["Near", "Rate", *(f"F1 (precision) at {threshold}" for threshold in thresholds)], rows)
@@ -164,10 +162,10 @@ def search(finder: DuplicateFinder, dev: Half) -> None:
 
 def matcher(name: str, stored: StoredResults) -> DuplicateScorer:
     scorer = DuplicateScorer.of(pipeline := load_pipeline(name, device="cpu"), None)
-    return replace(scorer, ask=remembered(scorer.ask, pipeline_fingerprint(pipeline), stored))
+    return replace(scorer, ask=remembered(scorer.ask, stored, pipeline_fingerprint(pipeline)))
 
 
-def nli_asker() -> Ask:
+def nli_asker() -> Run:
     model = CrossEncoder(BACKBONE, device="cpu")
     labels = model.model.config.label2id
 
@@ -176,15 +174,6 @@ def nli_asker() -> Ask:
             yield {"scores": {"entailed": row[labels["entailment"]], "possible": 1 - row[labels["contradiction"]]}}
 
     return ask
-
-
-def remembered(ask: Ask, maker: str, stored: StoredResults) -> Ask:
-    def ask_once(pairs: list[ComparedTexts]) -> list[dict[str, Any]]:
-        if new := [pair for pair in pairs if digest(maker, pair) not in stored]:
-            stored.add((digest(maker, p), json.dumps(result).encode()) for p, result in zip(new, ask(new), strict=True))
-        return [json.loads(stored[digest(maker, pair)]) for pair in pairs]
-
-    return ask_once
 
 
 if __name__ == "__main__":

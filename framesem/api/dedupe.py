@@ -15,7 +15,7 @@ from frame_parsing.text.limits import check_text
 from framesem.api.calls import split_keywords
 from framesem.duplicates.embedding import EMBEDDING_MODEL
 from framesem.duplicates.entries import DedupeRow, ids_in
-from framesem.duplicates.finder import RowResult, result_names
+from framesem.duplicates.finder import OtherList, RowResult, result_names
 from framesem.duplicates.index import Removal, remove_rows
 from framesem.jobs.dedupe import DedupeJob, DedupeOptions
 from framesem.jobs.loader import Loader
@@ -62,6 +62,8 @@ def dedupe(
     """
     if index_only and not index:
         raise InputError("index_only needs an index.")
+    if index and against is not None:
+        raise InputError("Give index to add the rows to it, or against=that file to look them up in it.")
     runtime, options = split_keywords(options)
     chosen, table = DedupeOptions.of(**options), _as_table(rows, text_column)
     entries = _entries(table, text_column, "text_column")
@@ -69,21 +71,20 @@ def dedupe(
     if not any(one is not None for one in ids) and isinstance(table, pd.DataFrame):
         ids = ids if table.index.equals(pd.RangeIndex(len(table))) else table.index.tolist()
     entries = [replace(entry, id=one) for entry, one in zip(entries, ids, strict=True)]
-    known: Path | list[DedupeRow] | None = None
+    other = None
     if isinstance(against, str | os.PathLike):
-        known = Path(against)
+        other = OtherList.read(Path(against))
     elif against is not None:
-        known = _entries(_as_table(against, against_column), against_column, "against_column")
-    names = result_names(known)
+        other = OtherList.read(_entries(_as_table(against, against_column), against_column, "against_column"))
 
     # If the matcher was loaded with fast=True, the embedder is loaded so too.
     runtime.setdefault("fast", isinstance(model, Pipeline) and getattr(model.model, "is_fast", False))
     job = DedupeJob(model, Loader(Runtime(**runtime), embedding_model))
     if not index_only:
         job.load()
-    results = job.find(
-        entries, chosen, against=known, index=Path(index) if index else None, index_only=index_only
-    ).results
+    finder = job.finder(chosen, None if index_only else job.scorer(chosen))
+    found = finder.look_up(entries, other) if other else finder.group(entries, Path(index) if index else None)
+    results, names = found.results, result_names(other)
     places = [place for place, result in enumerate(results) if chosen.keeps(result)]
     if isinstance(table, pd.DataFrame):
         return _joined(table, results, names).iloc[places]

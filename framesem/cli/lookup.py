@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from framesem.cli.flags import add_lexicon
 from framesem.meanings.display import draw_meanings
 from framesem.meanings.lookup import lookup
-from framesem.tables.output_files import json_line
+from framesem.tables.csv_output import valid_json
 
 # Longer lines of prose are hard to read.
 _WIDEST = 120
@@ -21,6 +21,5 @@ def add_flags(command: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     found = lookup(" ".join(arguments.words), lexicon=arguments.lexicon).to_dict()
-    print(
-        json_line(found) if arguments.json else draw_meanings(found, min(shutil.get_terminal_size().columns, _WIDEST))
-    )
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    print(valid_json(found) if arguments.json else draw_meanings(found, width))

@@ -1,7 +1,7 @@
 """Texts as vectors, and the pairs that are near enough to be worth scoring."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -101,15 +101,20 @@ class Embeddings:
     def matrix(self, texts: Sequence[str]) -> "Tensor":
         """Return a row for each text."""
         new = [text for text in dict.fromkeys(texts) if text not in self.vectors]
-        with tqdm(total=len(new), unit=" texts", delay=2, disable=len(new) <= _TEXTS_AT_ONCE or None) as progress:
-            for start in range(0, len(new), _TEXTS_AT_ONCE):
-                batch = new[start : start + _TEXTS_AT_ONCE]
-                self.vectors.update(zip(batch, embed(self._embedder, batch), strict=True))
-                progress.update(len(batch))
+        for batch in in_batches(new, _TEXTS_AT_ONCE, unit=" texts"):
+            self.vectors.update(zip(batch, embed(self._embedder, batch), strict=True))
         return as_matrix(map(self.vectors.__getitem__, texts))
 
     def cosine(self, first: str, second: str) -> float:
         return float(self.matrix([first, second]).prod(0).sum())
+
+
+def in_batches(items: list[Any], size: int, *, unit: str) -> Iterator[list[Any]]:
+    """Yield the items in batches, with a progress bar if there are several."""
+    with tqdm(total=len(items), unit=unit, delay=2, disable=len(items) <= size or None) as progress:
+        for start in range(0, len(items), size):
+            yield (batch := items[start : start + size])
+            progress.update(len(batch))
 
 
 def as_matrix(vectors: Iterable[bytes]) -> "Tensor":

@@ -129,11 +129,11 @@ def _repeated_runs(entries: Sequence[IndexEntry], earlier: Sequence[IndexEntry])
     for old in earlier:
         runs[old.run].append(old)
     counts, stretches = Counter(entry.identity for entry in entries), _stretches(entries)
-    cells = {valid_json(entry.cells, ensure_ascii=True) for entry in entries}
+    cells = {valid_json(entry.cells) for entry in entries}
 
     def is_repeated(run: list[IndexEntry]) -> bool:
         # One text alone proves little, so then the other cells must agree too.
-        if len(run) == 1 and valid_json(run[0].cells, ensure_ascii=True) not in cells:
+        if len(run) == 1 and valid_json(run[0].cells) not in cells:
             return False
         in_both = Counter(old.identity for old in run) & counts
         return 2 * in_both.total() > len(run) or not stretches.isdisjoint(_stretches(run))

@@ -182,7 +182,7 @@ def _size_of_list_without_ids(records: Sequence[dict[str, Any]], start: int) -> 
 
 
 def _write(database: sqlite3.Connection, number: int, values: dict[str, Any], vector: bytes) -> None:
-    parts = valid_json(values, ensure_ascii=True).encode(), vector
+    parts = valid_json(values).encode(), vector
     database.execute("REPLACE INTO records VALUES (?, ?, ?)", [number, *(sealed(str(number), part) for part in parts)])
 
 

@@ -1,10 +1,9 @@
 """Which parts of two texts the matcher reads: not what they share, and of long texts only a few sentences."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
-from statistics import fmean
 
 from frame_parsing.text.documents import read_sentences
 from frame_parsing.text.spacing import plain_spacing
@@ -16,11 +15,7 @@ from framesem.duplicates.scorer import ComparedTexts
 _COPIED_WORDS = 16
 # A changed word is read with this many of its sentence on each side.
 _CONTEXT_WORDS = 6
-# A pair with more characters is judged by its parts.
-LONGEST_PAIR = 2_000
 _PART_WORDS, _PARTS_OF_A_TEXT = 50, 4
-# Of many true rewordings the matcher doubts a few, so the worst part may score this many times less than the whole.
-_WORST_PART_ALLOWANCE = 4
 # A remark asks nothing if it moves the opening's embedding by less than this share of what the request does.
 _OPENING = "I have been a customer for many years and I am writing to you today with a question about my account."
 _REQUEST, _REMARK_SHARE = "Please send a replacement.", 0.5
@@ -116,19 +111,6 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
         return sorted(cosines, key=cosines.__getitem__)[:_PARTS_OF_A_TEXT]
 
     return [most_distant(0, 1), most_distant(1, 0)]
-
-
-def score_of_parts(sides: Sequence[Sequence[float]]) -> float:
-    """Return the score of two long texts, from the scores of each one's least similar parts.
-
-    One text may have a detail that the other lacks. If each has a part that matches nothing, they ask different things.
-    """
-    return limited(min(map(fmean, sides)), by_part=max(map(min, sides)))
-
-
-def limited(score: float, *, by_part: float) -> float:
-    """Lower the score of two texts if a part of them, on which they must agree, scores far less."""
-    return round(min(score, _WORST_PART_ALLOWANCE * by_part), 6)
 
 
 def _stretches(text: str) -> list[int]:

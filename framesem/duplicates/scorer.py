@@ -1,12 +1,11 @@
 """A matcher's probability that two texts are duplicates."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from tqdm.auto import tqdm
-
+from framesem.duplicates.embedding import in_batches
 from framesem.matching.decisions import Decision
 from modeling_frames.errors import InputError
 
@@ -17,6 +16,12 @@ NEAR_COSINE, DISCOUNT_RATE = 0.6, 10.0
 _PAIRS_AT_ONCE = 1024
 
 
+def discounted(probability: float, cosine: float, near: float = NEAR_COSINE, rate: float = DISCOUNT_RATE) -> float:
+    """Lower the probability of a match between distant texts, since few are duplicates. It is never raised."""
+    yes = probability * math.exp(-rate * max(0.0, near - cosine))
+    return round(yes / (yes + 1 - probability), 6)
+
+
 @dataclass(frozen=True)
 class DuplicateScorer:
     """Scores pairs of texts with a matcher.
@@ -25,11 +30,13 @@ class DuplicateScorer:
         ask: Gives a result for each pair, as `framesem match` does.
         positive: The label that means a match.
         is_symmetric: Whether the order of the two texts makes no difference.
+        weigh: Turns a pair's probability and its cosine into its score.
     """
 
     ask: Callable[[list[ComparedTexts]], Iterable[dict[str, Any]]]
     positive: str
     is_symmetric: bool
+    weigh: Callable[[float, float], float] = discounted
 
     @classmethod
     def of(cls, pipeline: Any, positive: str | None) -> Self:
@@ -55,17 +62,8 @@ class DuplicateScorer:
             return found
         return {(b, a): min(found[b, a], score) for (a, b), score in self._in_order([(b, a) for a, b in found])}
 
-    def _in_order(self, pairs: Sequence[ComparedTexts]) -> Iterator[tuple[ComparedTexts, float]]:
-        with tqdm(total=len(pairs), unit=" pairs", delay=2, disable=len(pairs) <= _PAIRS_AT_ONCE or None) as progress:
-            for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-                batch = list(pairs[start : start + _PAIRS_AT_ONCE])
-                for pair, result in zip(batch, self.ask(batch), strict=True):
-                    if "truncated" not in result:
-                        yield pair, 0.0 if "unreadable" in result else result["scores"][self.positive]
-                progress.update(len(batch))
-
-
-def discounted(probability: float, cosine: float, near: float = NEAR_COSINE, rate: float = DISCOUNT_RATE) -> float:
-    """Lower the probability of a match between distant texts, since few are duplicates. It is never raised."""
-    yes = probability * math.exp(-rate * max(0.0, near - cosine))
-    return round(yes / (yes + 1 - probability), 6)
+    def _in_order(self, pairs: list[ComparedTexts]) -> Iterator[tuple[ComparedTexts, float]]:
+        for batch in in_batches(pairs, _PAIRS_AT_ONCE, unit=" pairs"):
+            for pair, result in zip(batch, self.ask(batch), strict=True):
+                if "truncated" not in result:
+                    yield pair, 0.0 if "unreadable" in result else result["scores"][self.positive]

@@ -1,14 +1,12 @@
 """The job `dedupe`: the texts of a list are grouped by meaning, or each is looked up in another list."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired
 
 from frame_parsing.text.limits import check_text
 from framesem.duplicates.embedding import MIN_SIMILARITY, NEIGHBOURS
 from framesem.duplicates.entries import DedupeRow
-from framesem.duplicates.finder import THRESHOLD, Duplicates, find_duplicates, is_kept
+from framesem.duplicates.finder import THRESHOLD, DuplicateFinder, OtherList, is_kept
 from framesem.duplicates.scorer import DuplicateScorer
 from framesem.jobs.job import Job
 from framesem.jobs.schema import Count, Input, Options, Result, Share
@@ -66,44 +64,25 @@ class DedupeJob(Job[TextList, DedupeOptions, GroupedTexts]):
             check_text(text, f"Text {number}")
 
     def run(self, inputs: Sequence[TextList], options: DedupeOptions) -> list[GroupedTexts]:
+        finder = self.finder(options, self.scorer(options))
+
         def grouped(item: TextList) -> GroupedTexts:
-            against = _rows(item["against"]) if "against" in item else None
-            found = zip(item["texts"], self.find(_rows(item["texts"]), options, against=against).results, strict=True)
-            return GroupedTexts(rows=[{"text": text} | result for text, result in found if options.keeps(result)])
+            rows, other = _rows(item["texts"]), OtherList.read(_rows(item["against"])) if "against" in item else None
+            found = finder.look_up(rows, other) if other else finder.group(rows)
+            results = zip(item["texts"], found.results, strict=True)
+            return GroupedTexts(rows=[{"text": text} | result for text, result in results if options.keeps(result)])
 
         return list(map(grouped, inputs))
 
-    def find(
-        self,
-        rows: Sequence[DedupeRow],
-        options: DedupeOptions,
-        *,
-        against: Sequence[DedupeRow] | Path | None = None,
-        index: Path | None = None,
-        index_only: bool = False,
-        remembering: Callable[[Any], Any] | None = None,
-    ) -> Duplicates:
-        """Do the job on rows that have ids and columns, and perhaps with an index of earlier ones.
+    def scorer(self, options: DedupeOptions) -> DuplicateScorer:
+        with located(self.model_name):
+            return DuplicateScorer.of(self.model, options.positive_label)
 
-        `remembering` wraps the function that scores pairs, so that a caller can keep the scores.
-        """
-        scorer = None
-        if not index_only:
-            with located(self.model_name):
-                scorer = DuplicateScorer.of(self.model, options.positive_label)
-            scorer = replace(scorer, ask=remembering(scorer.ask)) if remembering else scorer
-        embedder_name = self.loader.embedding_model
-        return find_duplicates(
-            rows,
-            self.loader.embedder(),
-            scorer,
-            threshold=options.threshold,
-            neighbours=options.neighbours,
-            min_similarity=options.min_similarity,
-            index=index,
-            against=against,
-            embedder_name=embedder_name if isinstance(embedder_name, str) else "given from Python",
-        )
+    def finder(self, options: DedupeOptions, scorer: DuplicateScorer | None) -> DuplicateFinder:
+        """Return what does the job, for a door whose rows have ids and columns, or that keeps an index."""
+        name = given if isinstance(given := self.loader.embedding_model, str) else "given from Python"
+        limits = options.threshold, options.neighbours, options.min_similarity
+        return DuplicateFinder(self.loader.embedder(), scorer, *limits, embedder_name=name)
 
 
 def _rows(texts: Sequence[str]) -> list[DedupeRow]:

@@ -1,11 +1,12 @@
 """Results that are slow to compute, in a SQLite file, under a digest of everything that they depend on."""
 
 import hashlib
+import json
 import logging
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,9 @@ logger = logging.getLogger(__name__)
 
 _LOCK_SECONDS = 600
 _SEAL_BYTES = 8
+
+# Gives a result for each of some inputs.
+Run = Callable[[list[Any]], Iterable[Any]]
 
 
 def digest(*parts: Any) -> str:
@@ -44,14 +48,14 @@ class StoredResults:
     _database: sqlite3.Connection
 
     def __contains__(self, key: str) -> bool:
-        return self._get(key) is not None
+        return self.get(key) is not None
 
     def __getitem__(self, key: str) -> bytes:
-        if (value := self._get(key)) is None:
+        if (value := self.get(key)) is None:
             raise sqlite3.DatabaseError("a result was lost")
         return value
 
-    def add(self, results: Iterable[tuple[str, bytes]]) -> None:
+    def update(self, results: Iterable[tuple[str, bytes]]) -> None:
         """Store the results in one transaction."""
         with self._database:
             rows = ((key, sealed(key, value)) for key, value in results)
@@ -59,12 +63,30 @@ class StoredResults:
 
     def is_intact(self) -> bool:
         """Return whether SQLite finds its own structure sound."""
-        self._get("")
+        self.get("")
         return self._database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 
-    def _get(self, key: str) -> bytes | None:
+    def get(self, key: str) -> bytes | None:
         row = self._database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()
         return row and unsealed(key, row[0])
+
+
+def remembered(run: Run, store: StoredResults | MutableMapping[str, bytes], depends_on: object) -> Run:
+    """Return a function that calls `run` only on the distinct inputs whose results the `store` lacks.
+
+    A result is stored as JSON, under a digest of its input and of whatever else it `depends_on`.
+    """
+
+    def run_missing(inputs: list[Any]) -> list[Any]:
+        keys = [digest(depends_on, item) for item in inputs]
+        known = {key: result for key in keys if (result := store.get(key))}
+        if missing := {key: item for key, item in zip(keys, inputs, strict=True) if key not in known}:
+            results = (json.dumps(result, default=str).encode() for result in run(list(missing.values())))
+            known.update(zip(missing, results, strict=True))
+            store.update((key, known[key]) for key in missing)
+        return [json.loads(known[key]) for key in keys]
+
+    return run_missing
 
 
 @contextmanager
@@ -104,7 +126,7 @@ def cached_results(path: Path) -> Iterator[StoredResults]:
 def repair(path: Path) -> None:
     """Move the sound results to a new file, since the damage may be in SQLite's own structure."""
     with writing_atomically(path) as partial, stored_results(partial) as new:
-        new.add(_sound_results(path))
+        new.update(_sound_results(path))
 
 
 def _is_intact(path: Path) -> bool:

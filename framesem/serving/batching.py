@@ -3,8 +3,8 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from framesem.jobs.job import AnyJob
 from framesem.jobs.schema import Options
-from framesem.models.stored_results import digest
+from framesem.models.stored_results import remembered
 from framesem.tables.csv_output import valid_json
 
 # A request is never split, so one alone may be larger.
@@ -29,7 +29,7 @@ class _Waiting:
     inputs: list[Any]
     options: Options
     size: int
-    results: asyncio.Future[list[str]]
+    results: asyncio.Future[str]
 
 
 class _AbandonedError(Exception):
@@ -48,12 +48,13 @@ class Batcher:
 
     def __init__(self, job: AnyJob) -> None:
         self._job, self._thread = job, ThreadPoolExecutor(1)
-        self._recent: LRUCache[str, str] = LRUCache(_REMEMBERED_BYTES, getsizeof=len)
+        # The cache would raise an error at a result that is larger than itself.
+        self._recent = LRUCache[str, bytes](_REMEMBERED_BYTES, lambda result: min(len(result), _REMEMBERED_BYTES))
         self._waiting: list[_Waiting] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def ask(self, inputs: list[Any], options: Options, size: int) -> list[str]:
-        """Return each input's result as JSON. Cancelling this frees the model."""
+    async def ask(self, inputs: list[Any], options: Options, size: int) -> str:
+        """Return the list of the inputs' results, as JSON. Cancelling this frees the model."""
         request = _Waiting(inputs, options, size, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if not self._worker or self._worker.done():
@@ -100,16 +101,8 @@ class Batcher:
             if not request.results.cancelled():
                 request.results.set_result(own)
 
-    def _results(self, batch: list[_Waiting]) -> list[list[str]]:
+    def _results(self, batch: list[_Waiting]) -> list[str]:
         _this_thread.batch, options = batch, batch[0].options
         inputs = self._job.valid_inputs(item for request in batch for item in request.inputs)
-        keys = [digest(options, item) for item in inputs]
-        known = {key: self._recent[key] for key in keys if key in self._recent}
-        if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in known}:
-            for key, result in zip(new, self._job.run(list(new.values()), options), strict=True):
-                # In ASCII, since a text may hold a lone surrogate.
-                known[key] = valid_json(result, ensure_ascii=True)
-                with suppress(ValueError):  # It is larger than the whole cache.
-                    self._recent[key] = known[key]
-        results = map(known.__getitem__, keys)
-        return [list(islice(results, len(request.inputs))) for request in batch]
+        results = iter(remembered(partial(self._job.run, options=options), self._recent, options)(inputs))
+        return [valid_json(list(islice(results, len(request.inputs)))) for request in batch]

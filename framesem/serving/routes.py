@@ -102,7 +102,7 @@ class JobRoute:
         gone.cancel()
         if answered.cancel():
             raise ClientDisconnect
-        return Response(f"[{', '.join(answered.result())}]", media_type="application/json")
+        return Response(answered.result(), media_type="application/json")
 
 
 def _request_type(job: AnyJob) -> type[BaseModel]:

@@ -31,8 +31,11 @@ def csv_writer(columns: Sequence[str], stream: TextIO) -> Callable[[Mapping[str,
     return lambda row: writer.writerow(cell(row.get(column)) for column in columns)
 
 
-def valid_json(value: object, *, ensure_ascii: bool) -> str:
-    """Return JSON with null for infinity and NaN, which JSON lacks and pandas uses for an empty cell."""
+def valid_json(value: object, *, ensure_ascii: bool = True) -> str:
+    """Return JSON with null for infinity and NaN, which JSON lacks and pandas uses for an empty cell.
+
+    By default it is in ASCII, since a text may hold a lone surrogate.
+    """
     text = json.dumps(value, ensure_ascii=ensure_ascii, default=str)
     if "NaN" in text or "Infinity" in text:
         text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=ensure_ascii)

@@ -75,10 +75,6 @@ def renamer(result_names: Iterable[str]) -> Callable[[Record], dict[str, Any]]:
     return lambda row: {free_name(name, row): cell for name, cell in row.items()}
 
 
-def json_line(record: Record) -> str:
-    return valid_json(record, ensure_ascii=True)
-
-
 @contextmanager
 def output_file(path: Path, header: Iterable[str] = ()) -> Iterator[Callable[[Record, Record], None]]:
     """Yield a function that adds a row and its result. Rows wait on disk, since the last may bring a new column."""
@@ -115,7 +111,7 @@ def _kind_of(cell: object) -> str:
 
 def _write_json_lines(records: Iterator[Record], _: _ColumnKinds, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(f"{json_line(record)}\n" for record in records)
+        file.writelines(f"{valid_json(record)}\n" for record in records)
 
 
 def _write_csv(records: Iterator[Record], columns: _ColumnKinds, path: Path) -> None:

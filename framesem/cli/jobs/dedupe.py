@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from frame_parsing.text.limits import check_text
 from framesem.cli.jobs.command import TEXTS_HELP, JobCommand
 from framesem.cli.printing import marks, print_lines
 from framesem.duplicates.entries import DedupeRow, ids_in
-from framesem.duplicates.finder import Duplicates, is_kept, result_names
+from framesem.duplicates.finder import Duplicates, OtherList, is_kept, result_names
 from framesem.duplicates.index import is_index, remove_rows
 from framesem.tables.bad_rows import stopping_at_bad
 from framesem.tables.examples import Columns, Example, text_rows
@@ -51,15 +52,15 @@ class DedupeCommand(JobCommand):
         return result_names(self._against)
 
     @cached_property
-    def _against(self) -> Sequence[DedupeRow] | Path | None:
+    def _against(self) -> OtherList | None:
         arguments, file = self.arguments, self.arguments.against
         if not file or is_index(Path(file)):
-            return file and Path(file)
+            return OtherList.read(Path(file)) if file else None
         columns = Columns(arguments.against_column, text_flag="--against-column")
         read = text_rows(file, columns=columns, encoding=arguments.encoding)
         for row in (rows := list(stopping_at_bad(read))):
             self.validate_row(row)
-        return [DedupeRow(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)]
+        return OtherList.read([DedupeRow(row.text, place, cells=row.row) for place, row in enumerate(rows, 1)])
 
     def read(self) -> Iterable[Any]:
         return text_rows(
@@ -78,11 +79,11 @@ class DedupeCommand(JobCommand):
         with located(arguments.file):
             ids = ids_in([row.row for row in good.values()], arguments.id_column)
         listed = [DedupeRow(row.text, place, id_, row.row) for (place, row), id_ in zip(good.items(), ids, strict=True)]
-        among = {"against": self._against, "index": arguments.index and Path(arguments.index)}
-        with self.output.remembering(tuple if arguments.index_only else self.job.fingerprint) as remembering:
-            found = self.job.find(
-                listed, self.options, index_only=arguments.index_only, remembering=remembering, **among
-            )
+        index = arguments.index and Path(arguments.index)
+        scorer = None if arguments.index_only else self.job.scorer(self.options)
+        with self.output.remembering(self.job.fingerprint if scorer else tuple) as remembered:
+            finder = self.job.finder(self.options, scorer and replace(scorer, ask=remembered(scorer.ask)))
+            found = finder.look_up(listed, self._against) if self._against else finder.group(listed, index)
             results = dict(zip(good, found.results, strict=True))
             self._groups_to_show = {} if self._against else _groups(listed, found)
             # Every row may be a duplicate, and the file should still have its header.

@@ -1,6 +1,5 @@
 """Where a command's results go: to people, to lines of JSON, or to a file that a rerun resumes."""
 
-import json
 import logging
 import sys
 from argparse import Namespace
@@ -11,12 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from framesem.cli.printing import discard_output, print_lines, printable_line
-from framesem.models.stored_results import digest, repair, stored_results
-from framesem.tables.output_files import Record, check_output, json_line, only_writer, output_file, renamer
+from framesem.models.stored_results import Run, remembered, repair, stored_results
+from framesem.tables.csv_output import valid_json
+from framesem.tables.output_files import Record, check_output, only_writer, output_file, renamer
 
 logger = logging.getLogger(__name__)
-
-Run = Callable[[list[Any]], Iterable[Any]]
 
 _LONGEST_REPEATED_CELL = 2000
 
@@ -51,20 +49,12 @@ class Output:
             yield lambda run: lambda inputs: run(inputs) if inputs else []
             return
         path, maker = self._path.with_name(f"{self._path.name}.progress"), fingerprint()
-
-        def run_once(run: Run, inputs: list[Any]) -> list[Any]:
-            keys = [digest(maker, item) for item in inputs]
-            if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in stored}:
-                results = [json.dumps(result).encode() for result in run(list(new.values()))]
-                stored.add(zip(new, results, strict=True))
-            return [json.loads(stored[key]) for key in keys]
-
         with only_writer(self._path):
             if path.exists():
                 logger.warning("Found %s. Its answers are reused if they are of this model and these flags.", path)
                 repair(path)
             with stored_results(path) as stored:
-                yield lambda run: lambda inputs: run_once(run, inputs)
+                yield lambda run: remembered(run, stored, maker)
             path.unlink()
 
     @contextmanager
@@ -108,7 +98,7 @@ class Output:
 
     def _print_json(self, cells: Record, record: Record) -> None:
         with self._printing():
-            print(json_line({**cells, **record}))
+            print(valid_json({**cells, **record}))
 
     @contextmanager
     def _printing(self) -> Iterator[None]:

@@ -54,7 +54,7 @@ class DiskCache:
                 for start in range(0, len(missing), step):
                     share = dict(missing[start : start + step][ranks.process_index :: ranks.num_processes])
                     results = dict(zip(share, compute(list(share.values())), strict=True))
-                    stored.add(results.items())
+                    stored.update(results.items())
                     if ranks.num_processes > 1:
                         _pass_round(results, stored)
                     progress.update(len(missing[start : start + step]))
@@ -65,7 +65,7 @@ def _pass_round(own: dict[str, bytes], stored: StoredResults) -> None:
     """Send this rank's results to the ranks on other disks. Where all share a disk, only checksums travel."""
     checksums = gather_object([(key, crc32(result)) for key, result in own.items()])
     wanted = set(gather_object([key for key, crc in checksums if key not in stored or crc32(stored[key]) != crc]))
-    stored.add(gather_object([(key, result) for key, result in own.items() if key in wanted]))
+    stored.update(gather_object([(key, result) for key, result in own.items() if key in wanted]))
 
 
 def delete_run_cache(arguments: TrainingArguments) -> None:

@@ -111,13 +111,13 @@ def test_damaged_progress_is_redone(framesem, matcher, asked, monkeypatch, caplo
 def test_no_changed_byte_gives_a_wrong_result(tmp_path):
     path, results = tmp_path / "progress", {digest(number): b"%d" % number for number in range(2)}
     with stored_results(path) as stored:
-        stored.add(results.items())
+        stored.update(results.items())
     sound = path.read_bytes()
     for place in [place for place, byte in enumerate(sound) if byte][::3]:
         path.write_bytes(sound[:place] + bytes([sound[place] ^ (1 << place % 8)]) + sound[place + 1 :])
         repair(path)
         with stored_results(path) as stored:
-            stored.add([(key, value) for key, value in results.items() if key not in stored])
+            stored.update([(key, value) for key, value in results.items() if key not in stored])
             assert {key: stored[key] for key in results} == results
 
 

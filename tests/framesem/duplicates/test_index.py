@@ -12,7 +12,7 @@ import pytest
 from framesem import InputError
 from framesem.duplicates import index as index_module
 from framesem.duplicates.entries import DedupeRow
-from framesem.duplicates.finder import find_duplicates
+from framesem.duplicates.finder import DuplicateFinder
 from framesem.duplicates.index import growing_index, read_index, remove_rows
 from framesem.duplicates.scorer import DuplicateScorer
 
@@ -43,7 +43,7 @@ def added(path, texts, ids=None, embedder=None, **cells):
     """Runs a list through the index. None stands for a bad row, which has a place and no result."""
     embedder, ids = embedder or Circle(), ids or [None] * len(texts)
     rows = [DedupeRow(text, place, ids[place - 1], cells) for place, text in enumerate(texts, 1) if text is not None]
-    found = find_duplicates(rows, embedder, SCORER, index=path, embedder_name=f"circle-{embedder.turn}")
+    found = DuplicateFinder(embedder, SCORER, embedder_name=f"circle-{embedder.turn}").group(rows, path)
     return [(row["group"], row["kept"], row["kept_id"]) for row in found.results]
 
 

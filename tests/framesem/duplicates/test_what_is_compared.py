@@ -6,7 +6,7 @@ from framesem import load_pipeline
 from framesem.duplicates.courtesies import without_courtesies
 from framesem.duplicates.embedding import load_embedder
 from framesem.duplicates.entries import DedupeRow
-from framesem.duplicates.finder import find_duplicates
+from framesem.duplicates.finder import DuplicateFinder
 from framesem.duplicates.scorer import DuplicateScorer
 
 TICKET = "I ordered a blue kettle from your website last Tuesday and it still has not arrived at my home in Leeds."
@@ -86,7 +86,8 @@ def models():
 
 
 def groups(models, *texts, **options):
-    results = find_duplicates([DedupeRow(text, place) for place, text in enumerate(texts)], *models, **options).results
+    rows = [DedupeRow(text, place) for place, text in enumerate(texts)]
+    results = DuplicateFinder(*models, **options).group(rows).results
     assert not any("truncated" in result for result in results)
     return [result["group"] for result in results]
 

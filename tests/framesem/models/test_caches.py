@@ -68,24 +68,24 @@ def test_damaged_results_count_as_missing(tmp_path):
     path, rng = tmp_path / "results.sqlite", random.Random(0)
     results = {digest(number): rng.randbytes(100) for number in range(100)}
     with cached_results(path) as stored:
-        stored.add(results.items())
+        stored.update(results.items())
     whole = path.read_bytes()
     for start in (0, 30, *range(4096, len(whole), 4096), *rng.sample(range(len(whole)), 10)):
         path.write_bytes(whole[:start] + rng.randbytes(40) + whole[start + 40 :])
         with cached_results(path) as stored:
-            stored.add([(key, value) for key, value in results.items() if key not in stored])
+            stored.update([(key, value) for key, value in results.items() if key not in stored])
             assert {key: stored[key] for key in results} == results
 
 
 def test_results_that_cannot_be_written_are_read_and_added_to(tmp_path):
     with cached_results(path := tmp_path / "results.sqlite") as stored:
-        stored.add([("old", b"1")])
+        stored.update([("old", b"1")])
     before = path.read_bytes()
     # Permissions would not stop root.
     path.with_suffix(".lock").unlink(missing_ok=True)
     path.with_suffix(".lock").mkdir()
     with cached_results(path) as stored:
-        stored.add([("new", b"2")])
+        stored.update([("new", b"2")])
         assert (stored["old"], stored["new"]) == (b"1", b"2")
     assert path.read_bytes() == before
 

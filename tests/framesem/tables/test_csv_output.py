@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from framesem.tables.csv_output import csv_writer
-from framesem.tables.output_files import json_line
+from framesem.tables.csv_output import csv_writer, valid_json
 
 
 def written(rows, columns):
@@ -53,7 +52,7 @@ def test_missing_nested_and_unencodable_values():
 
 def test_nan_is_null_at_any_depth():
     row = {"top": float("nan"), "nested": {"scores": [float("nan"), float("-inf"), 0.1]}, "word": "NaN"}
-    assert json_line(row) == '{"top": null, "nested": {"scores": [null, null, 0.1]}, "word": "NaN"}'
+    assert valid_json(row) == '{"top": null, "nested": {"scores": [null, null, 0.1]}, "word": "NaN"}'
     assert written([row], list(row))[1] == ["", '{"scores": [null, null, 0.1]}', "NaN"]
 
 
