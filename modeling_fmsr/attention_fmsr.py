@@ -8,6 +8,13 @@ def masked_softmax(scores: Tensor, mask: Tensor, dim: int) -> Tensor:
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(dim)
 
 
+def max_and_mean(vectors: Tensor, exists: Tensor) -> Tensor:
+    """Pool each text's `vectors`, [batch, 2, items, size], that exist, [batch, 2, items], into [batch, 4 * size]."""
+    exists = exists[..., None]
+    means = (vectors * exists).sum(2) / exists.sum(2).clamp(min=1)
+    return torch.cat([vectors.masked_fill(~exists, -1).amax(2), means], dim=-1).flatten(1)
+
+
 class CoAttention(nn.Module):
     """Equations 7-12: each structure becomes a mix of the other text's structures.
 

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from modeling_fmsr.attention_fmsr import max_and_mean
 from modeling_fmsr.configuration_fmsr import FMSRConfig
 from processors.alignment.word_flags import EVENT_FLAGS, WORD_FLAGS
 
@@ -36,10 +37,7 @@ class EventComparison(nn.Module):
             states: [batch, 2, words, width], the encoder's states of those tokens.
             context: [batch, width], c^r.
         """
-        exists = (words[..., 1] > 0)[..., None]
         flags = ((words[..., 2:] & self.flag_mask) >> torch.arange(len(WORD_FLAGS), device=words.device)) & 1
         found = self.state(self.dropout(states)) + self.findings(_FLAG_SCALE * flags.to(states.dtype))
-        found = self.word(found) * exists
-        means = found.sum(2) / exists.sum(2).clamp(min=1)
-        pooled = torch.cat([found.masked_fill(~exists, -1).amax(2), means], dim=-1).flatten(1)
+        pooled = max_and_mean(self.word(found), words[..., 1] > 0)
         return self.pair(torch.cat([pooled, self.dropout(context).to(pooled.dtype)], dim=-1))

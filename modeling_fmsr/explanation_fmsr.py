@@ -11,8 +11,8 @@ from frame_parsing.frame_parser import FrameParser
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import are_related
 from frame_parsing.records import Element, Frame, words_in
-from processors.alignment.text_roles import FUNCTION_WORDS
 from processors.structure_features import widest_first
+from processors.tokenizing import FUNCTION_WORDS, word_spans
 
 # Characters in a pair. The models read far fewer.
 _LONGEST_RESOLVED = 20_000
@@ -48,7 +48,7 @@ def _resolved(annotation: Annotation, before: str, parser: FrameParser) -> Annot
     if all(word.pos != "PRON" for word in annotation.words) or len(before + annotation.text) > _LONGEST_RESOLVED:
         return annotation
     joined = parser.parse(before + annotation.text, layers=["syntax", "entities"])
-    names, spans = Names(joined), [(word.start, word.end) for word in joined.words]
+    names, spans = Names(joined), word_spans(joined)
     lemmas: dict[tuple[int, int], str] = {}
     for entity in joined.entities:
         cores = ([joined.words[word] for word in words_in(names.core(span), spans)] for span in entity.mentions)

@@ -17,7 +17,7 @@ from frame_parsing.text.spacing import PlainSpacing
 from modeling_fmsr.differences_fmsr import differences
 from modeling_fmsr.explanation_fmsr import frame_rows, with_frames_read, with_pronouns_resolved, without_each_frame
 from modeling_frames.errors import InputError
-from modeling_frames.label_names import agreeing_class, class_indices
+from modeling_frames.label_names import agreeing_class, class_indices, labels_in
 from modeling_frames.pipelines import FramePipeline, Request, requests_in
 from processors.tokenizing import encodable, token_counts
 from processors.unknown_tokens import is_unreadable
@@ -104,7 +104,7 @@ class FMSRPipeline(FramePipeline, TextClassificationPipeline):
 
     @property
     def _labels(self) -> list[str]:
-        return [self.model.config.id2label[index] for index in range(self.model.config.num_labels)]
+        return labels_in(self.model.config.id2label)
 
     def _texts(self, inputs: Any) -> list[Any]:
         """Return the one or two texts of an input. Refuse a number of them that the model was not trained on."""

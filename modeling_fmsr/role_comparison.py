@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from modeling_fmsr.attention_fmsr import masked_softmax
+from modeling_fmsr.attention_fmsr import masked_softmax, max_and_mean
 from modeling_fmsr.configuration_fmsr import FMSRConfig
 
 # Turns cosines into an almost hard choice of the nearest filler.
@@ -50,6 +50,4 @@ class RoleComparison(nn.Module):
         vectors = torch.cat([slots, (slots - in_role).abs(), (slots - with_filler).abs()], dim=-1)
         # Four numbers beside hundreds would be lost at the same scale.
         found = self.mix(self.vectors(vectors) + self.measures(_SHARPNESS * measures.to(slots.dtype)))
-        found = found * exists[..., None]
-        means = found.sum(2) / exists.sum(2, keepdim=True).clamp(min=1)
-        return torch.cat([found.masked_fill(~exists[..., None], -1).amax(2), means], dim=-1).flatten(1)
+        return max_and_mean(found, exists)

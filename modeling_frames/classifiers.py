@@ -1,4 +1,4 @@
-"""A pretrained encoder or fine-tuned classifier, taken apart to be a new model's starting point."""
+"""Load a pretrained encoder or fine-tuned classifier, as the parts that a new model starts from."""
 
 import os
 import warnings

@@ -21,13 +21,8 @@ _WORD = 8
 
 def check_digest(path: Path) -> None:
     """Raise an error if a file differs from its digest. A file that has no digest, or does not exist, passes."""
-    if path.is_file() and _matches_digest(path) is False:
+    if path.is_file() and matches_digest(path) is False:
         raise InputError(f"{path} is damaged: it differs from its SHA-256 digest. Copy or download it again.")
-
-
-def has_intact_seal(path: Path) -> bool:
-    """Return whether a file has a digest, and matches it."""
-    return _matches_digest(path) is True
 
 
 def write_digest(path: Path) -> None:
@@ -52,8 +47,8 @@ def seal(path: Path) -> None:
     partial.replace(path)
 
 
-def _matches_digest(path: Path) -> bool | None:
-    """Return None for a file that has no digest."""
+def matches_digest(path: Path) -> bool | None:
+    """Return whether a file matches its digest, or None if it has none."""
     with path.open("rb") as file:
         if _digest_file(path).is_file():
             expected = _digest_file(path).read_bytes()[:_DIGITS]

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 # What all spellings of a label share: 1.0 for "1" and "1.0", "not_equal" for "Not equal" and "NOT_EQUAL".
 LabelKey = float | str
@@ -12,6 +12,11 @@ LabelKey = float | str
 BOOLEANS: dict[LabelKey, float] = {"false": 0.0, "true": 1.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _NEGATIVE = re.compile(r"0|-1|label_0|no|false|negative|different|no[nt]?[ _-].*")
+
+
+def labels_in(id2label: Mapping[int, str]) -> list[str]:
+    """Return a model's labels, in the order of its outputs."""
+    return [id2label[index] for index in range(len(id2label))]
 
 
 def label_key(label: str) -> LabelKey:

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from modeling_frames.digests import has_intact_seal, seal
+from modeling_frames.digests import matches_digest, seal
 from modeling_frames.writing import writing_atomically
 
 _CACHE_ERRORS = OSError, SafetensorError, ValueError
@@ -22,7 +22,7 @@ _CACHE_ERRORS = OSError, SafetensorError, ValueError
 def read_cached(kind: str, key: str, stamp: str = "") -> dict[str, Tensor] | None:
     """Return the tensors stored under this key, or None if they are absent, damaged or have another `stamp`."""
     try:
-        if not has_intact_seal(path := _path(kind, key)):
+        if not matches_digest(path := _path(kind, key)):
             return None
         with safe_open(path, "pt") as file:
             if (metadata := file.metadata()).get("base") != stamp:

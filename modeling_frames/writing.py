@@ -1,4 +1,4 @@
-"""Writing so that a kill or a full disk leaves what was there before, and never half of what is new."""
+"""Write files and folders atomically, so that a kill or a full disk leaves what was there before."""
 
 import os
 import re

@@ -19,15 +19,13 @@ def new_backbone(config: PreTrainedConfig) -> tuple[PreTrainedModel, int]:
     return backbone, remove_output_layer(backbone).in_features
 
 
-def read_options(backbone: PreTrainedModel, exists: Tensor, **inputs: Tensor) -> tuple[Tensor, Tensor | None]:
-    """Return g^x, [options that exist, size], and the options' log-likelihoods if there is a decoder."""
-    return run_backbone(backbone, exists, inputs)[:2]
-
-
 def run_backbone(
     backbone: PreTrainedModel, exists: Tensor, inputs: dict[str, Tensor], **outputs: bool
 ) -> tuple[Tensor, Tensor | None, ModelOutput]:
-    """Return what `read_options` does, and the encoder's output. `outputs` may ask for its states and attentions."""
+    """Return g^x, [options that exist, size], the options' log-likelihoods from a decoder, and the encoder's output.
+
+    `outputs` may ask for the encoder's states and attentions.
+    """
     if not backbone.config.is_encoder_decoder:
         # The paper's way: passage, question and option, [batch, options, tokens], once for each option.
         encoded = backbone(**{name: tensor[exists] for name, tensor in inputs.items()}, **outputs)
@@ -40,11 +38,6 @@ def run_backbone(
         encoded = backbone.get_encoder()(**tokens, attention_mask=mask, **outputs)
     options = inputs["choice_ids"], inputs["choice_attention_mask"]
     return *_decode_options(backbone, exists, encoded.last_hidden_state, mask, *options), encoded
-
-
-def encode_question(backbone: PreTrainedModel, input_ids: Tensor | None, attention_mask: Tensor) -> Tensor:
-    """Run an encoder-decoder's encoder on passage, question and all the options: [batch, tokens, size]."""
-    return backbone.get_encoder()(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
 
 
 def _decode_options(

@@ -25,7 +25,7 @@ class Padded(NamedTuple):
 
 
 class SequenceReader(nn.Module):
-    """The paper's BiLSTM(x): the maximum of each feature over the backbone's states.
+    """Pools a sequence into the maximum of each feature over the backbone's states: the paper's BiLSTM(x).
 
     Options differ only in their last few words. A mean would drown those, and in the mixed fusion they lie hundreds
     of steps from either final state.

@@ -9,9 +9,8 @@ from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.records import words_in
 from frame_parsing.text.segmentation import split_sentences
 from processors.term_index import TermIndex
-from processors.word_labels import word_spans
+from processors.tokenizing import FUNCTION_WORDS, word_spans, words_of
 
-_FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"])
 # Text without full stops is still chosen in pieces that fit a window.
 _LONGEST_SENTENCE = 48
 # Against a word of the question, which weighs one.
@@ -50,10 +49,9 @@ class PassageIndex:
 def _terms(annotation: Annotation) -> Iterator[tuple[str, int, float]]:
     """Yield each content word's lemma and each frame's name, with the index of its word and its weight."""
     spans = word_spans(annotation)
-    for index, (start, end) in enumerate(spans):
-        word = annotation.words[index] if annotation.words else None
-        lemma = (word and word.lemma) or annotation.text[start:end]
-        if any(map(str.isalnum, lemma)) and not (word and word.pos in _FUNCTION_WORDS):
+    for index, word in enumerate(words_of(annotation)):
+        lemma = word.lemma or annotation.text[word.start : word.end]
+        if any(map(str.isalnum, lemma)) and word.pos not in FUNCTION_WORDS and word.pos != "PRON":
             yield lemma.casefold(), index, 1.0
     for frame in annotation.frames:
         for index in words_in(frame.target[0], spans)[:1]:

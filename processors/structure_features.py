@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.records import Frame, Span, words_in
-from frame_parsing.text.segmentation import split_words
 from modeling_frames.errors import InputError
+from processors.tokenizing import word_spans
 
 # A label's id, where 0 is padding, and the spans of its text.
 Slot = tuple[int, tuple[Span, ...]]
@@ -15,7 +15,7 @@ Slot = tuple[int, tuple[Span, ...]]
 
 def widest_first(annotation: Annotation) -> list[Frame]:
     """Sort the frames by the words that their targets and elements cover, then by score, then by position."""
-    words = [(word.start, word.end) for word in annotation.words] or split_words(annotation.text)
+    words = word_spans(annotation)
 
     def rank(frame: Frame) -> tuple[int, float, int]:
         spans = [*frame.target, *(span for element in frame.elements for span in element.spans)]

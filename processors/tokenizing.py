@@ -1,4 +1,4 @@
-"""Helpers for calling a tokenizer safely."""
+"""Split a text into words, and call a tokenizer safely."""
 
 import re
 import threading
@@ -6,11 +6,24 @@ from collections.abc import Sequence
 
 from transformers import PreTrainedTokenizerBase
 
+from frame_parsing.annotation.annotation import Annotation
+from frame_parsing.records import Span, Word
+from frame_parsing.text.segmentation import split_words
 from frame_parsing.text.spacing import plain_spacing
 
+FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
 # Truncation is a setting of the tokenizer itself, which threads must not change under each other.
 TOKENIZER_LOCK = threading.RLock()
 _CHARACTERS_COUNTED_PER_TOKEN = 8
+
+
+def words_of(annotation: Annotation) -> tuple[Word, ...]:
+    """Return an annotation's words. If it has none, split its text."""
+    return annotation.words or tuple(Word(*span) for span in split_words(annotation.text))
+
+
+def word_spans(annotation: Annotation) -> list[Span]:
+    return [(word.start, word.end) for word in words_of(annotation)]
 
 
 def encodable(text: str) -> str:

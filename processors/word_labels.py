@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
-from frame_parsing.records import Span, words_in
-from frame_parsing.text.segmentation import split_words
+from frame_parsing.records import words_in
 from processors.structure_features import frame_slots
+from processors.tokenizing import word_spans, words_of
 
 # The relations of Universal Dependencies 2. Saved models depend on this order. Id 0 is padding, and 1 is no syntax.
 _RELATIONS = (
@@ -27,11 +27,6 @@ _RENAMED = {
 }
 
 
-def word_spans(annotation: Annotation) -> list[Span]:
-    """Return the spans of the annotation's words. If it has none, split its text."""
-    return [(word.start, word.end) for word in annotation.words] or split_words(annotation.text)
-
-
 def word_labels(annotation: Annotation, lexicon: Lexicon) -> list[list[int]]:
     """Return each word's dependency id, the id of the frame that it evokes or 0, and its roles, innermost first."""
     spans = word_spans(annotation)
@@ -40,16 +35,15 @@ def word_labels(annotation: Annotation, lexicon: Lexicon) -> list[list[int]]:
     # Of two frames on one word, the surer comes last and stays.
     for frame in sorted(annotation.frames, key=lambda frame: frame.score or 0.0):
         for slot, (label, pieces) in enumerate(frame_slots(frame, lexicon)):
-            covered = {word for piece in pieces for word in words_in(piece, spans)}
-            for word in covered:
+            covered = {index for piece in pieces for index in words_in(piece, spans)}
+            for index in covered:
                 if slot:
-                    roles[word].append((len(covered), label))
+                    roles[index].append((len(covered), label))
                 else:
-                    frames[word] = label
-    dependencies = [dependency_id(word.dep) for word in annotation.words] or [dependency_id(None)] * len(spans)
+                    frames[index] = label
     return [
-        [dependency, frame, *(role for _, role in sorted(covering))]
-        for dependency, frame, covering in zip(dependencies, frames, roles, strict=True)
+        [dependency_id(word.dep), frame, *(role for _, role in sorted(covering))]
+        for word, frame, covering in zip(words_of(annotation), frames, roles, strict=True)
     ]
 
 

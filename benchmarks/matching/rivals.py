@@ -19,7 +19,7 @@ from benchmarks.matching.frozen_matchers import (
 from benchmarks.matching.matcher_logits import logits_and_labels
 from framesem.models.loading import load_model
 from framesem.tables.examples import Example
-from framesem.training.matching.models import label_names
+from modeling_frames.label_names import labels_in
 
 _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -43,10 +43,10 @@ class Rivals:
     def answer(self, rows: list[Example]) -> Answers:
         model, processor = self._new
         encoded = encoded_rows(model, processor, rows, self._bf16)
-        untrained = untrained_probabilities(encoded, label_names(model))
+        untrained = untrained_probabilities(encoded, labels_in(model.config.id2label))
         found = [probabilities(model, by_length(encoded, processor.collate)), untrained]
         if self._old:
-            order = [self._old[0].config.label2id[label] for label in label_names(model)]
+            order = [self._old[0].config.label2id[label] for label in labels_in(model.config.id2label)]
             found.append(softmax(logits_and_labels(*self._old, rows, self._bf16)[0][0], axis=1)[:, order])
         sides = (self._embedder.encode(list(side)) for side in zip(*(row.texts for row in rows), strict=True))
         return Answers(labels_of(encoded), found, self._embedder.similarity_pairwise(*sides).numpy())

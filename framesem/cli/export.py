@@ -1,6 +1,5 @@
 """Write a model as a complete folder that loads without framesem."""
 
-import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -23,11 +22,10 @@ def run(arguments: Namespace) -> None:
         raise InputError("Name a folder other than the current one, which the export would replace.")
 
     from framesem.hub.folders import write_repository
-    from framesem.hub.licenses import non_commercial_notice
+    from framesem.hub.licenses import warn_if_non_commercial
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with writing_atomically(folder) as partial:
         write_repository(name, partial, known_as=folder.resolve().name, lexicon=arguments.lexicon)
-    if notice := non_commercial_notice(name):
-        logging.getLogger(__name__).warning("%s", notice)
+    warn_if_non_commercial(name)
     print(f"Wrote {folder}")

@@ -1,6 +1,5 @@
 """Upload a model to the Hugging Face Hub, complete, in one commit."""
 
-import logging
 import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -26,11 +25,10 @@ def run(arguments: Namespace) -> None:
         repository.check_token()
 
     from framesem.hub.folders import publish, write_repository
-    from framesem.hub.licenses import non_commercial_notice
+    from framesem.hub.licenses import warn_if_non_commercial
     from framesem.hub.space import write_space
 
-    if notice := non_commercial_notice(arguments.model):
-        logging.getLogger(__name__).warning("%s", notice)
+    warn_if_non_commercial(arguments.model)
     write = write_space if arguments.space else write_repository
     if not arguments.dry_run:
         commit = publish(arguments.model, repository, write)

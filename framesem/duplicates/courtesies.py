@@ -1,4 +1,4 @@
-"""Greetings and sign-offs, which say nothing about what a message asks.
+"""Remove greetings and sign-offs, which say nothing about what a message asks.
 
 The rules are strict, since a request that is taken for a courtesy could make two different tickets one.
 """

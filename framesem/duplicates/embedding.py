@@ -1,4 +1,4 @@
-"""Texts as vectors, and the pairs that are near enough to be worth scoring."""
+"""Embed texts, and find the pairs that are near enough to be worth scoring."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,8 +35,7 @@ def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -
     from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
 
     runtime = runtime or Runtime()
-    pinned = {"revision": EMBEDDING_REVISION} if name == EMBEDDING_MODEL else {}
-    hub_options = cached_first(name, pinned, "1_Pooling/config.json")
+    hub_options = cached_first(name, pinned_revision(name), "1_Pooling/config.json")
     with quiet_loading(name):
         embedder = SentenceTransformer(name, device="cpu", model_kwargs=for_auto_model(hub_options), **hub_options)
     # Taken before the precision changes, so that one index serves every runtime.
@@ -46,6 +45,11 @@ def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -
     if runtime.batch_size:
         vars(embedder)["encode"] = partial(embedder.encode, batch_size=runtime.batch_size)
     return embedder.to(runtime.torch_device, None if (dtype := runtime.torch_dtype) == "auto" else dtype)
+
+
+def pinned_revision(name: str) -> dict[str, str]:
+    """Return the Hub options that hold the default model to its commit. Any other model follows its main branch."""
+    return {"revision": EMBEDDING_REVISION} if name == EMBEDDING_MODEL else {}
 
 
 def _make_fast(embedder: "SentenceTransformer") -> None:

@@ -62,7 +62,7 @@ class IndexEntry:
 
     @cached_property
     def form(self) -> str:
-        """What copies of a text have in common. Copies are duplicates without being scored."""
+        """The `body` in one case and spacing, which its copies share. Copies are duplicates without being scored."""
         return plain_form(self.body)
 
     @property

@@ -1,4 +1,4 @@
-"""Which parts of two texts the matcher reads: not what they share, and of long texts only a few sentences."""
+"""Choose the parts of two texts that the matcher reads: those that differ, and of long texts a few sentences."""
 
 import re
 from collections.abc import Iterable, Iterator

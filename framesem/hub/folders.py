@@ -1,4 +1,4 @@
-"""A model as a complete repository, in a folder: weights, code, processor, parser, card, terms and handler."""
+"""Write a model as a complete repository: weights, code, processor, parser, card, terms and handler."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Which licence a model's card may state, so that it keeps the terms of the model that it was made from."""
+"""Choose the licence that a model's card states, so that it keeps the terms of the model that it was made from."""
 
 import json
 import logging
@@ -13,7 +13,7 @@ from yaml import YAMLError
 from framesem.hub.terms import PARTS, binds, hub_license, in_brief, is_non_commercial
 from framesem.models.bundled import bundled_card, is_bundled
 from modeling_frames.errors import InputError
-from modeling_frames.hub_files import fetch
+from modeling_frames.hub_files import cached_first, fetch
 
 logger = logging.getLogger(__name__)
 
@@ -37,25 +37,23 @@ def checked_license(given: str) -> str:
     return spelled
 
 
-def non_commercial_notice(model: str) -> str | None:
-    """Return one line that says that a model is not for commercial use, or None if nothing says so.
+def warn_if_non_commercial(model: str, **hub_options: Any) -> None:
+    """Warn that a model is not for commercial use, if its origin or its card says so. A cached card is read offline.
 
     `model` is a bundled name, a folder or a Hub id.
     """
-    config, stated = PreTrainedConfig(derived_from=model), None
+    config, stated = PreTrainedConfig(derived_from=model if is_bundled(model) else None), None
     if not is_bundled(model):
-        config.derived_from = None
         # Whatever keeps these files from being read is for the loader to report.
         with suppress(ValueError):
-            if path := fetch(model, "config.json"):
+            hub_options = cached_first(model, hub_options, "README.md")
+            if path := fetch(model, "config.json", **hub_options):
                 config.derived_from = json.loads(path.read_bytes()).get("derived_from")
-            stated = _stated_license(model, config)
+            stated = _stated_license(model, config, **hub_options)
     if (origin := origin_of(config)) and is_non_commercial(origin):
-        inherited = "" if is_bundled(model) else f", made from {origin},"
-        return f"{model}{inherited} is {in_brief(origin)}."
-    return (
-        f"{model} is for non-commercial use only ({stated})." if _NON_COMMERCIAL.search(str(stated).lower()) else None
-    )
+        logger.warning("%s%s is %s.", model, "" if is_bundled(model) else f", made from {origin},", in_brief(origin))
+    elif _NON_COMMERCIAL.search(str(stated).lower()):
+        logger.warning("%s is for non-commercial use only (%s).", model, stated)
 
 
 def derived_license(base: str, config: PreTrainedConfig, chosen: str, **hub_options: Any) -> str:

@@ -1,4 +1,4 @@
-"""The demo as a Gradio Space. framesem is not on PyPI, so the Space holds a copy of it."""
+"""Write the demo as a Gradio Space. framesem is not on PyPI, so the Space holds a copy of it."""
 
 import shutil
 from importlib.metadata import requires

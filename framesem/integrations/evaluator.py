@@ -8,7 +8,7 @@ from framesem.models.loading import load_pipeline
 
 
 class FMSREvaluator(TextClassificationEvaluator):
-    """`compute` takes a pipeline, or a bundled name, a folder or a Hub id.
+    """Scores a matcher with `evaluate`. `compute` takes a pipeline, or a bundled name, a folder or a Hub id.
 
     The stock evaluator fails on every pipeline of transformers 5, since it looks for a TensorFlow class.
     """

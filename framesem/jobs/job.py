@@ -1,4 +1,4 @@
-"""What a job is: a model, and typed input, options and result. It knows nothing of flags, HTTP or files."""
+"""The base class of the jobs. A job has a model, and typed input, options and result, but no flags, HTTP or files."""
 
 import os
 from abc import ABC, abstractmethod

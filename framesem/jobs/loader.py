@@ -1,6 +1,5 @@
 """Load each network once, on one `Runtime`, for all the jobs that use it."""
 
-import logging
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -8,14 +7,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from frame_parsing.lexicon.own_lexicon import LexiconSource
-from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder
+from framesem.duplicates.embedding import EMBEDDING_MODEL, load_embedder, pinned_revision
 from framesem.runtime import Runtime
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
     from transformers import Pipeline
-
-logger = logging.getLogger(__name__)
 
 Loaded = TypeVar("Loaded")
 
@@ -42,18 +39,17 @@ class Loader:
 
             self.lexicon = read_lexicon(self.lexicon)
 
-    def model(self, name: str, purpose: str, load: Callable[[], Loaded]) -> Loaded:
+    def model(self, name: str, purpose: str, load: Callable[[], Loaded], **hub_options: Any) -> Loaded:
         """Return what `load` gave when it was first asked for. A model that is not for commercial use says so."""
-        from framesem.hub.licenses import non_commercial_notice
+        from framesem.hub.licenses import warn_if_non_commercial
 
         # A job that is running must not wait for another's model.
         with nullcontext() if (name, purpose) in self._loaded else _LOADING:
             if (name, purpose) not in self._loaded:
                 self._loaded[name, purpose] = load()
-                # The parser that a model holds has its own terms. Reading the default embedder's would ask the Hub.
-                is_open = purpose == "frame_parser" or name == EMBEDDING_MODEL
-                if not is_open and (notice := non_commercial_notice(name)):
-                    logger.warning("%s", notice)
+                # The parser that a model holds has its own terms.
+                if purpose != "frame_parser":
+                    warn_if_non_commercial(name, **hub_options)
             return self._loaded[name, purpose]
 
     def pipeline(self, name: str, model_type: str) -> "Pipeline":
@@ -66,4 +62,4 @@ class Loader:
     def embedder(self) -> "SentenceTransformer":
         if not isinstance(name := self.embedding_model, str):
             return name
-        return self.model(name, "embedder", lambda: load_embedder(name, self.runtime))
+        return self.model(name, "embedder", lambda: load_embedder(name, self.runtime), **pinned_revision(name))

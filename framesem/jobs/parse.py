@@ -14,6 +14,7 @@ from frame_parsing.text.limits import check_text
 from framesem.jobs.job import InputT, Job, OptionsT, ResultT
 from framesem.jobs.schema import Input, NameList, Options, Result, Share
 from framesem.meanings.lexicon_files import bundled_with
+from framesem.models.bundled import is_bundled
 from framesem.models.examples import TEXTS
 
 
@@ -36,7 +37,7 @@ class ParserJob(Job[InputT, OptionsT, ResultT]):
     @cached_property
     def inventories(self) -> tuple[Lexicon, Rolesets | None]:
         """The parser's frames and rolesets. Those of the bundled one are known before it loads."""
-        if self.model_name == self.default_model:
+        if is_bundled(self.model_name):
             return bundled_with(self.loader.lexicon)
         return self.model.lexicon, self.model.rolesets
 

@@ -1,15 +1,15 @@
-"""From a matcher's scores to its answer: the likeliest label, or one that passes the user's threshold."""
+"""Turn a matcher's scores into its answer: the likeliest label, or one that passes the user's threshold."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 from modeling_frames.errors import InputError
-from modeling_frames.label_names import agreeing_class, label_key
+from modeling_frames.label_names import agreeing_class, label_key, labels_in
 
 
 @dataclass(frozen=True)
 class Decision:
-    """`positive` is the one of the `labels` that means a match, if that is known."""
+    """Chooses a label from a matcher's scores. `positive` is the one that means a match, if that is known."""
 
     labels: tuple[str, ...]
     positive: str | None
@@ -17,7 +17,7 @@ class Decision:
 
     @classmethod
     def of(cls, config: Any, positive: str | None, threshold: float | None) -> Self:
-        labels = [config.id2label[index] for index in range(config.num_labels)]
+        labels = labels_in(config.id2label)
         by_key = {label_key(label): label for label in labels}
         if len(labels) == 1 and (positive or threshold is not None):
             raise InputError("This model gives a score, and has no classes for a threshold to choose between.")
@@ -30,7 +30,7 @@ class Decision:
         return cls(tuple(labels), found, threshold)
 
     def result(self, best_first: list[dict[str, Any]]) -> dict[str, Any]:
-        """Of the pipeline's answer for every label, the chosen one, with all the scores in the model's order."""
+        """Choose one of the pipeline's ranked answers, and add every label's score, in the model's order."""
         found = {answer["label"]: round(answer["score"], 6) for answer in best_first}
         chosen = best_first[0]
         if self.positive and "unreadable" in chosen:

@@ -1,4 +1,4 @@
-"""A match's explanation as a picture, after the FMSR paper's Figure 7: each text over its frames, aligned."""
+"""Draw a match's explanation as SVG, after the FMSR paper's Figure 7: each text over its frames, aligned."""
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""How a matcher's answers compare with the labels in the user's file."""
+"""Compare a matcher's answers with the labels in the user's file."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,10 @@ _THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
 class Scorecard:
-    """If `has_labels` is None, the first label decides: one that is not the model's shows a column of another kind."""
+    """Collects a run's answers beside the file's labels, and reports the metrics.
+
+    If `has_labels` is None, an unknown first label means that the column holds no labels.
+    """
 
     def __init__(self, decision: Decision, *, has_labels: bool | None) -> None:
         self._decision, self._labels = decision, LabelSet(decision.labels, positive=decision.positive)

@@ -1,4 +1,4 @@
-"""What `lookup` found, as plain text for a terminal."""
+"""Draw what `lookup` found as plain text for a terminal."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ _MOST_DEFINITIONS = 10
 
 
 def draw_meanings(found: Mapping[str, Any], width: int = 100) -> str:
-    """A single frame or roleset in full. Of a word's several, a line or two on each."""
+    """Draw one frame or roleset in full, or several in a line or two each."""
     width, frames, rolesets = max(width, MIN_WIDTH), found["frames"], found["rolesets"]
     if len(frames) + len(rolesets) == 1:
         blocks = [*(b for f in frames for b in _frame(f, width)), *(b for r in rolesets for b in _roleset(r, width))]
@@ -47,7 +47,7 @@ def _roleset(roleset: _Meaning, width: int) -> Iterator[list[str]]:
 
 
 def _role(roles: Sequence[_Meaning], width: int) -> Iterator[list[str]]:
-    """Each frame defines its roles anew, and hundreds have a Time. The commonest definitions come first."""
+    """Yield a role's commonest definitions. Each frame defines its roles anew, and hundreds have a Time."""
     if not roles:
         return
     frames_of = defaultdict(list)

@@ -1,4 +1,4 @@
-"""What a name means: a frame, a role, a roleset or a word, in the bundled FrameNet and PropBank."""
+"""Look up a frame, a role, a roleset or a word in the bundled FrameNet and PropBank."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ class Meanings:
 
 
 def lookup(name: str, *, lexicon: LexiconSource = None) -> Meanings:
-    """The definition and roles of a frame or roleset, the definitions of a role, or the frames and rolesets of a word.
+    """Return what a frame, roleset or role means, or which frames and rolesets a word has.
 
     `name` is as in "Choosing", "buy.01", "Cognizer", "Choosing.Cognizer", "ARGM-TMP", "gave up" or "buy.v". The result
     prints for people, and has the lists `frames`, `rolesets` and `roles`, which docs/who-did-what.md describes.
@@ -109,7 +109,7 @@ def _of_word(name: str, lexicon: Lexicon, rolesets: Rolesets) -> Meanings:
 
 
 def _lemmas(words: list[str], lexicon: Lexicon, rolesets: Rolesets) -> Iterator[str]:
-    """The phrase as it is, and then with each lemma of its first word."""
+    """Yield the phrase as it is, and then with each lemma of its first word."""
     first, *rest = words
     listed = [lexicon.units[unit].name.rpartition(".")[0] for unit in lexicon.spellings.get((first,), ())]
     regular = [] if listed or rolesets.of_lemma(first) else [re.sub(*ending, first) for ending in _ENDINGS]
@@ -137,7 +137,7 @@ def _role_entry(role: Role) -> dict[str, Any]:
 
 
 def _tidied(definition: str) -> str:
-    """The lexicon has no examples, so a last sentence that announces them goes too."""
+    """Remove stray spaces, and a last sentence that announces examples, which the lexicon lacks."""
     return re.sub(r":$", ".", re.sub(r"(?<=\.) [A-Z][^.]*:$| (?=[.,](\s|$))", "", definition))
 
 

@@ -22,7 +22,7 @@ def bundled_card(name: str | os.PathLike[str]) -> Path:
 
 
 def is_bundled(name: str | os.PathLike[str]) -> bool:
-    """A folder of the user's wins over a bundled model of the same name."""
+    """Whether a name is that of a bundled model. A saved model in a folder of that name wins over it."""
     return name in bundled_names() and not Path(name, "config.json").exists()
 
 

@@ -1,4 +1,4 @@
-"""An ONNX graph's products with weights, rewritten in int8 with a scale for each token.
+"""Quantize an ONNX graph's matrix products to int8, with a scale for each token.
 
 ONNX Runtime's own quantizer takes one scale for a whole batch, so that a row's answer depends on the other rows.
 """

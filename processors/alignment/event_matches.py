@@ -98,28 +98,17 @@ class _Alignment:
     def __init__(self, clause: _WeightedPredicate, told: _WeightedPredicate) -> None:
         self.clause, self.told = clause, told
         one, other = clause.predicate, told.predicate
-        self._is_same_verb, self._scenes = one.verb == other.verb, one.scenes & other.scenes
-        if self._is_same_verb:
+        if one.verb == other.verb:
             self.kinship = _UNRELATED if one.verb in _LIGHT_VERBS else 1.0
         else:
-            self.kinship = _SAME_SCENE if self._scenes else _UNRELATED
+            self.kinship = _SAME_SCENE if one.scenes & other.scenes else _UNRELATED
         shares = [self._shares(filler) for filler in clause.fillers if filler.lemmas and not filler.is_asked]
         self.agreement, self.crossing = map(fmean, zip(*shares or [(0.0, 0.0)], strict=True))
         self.fit = self.kinship * ((1 + self.agreement - self.crossing) / 2) ** 2
         self.is_denied = one.event.negated != other.event.negated
 
-    def is_same_role(self, role: EventRole, other: EventRole) -> bool:
-        """Compare two roles by the closest view that their predicates share: verb, then scene, then party."""
-        if self._is_same_verb:
-            return role.label == other.label
-        if not self._scenes:
-            return role.party == other.party
-        # A scene has no name for most modifiers, such as a time.
-        names = (
-            [one.scene_names.get(scene, None if one.is_core else one.party) for one in (role, other)]
-            for scene in self._scenes
-        )
-        return any(name and name == other_name for name, other_name in names)
+    def is_same_role(self, role: EventRole, told_role: EventRole) -> bool:
+        return self.clause.predicate.has_same_role(role, self.told.predicate, told_role)
 
     def _shares(self, filler: _WeightedRole) -> tuple[float, float]:
         """Return how much of a filler has the same role in the passage, and how much more has another core role."""
@@ -161,7 +150,7 @@ def _as_answer(
     for aligned in asked:
         wanted = [filler.role for filler in aligned.clause.fillers if filler.is_asked]
         for role, lemmas, _ in aligned.told.fillers if wanted else ():
-            if any(aligned.is_same_role(role, other) for other in wanted):
+            if any(aligned.is_same_role(asked_role, role) for asked_role in wanted):
                 name = "other_polarity" if aligned.is_denied else "asked_role"
             elif role.is_core:
                 name = "other_role"

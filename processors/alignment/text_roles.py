@@ -1,4 +1,4 @@
-"""Who fills which role in one text, under names that let the roles of two texts be aligned."""
+"""Find who fills which role in a text, under names by which the roles of two texts are aligned."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,10 @@ from typing import NamedTuple
 from frame_parsing.annotation.annotation import Annotation
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.relatives import scenes_of
-from frame_parsing.records import Argument, Event, Frame, Span, Word, words_in
-from frame_parsing.text.segmentation import split_words
+from frame_parsing.records import Argument, Event, Frame, Span, words_in
+from processors.tokenizing import FUNCTION_WORDS, words_of
 
 VIEWS = ("scene", "verb", "party", "preposition", "syntax")
-FUNCTION_WORDS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
 _WITHIN_A_PHRASE = frozenset(["amod", "appos", "compound", "conj", "flat", "nummod"])
 # So that the passive and the active give a word the same relation.
 _ACTIVE = {"nsubj:pass": "obj", "obl:agent": "nsubj", "iobj": "to"}
@@ -40,6 +39,10 @@ class EventRole(NamedTuple):
     def is_core(self) -> bool:
         return self.label[-1:].isdigit()
 
+    def name_in(self, scene: str) -> str | None:
+        # A scene has no name for most modifiers, such as a time.
+        return self.scene_names.get(scene, None if self.is_core else self.party)
+
 
 class Predicate(NamedTuple):
     """An event with its roles. `scenes` are the FrameNet scenes of its frame, in which "lend" meets "borrow"."""
@@ -48,6 +51,15 @@ class Predicate(NamedTuple):
     verb: str
     scenes: frozenset[str]
     roles: list[EventRole]
+
+    def has_same_role(self, role: EventRole, other: "Predicate", other_role: EventRole) -> bool:
+        """Compare its `role` with another predicate's, in the closest view that they share: verb, scene or party."""
+        if self.verb == other.verb:
+            return role.label == other_role.label
+        if not (scenes := self.scenes & other.scenes):
+            return role.party == other_role.party
+        names = ((role.name_in(scene), other_role.name_in(scene)) for scene in scenes)
+        return any(name and name == other_name for name, other_name in names)
 
 
 class TextRoles:
@@ -64,7 +76,7 @@ class TextRoles:
 
     def __init__(self, annotation: Annotation, lexicon: Lexicon) -> None:
         self.annotation, self.text, self._lexicon = annotation, annotation.text, lexicon
-        self.words = annotation.words or tuple(Word(*span) for span in split_words(self.text))
+        self.words = words_of(annotation)
         self.spans = [(word.start, word.end) for word in self.words]
         self.lemmas = [(word.lemma or self.text[word.start : word.end]).casefold() for word in self.words]
         self.predicates = list(map(self._predicate, annotation.events))

@@ -93,7 +93,10 @@ def _event_flags(text: TextRoles, other: TextRoles) -> _Flags:
 
 
 def _role_flags(text: TextRoles, other: TextRoles, view: str) -> _Flags:
-    """A word has *moved* if it has lost one role and gained another, and *swapped* if its successor has moved too."""
+    """Yield how each filler's role changes in one view.
+
+    A word has *moved* if it has lost one role and gained another, and *swapped* if its successor has moved too.
+    """
     here, there = (
         {role: {side.lemmas[i] for i in words} for role, words in side.fillers[view].items()} for side in (text, other)
     )

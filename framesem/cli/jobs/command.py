@@ -75,7 +75,7 @@ class JobCommand:
 
     def check_flags(self) -> None:
         if bool(self.arguments.texts) == bool(self.arguments.file):
-            raise InputError(f"Give either the text to {self.job.name} or --file.")
+            raise InputError("Give either a text or --file.")
 
     def input_files(self) -> list[str | None]:
         """Return the files that the output must not replace."""

@@ -39,8 +39,7 @@ class EventsCommand(JobCommand):
         formats.add_argument("--csv", action="store_true", help="print the table as CSV")
 
     def check_flags(self) -> None:
-        if bool(self.arguments.texts) == bool(self.arguments.file):
-            raise InputError("Give either the text to read or --file.")
+        super().check_flags()
         if self.arguments.date_column and not self.arguments.file:
             raise InputError("--date-column needs --file. For a text that you type, give --date.")
         if self.arguments.keep_going and self.arguments.csv:

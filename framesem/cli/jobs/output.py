@@ -1,4 +1,4 @@
-"""Where a command's results go: to people, to lines of JSON, or to a file that a rerun resumes."""
+"""Write a command's results: for people, as lines of JSON, or to a file that a rerun resumes."""
 
 import logging
 import sys
@@ -41,7 +41,7 @@ class Output:
 
     @contextmanager
     def remembering(self, fingerprint: Callable[[], object]) -> Iterator[Callable[[Run], Run]]:
-        """Give a decorator that keeps a function's results beside --output, until the block ends well.
+        """Yield a decorator that keeps a function's results beside --output, until the block ends well.
 
         They are found by their inputs and the `fingerprint`, so the file may be corrected between two runs.
         """
@@ -61,7 +61,7 @@ class Output:
     def writer(
         self, show: Callable[[Any, Record], None], header: Sequence[str], records: Callable[[Record], Iterable[Record]]
     ) -> Iterator[Callable[[Any, Record | None], None]]:
-        """Give a function that puts a row and its result where the flags say. A bad row's result is None."""
+        """Yield a function that puts a row and its result where the flags say. A bad row's result is None."""
         bad_rows = cut_rows = 0
 
         def write(row: Any, result: Record | None) -> None:

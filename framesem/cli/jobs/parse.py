@@ -113,10 +113,10 @@ class ParseCommand(JobCommand):
         if not self.arguments.html:
             super().run()
             return
-        html = Path(self.arguments.html)
+        html, definitions = Path(self.arguments.html), definitions_by_name(*self.job.inventories)
         with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
             annotations = (Annotation.from_dict(result) for _, result in self.results() if result)
-            page.writelines(html_page(annotations, definitions_by_name(*self.job.inventories)))
+            page.writelines(html_page(annotations, definitions))
 
 
 def _without_text_cell(row: Any) -> Any:

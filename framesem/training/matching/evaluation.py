@@ -10,12 +10,12 @@ from transformers import EvalPrediction, Trainer
 
 from framesem.tables.examples import Example
 from framesem.training.common.runs import predict_in_order, report, write_predictions
-from modeling_frames.label_names import positive_class
+from modeling_frames.label_names import labels_in, positive_class
 
 
 def glue_metrics(task: str | None, id2label: Mapping[int, str]) -> Callable[[EvalPrediction], dict[str, float]]:
     """Return Trainer's `compute_metrics`: the task's own, or else correlations, or accuracy and a two-class F1."""
-    positive = positive_class([id2label[index] for index in range(len(id2label))])
+    positive = positive_class(labels_in(id2label))
 
     def compute(output: EvalPrediction) -> dict[str, float]:
         gold, predicted = output.label_ids, _decide(output.predictions)

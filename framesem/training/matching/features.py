@@ -18,12 +18,11 @@ from framesem.training.common.frozen import RunFrozen, WithOutputs, frozen_outpu
 from framesem.training.common.splits import as_dataset
 from framesem.training.matching.arguments import DataArguments, ModelArguments
 from framesem.training.matching.data import TrainingData, without_unlabelled
-from framesem.training.matching.models import label_names
 from framesem.training.matching.synthetic_rows import synthetic_rows
 from modeling_fmsr import FMSRForSequenceClassification
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
-from modeling_frames.label_names import label_order
+from modeling_frames.label_names import label_order, labels_in
 from processors import FrameProcessor
 
 _ENCODER_INPUTS = ("input_ids", "token_type_ids", "attention_mask")
@@ -42,7 +41,7 @@ def featurize(
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
     cache = DiskCache.for_run(training, model_arguments.cache_dir, data.overwrite_cache)
     parser = parser_on(processor.parser, training.device, bf16=training.bf16)
-    labels = task.labels or LabelSet(label_names(model))
+    labels = task.labels or LabelSet(labels_in(model.config.id2label))
     splits = without_unlabelled(task.splits, labels)
     if data.synthetic_pairs and "train" in splits:
         if data.annotations:
@@ -90,7 +89,7 @@ def _frozen_part(model: FMSRForSequenceClassification) -> RunFrozen:
 
 def _targets(rows: list[Example], labels: LabelSet, model: FMSRForSequenceClassification) -> list[float | None]:
     """Return each row's score, or its class in the model's order, which may not be the data's."""
-    order = label_order(label_names(model), labels.names) or []
+    order = label_order(labels_in(model.config.id2label), labels.names) or []
     return [label if label is None or labels.is_regression else order[int(label)] for label in map(labels.encode, rows)]
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import torch
 from torch import nn
-from transformers import PreTrainedModel
 
 from framesem.tables.labels import LabelSet
 from framesem.training.common.models import start_model, stored_variant
@@ -13,7 +12,7 @@ from framesem.training.matching.data import TrainingData
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError
-from modeling_frames.label_names import are_unnamed, label_order, positive_class
+from modeling_frames.label_names import are_unnamed, label_order, labels_in, positive_class
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
@@ -44,14 +43,10 @@ def load_fmsr(
     return model, processor
 
 
-def label_names(model: PreTrainedModel) -> list[str]:
-    return [model.config.id2label[index] for index in range(model.config.num_labels)]
-
-
 @torch.no_grad()
 def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start: str) -> None:
     """Reduce a classifier to yes and no. Yes takes the logit of the label `start`, and no the mean of the others."""
-    own, yes = label_names(model), positive_class(wanted)
+    own, yes = labels_in(model.config.id2label), positive_class(wanted)
     if yes is None or start not in own or len(own) < 2:
         raise InputError(f"--start_label must be one of {own}, and the data's labels a yes and a no, not {wanted}.")
     is_start = torch.tensor([float(name == start) for name in own])
@@ -75,7 +70,7 @@ def _variant(arguments: ModelArguments) -> dict[str, Any]:
 
 def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: str, may_resize: bool) -> None:
     """Match a saved model's labels with the data's, or give it a new output layer if `may_resize`."""
-    own, wanted = label_names(model), labels.names
+    own, wanted = labels_in(model.config.id2label), labels.names
     fits = label_order(own, wanted) is not None
     if not fits and not may_resize:
         raise InputError(

@@ -18,7 +18,7 @@ from framesem.training.reading.lower_layers import LowerLayers
 from modeling_frames.backbones import new_weights
 from modeling_frames.errors import InputError, located
 from modeling_ssmrc import SSMRCForMultipleChoice
-from modeling_ssmrc.context_ssmrc import encode_question, read_options
+from modeling_ssmrc.context_ssmrc import run_backbone
 from processors import FrameProcessor
 
 _NOT_FOR_BACKBONE = ("passage_words", "choice_words", "event_matches", "label")
@@ -62,7 +62,7 @@ def featurize_questions(
     elif reader.freeze_decoder or not processor.encoder_decoder:
         module, run = backbone, whole_backbone_of(backbone)
     else:
-        module, run = backbone.get_encoder(), _encoder_of(backbone)
+        module, run = backbone.get_encoder(), _states_of(backbone.get_encoder())
     with_outputs = {
         split: WithOutputs(dataset, frozen_outputs(tokens_of(dataset), module, run, processor.collate, disk, **how))
         for split, dataset in datasets.items()
@@ -105,16 +105,16 @@ def _annotated(
 def whole_backbone_of(backbone: PreTrainedModel) -> RunFrozen:
     def whole_backbone(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
         exists = batch.pop("choice_mask").bool()
-        outputs = dict(zip(("context", "log_likelihoods"), read_options(backbone, exists, **batch), strict=True))
+        outputs = dict(zip(("context", "log_likelihoods"), run_backbone(backbone, exists, batch)[:2], strict=True))
         by_row = {name: rows.split(exists.sum(1).tolist()) for name, rows in outputs.items() if rows is not None}
         return [dict(zip(by_row, row, strict=True)) for row in zip(*by_row.values(), strict=True)]
 
     return whole_backbone
 
 
-def _encoder_of(backbone: PreTrainedModel) -> RunFrozen:
+def _states_of(encoder: PreTrainedModel) -> RunFrozen:
     def encoder_alone(batch: dict[str, Tensor]) -> list[dict[str, Tensor]]:
-        states = encode_question(backbone, batch["input_ids"], batch["attention_mask"])
+        states = encoder(input_ids=batch["input_ids"], attention_mask=batch["attention_mask"]).last_hidden_state
         return [{"encoder_states": row[mask > 0]} for row, mask in zip(states, batch["attention_mask"], strict=True)]
 
     return encoder_alone

@@ -11,7 +11,7 @@ from transformers import PreTrainedModel
 
 from modeling_frames.backbones import layers_of
 from modeling_frames.errors import InputError
-from modeling_ssmrc.context_ssmrc import read_options
+from modeling_ssmrc.context_ssmrc import run_backbone
 
 
 class _ReachedError(Exception):
@@ -78,7 +78,7 @@ class LowerLayers:
 
         inputs = {name: tensor for name, tensor in batch.items() if name != "choice_mask"}
         with self._layers[-1].register_forward_hook(stop), suppress(_ReachedError):
-            read_options(self._backbone, batch["choice_mask"].bool(), **inputs)
+            run_backbone(self._backbone, batch["choice_mask"].bool(), inputs)
         return outputs[0]
 
     def _stored_or_run(self, forward: Any, rest: Any, hidden: Tensor, *args: Any, **options: Any) -> Any:

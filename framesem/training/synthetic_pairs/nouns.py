@@ -1,4 +1,4 @@
-"""What kind of thing a phrase names, as far as a rewrite must know."""
+"""Tell what kind of thing a phrase names: an actor, a place, a date and so on."""
 
 import re
 from collections.abc import Iterator

@@ -88,7 +88,7 @@ def test_export_never_overwrites(framesem, model):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["parse"], "either the text to parse or --file"),
+        (["parse"], "either a text or --file"),
         (["parse", "--file", "absent.txt"], r"absent\.txt"),
         (["parse", "x" * 1_000_001], "limit is 1,000,000"),
         (["parse", "a", "--model", "."], "no frame parser"),

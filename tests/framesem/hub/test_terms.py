@@ -13,10 +13,13 @@ from transformers import PreTrainedConfig, Trainer
 
 import tiny
 from framesem import FrameParser, InputError, load_pipeline
-from framesem.hub.licenses import checked_license, derived_license, non_commercial_notice
+from framesem.hub.licenses import checked_license, derived_license, warn_if_non_commercial
 from framesem.hub.terms import LICENSES, PARTS, SOURCES, in_brief, package_expression, package_files
+from framesem.jobs.loader import Loader
 from framesem.models import bundled
 from framesem.models.loading import save_as_update
+from mock_hub import Repository
+from modeling_frames.hub_files import fetch
 
 ROOT = Path(__file__).parents[3]
 
@@ -166,15 +169,32 @@ def test_a_licence_id_is_not_checked_against_a_list_of_ours():
         checked_license("Apache 2")
 
 
-def test_the_notice_of_a_non_commercial_model(matcher, tmp_path, monkeypatch):
-    assert non_commercial_notice("ssmrc-mctest").startswith("ssmrc-mctest is for non-commercial research only")
-    assert [non_commercial_notice(name) for name in ("parser", "fmsr-nli", str(matcher))] == [None] * 3
+def test_the_notice_of_a_non_commercial_model(matcher, tmp_path, monkeypatch, caplog):
+    def notice(name):
+        caplog.clear()
+        warn_if_non_commercial(name)
+        return "".join(caplog.messages)
+
+    assert notice("ssmrc-mctest").startswith("ssmrc-mctest is for non-commercial research only")
+    assert not any(map(notice, ("parser", "fmsr-nli", str(matcher))))
     monkeypatch.chdir(tmp_path)
     Path("mine").mkdir()
     Path("mine/README.md").write_text("---\nlicense: cc-by-nc-4.0\n---\n")
-    assert non_commercial_notice("mine") == "mine is for non-commercial use only (cc-by-nc-4.0)."
+    assert notice("mine") == "mine is for non-commercial use only (cc-by-nc-4.0)."
     Path("mine/config.json").write_text('{"derived_from": "fmsr-qqp"}')
-    assert non_commercial_notice("mine").startswith("mine, made from fmsr-qqp, is for non-commercial use only")
+    assert notice("mine").startswith("mine, made from fmsr-qqp, is for non-commercial use only")
+
+
+def test_the_terms_of_a_cached_model_are_read_without_the_hub(hub, caplog):
+    files = dict.fromkeys(["config.json", "model.safetensors", "tokenizer.json"], b"{}")
+    files["README.md"] = b"---\nlicense: cc-by-nc-4.0\n---\n"
+    hub.repositories["me/model"] = Repository(private=False)
+    hub.repositories["me/model"].files().update(files)
+    for name in files:
+        fetch("me/model", name)
+    hub.requests.clear()
+    Loader().model("me/model", "embedder", object)
+    assert "me/model is for non-commercial use only" in caplog.text and not hub.requests
 
 
 @pytest.mark.slow
