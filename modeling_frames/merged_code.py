@@ -1,17 +1,17 @@
 """Join the modules that a saved model carries into a few files, one for each subject, so that a person can read them.
 
 A module's code is copied as it is, under a heading with its path. Only its imports move, to the top of the file.
+So the modules of one subject must not share a global name, and two subjects must not import each other.
 A saved model does not carry this module: its files are joined already.
 """
 
 import ast
-import builtins
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from graphlib import CycleError, TopologicalSorter
+from graphlib import TopologicalSorter
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -72,19 +72,6 @@ class _Module:
         """The modules of ours that must have run before this one."""
         return {str(node.module) for node in self.imports if isinstance(node, ast.ImportFrom) and node.level}
 
-    def bindings(self) -> Iterator[tuple[str, str]]:
-        """Yield each global name, with the module that defines it and its name there."""
-        for node in self.tree.body:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in node.names:
-                    yield alias.asname or alias.name, f"{getattr(node, 'module', '')}.{alias.name}"
-            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-                yield node.name, f"{self.path.stem}.{node.name}"
-            else:
-                names = (name for name in ast.walk(node) if isinstance(name, ast.Name))
-                stored = {name.id for name in names if isinstance(name.ctx, ast.Store)} - _loop_variables(node)
-                yield from ((name, f"{self.path.stem}.{name}") for name in stored)
-
     def section(self) -> str:
         """Return a heading, the docstring as a comment, and the code without its imports."""
         docstring, lines = ast.get_docstring(self.tree), dict(enumerate(self.source.splitlines(keepends=True), 1))
@@ -117,52 +104,19 @@ def _all_files(optional: frozenset[str]) -> dict[str, str]:
     paths = module_paths()
     sources = source_closure(*(paths[name] for name in (*_ENTRIES, *_OPTIONAL)), optional=optional)
     modules = {name[:-3]: _Module(paths[name[:-3]], source, ast.parse(source)) for name, source in sources.items()}
-    homes, members = _homes(modules), defaultdict(list)
-    for name, home in homes.items():
-        members[home].append(modules[name])
+    homes, members = {name: _subject(paths[name]) for name in modules}, defaultdict(list)
+    for name in TopologicalSorter({name: sorted(modules[name].needs) for name in sorted(modules)}).static_order():
+        members[homes[name]].append(modules[name])
     return {f"{home}.py": _joined(home, found, homes) for home, found in members.items()}
 
 
-def _homes(modules: dict[str, _Module]) -> dict[str, str]:
-    """Map each module, in the order that they must run, to the file that it is saved in.
-
-    A module stays by itself if it would redefine a name in its subject's file, or make two files import each other.
-    """
-    homes: dict[str, str] = {}
-    needs: dict[str, set[str]] = defaultdict(set)
-    names: dict[str, dict[str, str]] = defaultdict(lambda: dict.fromkeys(dir(builtins), "builtins"))
-    for name in TopologicalSorter({name: sorted(modules[name].needs) for name in sorted(modules)}).static_order():
-        module, home = modules[name], _subject(modules[name].path)
-        own, needed = dict(module.bindings()), {homes[other] for other in module.needs}
-        is_renamed = any(alias.asname for node in module.imports if getattr(node, "level", 0) for alias in node.names)
-        clashes = any(names[home].get(bound, origin) != origin for bound, origin in own.items())
-        if is_renamed or clashes or _has_cycle(needs | {home: (needs[home] | needed) - {home}}):
-            home = name
-        homes[name] = home
-        names[home] |= own
-        needs[home] |= needed - {home}
-    return homes
-
-
 def _subject(path: Path) -> str:
+    """Return the name of the file that a module is saved in."""
     for key in (path.stem, f"{path.parent.name}/") if path.stem not in _KEPT_APART else ():
         for subject, (_, members) in SUBJECTS.items():
             if key in members.split():
                 return subject
     return path.stem
-
-
-def _has_cycle(needs: dict[str, set[str]]) -> bool:
-    try:
-        TopologicalSorter(needs).prepare()
-    except CycleError:
-        return True
-    return False
-
-
-def _loop_variables(node: ast.AST) -> set[str]:
-    targets = (found.target for found in ast.walk(node) if isinstance(found, ast.comprehension))
-    return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
 
 
 def _joined(home: str, members: list[_Module], homes: dict[str, str]) -> str:

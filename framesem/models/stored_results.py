@@ -45,7 +45,7 @@ def unsealed(key: str, stored: object) -> bytes | None:
 class StoredResults:
     """Results by their keys. A damaged result counts as missing."""
 
-    _database: sqlite3.Connection
+    database: sqlite3.Connection
 
     def __contains__(self, key: str) -> bool:
         return self.get(key) is not None
@@ -57,17 +57,12 @@ class StoredResults:
 
     def update(self, results: Iterable[tuple[str, bytes]]) -> None:
         """Store the results in one transaction."""
-        with self._database:
+        with self.database:
             rows = ((key, sealed(key, value)) for key, value in results)
-            self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
-
-    def is_intact(self) -> bool:
-        """Return whether SQLite finds its own structure sound."""
-        self.get("")
-        return self._database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            self.database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
 
     def get(self, key: str) -> bytes | None:
-        row = self._database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()
+        row = self.database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone()
         return row and unsealed(key, row[0])
 
 
@@ -130,9 +125,11 @@ def repair(path: Path) -> None:
 
 
 def _is_intact(path: Path) -> bool:
+    """Return whether SQLite finds its own structure sound."""
     try:
         with stored_results(path) as stored:
-            return stored.is_intact()
+            stored.get("")  # It fails if the table has other columns.
+            return stored.database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     except (InputError, UnicodeError):
         return False
 

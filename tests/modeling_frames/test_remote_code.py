@@ -1,7 +1,9 @@
 import ast
+import builtins
 import re
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -13,8 +15,8 @@ from transformers.dynamic_module_utils import get_class_from_dynamic_module
 import stranger
 import tiny
 from framesem import FrameParser, FrameProcessor, SSMRCForMultipleChoice
-from modeling_frames import merged_code
 from modeling_frames.merged_code import SUBJECTS, module_paths
+from modeling_frames.remote_code import source_closure
 from stranger import featurize
 
 ROOT = Path(__file__).parents[2]
@@ -76,23 +78,32 @@ def test_the_saved_code_is_our_own_in_few_files(tiny_folders, task):
 
     files, paths = list(tiny_folders[task].glob("*.py")), module_paths()
     # An export adds handler.py.
-    assert len(files) + 1 <= 35, "Add the new module to SUBJECTS, or rename a global that it shares with a neighbour."
+    assert len(files) + 1 <= 35, "Add the new module to SUBJECTS."
     assert definitions(files) == definitions(paths[name] for name in modules_in(tiny_folders[task]))
     assert not SUBJECTS.keys() & paths.keys()
 
 
-def test_modules_that_would_break_a_joined_file_stay_apart(monkeypatch):
-    monkeypatch.setattr(merged_code, "SUBJECTS", {"both": ("", "a b c d e")})
-    sources = {
-        "a": "_SIZE = 1",
-        "b": "from .a import _SIZE\nWIDTH = _SIZE",
-        "c": "from .b import WIDTH\n_SIZE = 2",
-        "d": "from .c import _SIZE as size",
-        "outside": "from .a import _SIZE",
-        "e": "from .outside import *",
-    }
-    modules = {name: merged_code._Module(Path(f"{name}.py"), code, ast.parse(code)) for name, code in sources.items()}
-    assert merged_code._homes(modules) == {name: name for name in sources} | {"a": "both", "b": "both"}
+@pytest.mark.parametrize("task", ["text-classification", "multiple-choice", "frame-parsing"])
+def test_joining_modules_breaks_no_name_and_makes_no_cycle(tiny_folders, task):
+    def names_bound(node):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            return [alias.asname or alias.name for alias in node.names]
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            return [part.id for target in targets for part in getattr(target, "elts", [target]) if hasattr(part, "id")]
+        return [node.name] if hasattr(node, "name") else []
+
+    needs = {}
+    for file in tiny_folders[task].glob("*.py"):
+        body = ast.parse(file.read_bytes()).body
+        counts = Counter([*dir(builtins), *(name for node in body for name in names_bound(node))])
+        assert [name for name, count in counts.items() if count > 1] == [], f"Rename one of the two in {file.name}."
+        needs[file.stem] = {node.module for node in body if getattr(node, "level", 0)}
+    TopologicalSorter(needs).prepare()
+    # An import from a module of the same file is dropped, and its alias would be lost.
+    for source in source_closure(*map(module_paths().get, modules_in(tiny_folders[task]))).values():
+        own_imports = (node for node in ast.parse(source).body if getattr(node, "level", 0))
+        assert not any(alias.asname for node in own_imports for alias in node.names)
 
 
 def test_a_model_carries_only_the_code_that_it_runs(tiny_folders, tmp_path):

@@ -12,7 +12,7 @@ from transformers import AutoConfig
 import tiny
 from framesem import FMSRForSequenceClassification, FrameParser, FrameProcessor, InputError
 from framesem.models.loading import load_model, save_as_update
-from framesem.training.common.adapters import add_adapters, merge_adapters
+from framesem.training.common.adapters import add_adapters
 from mock_hub import Repository
 from modeling_frames.hub_files import UPDATE_NAME
 from modeling_frames.weight_updates import Update, save_update
@@ -23,11 +23,11 @@ def trained(tmp_path):
     """A model with a changed head, biases and adapters; the base that it started from; and its update."""
     model = tiny.fmsr()
     base = {name: weight.clone() for name, weight in model.state_dict().items() if name.startswith("fmsr.encoder")}
-    add_adapters(model.fmsr.encoder, rank=2)
+    adapted = add_adapters(model.fmsr.encoder, rank=2)
     for weight in model.parameters():
         if weight.requires_grad:
             weight.data += torch.randn_like(weight) * 0.02
-    merge_adapters(model)
+    adapted.merge_and_unload()
     save_update(model, tmp_path, base=base, base_name="someone/encoder", rank=2)
     return model, base, tmp_path / UPDATE_NAME
 

@@ -1,7 +1,6 @@
 """Low-rank training of an encoder inside one of our models, through `peft`."""
 
-from peft import LoraConfig, get_peft_model, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
+from peft import LoraConfig, PeftModel, get_peft_model
 from torch import nn
 from transformers import PreTrainedModel
 
@@ -32,21 +31,14 @@ def with_lora(model: PreTrainedModel, rank: int) -> nn.Module:
     return get_peft_model(model, config)
 
 
-def add_adapters(module: nn.Module, rank: int) -> None:
-    """Freeze the matrices of `module` and give each linear layer an adapter. Biases and norms stay trainable."""
+def add_adapters(module: nn.Module, rank: int) -> PeftModel:
+    """Freeze the matrices of `module` and give each linear layer an adapter. Biases and norms stay trainable.
+
+    This changes `module` in place, and the result's `merge_and_unload` makes it a plain one again.
+    """
     layers = [name for name, layer in module.named_modules() if isinstance(layer, nn.Linear)]
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=_ALPHA, target_modules=layers), module)
+    adapted = get_peft_model(module, LoraConfig(r=rank, lora_alpha=_ALPHA, target_modules=layers))
     for parameter in module.parameters():
         if parameter.ndim == 1:
             parameter.requires_grad_(True)
-
-
-def merge_adapters(model: nn.Module) -> None:
-    """Fold the adapters into their layers, which leaves a plain model."""
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, LoraLayer):
-            layer.merge()
-            model.set_submodule(name, layer.get_base_layer())
-    for module in model.modules():
-        vars(module).pop("peft_config", None)
-    model.requires_grad_(True)
+    return adapted

@@ -59,10 +59,14 @@ def start_model(
     return model, processor, is_new
 
 
-def stored_variant(name: str | None, config_class: type, token: str | None) -> dict[str, Any]:
-    """Read the config fields that --config_name sets."""
-    if not name:
-        return {}
+def chosen_variant(start: BackboneArguments, config_class: type, without: list[str]) -> dict[str, Any]:
+    """Return the config fields that --config_name sets, then each flag that is named after one, then --without."""
+    flags = {name: value for name in config_class.__annotations__ if (value := getattr(start, name, None))}
+    stored = _stored_variant(start.config_name, config_class, start.token) if start.config_name else {}
+    return stored | flags | {f"use_{part}": False for part in without}
+
+
+def _stored_variant(name: str, config_class: type, token: str | None) -> dict[str, Any]:
     with quiet_loading(name):
         stored, _ = PreTrainedConfig.get_config_dict(name, token=token)
     variant = {k: v for k, v in stored.items() if k in config_class.__annotations__ and k not in _NOT_CHOSEN}

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from framesem.tables.labels import LabelSet
-from framesem.training.common.models import start_model, stored_variant
+from framesem.training.common.models import chosen_variant, start_model
 from framesem.training.matching.arguments import DataArguments, ModelArguments
 from framesem.training.matching.data import TrainingData
 from modeling_fmsr import FMSRConfig, FMSRForSequenceClassification
@@ -16,7 +16,6 @@ from modeling_frames.label_names import are_unnamed, label_order, labels_in, pos
 from processors import FrameProcessor
 
 _USUAL_LENGTH = 128
-_SWITCHES = ("train_definitions", "grounded", "compare_events", "compare_syntax", "both_orders")
 
 
 def load_fmsr(
@@ -59,13 +58,12 @@ def narrow_labels(model: FMSRForSequenceClassification, wanted: list[str], start
 
 def _variant(arguments: ModelArguments) -> dict[str, Any]:
     """Return the config fields that the flags set."""
-    variant = stored_variant(arguments.config_name, FMSRConfig, arguments.token)
+    variant = chosen_variant(arguments, FMSRConfig, arguments.without)
     if (count := arguments.max_structures) is not None:
         if not count.isdecimal() and count.lower() != "all":
             raise InputError(f"--max_structures is a number or 'all', not {count!r}.")
         variant["max_structures"] = int(count) if count.isdecimal() else None
-    variant |= {name: True for name in _SWITCHES if getattr(arguments, name)}
-    return variant | {f"use_{part}": False for part in arguments.without}
+    return variant
 
 
 def _fit_labels(model: FMSRForSequenceClassification, labels: LabelSet, name: str, may_resize: bool) -> None:

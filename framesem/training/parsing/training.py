@@ -15,7 +15,7 @@ from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.parser_updates import base_weights
 from framesem.hub.licenses import derived_license
 from framesem.meanings.lexicon_files import read_lexicon
-from framesem.training.common.adapters import add_adapters, merge_adapters
+from framesem.training.common.adapters import add_adapters
 from framesem.training.common.checkpoints import train_or_resume
 from framesem.training.common.publishing import finish_folder, run_facts
 from framesem.training.parsing.batches import TrainingBatches
@@ -109,7 +109,7 @@ def fit(
     parser: FrameParser, teacher: FrameParser | None, corpus: Corpus, recipe: ParserRecipe, arguments: TrainingArguments
 ) -> None:
     """Train `parser` in place: on the gold labels where there are some, and on the teacher's everywhere else."""
-    network = parser.network
+    network, adapted = parser.network, None
     if recipe.own_frames_only:
         if arguments.weight_decay:
             raise InputError("Weight decay would change FrameNet's frames too, so own_frames_only takes none.")
@@ -118,7 +118,7 @@ def fit(
         for shared in (network.encoder, network.shape, network.norm):
             shared.requires_grad_(False)
     elif recipe.lora_rank:
-        add_adapters(network.encoder, recipe.lora_rank)
+        adapted = add_adapters(network.encoder, recipe.lora_rank)
     if recipe.freeze_embeddings:
         network.encoder.get_input_embeddings().requires_grad_(False)
     if network.entity_head:
@@ -135,7 +135,9 @@ def fit(
     loss = ParserLoss(parser, frozen, shares_states=recipe.learns_from_its_start).to(arguments.device)
     trainer = batch_trainer(loss, batches, arguments, _optimizer(loss, recipe, arguments))
     train_or_resume(trainer, recipe)
-    merge_adapters(network.eval())
+    if adapted:
+        adapted.merge_and_unload()
+    network.eval()
 
 
 def _check_rolesets(parser: FrameParser, corpus: Corpus) -> None:

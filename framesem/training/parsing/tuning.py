@@ -34,7 +34,8 @@ def tune(parser: FrameParser, dev: Sequence[Annotation]) -> None:
     before = {name: getattr(config, f"{name}_calibration") for name in ("target", "frame", "element")}
     # With these, a score is one uncalibrated probability.
     config.target_calibration, config.frame_calibration, config.element_calibration = _AS_IT_IS, _CERTAIN, _AS_IT_IS
-    config.target_calibration = _fit(_judge_targets(dev, scoring.parse_gold(parser, dev)), before["target"])
+    found = scoring.parse_gold(parser, dev)
+    config.target_calibration = _fit(judge_frames(dev, found, scoring.targets), before["target"])
     config.frame_calibration = _AS_IT_IS
     config.frame_calibration = _fit(judge_frames(dev, scoring.parse_gold(parser, dev, "target")), before["frame"])
     found = scoring.parse_gold(parser, with_elements, "target", "frame")
@@ -50,20 +51,14 @@ def _fit(judged: list[tuple[float, bool]], otherwise: list[float]) -> list[float
     return np.append(model.coef_, model.intercept_).round(4).tolist()
 
 
-def _judge_targets(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
+def judge_frames(
+    gold: Sequence[Annotation], found: Sequence[Annotation], keys: scoring.Items = scoring.frames
+) -> list[tuple[float, bool]]:
+    """Return each found frame's score, and whether its key is right. By default that is its target and its name."""
     return [
-        (frame.score or 0.0, target in right)
-        for right, annotation in zip((set(scoring.targets(a)) for a in gold), found, strict=True)
-        for frame, target in zip(annotation.frames, scoring.targets(annotation), strict=True)
-    ]
-
-
-def judge_frames(gold: Sequence[Annotation], found: Sequence[Annotation]) -> list[tuple[float, bool]]:
-    """Return each found frame's score, and whether both its target and its name are right."""
-    return [
-        (frame.score or 0.0, scoring.frame_key(annotation, frame) in right)
-        for right, annotation in zip((set(scoring.frames(a)) for a in gold), found, strict=True)
-        for frame in annotation.frames
+        (frame.score or 0.0, key in right)
+        for right, annotation in zip((set(keys(a)) for a in gold), found, strict=True)
+        for frame, key in zip(annotation.frames, keys(annotation), strict=True)
     ]
 
 

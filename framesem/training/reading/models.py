@@ -2,7 +2,7 @@
 
 from transformers import PreTrainedModel
 
-from framesem.training.common.models import start_model, stored_variant
+from framesem.training.common.models import chosen_variant, start_model
 from framesem.training.reading.arguments import QuestionArguments, ReaderArguments
 from framesem.training.reading.lower_layers import LowerLayers
 from modeling_frames.backbones import new_weights
@@ -10,14 +10,10 @@ from modeling_frames.errors import InputError
 from modeling_ssmrc import SSMRCConfig, SSMRCForMultipleChoice, SSMRCModel
 from processors import FrameProcessor
 
-_SETTINGS = ("train_definitions", "fusion", "fusion_backbone", "compare_events")
-
 
 def load_ssmrc(arguments: ReaderArguments, data: QuestionArguments) -> tuple[SSMRCForMultipleChoice, FrameProcessor]:
     """Load a saved or bundled SS-MRC, or build one on the named context module."""
-    name, variant = arguments.model_name_or_path, stored_variant(arguments.config_name, SSMRCConfig, arguments.token)
-    variant |= {key: value for key in _SETTINGS if (value := getattr(arguments, key))}
-    variant |= {f"use_{part}": False for part in arguments.without}
+    name, variant = arguments.model_name_or_path, chosen_variant(arguments, SSMRCConfig, arguments.without)
     model, processor, _ = start_model(SSMRCForMultipleChoice, arguments, variant, data.max_seq_length)
     if model.config.compare_events and "events" not in processor.parser.layers:
         if variant.get("compare_events"):

@@ -3,12 +3,14 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import tiny
 from framesem import Annotation, load_pipeline, read_annotations
+from framesem.jobs.parse import ParseJob
 
 PAIR = {"text": "a dog", "text_pair": "a cat"}
 
@@ -124,3 +126,15 @@ def test_parse_gives_only_the_layers_that_are_named(framesem, model):
         assert {"words", "frames", "events"} & set(json.loads(framesem(*command, layers, "--json"))) == keys
     with pytest.raises(SystemExit, match="--csv needs the layer frames"):
         framesem(*command, "syntax", "--csv")
+
+
+def test_a_folder_named_parser_has_its_own_inventories(framesem, tiny_parser):
+    tiny_parser.save_pretrained("parser")
+    _, rolesets = ParseJob().inventories
+    assert rolesets is None, "The bundled parser has rolesets, and this one has none."
+
+
+def test_a_missing_model_is_not_blamed_on_the_web_page(framesem):
+    Path("empty").mkdir()
+    with pytest.raises(SystemExit, match=r"^error: There is no frame parser in empty"):
+        framesem("parse", "We ran.", "--model", "empty", "--html", "page.html")

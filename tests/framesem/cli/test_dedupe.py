@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from framesem import remove_from_index
+from framesem.duplicates.index import read_index
 from framesem.jobs.loader import Loader
 
 pytestmark = pytest.mark.slow
@@ -83,6 +84,15 @@ def test_tomorrows_rows_meet_todays_in_an_index(framesem):
     shown = framesem("dedupe", "new.csv", "--index", "all.index")
     assert shown == "Group 2, keeping B\n  How can I learn to cook?  (in the index)\n  How do I learn cooking?\n"
     assert "Rows in the index: 4; new: 0" in framesem.stderr
+
+
+def test_an_index_is_read_once_for_a_lookup(framesem, monkeypatch):
+    Path("list.txt").write_text("Why is the sky blue?\n")
+    framesem("dedupe", "list.txt", "--index", "all.index", "--index-only")
+    reads = []
+    monkeypatch.setattr("framesem.duplicates.finder.read_index", lambda path: reads.append(path) or read_index(path))
+    assert records(framesem("dedupe", "list.txt", "--against", "all.index", "--json"))[0]["score"] == 1
+    assert len(reads) == 1
 
 
 def test_a_customers_row_is_removed_from_an_index(framesem):

@@ -39,6 +39,7 @@ def test_rows_are_looked_up_and_ids_stay_whole(models):
     faq = pd.DataFrame({"id": [2**60 + 1], "question": ["How can I learn to cook?"]})
     found = dedupe(pd.Series(TEXTS), against=faq, **models)
     assert found["match_id"].tolist() == [2**60 + 1, None, None, 2**60 + 1]
+    assert list(dedupe(pd.Series(TEXTS[:0]), against=faq, **models))[:-1] == list(found)
 
 
 def test_the_sample_index_takes_new_rows(models, tmp_path):
@@ -56,6 +57,7 @@ def test_the_sample_index_takes_new_rows(models, tmp_path):
         ([{"body": "a"}], {}, "among 'body'. Choose with text_column"),
         ([{"text": "a"}, {"id": 1}], {}, "Row 1: It has no 'text'"),
         (["a"], {"against": []}, "no text to look up"),
+        (["a"], {"against": ["b"], "index": "a.index"}, "Give index to add the rows to it, or against"),
         (["a"], {"against": "faq.csv"}, "not an index"),
     ],
 )
