@@ -15,7 +15,7 @@ _EMOJI_SELECTOR = "\ufe0f"
 # What a reader sees as one character: accents, skin tones and joined emoji stay with their base.
 _CLUSTER = regex.compile(r"\X")
 
-Cell = tuple[int, str]
+TextCell = tuple[int, str]
 """An indent and the text that follows it."""
 
 
@@ -48,22 +48,22 @@ def draw_text(annotation: AnnotationFields, width: int = 100, *, syntax: bool = 
     return "\n\n".join("\n".join(lines) for lines in blocks) or "(empty text)"
 
 
-def _frame_rows(text: str, frame: Frame) -> Iterator[list[Cell]]:
+def _frame_rows(text: str, frame: Frame) -> Iterator[list[TextCell]]:
     target = f"[{quote_pieces(text, frame.target)}]" + ("" if frame.elements_known else " (roles not annotated)")
     yield [(0, printable(frame.frame)), _score_cell(frame.score), (0, target)]
     for element in frame.elements:
         yield [(2, printable(element.role)), _score_cell(element.score), (0, quote_pieces(text, element.spans))]
 
 
-def _entity_row(text: str, entity: Entity) -> list[Cell]:
+def _entity_row(text: str, entity: Entity) -> list[TextCell]:
     return [(0, printable(entity.name)), (0, " | ".join(printable(text[slice(*span)]) for span in entity.mentions))]
 
 
-def _score_cell(score: float | None) -> Cell:
+def _score_cell(score: float | None) -> TextCell:
     return 0, "" if score is None else f"{score:.2f}"
 
 
-def _word_rows(annotation: AnnotationFields, sentence: DrawnSentence) -> list[list[Cell]]:
+def _word_rows(annotation: AnnotationFields, sentence: DrawnSentence) -> list[list[TextCell]]:
     """Return the table of a sentence's words, which are numbered from 1, as in CoNLL-U."""
     numbers = {index: str(number) for number, index in enumerate(sentence.words, start=1)}
     forms = {index: annotation.text[annotation.words[index].start : annotation.words[index].end] for index in numbers}
@@ -77,7 +77,7 @@ def _word_rows(annotation: AnnotationFields, sentence: DrawnSentence) -> list[li
     return [[(0, printable(cell)) for cell in row] for row in [header, *rows]]
 
 
-def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
+def table_lines(rows: Sequence[Sequence[TextCell]], width: int) -> list[str]:
     """Lay rows out in aligned columns, without the empty ones. The widest columns wrap until the table fits."""
     columns = [column for column in zip(*rows, strict=True) if any(text for _, text in column)]
     widths = [min(width, max(indent + _cells(text) for indent, text in column)) for column in columns]
@@ -96,7 +96,7 @@ def table_lines(rows: Sequence[Sequence[Cell]], width: int) -> list[str]:
     return lines
 
 
-def _longest_word(cell: Cell) -> int:
+def _longest_word(cell: TextCell) -> int:
     return cell[0] + max(map(_cells, cell[1].split()), default=0)
 
 

@@ -106,7 +106,7 @@ def _is_hidden(attributes: _Attributes) -> bool:
 
 
 @dataclass
-class _TableCell:
+class _Cell:
     is_header: bool
     columns: int
     rows: int
@@ -120,7 +120,7 @@ class _Page:
         self.blocks: list[Block] = []
         self._keep_urls = keep_urls
         self._parts: list[Excerpt] = []
-        self._rows: list[list[_TableCell]] = []
+        self._rows: list[list[_Cell]] = []
         self._lists: list[int] = []
         self._opened, self._containers, self._in_cell, self._in_header = "", 0, False, False
         previous = ""
@@ -159,7 +159,7 @@ class _Page:
         if self._in_cell:
             spans = (re.match(r"[1-9]\d?", attributes.get(name) or "") for name in ("colspan", "rowspan"))
             columns, rows = (min(int(span[0]), _WIDEST_SPAN) if span else 1 for span in spans)
-            self._rows[-1].append(_TableCell(tag == "th" or self._in_header, columns, rows))
+            self._rows[-1].append(_Cell(tag == "th" or self._in_header, columns, rows))
         elif tag in ("ul", "ol") or (tag == "li" and not self._lists):
             self._lists.append(offset)
         elif tag in ("/ul", "/ol"):
