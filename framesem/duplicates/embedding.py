@@ -1,7 +1,7 @@
-"""Texts as vectors, and the pairs that are near enough to be worth scoring."""
+"""Embed texts, and find the pairs that are near enough to be worth scoring."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +24,8 @@ _PROBE = "Could you tell me why order 4711 hasn't arrived? I paid for it on Mond
 _CHUNK_WORDS, _MOST_CHUNKS = 80, 32
 _TEXTS_AT_ONCE = 4096
 
-Pair = tuple[int, int]
+# Two texts, by their places in a list.
+PlacePair = tuple[int, int]
 
 
 def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -> "SentenceTransformer":
@@ -34,8 +35,7 @@ def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -
     from modeling_frames.hub_files import cached_first, for_auto_model, quiet_loading
 
     runtime = runtime or Runtime()
-    pinned = {"revision": EMBEDDING_REVISION} if name == EMBEDDING_MODEL else {}
-    hub_options = cached_first(name, pinned, "1_Pooling/config.json")
+    hub_options = cached_first(name, pinned_revision(name), "1_Pooling/config.json")
     with quiet_loading(name):
         embedder = SentenceTransformer(name, device="cpu", model_kwargs=for_auto_model(hub_options), **hub_options)
     # Taken before the precision changes, so that one index serves every runtime.
@@ -45,6 +45,11 @@ def load_embedder(name: str = EMBEDDING_MODEL, runtime: Runtime | None = None) -
     if runtime.batch_size:
         vars(embedder)["encode"] = partial(embedder.encode, batch_size=runtime.batch_size)
     return embedder.to(runtime.torch_device, None if (dtype := runtime.torch_dtype) == "auto" else dtype)
+
+
+def pinned_revision(name: str) -> dict[str, str]:
+    """Return the Hub options that hold the default model to its commit. Any other model follows its main branch."""
+    return {"revision": EMBEDDING_REVISION} if name == EMBEDDING_MODEL else {}
 
 
 def _make_fast(embedder: "SentenceTransformer") -> None:
@@ -100,15 +105,20 @@ class Embeddings:
     def matrix(self, texts: Sequence[str]) -> "Tensor":
         """Return a row for each text."""
         new = [text for text in dict.fromkeys(texts) if text not in self.vectors]
-        with tqdm(total=len(new), unit=" texts", delay=2, disable=len(new) <= _TEXTS_AT_ONCE or None) as progress:
-            for start in range(0, len(new), _TEXTS_AT_ONCE):
-                batch = new[start : start + _TEXTS_AT_ONCE]
-                self.vectors.update(zip(batch, embed(self._embedder, batch), strict=True))
-                progress.update(len(batch))
+        for batch in in_batches(new, _TEXTS_AT_ONCE, unit=" texts"):
+            self.vectors.update(zip(batch, embed(self._embedder, batch), strict=True))
         return as_matrix(map(self.vectors.__getitem__, texts))
 
     def cosine(self, first: str, second: str) -> float:
         return float(self.matrix([first, second]).prod(0).sum())
+
+
+def in_batches(items: list[Any], size: int, *, unit: str) -> Iterator[list[Any]]:
+    """Yield the items in batches, with a progress bar if there are several."""
+    with tqdm(total=len(items), unit=unit, delay=2, disable=len(items) <= size or None) as progress:
+        for start in range(0, len(items), size):
+            yield (batch := items[start : start + size])
+            progress.update(len(batch))
 
 
 def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
@@ -121,7 +131,7 @@ def as_matrix(vectors: Iterable[bytes]) -> "Tensor":
 
 def candidates(
     vectors: "Tensor", new: range, among: int, *, neighbours: int, min_similarity: float, device: Any = "cpu"
-) -> list[Pair]:
+) -> list[PlacePair]:
     """Pair each `new` text with its nearest among the first `among`. The later text of a pair comes first."""
     from sentence_transformers.util import dot_score, semantic_search
 

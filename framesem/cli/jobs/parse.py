@@ -16,11 +16,10 @@ from frame_parsing.formats.conll05 import to_conll05
 from frame_parsing.formats.conllu import to_conllu
 from frame_parsing.records import FRAMES_AND_SYNTAX
 from framesem.cli.jobs.command import JobCommand, keep_line_ends
-from framesem.cli.jobs.output import Record
 from framesem.jobs.parse import TextWithTargets
 from framesem.tables.csv_output import csv_writer
 from framesem.tables.examples import Example
-from framesem.tables.output_files import only_writer
+from framesem.tables.output_files import Record, only_writer
 from modeling_frames.errors import InputError
 from modeling_frames.writing import writing_atomically
 
@@ -114,10 +113,10 @@ class ParseCommand(JobCommand):
         if not self.arguments.html:
             super().run()
             return
-        html = Path(self.arguments.html)
+        html, definitions = Path(self.arguments.html), definitions_by_name(*self.job.inventories)
         with only_writer(html), writing_atomically(html) as path, path.open("w", encoding="utf-8") as page:
             annotations = (Annotation.from_dict(result) for _, result in self.results() if result)
-            page.writelines(html_page(annotations, definitions_by_name(*self.job.inventories)))
+            page.writelines(html_page(annotations, definitions))
 
 
 def _without_text_cell(row: Any) -> Any:
