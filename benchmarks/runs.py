@@ -33,7 +33,7 @@ def inputs_key(*inputs: object) -> str:
     return digest.hexdigest()[:12]
 
 
-def remembered(file: Path, compute: Callable[..., Scores], *arguments: Any) -> Scores:
+def remembered(file: Path, compute: Callable[..., Any], *arguments: Any) -> Any:
     """Return the scores in `file`, computing them if need be. Its folder must be named by `inputs_key`."""
     if not file.exists():
         scores = compute(*arguments)

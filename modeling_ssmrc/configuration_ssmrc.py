@@ -7,9 +7,10 @@ from transformers import AutoConfig, PreTrainedConfig
 from modeling_frames.backbones import EncoderSizes, as_config
 from modeling_frames.errors import InputError, check_version
 
-SSMRC_VERSION = 2
+SSMRC_VERSION = 3
 FUSIONS = ("siamese", "mixed", "location_wise")
 FUSION_BACKBONES = ("lstm", "gru", "transformer")
+POOLINGS = ("final", "max")
 
 
 class SSMRCConfig(EncoderSizes, PreTrainedConfig):
@@ -19,6 +20,7 @@ class SSMRCConfig(EncoderSizes, PreTrainedConfig):
         encoder_config: The config of the context module: a BERT-like encoder, or an encoder-decoder such as T5.
         fusion: "siamese" (equations 1-3), "mixed" (4) or "location_wise" (5-6).
         fusion_backbone: What reads the labels: "lstm", "gru" or "transformer".
+        pooling: How its states become one vector: the "final" ones, or their "max".
         fusion_size: The width of the label vectors, and of g^sf.
         definition_count: The frames and roles in the lexicon.
         definition_size: The width of their vectors.
@@ -40,6 +42,7 @@ class SSMRCConfig(EncoderSizes, PreTrainedConfig):
     encoder_config: Any = None
     fusion: str = "location_wise"
     fusion_backbone: str = "lstm"
+    pooling: str = "final"
     fusion_size: int = 128
     definition_count: int = 12_649
     definition_size: int = 128
@@ -59,11 +62,13 @@ class SSMRCConfig(EncoderSizes, PreTrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version, SSMRC_VERSION, "The SS-MRC model")
-        # Version 1 lacks `compare_events` and `temperature`, whose defaults change nothing.
+        # Version 1 lacks `compare_events` and `temperature`, whose defaults change nothing. Version 3 added `pooling`.
+        if self.format_version < 3:
+            self.pooling = "max"
         self.format_version = SSMRC_VERSION
         if not self.temperature > 0:
             raise InputError(f"temperature must be above 0, not {self.temperature}.")
-        for name, options in (("fusion", FUSIONS), ("fusion_backbone", FUSION_BACKBONES)):
+        for name, options in (("fusion", FUSIONS), ("fusion_backbone", FUSION_BACKBONES), ("pooling", POOLINGS)):
             if getattr(self, name) not in options:
                 raise InputError(f"{name} must be one of {', '.join(options)}, not {getattr(self, name)!r}.")
         if self.fusion_size < 4 or self.fusion_size % 4:

@@ -25,15 +25,14 @@ class Padded(NamedTuple):
 
 
 class SequenceReader(nn.Module):
-    """Pools a sequence into the maximum of each feature over the backbone's states: the paper's BiLSTM(x).
+    """Pools a sequence into the final state of each direction: the paper's BiLSTM(x). A Transformer gives its last.
 
-    Options differ only in their last few words. A mean would drown those, and in the mixed fusion they lie hundreds
-    of steps from either final state.
+    Options differ only in their last few words. A maximum over all the words hides those, and hardly trains.
     """
 
     def __init__(self, config: SSMRCConfig) -> None:
         super().__init__()
-        size = config.fusion_size
+        size, self.pooling = config.fusion_size, config.pooling
         self.network: nn.Module
         if config.fusion_backbone == "transformer":
             self.network = _Transformer(size, config.dropout)
@@ -44,7 +43,10 @@ class SequenceReader(nn.Module):
         """Return a vector for each row, [rows, size]. A row with no words is read as one position of padding."""
         lengths = sequences.lengths.clamp(min=1)
         states = self.network(sequences.vectors, lengths)
-        return states.masked_fill(_is_padding(states, lengths)[..., None], -torch.inf).amax(1)
+        if self.pooling == "max":
+            return states.masked_fill(_is_padding(states, lengths)[..., None], -torch.inf).amax(1)
+        last, half = states[torch.arange(len(states), device=states.device), lengths - 1], states.shape[-1] // 2
+        return torch.cat([last[:, :half], states[:, 0, half:]], -1) if isinstance(self.network, BiLSTM) else last
 
 
 class _Transformer(nn.Module):

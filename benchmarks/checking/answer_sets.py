@@ -39,6 +39,16 @@ def bump(data: Path, half: str) -> list[Row]:
     ]
 
 
+def snli(data: Path, half: str) -> list[Row]:
+    """Captions, each with a claim that follows, is contradicted or is a guess: 200 rows of the validation file."""
+    rows = _rows(data / "snli/validation.jsonl")[200 * (half == "report") :][:200]
+    return [
+        {"source": row["premise"], "claim": row["hypothesis"], "faithful": row["label"] == "entailment"}
+        | {"is_guess": row["label"] == "neutral"}
+        for row in rows
+    ]
+
+
 def labelled_answers(half: str) -> list[Row]:
     """Model-labelled answers over Markdown, tables, HTML, JSON and transcripts."""
     return [row | {"claim": row["answer"]} for row in _rows(_MODEL_LABELLED / "answers.jsonl") if row["half"] == half]

@@ -1,7 +1,7 @@
 """Every figure of docs/check.md: the check beside an earlier release and beside untrained NLI models.
 
 git worktree add ../release COMMIT
-python -m benchmarks.checking.compare DATA_FOLDER --release ../release --half report --workers 4
+python -m benchmarks.checking.compare DATA_FOLDER --release ../release --half report --fast
 OMP_NUM_THREADS=1 python -m benchmarks.checking.compare DATA_FOLDER --release ../release --time
 """
 
@@ -10,9 +10,9 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -20,8 +20,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.checking.answer_sets import Row, bump, grounding, labelled_answers, labelled_claims, ragtruth
+from benchmarks.checking.answer_sets import Row, bump, grounding, labelled_answers, labelled_claims, ragtruth, snli
 from benchmarks.measuring import print_table
+from benchmarks.runs import inputs_key, remembered
 
 _MODELS = ("checker", "cross-encoder/nli-deberta-v3-base", "fmsr-nli", "cross-encoder/nli-deberta-v3-xsmall")
 _TIMED_ANSWERS, _LONG_SOURCE_WORDS, _RESAMPLES = 10, 10_000, 1000
@@ -61,9 +62,8 @@ def main() -> None:
     flags.add_argument("--sets", nargs="+", help="only the sets of these names")
     flags.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth row of mtrag and summedits")
     flags.add_argument("--fast", action="store_true")
-    flags.add_argument("--workers", type=int, default=1, help="processes for each system")
     flags.add_argument("--time", action="store_true", help="measure the time with --fast, and not the accuracy")
-    flags.add_argument("--verdicts", type=Path, metavar="FILE", help="also write every verdict, as JSON")
+    flags.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the verdicts, so that another call goes on")
     arguments = flags.parse_args()
     systems = {f"`{model}`": System(Path(__file__).parents[2], (model,)) for model in arguments.models}
     systems |= {"The release": System(arguments.release.resolve())} if arguments.release else {}
@@ -75,15 +75,12 @@ def main() -> None:
         for name, rows in _sets(arguments.data, arguments.half, arguments.every)
         if name in (arguments.sets or [name])
     }
-    rows = list(chain(*sets.values()))
-    with ThreadPoolExecutor(len(systems) if arguments.workers > 1 else 1) as pool:
-        verdicts = list(pool.map(lambda system: _verdicts(system, rows, arguments), systems.values()))
-    if arguments.verdicts:
-        arguments.verdicts.write_text(json.dumps(dict(zip(systems, verdicts, strict=True))))
-    table, remaining = [], list(map(iter, verdicts))
-    for name, own in sets.items():
-        figures = [dict(_figures(name, [row | {"verdict": next(left)} for row in own])) for left in remaining]
-        table += [[f"{name} ({len(own):,})", figure, *(one[figure] for one in figures)] for figure in figures[0]]
+    verdicts = [_verdicts(system, sets, arguments) for system in systems.values()]
+    table = []
+    for name, rows in sets.items():
+        judged = ([row | {"verdict": one} for row, one in zip(rows, own[name], strict=True)] for own in verdicts)
+        figures = [dict(_figures(name, own)) for own in judged]
+        table += [[f"{name} ({len(rows):,})", figure, *(one[figure] for one in figures)] for figure in figures[0]]
     print_table(["Set", "Percent", *systems], table)
 
 
@@ -92,6 +89,7 @@ def _sets(data: Path, half: str, every: int) -> Iterator[tuple[str, list[Row]]]:
     # These two have no dev half: nothing is chosen on them.
     yield from ((name, grounding(data, name)[::every]) for name in ("mtrag", "summedits") if half == "report")
     yield "bump", bump(data, half)
+    yield "snli", snli(data, half)
     yield "answers", labelled_answers(half)
     yield "claims", labelled_claims(half)
     yield "buried_claims", _buried(labelled_claims(half), bump(data, half), _LONG_SOURCE_WORDS)
@@ -106,14 +104,16 @@ def _buried(claims: list[Row], articles: list[Row], words: int) -> list[Row]:
     return [claim | {"source": source} for claim in claims]
 
 
-def _verdicts(system: System, rows: list[Row], arguments: argparse.Namespace) -> list[Row]:
-    """Rows go to the workers in runs, since neighbours share their source."""
-    runs = [range(start, min(start + 32, len(rows))) for start in range(0, len(rows), 32)]
-    shares = list(filter(None, (list(chain(*runs[first :: arguments.workers])) for first in range(arguments.workers))))
-    with ThreadPoolExecutor(arguments.workers) as pool:
-        results = pool.map(lambda share: system.run([rows[place] for place in share], fast=arguments.fast), shares)
-        verdicts = dict(zip(chain(*shares), chain(*(result["verdicts"] for result in results)), strict=True))
-    return [verdicts[place] for place in range(len(rows))]
+def _verdicts(system: System, sets: dict[str, list[Row]], arguments: argparse.Namespace) -> dict[str, list[Row]]:
+    """Return each set's verdicts. With --keep, a set that this model or release has checked is not checked again."""
+    with tempfile.TemporaryDirectory() as temporary:
+        key = inputs_key(*system.model or ["release"], arguments.fast)
+        files = {
+            name: Path(arguments.keep or temporary, key, f"{inputs_key(rows)}.json") for name, rows in sets.items()
+        }
+        missing = {name: rows for name, rows in sets.items() if not files[name].exists()}
+        found = iter(system.run(list(chain(*missing.values())), fast=arguments.fast)["verdicts"] if missing else ())
+        return {name: remembered(files[name], list, islice(found, len(sets[name]))) for name in sets}
 
 
 def _figures(name: str, rows: list[Row]) -> Iterator[tuple[str, float | str]]:
@@ -132,6 +132,8 @@ def _figures(name: str, rows: list[Row]) -> Iterator[tuple[str, float | str]]:
     yield "Balanced accuracy (95% interval)", f"{_balanced(faithful, is_right):.1f} ({low:.0f} to {high:.0f})"
     yield "Faithful ones that pass", 100 * is_right[faithful].mean()
     yield "Errors that are caught", 100 * is_right[~faithful].mean()
+    if name == "snli":
+        yield "Guesses that are caught", 100 * is_right[[row["is_guess"] for row in rows]].mean()
     if name == "ragtruth":
         words = np.array([len(row["claim"].split()) for row in rows])
         is_long = words > np.median(words[faithful])

@@ -14,8 +14,8 @@ from frame_parsing.text.blocks import Block, Kind, phrase
 from frame_parsing.text.documents import read_blocks
 from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.limits import check_text
-from frame_parsing.text.markdown_blocks import LINE_LABEL
 from frame_parsing.text.segmentation import split_sentences, split_words
+from frame_parsing.text.turns import LINE_LABEL
 from framesem.checking.citations import without_citations
 from modeling_frames.errors import InputError
 
@@ -26,9 +26,10 @@ _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _NOISE = re.compile(r"(?<=\S) (?=[.,;:!?](?:\s|$))|(?<=[a-z][.!?])(?:\[[1-9]\d{0,2}\])++(?=\s+[A-Z])")
 # A tokenizer may not know these marks, and they carry a table's whole meaning.
 _TICK = re.compile(r"\A(?:(?P<yes>[✓✔✅☑])|[✗✘❌✖✕☒🚫]|×\Z)\ufe0f?")
+_CHECKBOX = re.compile(r"\A\[(?:(?P<done>[xX])| )\](?= )")
 _ENDED = re.compile(r"[.!?:;][\"'’”)]{0,3}$")
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|this|these|those)\b", re.IGNORECASE)
-_NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t): $", re.IGNORECASE)
+_NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t)$", re.IGNORECASE)
 _OPENING_WORDS = 4
 
 
@@ -211,11 +212,14 @@ def _context(headings: Sequence[str], labels: tuple[str, ...]) -> tuple[str, ...
 
 
 def _after(context: Sequence[str], body: str) -> str:
-    before = "".join(f"{part} " if part.endswith(("?", "!")) else f"{part}: " for part in context if part)
-    # With its colon, a model takes "Do not: Run." for a heading and an order to run.
-    if _NEGATIVE_LEAD_IN.search(before):
-        return f"{before[:-2]} {re.sub('^[A-Z](?=[a-z])', lambda first: first[0].lower(), body)}"
-    return before + body
+    text, *parts = *filter(None, context), body
+    for part in parts:
+        # With its colon, a model takes "Do not: Run." for a heading and an order to run.
+        if _NEGATIVE_LEAD_IN.search(text):
+            text += " " + re.sub("^[A-Z](?=[a-z])", lambda first: first[0].lower(), part)
+        else:
+            text += f" {part}" if text.endswith(("?", "!")) else f": {part}"
+    return text
 
 
 def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
@@ -223,6 +227,7 @@ def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
     content = content.sub(_NOISE, "").sub(
         _TICK, lambda mark: ("yes" if mark["yes"] else "no") + ":" * (mark.end() < len(mark.string))
     )
+    content = content.sub(_CHECKBOX, lambda box: "Done:" if box["done"] else "Not done yet:")
     words = [
         (start, min(start + _LONGEST_WORD, end))
         for first, end in split_words(content.text)

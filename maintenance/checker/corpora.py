@@ -18,7 +18,6 @@ _CLAIM_SETS = {
     "factcheck_gpt": NOT_FOUND,
     "fever_symmetric": CONTRADICTED,
     "fool_me_twice": CONTRADICTED,
-    "wice": NOT_FOUND,
 }
 _NLI_LABELS = {"entailment": SUPPORTED, "neutral": NOT_FOUND, "contradiction": CONTRADICTED}
 

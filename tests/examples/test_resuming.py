@@ -100,6 +100,19 @@ def test_a_finished_model_is_replaced_only_when_asked(kind):
     assert [path.name for path in Path("out").glob("checkpoint-*")] == ["checkpoint-1"]
 
 
+def test_a_reader_that_was_begun_with_the_maximum_does_not_go_on_with_another_pooling():
+    flags = "--max_steps 2 --save_steps 1"
+    unbroken = train("reader", f"{flags} --pooling max")
+    cut_off("out", 1)
+    record = Path("out/flag_digests.json")
+    record.write_text(
+        json.dumps({name: one for name, one in json.loads(record.read_text()).items() if name != "pooling"})
+    )
+    with pytest.raises(SystemExit, match="another --pooling"):
+        train("reader", flags)
+    assert distance(train("reader", f"{flags} --pooling max"), unbroken) == 0
+
+
 def test_a_run_whose_record_lists_fewer_flags_resumes():
     flags = "--freeze_encoder --max_steps 2 --save_steps 1 --optim adamw_torch"
     unbroken = train("matcher", flags)

@@ -42,7 +42,7 @@ class Reference:
 
     def bilstm(self, sequence):
         states = list(self.lstm("rightward", sequence)), list(self.lstm("leftward", sequence[::-1]))
-        return np.concatenate([np.max(side, 0) for side in states])
+        return np.concatenate([np.max(side, 0) if self.config.pooling == "max" else side[-1] for side in states])
 
     def frame_label(self, frame, *roles):
         table, roles = self.w["words.definitions.weight"], [role for role in roles if role]
@@ -65,7 +65,9 @@ class Reference:
 
 
 @pytest.mark.parametrize("fusion", ["siamese", "mixed", "location_wise"])
-@pytest.mark.parametrize("variant", [{}, {"use_syntax": False}, {"use_frames": False}, {"one_frame_label": True}])
+@pytest.mark.parametrize(
+    "variant", [{}, {"use_syntax": False}, {"use_frames": False}, {"one_frame_label": True}, {"pooling": "max"}]
+)
 @torch.no_grad()
 def test_fusion_and_prediction(fusion, variant):
     model = tiny.ssmrc(fusion=fusion, **variant)

@@ -106,6 +106,9 @@ def _resumable(folder: Path, asked: str | None, digests: dict[str, str]) -> str 
         before = json.loads(record.read_bytes()) if record.exists() else {}
         # Earlier runs recorded --synthetic_pairs and its kin under their former names.
         before = {name.replace("made_pairs", "synthetic_pairs"): digest for name, digest in before.items()}
+        if before:
+            # Readers had only this pooling before there was a flag for it.
+            before.setdefault("pooling", _digest("max"))
         check_version(before.get("format_version", 1), _FLAGS_VERSION, str(record))
         if changed := [name for name, digest in digests.items() if before.get(name, digest) != digest]:
             raise InputError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from framesem.scripts import flag
 from framesem.training.common.arguments import BackboneArguments, RowArguments
-from modeling_ssmrc.configuration_ssmrc import FUSION_BACKBONES, FUSIONS
+from modeling_ssmrc.configuration_ssmrc import FUSION_BACKBONES, FUSIONS, POOLINGS
 
 
 @dataclass
@@ -16,6 +16,7 @@ class ReaderArguments(BackboneArguments):
     context_dropout: bool = flag(True, "False turns off the context module's dropout, and its gradient checkpointing.")
     fusion: str | None = flag(None, "The default is location_wise.", choices=FUSIONS)
     fusion_backbone: str | None = flag(None, "The default is lstm.", choices=FUSION_BACKBONES)
+    pooling: str | None = flag(None, "Of the backbone's states. The default is final.", choices=POOLINGS)
     compare_events: bool = flag(False, "Add a score for how each option fits the passage's events.")
     lettered: bool = flag(False, "Have an encoder-decoder answer with an option's letter, and not with its words.")
     calibrate: bool = flag(False, "After training, fit the temperature of the scores to the validation questions.")

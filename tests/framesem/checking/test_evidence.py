@@ -1,6 +1,6 @@
 import pytest
 
-from framesem.checking.retrieval import SourceIndex
+from framesem.checking.retrieval import SourceIndex, premise_text
 from framesem.checking.sources import read_source
 
 PAGE = (
@@ -18,3 +18,18 @@ PAGE = (
 def test_evidence_can_be_read_alone(claim, shown):
     index = SourceIndex(read_source(PAGE))
     assert [sentence.given for sentence in index.readable(index.evidence(claim))] == shown
+
+
+@pytest.mark.parametrize(
+    ("claim", "shown"), [("It offers Wi-Fi.", "no"), ("It offers takeout.", "yes"), ("It has a car park.", "free")]
+)
+def test_a_compound_is_found_however_it_is_spelt(claim, shown):
+    index = SourceIndex(read_source("Size: small\n\nWiFi: no\n\nTake out: yes\n\nCarpark: free"))
+    assert [sentence.given.split()[-1] for sentence in index.evidence(claim)] == [shown]
+
+
+def test_a_premise_is_filled_by_its_length_as_the_model_reads_it():
+    """Each of these sentences has a long heading, which the premise says once."""
+    heading = "A guide to the care and cleaning of the ovens in the Leeds bakery"
+    index = SourceIndex(read_source(f"# {heading}\n\n" + "Wipe them. " * 30))
+    assert 38 <= len(premise_text(index.premise("Wipe the ovens.", 40, lambda text: len(text.split()))).split()) <= 40

@@ -171,6 +171,24 @@ def test_a_premise_of_several_sentences_says_a_heading_once_and_a_lead_in_each_t
     assert join_sentences([found[2], found[-1]]) == "Phones, X100: Small. X200: Big."
 
 
+def test_a_premise_says_a_records_path_once():
+    found = sentences_of('{"shipping": {"city": "Bath", "signed": false}, "billing": {"city": "Ely"}}')
+    assert join_sentences(found) == "shipping, city: Bath. signed: no. billing, city: Ely."
+    assert join_sentences(found[1:2]) == "shipping, signed: no."
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("- [ ] Refund issued", "Not done yet: Refund issued."),
+        ("- [x] Refund issued", "Done: Refund issued."),
+        ("You must not:\n- Share\n  - passwords", "You must not share: passwords."),
+    ],
+)
+def test_a_negation_in_the_markup_is_said_in_words(text, read):
+    assert sentences_of(text)[-1].text == read
+
+
 def test_a_pronoun_and_an_answer_to_a_question_lean_back():
     found = sentences_of("Ann left. She paid. Was it late? No.\n# Bob\nHe stayed.")
     assert [one.body for one in found if one.leans_back] == ["She paid.", "Was it late?", "No."]

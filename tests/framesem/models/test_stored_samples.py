@@ -81,13 +81,14 @@ def test_a_model_its_processor_and_an_update(update):
     assert updated(**inputs).logits[0].tolist() == pytest.approx(EXPECTED["updated_logits"], abs=1e-2)
 
 
+@pytest.mark.parametrize("sample", ["ssmrc-v1", "ssmrc-v3"])
 @torch.no_grad()
-def test_a_reader():
-    """The tokenizer and the parser are those of the other sample."""
-    expected = json.loads((SAMPLES / "ssmrc-v1/answers.json").read_text())
+def test_a_reader(sample):
+    """The tokenizer and the parser are those of the other sample. The two differ only in their pooling."""
+    expected = json.loads((SAMPLES / sample / "answers.json").read_text())
     processor = FrameProcessor.from_pretrained(SAMPLES / "fmsr-v1", device="cpu")
     inputs = processor(**expected["inputs"], return_tensors="pt")
-    logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / "ssmrc-v1")(**inputs).logits
+    logits = SSMRCForMultipleChoice.from_pretrained(SAMPLES / sample)(**inputs).logits
     assert logits[0].tolist() == pytest.approx(expected["logits"], abs=1e-4)
 
 
