@@ -14,8 +14,8 @@ from frame_parsing.text.blocks import Block, Kind, phrase
 from frame_parsing.text.documents import read_blocks
 from frame_parsing.text.excerpts import Excerpt
 from frame_parsing.text.limits import check_text
-from frame_parsing.text.markdown_blocks import LINE_LABEL
 from frame_parsing.text.segmentation import split_sentences, split_words
+from frame_parsing.text.turns import LINE_LABEL
 from framesem.checking.citations import without_citations
 from modeling_frames.errors import InputError
 
@@ -26,9 +26,10 @@ _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _NOISE = re.compile(r"(?<=\S) (?=[.,;:!?](?:\s|$))|(?<=[a-z][.!?])(?:\[[1-9]\d{0,2}\])++(?=\s+[A-Z])")
 # A tokenizer may not know these marks, and they carry a table's whole meaning.
 _TICK = re.compile(r"\A(?:(?P<yes>[✓✔✅☑])|[✗✘❌✖✕☒🚫]|×\Z)\ufe0f?")
+_CHECKBOX = re.compile(r"\A\[(?:(?P<done>[xX])| )\](?= )")
 _ENDED = re.compile(r"[.!?:;][\"'’”)]{0,3}$")
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|this|these|those)\b", re.IGNORECASE)
-_NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t): $", re.IGNORECASE)
+_NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t)$", re.IGNORECASE)
 _OPENING_WORDS = 4
 
 
@@ -157,7 +158,7 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
             kind=block.kind,
             passage=passage,
             group=block.group,
-            leans_back=last is not None and (goes_on or last.body.endswith("?") or _opens_with_pronoun(words.text)),
+            leans_back=last is not None and (goes_on or last.body.endswith("?") or opens_with_pronoun(words.text)),
             introduces=block.introduces and number == len(pieces),
             _words=words,
         )
@@ -166,7 +167,7 @@ def _block_sentences(text: str, block: Block, last: Sentence | None) -> Iterator
 
 
 def join_sentences(sentences: Sequence[Sentence]) -> str:
-    """Return several sentences as one premise, which says each heading, and each turn's speaker, only once."""
+    """Return several sentences as one premise, which says each heading, speaker and record's path only once."""
     texts, last = [], None
     for one, following in zip_longest(sentences, sentences[1:]):
         if following and one.introduces and phrase(one.body) in following.labels:
@@ -175,6 +176,8 @@ def join_sentences(sentences: Sequence[Sentence]) -> str:
         if last and last.passage == one.passage:
             if (last.context, last.group) == (one.context, one.group) and one.kind != "item":
                 labels = ()
+            elif one.kind == last.kind == "field" and one.group == last.group:
+                labels = tuple(label.rpartition(", ")[2] for label in labels)
             headings = _new_headings(last, one)
         texts.append(_after(_context(headings, labels), one.body))
         last = one
@@ -209,11 +212,14 @@ def _context(headings: Sequence[str], labels: tuple[str, ...]) -> tuple[str, ...
 
 
 def _after(context: Sequence[str], body: str) -> str:
-    before = "".join(f"{part} " if part.endswith(("?", "!")) else f"{part}: " for part in context if part)
-    # With its colon, a model takes "Do not: Run." for a heading and an order to run.
-    if _NEGATIVE_LEAD_IN.search(before):
-        return f"{before[:-2]} {re.sub('^[A-Z](?=[a-z])', lambda first: first[0].lower(), body)}"
-    return before + body
+    text, *parts = *filter(None, context), body
+    for part in parts:
+        # With its colon, a model takes "Do not: Run." for a heading and an order to run.
+        if _NEGATIVE_LEAD_IN.search(text):
+            text += " " + re.sub("^[A-Z](?=[a-z])", lambda first: first[0].lower(), part)
+        else:
+            text += f" {part}" if text.endswith(("?", "!")) else f": {part}"
+    return text
 
 
 def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
@@ -221,6 +227,7 @@ def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
     content = content.sub(_NOISE, "").sub(
         _TICK, lambda mark: ("yes" if mark["yes"] else "no") + ":" * (mark.end() < len(mark.string))
     )
+    content = content.sub(_CHECKBOX, lambda box: "Done:" if box["done"] else "Not done yet:")
     words = [
         (start, min(start + _LONGEST_WORD, end))
         for first, end in split_words(content.text)
@@ -232,5 +239,5 @@ def _pieces(content: Excerpt) -> Iterator[tuple[Excerpt, bool]]:
             yield content[words[first][0] : words[stop - 1][1]].sub(_ODD_SPACE, " "), first > sentence.start
 
 
-def _opens_with_pronoun(text: str) -> bool:
+def opens_with_pronoun(text: str) -> bool:
     return any(map(_PRONOUN.search, text.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]))

@@ -1,26 +1,21 @@
-"""Which parts of two texts the matcher reads: not what they share, and of long texts only a few sentences."""
+"""Choose the parts of two texts that the matcher reads: those that differ, and of long texts a few sentences."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
-from statistics import fmean
 
-from frame_parsing.text.documents import read_sentences
+from frame_parsing.text.documents import read_words
 from frame_parsing.text.spacing import plain_spacing
 from framesem.duplicates.courtesies import possible_signatures, without_courtesies
 from framesem.duplicates.embedding import Embeddings
-from framesem.duplicates.scorer import TextPair
+from framesem.duplicates.scorer import ComparedTexts
 
 # So many words in a row are copied, as a template or a signature is.
 _COPIED_WORDS = 16
 # A changed word is read with this many of its sentence on each side.
 _CONTEXT_WORDS = 6
-# A pair with more characters is judged by its parts.
-LONGEST_PAIR = 2_000
 _PART_WORDS, _PARTS_OF_A_TEXT = 50, 4
-# Of many true rewordings the matcher doubts a few, so the worst part may score this many times less than the whole.
-_WORST_PART_ALLOWANCE = 4
 # A remark asks nothing if it moves the opening's embedding by less than this share of what the request does.
 _OPENING = "I have been a customer for many years and I am writing to you today with a question about my account."
 _REQUEST, _REMARK_SHARE = "Please send a replacement.", 0.5
@@ -55,7 +50,7 @@ def without_signature(text: str, embeddings: Embeddings) -> str:
     return text
 
 
-def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair:
+def differing_parts(first: str, second: str, embeddings: Embeddings) -> ComparedTexts:
     """Return what is left of two texts to judge, without the long stretches that both have.
 
     Such a stretch would drown out the rest. A result is empty if the other text adds a request to that one. If the
@@ -75,7 +70,7 @@ def differing_parts(first: str, second: str, embeddings: Embeddings) -> TextPair
     return with_opening if 1 - min(remarks) < _REMARK_SHARE * (1 - request) else (one, other)
 
 
-def requests_of(first: str, second: str) -> TextPair | None:
+def requests_of(first: str, second: str) -> ComparedTexts | None:
     """Return the sentences in which each of two stories asks for something, if both do."""
 
     def requests(text: str) -> str:
@@ -86,7 +81,7 @@ def requests_of(first: str, second: str) -> TextPair | None:
     return found if all(found := (requests(first), requests(second))) else None
 
 
-def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list[list[TextPair]]:
+def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list[list[ComparedTexts]]:
     """Pair each sentence with its nearest counterpart in the other text. Return each text's most distant pairs.
 
     If the texts differ, they differ there. A counterpart may be two sentences, since a rewording joins and splits them.
@@ -99,7 +94,7 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
     parts = [[*side, *map(" ".join, pairwise(side))] for side in sentences]
     vectors = [cat([rows, normalize_embeddings(rows[:-1] + rows[1:])]) for rows in map(embeddings.matrix, sentences)]
 
-    def most_distant(own: int, other: int) -> list[TextPair]:
+    def most_distant(own: int, other: int) -> list[ComparedTexts]:
         nearest = [hit for (hit,) in semantic_search(vectors[own], vectors[other], top_k=1, score_function=dot_score)]
         count, scores = len(sentences[own]), [hit["score"] for hit in nearest]
         # Two sentences count as one only if the other text joins them. Otherwise one could hide behind its neighbour.
@@ -108,7 +103,7 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
             for start, hit in enumerate(nearest[count:])
             if hit["corpus_id"] < len(sentences[other]) and hit["score"] > max(scores[start : start + 2])
         }
-        cosines: dict[TextPair, float] = {}
+        cosines: dict[ComparedTexts, float] = {}
         for place in range(count):
             best = max([place, *(count + start for start in {place - 1, place} & joined)], key=scores.__getitem__)
             pair = {own: parts[own][best], other: parts[other][int(nearest[best]["corpus_id"])]}
@@ -116,19 +111,6 @@ def least_similar_parts(first: str, second: str, embeddings: Embeddings) -> list
         return sorted(cosines, key=cosines.__getitem__)[:_PARTS_OF_A_TEXT]
 
     return [most_distant(0, 1), most_distant(1, 0)]
-
-
-def score_of_parts(sides: Sequence[Sequence[float]]) -> float:
-    """Return the score of two long texts, from the scores of each one's least similar parts.
-
-    One text may have a detail that the other lacks. If each has a part that matches nothing, they ask different things.
-    """
-    return limited(min(map(fmean, sides)), by_part=max(map(min, sides)))
-
-
-def limited(score: float, *, by_part: float) -> float:
-    """Lower the score of two texts if a part of them, on which they must agree, scores far less."""
-    return round(min(score, _WORST_PART_ALLOWANCE * by_part), 6)
 
 
 def _stretches(text: str) -> list[int]:
@@ -165,6 +147,6 @@ def _parts(text: str) -> Iterator[str]:
 @lru_cache(maxsize=64)
 def _sentences(text: str) -> list[list[str]]:
     """Split all that lies between white space into sentences. A text is compared with several others in turn."""
-    starts = [words[0][0] for words in read_sentences(text)]
+    starts = [start for (_, (start, _)), *_ in read_words(text)]
     bounds = [0, *(start for start in starts[1:] if text[start - 1].isspace()), len(text)]
     return [text[start:end].split() for start, end in pairwise(bounds)]

@@ -14,13 +14,13 @@ from typing import Any
 from frame_parsing.drawing.drawing_sentences import printable
 from frame_parsing.drawing.drawing_text import MIN_WIDTH, table_lines, wrap
 from framesem.cli.jobs.command import JobCommand, keep_line_ends
-from framesem.cli.jobs.output import Record
 from framesem.events.date_phrases import is_day_first, read_date
 from framesem.jobs.events import EVENT_COLUMNS, role_columns, shown_table
 from framesem.tables.cells import is_blank
 from framesem.tables.columns import chosen_column, find_column
 from framesem.tables.csv_output import csv_writer
 from framesem.tables.examples import Example
+from framesem.tables.output_files import Record
 from modeling_frames.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -39,8 +39,7 @@ class EventsCommand(JobCommand):
         formats.add_argument("--csv", action="store_true", help="print the table as CSV")
 
     def check_flags(self) -> None:
-        if bool(self.arguments.texts) == bool(self.arguments.file):
-            raise InputError("Give either the text to read or --file.")
+        super().check_flags()
         if self.arguments.date_column and not self.arguments.file:
             raise InputError("--date-column needs --file. For a text that you type, give --date.")
         if self.arguments.keep_going and self.arguments.csv:

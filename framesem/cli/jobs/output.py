@@ -1,23 +1,20 @@
-"""Where a command's results go: to people, to lines of JSON, or to a file that a rerun resumes."""
+"""Write a command's results: for people, as lines of JSON, or to a file that a rerun resumes."""
 
-import json
 import logging
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 from framesem.cli.printing import discard_output, print_lines, printable_line
-from framesem.models.stored_results import digest, repair, stored_results
-from framesem.tables.output_files import check_output, json_line, only_writer, output_file, renamer
+from framesem.models.stored_results import Run, remembered, repair, stored_results
+from framesem.tables.csv_output import valid_json
+from framesem.tables.output_files import Record, check_output, only_writer, output_file, renamer
 
 logger = logging.getLogger(__name__)
-
-Record = Mapping[str, Any]
-Run = Callable[[list[Any]], Iterable[Any]]
 
 _LONGEST_REPEATED_CELL = 2000
 
@@ -44,7 +41,7 @@ class Output:
 
     @contextmanager
     def remembering(self, fingerprint: Callable[[], object]) -> Iterator[Callable[[Run], Run]]:
-        """Give a decorator that keeps a function's results beside --output, until the block ends well.
+        """Yield a decorator that keeps a function's results beside --output, until the block ends well.
 
         They are found by their inputs and the `fingerprint`, so the file may be corrected between two runs.
         """
@@ -52,27 +49,19 @@ class Output:
             yield lambda run: lambda inputs: run(inputs) if inputs else []
             return
         path, maker = self._path.with_name(f"{self._path.name}.progress"), fingerprint()
-
-        def run_once(run: Run, inputs: list[Any]) -> list[Any]:
-            keys = [digest(maker, item) for item in inputs]
-            if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in stored}:
-                results = [json.dumps(result).encode() for result in run(list(new.values()))]
-                stored.add(zip(new, results, strict=True))
-            return [json.loads(stored[key]) for key in keys]
-
         with only_writer(self._path):
             if path.exists():
                 logger.warning("Found %s. Its answers are reused if they are of this model and these flags.", path)
                 repair(path)
             with stored_results(path) as stored:
-                yield lambda run: lambda inputs: run_once(run, inputs)
+                yield lambda run: remembered(run, stored, maker)
             path.unlink()
 
     @contextmanager
     def writer(
         self, show: Callable[[Any, Record], None], header: Sequence[str], records: Callable[[Record], Iterable[Record]]
     ) -> Iterator[Callable[[Any, Record | None], None]]:
-        """Give a function that puts a row and its result where the flags say. A bad row's result is None."""
+        """Yield a function that puts a row and its result where the flags say. A bad row's result is None."""
         bad_rows = cut_rows = 0
 
         def write(row: Any, result: Record | None) -> None:
@@ -109,7 +98,7 @@ class Output:
 
     def _print_json(self, cells: Record, record: Record) -> None:
         with self._printing():
-            print(json_line({**cells, **record}))
+            print(valid_json({**cells, **record}))
 
     @contextmanager
     def _printing(self) -> Iterator[None]:
