@@ -4,6 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,10 +85,15 @@ class CheckPipeline(Pipeline):
         scores = iter(self._score([self.scorer.queries(index, claim) for index, claims in answers for claim in claims]))
         results = []
         for index, claims in answers:
-            verdicts = [sentence_verdict(claim, next(scores), index, threshold) for claim in claims]
+            own = list(islice(scores, len(claims)))
+            allowance = self.scorer.allowance(sum(first.is_claim for first, *_ in own))
+            verdicts = [
+                sentence_verdict(claim, [score.with_odds_times(allowance) for score in of_claim], index, threshold)
+                for claim, of_claim in zip(claims, own, strict=True)
+            ]
             for verdict in verdicts:
                 self._find_conflict(verdict, index, threshold)
-                self._check_citations(verdict, index, threshold)
+                self._check_citations(verdict, index, threshold, allowance)
                 verdict.evidence = index.readable(verdict.evidence)
             sentences = [verdict.to_dict(sentence_differences(verdict, self.parser)) for verdict in verdicts]
             results.append(Request(Verdict(answer_verdict(sentences), index.source.text), {}))
@@ -106,7 +112,9 @@ class CheckPipeline(Pipeline):
             queries = [Query(index.in_context([rival]), verdict.claim) for rival in rivals]
             verdict.add_conflict(self.scorer.score(queries), threshold)
 
-    def _check_citations(self, verdict: SentenceVerdict, index: SourceIndex, threshold: float) -> None:
+    def _check_citations(
+        self, verdict: SentenceVerdict, index: SourceIndex, threshold: float, allowance: float
+    ) -> None:
         """Read a supported sentence again, against only the passages that it cites."""
         claim, cited = verdict.claim, verdict.claim.sentence.citations
         if verdict.label != SUPPORTED or not cited:
@@ -115,7 +123,7 @@ class CheckPipeline(Pipeline):
         is_right = set(among) >= set(verdict.evidence)
         if among and not is_right:
             best = max(self.scorer.score(self.scorer.queries(index, claim, among)), key=lambda score: score.support)
-            if is_right := best.support >= threshold:
+            if is_right := best.with_odds_times(allowance).support >= threshold:
                 verdict.evidence = index.evidence(claim.search_text, best.premise)
         missing = tuple(number for number in cited if number not in index.source.passage_numbers)
         verdict.wrong_citations = missing if is_right else cited

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -29,6 +28,8 @@ _MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
 # A premise is full once this many sentences did not fit.
 _MOST_MISFITS = 4
 _MOST_CELLS = 12
+# In "signature required: no. city: Bath.", a model takes "no." for "number", and reads on.
+_NO_AS_VALUE = re.compile(r"(?<=: )(?<!said: )[Nn]o(?=\.(?: |$))")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 
 
@@ -49,7 +50,6 @@ class SourceIndex:
         self._antecedents = cache(partial(antecedents, parser, self.sentences))
         in_order = [stems(sentence.text) for sentence in self.sentences]
         self._stems = {stem for sentence in in_order for stem in sentence}
-        self.stem_pairs = {pair for sentence in in_order for pair in pairwise(sentence)}
         self.terms = TermIndex([*own, *compounds(one.text)] for own, one in zip(in_order, self.sentences, strict=True))
         self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
         self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
@@ -57,10 +57,6 @@ class SourceIndex:
     @cached_property
     def quantities(self) -> Quantities:
         return Quantities(join_sentences(self.sentences))
-
-    def claim_stems(self, claim: str) -> list[str]:
-        """Return a claim's stems, with its compounds spelt as the source spells them."""
-        return stems(closed_up(claim, self._stems))
 
     def closest(self, claim: str, count: int, among: Premise | None = None) -> Premise:
         """Return the sentences that are closest to a claim, the closest first."""
@@ -92,15 +88,19 @@ class SourceIndex:
 
         A rival has the claim's first word and half of the others, and lacks words in one place at most.
         So "The Pro plan costs $25" has a rival in "The Pro plan costs $30", but none in "The Basic plan costs $10".
+        Another word after "the" picks another thing, as in "Fold the top corner" and "Fold the left corner".
         """
         first, *others = self.closest(claim, _MOST_RIVALS)
         shared = [term for term in stems(claim) if term in terms(first.text)]
 
+        picking = terms(" ".join(re.findall(r"\bthe ([a-z]+)", claim)))
+
         def is_rival(other: Sentence) -> bool:
             is_paragraph = first.kind == other.kind == "paragraph" and first.context == other.context
             is_apart = first.passage != other.passage or (is_paragraph and first.group != other.group)
-            held = "".join("+" if term in terms(other.text) else "-" for term in shared)
-            return is_apart and held.count("+") >= max(2, len(held) / 2) and bool(re.fullmatch(r"\++-*\+*", held))
+            held = "".join("+" if term in terms(other.text) else "#" if term in picking else "-" for term in shared)
+            is_one_place = re.fullmatch(r"\++(?:-*\+*|[-#]*)", held)
+            return is_apart and held.count("+") >= max(2, len(held) / 2) and bool(is_one_place)
 
         return (first, *filter(is_rival, others))
 
@@ -177,7 +177,7 @@ class SourceIndex:
 
     def _shares(self, claim: str, *, without: Collection[str] = (), decay: float = 0.0) -> np.ndarray:
         """For each sentence, the share of the claim's terms that it holds, `without` some. Rare terms weigh more."""
-        weights = {term: self.terms.idf(term) for term in sorted(self.claim_stems(claim))}
+        weights = {term: self.terms.idf(term) for term in sorted(terms(closed_up(claim, self._stems)))}
         total = sum(weights.values())
         return self.terms.scores({term: weights[term] / total for term in weights if term not in without}, decay=decay)
 
@@ -191,7 +191,7 @@ def premise_text(premise: Premise) -> str:
     passages: dict[int, list[Sentence]] = {}
     for sentence in premise:
         passages.setdefault(sentence.passage, []).append(sentence)
-    return " ¶ ".join(map(join_sentences, passages.values()))
+    return _NO_AS_VALUE.sub("false", " ¶ ".join(map(join_sentences, passages.values())))
 
 
 def _without_other_rows(sentences: Sequence[Sentence], claim: str) -> Premise:

@@ -1,5 +1,6 @@
 """Score claims against premises: with the bundled checker, or with any NLI model."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -24,6 +25,9 @@ _CONTRADICTION = {"contradiction", "contradicted", "contradicts", "contradict", 
 _TOKENS_AT_ONCE = {"cpu": 1024, "other": 16_384}
 _PAIRS_AT_ONCE = 32
 _SURELY_NO_CLAIM = 0.7
+# The allowance for a long answer grows no further, so that an error cannot hide among very many claims.
+_MOST_CLAIMS = 12
+_UNCALIBRATED = (1, 0, 0)
 
 
 class Matcher(NamedTuple):
@@ -51,6 +55,9 @@ class ClaimScore(NamedTuple):
     truncated: bool = False
     unreadable: bool = False
 
+    def with_odds_times(self, factor: float) -> "ClaimScore":
+        return self._replace(support=factor * self.support / (1 + (factor - 1) * self.support))
+
 
 class CheckerScorer:
     """A token classifier that was trained for this job. It labels a claim and each of its words."""
@@ -61,6 +68,10 @@ class CheckerScorer:
     def __init__(self, matcher: Matcher) -> None:
         self._model = matcher.model
         self._encoder = QueryEncoder(matcher.tokenizer, matcher.model.config.premise_tokens)
+
+    def allowance(self, claims: int) -> float:
+        """Return the factor on each claim's odds in an answer of so many. Of more true claims, one will look worse."""
+        return math.exp(getattr(self._model.config, "calibration", _UNCALIBRATED)[2] * log_claims(claims))
 
     def queries(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> list[Query]:
         return [self._encoder.query(index, claim, among)]
@@ -88,7 +99,7 @@ class CheckerScorer:
         # To take a claim for a courtesy would let it through unchecked, so the model must be sure of that.
         is_claim = bool(no_claim[0] < _SURELY_NO_CLAIM)
         error = errors[0] / (1 - no_claim[0]) if is_claim else errors[0]
-        slope, intercept = getattr(self._model.config, "calibration", (1, 0))
+        slope, intercept, _ = getattr(self._model.config, "calibration", _UNCALIBRATED)
         word_errors = dict(zip(encoded.words, errors[list(encoded.words)].tolist(), strict=True))
         # A claim that fails always has its most doubtful words marked.
         least = max(word_errors.values(), default=0) / 2
@@ -122,6 +133,9 @@ class NLIScorer:
         self._limit = (
             processor.max_length if processor else min(matcher.tokenizer.model_max_length, longest_input(config))
         )
+
+    def allowance(self, claims: int) -> float:
+        return 1
 
     def queries(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> list[Query]:
         """The premises are short, since each sentence that does not bear on a claim makes the model less sure."""
@@ -161,6 +175,11 @@ class NLIScorer:
                 truncated=length > self._limit,
                 unreadable=is_unreadable(premise, claim, tokenizer, self._limit),
             )
+
+
+def log_claims(claims: int) -> float:
+    """Return the measure of an answer's length that the checker is calibrated on."""
+    return math.log(min(max(claims, 1), _MOST_CLAIMS))
 
 
 def scorer_for(matcher: Matcher) -> CheckerScorer | NLIScorer:

@@ -30,6 +30,7 @@ _CHECKBOX = re.compile(r"\A\[(?:(?P<done>[xX])| )\](?= )")
 _ENDED = re.compile(r"[.!?:;][\"'’”)]{0,3}$")
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|this|these|those)\b", re.IGNORECASE)
 _NEGATIVE_LEAD_IN = re.compile(r"(?:not|\bnever|n['’]t)$", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _OPENING_WORDS = 4
 
 
@@ -174,7 +175,9 @@ def join_sentences(sentences: Sequence[Sentence]) -> str:
             continue  # a lead-in, which the next sentence repeats
         headings, labels = one.headings, one.labels
         if last and last.passage == one.passage:
-            if (last.context, last.group) == (one.context, one.group) and one.kind != "item":
+            # A model loses track of who "I" is, unless the speaker stands right before it.
+            needs_labels = one.kind == "item" or (one.kind == "turn" and _FIRST_PERSON.search(one.body))
+            if (last.context, last.group) == (one.context, one.group) and not needs_labels:
                 labels = ()
             elif one.kind == last.kind == "field" and one.group == last.group:
                 labels = tuple(label.rpartition(", ")[2] for label in labels)

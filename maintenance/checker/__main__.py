@@ -8,17 +8,19 @@ import json
 import logging
 from pathlib import Path
 
-import numpy as np
 import torch
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
 from transformers import AutoTokenizer, PreTrainedModel
 
-from benchmarks.checking.answer_sets import labelled_answers, ragtruth
-from framesem.checking.loading import base_weights
+from benchmarks.checking.answer_sets import labelled_answers, labelled_claims, ragtruth
+from framesem.checking.labels import NO_CLAIM
+from framesem.checking.loading import base_weights, load_checker
 from framesem.checking.pipeline import CheckPipeline
-from framesem.checking.scorers import Matcher
+from framesem.checking.scorers import log_claims
 from framesem.duplicates.embedding import load_embedder
+from framesem.runtime import Runtime
 from maintenance.checker.training import (
     CheckerRecipe,
     length_batches,
@@ -41,21 +43,31 @@ def main() -> None:
     logging.getLogger("maintenance").setLevel(logging.INFO)
     recipe = CheckerRecipe(**json.loads(arguments.recipe.read_bytes()))
     tokenizer = AutoTokenizer.from_pretrained(recipe.model_name_or_path)
-    batches = length_batches(training_features(recipe, arguments.data, tokenizer), recipe)
-    model = train_checker(untrained_checker(recipe), batches, recipe)
-    calibrate(Matcher(model, tokenizer), arguments.data)
+    features = training_features(recipe, arguments.data, tokenizer, load_embedder(runtime=Runtime(fast=True)))
+    model = train_checker(untrained_checker(recipe), length_batches(features, recipe), recipe)
     save_checker(model, recipe, arguments.output)
+    model.config.calibration = calibrate(load_checker(arguments.output, fast=True), arguments.data)
+    model.config.to_json_file(arguments.output / "config.json")
 
 
-def calibrate(matcher: Matcher, data: Path) -> None:
-    """Fit Platt scaling to the dev answers, so that at a score of 0.5 an answer is as likely faithful as not."""
-    rows = ragtruth(data, "dev") + labelled_answers("dev")
-    verdicts = CheckPipeline(matcher, load_embedder())(rows)
-    scores = np.array([verdict["score"] for verdict in verdicts])
-    # A score of 0 comes from a rule, not from the model.
-    is_fitted, faithful = scores > 0, np.array([row["faithful"] for row in rows])
-    fit = LogisticRegression(class_weight="balanced").fit(logit(scores[is_fitted])[:, None], faithful[is_fitted])
-    matcher.model.config.calibration = [round(fit.coef_.item(), 3), round(fit.intercept_.item(), 3)]
+def calibrate(checker: CheckPipeline, data: Path) -> list[float]:
+    """Return the slope and intercept of Platt scaling on the dev answers, and the weight of an answer's length.
+
+    Within each set, the faithful answers weigh as much as the others, so that a score of 0.5 means even odds.
+    """
+    features, faithful, weights = [], [], []
+    for rows in (ragtruth(data, "dev"), labelled_answers("dev"), labelled_claims("dev")):
+        balance = compute_sample_weight("balanced", [row["faithful"] for row in rows])
+        for row, verdict, weight in zip(rows, checker(rows), balance, strict=True):
+            # A score of 0 comes from a rule, not from the model.
+            if verdict["score"] > 0:
+                claims = sum(sentence["label"] != NO_CLAIM for sentence in verdict["sentences"])
+                features.append([logit(verdict["score"]), log_claims(claims)])
+                faithful.append(row["faithful"])
+                weights.append(weight)
+    fit = LogisticRegression().fit(features, faithful, sample_weight=weights)
+    (slope, per_length), (intercept,) = fit.coef_[0].round(3).tolist(), fit.intercept_.round(3).tolist()
+    return [slope, intercept, per_length]
 
 
 def save_checker(model: PreTrainedModel, recipe: CheckerRecipe, folder: Path) -> None:

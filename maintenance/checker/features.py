@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from frame_parsing.records import Span
 from framesem.checking.labels import LABELS
-from framesem.checking.queries import EncodedQuery, Query, QueryEncoder, claims_in_context
+from framesem.checking.queries import QueryEncoder, claims_in_context
 from framesem.checking.retrieval import SourceIndex
 from framesem.checking.sentences import Sentence, claim_sentences
-from framesem.checking.sources import Source
 from framesem.checking.terms import terms
 from maintenance.checker.cases import NO_CLAIM, SUPPORTED, Case, Piece
 
@@ -17,9 +16,7 @@ from maintenance.checker.cases import NO_CLAIM, SUPPORTED, Case, Piece
 class Features(NamedTuple):
     """A claim's tokens. `labels` masks the labels that are right for the claim, and `words` those for each word."""
 
-    source: Source
-    query: Query
-    encoded: EncodedQuery
+    input_ids: list[int]
     labels: list[bool]
     words: dict[int, list[bool]]
 
@@ -42,14 +39,14 @@ def case_features(
         labels = frozenset().union(*(piece.labels for piece in errors)) or _faithful_labels(claim.sentence, own, index)
         if not keeps(labels):
             continue
-        encoded = encoder.encode(query := encoder.query(index, claim))
+        encoded = encoder.encode(encoder.query(index, claim))
         words = {
             position: label_mask(piece.labels if _is_error(piece) else SUPPORTED | NO_CLAIM)
             for position, word in encoded.words.items()
             for _, piece in _overlapping(word, own)
             if piece.exact
         }
-        features.append(Features(index.source, query, encoded, label_mask(labels), words))
+        features.append(Features(encoded.input_ids, label_mask(labels), words))
     return features
 
 

@@ -92,8 +92,8 @@ def training_features(recipe: CheckerRecipe, folder: Path, tokenizer: Any, embed
 def length_batches(features: Iterable[Features], recipe: CheckerRecipe) -> list[list[Features]]:
     """Return batches of about `batch_tokens` tokens, each of inputs of like length, in random order."""
     random, batches = Random(recipe.seed), [list[Features]()]
-    for one in sorted(features, key=lambda one: (len(one.encoded.input_ids) // 16, random.random())):
-        if (len(batches[-1]) + 1) * len(one.encoded.input_ids) > recipe.batch_tokens and batches[-1]:
+    for one in sorted(features, key=lambda one: (len(one.input_ids) // 16, random.random())):
+        if (len(batches[-1]) + 1) * len(one.input_ids) > recipe.batch_tokens and batches[-1]:
             batches.append([])
         batches[-1].append(one)
     random.shuffle(batches)
@@ -122,23 +122,17 @@ def untrained_checker(recipe: CheckerRecipe) -> Any:
     return get_peft_model(model, config)
 
 
-def train_checker(
-    adapted: Any, batches: Sequence[list[Features]], recipe: CheckerRecipe
-) -> tuple[PreTrainedModel, list[tuple[Features, Tensor]]]:
-    """Train for one pass over the batches. Return the model, with its adapters merged, and its predictions.
-
-    Each claim's token probabilities are from before the model learned from that claim, so they can calibrate it.
-    """
+def train_checker(adapted: Any, batches: Sequence[list[Features]], recipe: CheckerRecipe) -> PreTrainedModel:
+    """Train for one pass over the batches, and return the model with its adapters merged."""
     network = _SplitNetwork(adapted.get_base_model(), recipe.frozen_layers)
     trained = [parameter for parameter in adapted.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, recipe.learning_rate, betas=(0.9, 0.98), weight_decay=0.0)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARMUP_STEPS, (1 - step / len(batches)) / _DECAY_SHARE, 1)
     )
-    losses, predictions = [], list[tuple[Features, Tensor]]()
+    losses = []
     for step, (batch, logits) in enumerate(zip(batches, network(batches), strict=True), 1):
         log_probabilities = logits.log_softmax(-1)
-        predictions += zip(batch, log_probabilities.detach().exp(), strict=True)
         loss = _loss(log_probabilities, [{0: one.labels} for one in batch])
         loss = loss + _WORD_WEIGHT * _loss(log_probabilities, [one.words for one in batch])
         loss.backward()
@@ -149,7 +143,7 @@ def train_checker(
         losses.append(loss.item())
         if step % _LOGGING_STEPS == 0:
             logger.info("Step %d of %d: loss %.3f", step, len(batches), sum(losses[-_LOGGING_STEPS:]) / _LOGGING_STEPS)
-    return adapted.merge_and_unload().eval(), predictions
+    return adapted.merge_and_unload().eval()
 
 
 class _SplitNetwork(nn.Module):
@@ -175,7 +169,7 @@ class _SplitNetwork(nn.Module):
                 yield self.classifier(self.upper(states, mask.long()).last_hidden_state)
 
     def _frozen_states(self, batch: Sequence[Features]) -> tuple[Tensor, Tensor]:
-        ids = pad_sequence([torch.tensor(one.encoded.input_ids) for one in batch], batch_first=True, padding_value=-1)
+        ids = pad_sequence([torch.tensor(one.input_ids) for one in batch], batch_first=True, padding_value=-1)
         return self.lower(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state, ids >= 0
 
 

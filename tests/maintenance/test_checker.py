@@ -9,6 +9,7 @@ import torch
 import tiny
 from framesem.checking.labels import LABELS
 from framesem.checking.queries import QueryEncoder
+from framesem.checking.retrieval import SourceIndex
 from maintenance.checker.cases import CONTRADICTED, NO_CLAIM, NOT_FOUND, SUPPORTED, Case, Piece, marked_claim
 from maintenance.checker.edits import corrupted
 from maintenance.checker.features import case_features
@@ -29,6 +30,10 @@ def grammar():
     return Grammar(defaultdict(list, plain), Random(0))
 
 
+def features_of(case):
+    return case_features(case, SourceIndex(case.source), QueryEncoder(tiny.tokenizer(), 50))
+
+
 def names(mask):
     return {label for label, is_right in zip(LABELS, mask, strict=True) if is_right}
 
@@ -37,7 +42,7 @@ def test_a_claim_has_its_worst_label_and_only_the_wrong_word_is_wrong():
     claims = [[Piece("We ran!", NO_CLAIM)], marked_claim("The [[dog]] ran.", CONTRADICTED), [Piece("A man ran.")]]
     claims.append([Piece("They sold cake.", NOT_FOUND, exact=False)])
     tokenizer = tiny.tokenizer()
-    features = case_features(Case(["The man ran home."], claims), QueryEncoder(tokenizer, 50))
+    features = features_of(Case(["The man ran home."], claims))
     assert [names(one.labels) for one in features] == [NO_CLAIM, CONTRADICTED, SUPPORTED, NOT_FOUND]
     wrong = [
         one.input_ids[place] for one in features for place, mask in one.words.items() if "supported" not in names(mask)
@@ -67,9 +72,9 @@ def test_training_fits_its_cases_and_changes_only_the_top_layer(tmp_path):
     labels = {"contradiction": 0, "entailment": 1, "neutral": 2}
     settings = {"label2id": labels, "id2label": dict(enumerate(labels)), "relative_attention": True}
     start = tiny.save_classifier(tmp_path, "deberta-v2", **settings)
-    recipe = CheckerRecipe(str(tmp_path), 0, {}, {}, 50, 1, 4, 2e-2, 100, 60)
+    recipe = CheckerRecipe(str(tmp_path), 0, {}, {}, 50, 0, 1, 4, 2e-2, 100)
     claims = [[Piece("We ran!", NO_CLAIM)], marked_claim("The [[dog]] ran.", CONTRADICTED), [Piece("A man ran home.")]]
-    features = case_features(Case(["The man ran home."], claims), QueryEncoder(tiny.tokenizer(), 50))
+    features = features_of(Case(["The man ran home."], claims))
     model = train_checker(untrained_checker(recipe), [features] * 60, recipe)
     assert all(one.labels[model(torch.tensor([one.input_ids])).logits[0, 0].argmax()] for one in features)
     before, after = start.deberta.state_dict(), model.deberta.state_dict()

@@ -43,6 +43,26 @@ def test_passages_that_contradict_each_other_are_both_reported(claimed, other, c
     assert check([CONFLICTING[claimed], "We pay refunds to your card."], CONFLICTING[claimed])["label"] == "supported"
 
 
+@pytest.mark.parametrize(
+    ("source", "false", "true"),
+    [
+        (
+            {"carrier": "DPD", "signature_required": False, "city": "Bath"},
+            "A signature is required on delivery.",
+            "No signature is required.",
+        ),
+        (
+            "Tom: Who takes the budget?\nAnn: Good question. That is late. I can finish it by Friday.\nTom: Thanks.",
+            "Tom will finish the budget by Friday.",
+            "Ann can finish the budget by Friday.",
+        ),
+        ("A man plays a guitar in the street.", "A man plays a guitar to earn money.", "Someone is making music."),
+    ],
+)
+def test_a_false_field_a_promise_late_in_a_turn_and_a_plausible_guess(source, false, true, check):
+    assert [check(source, claim)["label"] == "supported" for claim in (false, true)] == [False, True]
+
+
 def test_a_wrong_citation_is_a_finding_of_its_own(check):
     verdict = check(CONFLICTING[:2], "You get your refund within 14 days [1]. The shop is located in Leeds [1].")
     assert verdict["label"] == "supported"

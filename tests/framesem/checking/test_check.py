@@ -114,8 +114,8 @@ def test_the_checker_reads_a_claim_after_its_question_and_its_score_is_calibrate
     errors = logits[:, 0, :3].softmax(-1)[:, 1:].sum(-1)
     row = {"source": "Cats chose cake.", "claim": "A dog ran. We ran.", "question": "Cats"}
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((1 - errors).tolist(), abs=1e-5)
-    monkeypatch.setattr(checker.model.config, "calibration", [2, 1], raising=False)
-    odds = np.e * ((1 - errors) / errors) ** 2
+    monkeypatch.setattr(checker.model.config, "calibration", [2, 1, 3], raising=False)
+    odds = np.e * ((1 - errors) / errors) ** 2 * len(pairs) ** 3
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((odds / (1 + odds)).tolist(), abs=1e-5)
 
 

@@ -74,6 +74,18 @@ def test_a_rival_says_something_else_of_the_same_thing_in_another_place(other, i
 
 
 @pytest.mark.parametrize(
+    ("claim", "other", "is_rival"),
+    [
+        ("Fold the top corner to the middle.", "Fold the left corner to the middle.", False),
+        ("The board approved the deal in May.", "The board rejected the deal in May.", True),
+        ("Refunds are paid to the card.", "Refunds are paid as vouchers.", True),
+    ],
+)
+def test_a_sentence_about_another_thing_of_the_same_kind_is_no_rival(claim, other, is_rival):
+    assert (other in texts(SourceIndex(read_source([claim, other])).rivals(claim))) == is_rival
+
+
+@pytest.mark.parametrize(
     ("score", "label"),
     [
         ({"support": 0.5}, "supported"),

@@ -171,6 +171,11 @@ def test_a_premise_of_several_sentences_says_a_heading_once_and_a_lead_in_each_t
     assert join_sentences([found[2], found[-1]]) == "Phones, X100: Small. X200: Big."
 
 
+def test_a_premise_names_the_speaker_again_before_each_i():
+    found = sentences_of("Tom: Who has it?\nAnn: Good question. It is late. I can do it.\nTom: Thanks.")
+    assert join_sentences(found[1:4]) == "Ann said: Good question. It is late. Ann said: I can do it."
+
+
 def test_a_premise_says_a_records_path_once():
     found = sentences_of('{"shipping": {"city": "Bath", "signed": false}, "billing": {"city": "Ely"}}')
     assert join_sentences(found) == "shipping, city: Bath. signed: no. billing, city: Ely."
