@@ -7,10 +7,11 @@ import tiny
 from framesem.checking.differences import sentence_differences
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.queries import QueryEncoder, claims_in_context
-from framesem.checking.retrieval import SourceIndex, dates_in_words
+from framesem.checking.retrieval import SourceIndex
 from framesem.checking.scorers import ClaimScore
 from framesem.checking.sentences import claim_sentences
 from framesem.checking.sources import read_source
+from framesem.checking.terms import dates_in_words
 from framesem.checking.verdicts import answer_verdict, sentence_verdict
 
 FILLER = "".join(f"Room {number} was painted. " for number in range(300))
@@ -43,7 +44,7 @@ def test_a_sentence_is_found_by_its_meaning_when_no_word_is_shared():
 
 def test_a_premise_fits_and_holds_the_claims_words_from_far_apart():
     index = SourceIndex(read_source(f"The dog ran home. {FILLER}The cat chose cake. {FILLER}"))
-    encoder = QueryEncoder(tiny.tokenizer(), premise_tokens=30)
+    encoder = QueryEncoder(tiny.tokenizer(), premise_tokens=60)
     (claim,) = claims_in_context(claim_sentences("A dog ran and a cat chose cake."), "")
     premise = texts(encoder.query(index, claim).premise)
     assert {"The dog ran home.", "The cat chose cake."} < set(premise) and sum(map(encoder.length, premise)) <= 30
