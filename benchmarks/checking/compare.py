@@ -63,7 +63,7 @@ def main() -> None:
     flags.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth row of mtrag and summedits")
     flags.add_argument("--fast", action="store_true")
     flags.add_argument("--time", action="store_true", help="measure the time with --fast, and not the accuracy")
-    flags.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the verdicts, so that another call goes on")
+    flags.add_argument("--keep", type=Path, metavar="FOLDER", help="resume from here; use a new one for a new model")
     arguments = flags.parse_args()
     systems = {f"`{model}`": System(Path(__file__).parents[2], (model,)) for model in arguments.models}
     systems |= {"The release": System(arguments.release.resolve())} if arguments.release else {}

@@ -64,10 +64,11 @@ class CheckPipeline(Pipeline):
         self.model.save_pretrained(save_directory, **options)
         (self.processor or self.tokenizer).save_pretrained(save_directory)
 
-    def _sanitize_parameters(self, threshold: float | None = None) -> tuple[dict[str, Any], ...]:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"The threshold must be a number from 0 to 1, not {threshold}.")
-        return {}, {} if threshold is None else {"threshold": threshold}, {}
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        """Every option is a keyword of `_forward`."""
+        if not 0 <= (options.get("threshold") or 0) <= 1:
+            raise InputError(f"The threshold must be a number from 0 to 1, not {options['threshold']}.")
+        return {}, {name: value for name, value in options.items() if value is not None}, {}
 
     def preprocess(self, inputs: Any) -> dict[str, Any]:
         if not isinstance(inputs, Mapping) or not {"source", "claim"} <= inputs.keys():
@@ -86,13 +87,14 @@ class CheckPipeline(Pipeline):
         results = []
         for index, claims in answers:
             own = list(islice(scores, len(claims)))
-            allowance = self.scorer.allowance(sum(first.is_claim for first, *_ in own))
+            asserted = {claim.sentence.text for claim, (first, *_) in zip(claims, own, strict=True) if first.is_claim}
+            allowance = self.scorer.allowance(len(asserted))
             verdicts = [
                 sentence_verdict(claim, [score.with_odds_times(allowance) for score in of_claim], index, threshold)
                 for claim, of_claim in zip(claims, own, strict=True)
             ]
             for verdict in verdicts:
-                self._find_conflict(verdict, index, threshold)
+                self._find_conflict(verdict, index, threshold, allowance)
                 self._check_citations(verdict, index, threshold, allowance)
                 verdict.evidence = index.readable(verdict.evidence)
             sentences = [verdict.to_dict(sentence_differences(verdict, self.parser)) for verdict in verdicts]
@@ -102,7 +104,7 @@ class CheckPipeline(Pipeline):
     def postprocess(self, model_outputs: dict[str, Any]) -> Verdict:
         return requests_in(model_outputs)[0].inputs
 
-    def _find_conflict(self, verdict: SentenceVerdict, index: SourceIndex, threshold: float) -> None:
+    def _find_conflict(self, verdict: SentenceVerdict, index: SourceIndex, threshold: float, allowance: float) -> None:
         """Where several places of the source speak of the same thing, read the sentence again against each."""
         if (
             self.scorer.finds_conflicts
@@ -110,7 +112,7 @@ class CheckPipeline(Pipeline):
             and len(rivals := index.rivals(verdict.claim.search_text)) > 1
         ):
             queries = [Query(index.in_context([rival]), verdict.claim) for rival in rivals]
-            verdict.add_conflict(self.scorer.score(queries), threshold)
+            verdict.add_conflict(self.scorer.score(queries), threshold, allowance)
 
     def _check_citations(
         self, verdict: SentenceVerdict, index: SourceIndex, threshold: float, allowance: float

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ _MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
 _MOST_MISFITS = 4
 _MOST_CELLS = 12
 # In "signature required: no. city: Bath.", a model takes "no." for "number", and reads on.
-_NO_AS_VALUE = re.compile(r"(?<=: )(?<!said: )[Nn]o(?=\.(?: |$))")
+_NO_AS_VALUE = re.compile(r"(?<=: )(?<!said: )[Nn]o(?=\.(?: \D|$))")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 
 
@@ -47,7 +47,7 @@ class SourceIndex:
     ) -> None:
         self.source, self.sentences = source, tuple(source.sentences())
         self._positions = {sentence.start: position for position, sentence in enumerate(self.sentences)}
-        self._antecedents = cache(partial(antecedents, parser, self.sentences))
+        self._parser, self._antecedents = parser, dict[int, set[int]]()
         in_order = [stems(sentence.text) for sentence in self.sentences]
         self._stems = {stem for sentence in in_order for stem in sentence}
         self.terms = TermIndex([*own, *compounds(one.text)] for own, one in zip(in_order, self.sentences, strict=True))
@@ -98,6 +98,7 @@ class SourceIndex:
         def is_rival(other: Sentence) -> bool:
             is_paragraph = first.kind == other.kind == "paragraph" and first.context == other.context
             is_apart = first.passage != other.passage or (is_paragraph and first.group != other.group)
+            # A mark for each shared term: + if the other has it, - if not, and # if it lacks one that picks a thing.
             held = "".join("+" if term in terms(other.text) else "#" if term in picking else "-" for term in shared)
             is_one_place = re.fullmatch(r"\++(?:-*\+*|[-#]*)", held)
             return is_apart and held.count("+") >= max(2, len(held) / 2) and bool(is_one_place)
@@ -105,10 +106,12 @@ class SourceIndex:
         return (first, *filter(is_rival, others))
 
     def in_context(self, sentences: Iterable[Sentence], *, may_parse: bool = False) -> Premise:
-        """Return the sentences in order, each with those that name its pronouns, or else the one that it leans on."""
+        """Return the sentences in order, each with its pronouns' antecedents, or else with the one that it leans on."""
         positions = {self._positions[sentence.start] for sentence in sentences}
         for position in list(positions):
-            positions |= (named := self._antecedents(position) if may_parse else set())
+            if may_parse and position not in self._antecedents:
+                self._antecedents[position] = antecedents(self._parser, self.sentences, position)
+            positions |= (named := self._antecedents[position] if may_parse else set())
             if self.sentences[position].leans_back and (not named or self.sentences[position - 1].body.endswith("?")):
                 positions.add(position - 1)
         return tuple(self.sentences[position] for position in sorted(positions))

@@ -27,7 +27,6 @@ _PAIRS_AT_ONCE = 32
 _SURELY_NO_CLAIM = 0.7
 # The allowance for a long answer grows no further, so that an error cannot hide among very many claims.
 _MOST_CLAIMS = 12
-_UNCALIBRATED = (1, 0, 0)
 
 
 class Matcher(NamedTuple):
@@ -59,6 +58,14 @@ class ClaimScore(NamedTuple):
         return self._replace(support=factor * self.support / (1 + (factor - 1) * self.support))
 
 
+class Calibration(NamedTuple):
+    """A score's log-odds are `slope` × the model's, plus `intercept`, plus `length` × `log_claims` of the answer."""
+
+    slope: float = 1
+    intercept: float = 0
+    length: float = 0
+
+
 class CheckerScorer:
     """A token classifier that was trained for this job. It labels a claim and each of its words."""
 
@@ -70,8 +77,12 @@ class CheckerScorer:
         self._encoder = QueryEncoder(matcher.tokenizer, matcher.model.config.premise_tokens)
 
     def allowance(self, claims: int) -> float:
-        """Return the factor on each claim's odds in an answer of so many. Of more true claims, one will look worse."""
-        return math.exp(getattr(self._model.config, "calibration", _UNCALIBRATED)[2] * log_claims(claims))
+        """Return the factor on each claim's odds that keeps a long answer from failing by chance."""
+        return math.exp(self._calibration.length * log_claims(claims))
+
+    @property
+    def _calibration(self) -> Calibration:
+        return Calibration(**getattr(self._model.config, "calibration", {}))
 
     def queries(self, index: SourceIndex, claim: Claim, among: Premise | None = None) -> list[Query]:
         return [self._encoder.query(index, claim, among)]
@@ -99,7 +110,7 @@ class CheckerScorer:
         # To take a claim for a courtesy would let it through unchecked, so the model must be sure of that.
         is_claim = bool(no_claim[0] < _SURELY_NO_CLAIM)
         error = errors[0] / (1 - no_claim[0]) if is_claim else errors[0]
-        slope, intercept, _ = getattr(self._model.config, "calibration", _UNCALIBRATED)
+        slope, intercept, _ = self._calibration
         word_errors = dict(zip(encoded.words, errors[list(encoded.words)].tolist(), strict=True))
         # A claim that fails always has its most doubtful words marked.
         least = max(word_errors.values(), default=0) / 2

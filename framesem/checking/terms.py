@@ -40,14 +40,16 @@ def stems(text: str) -> list[str]:
 
 def compounds(text: str) -> set[str]:
     """Return each two neighbouring words as one, so that "takeout" finds "take out"."""
-    return {(first + second).casefold() for first, second in _NEIGHBOURS.findall(text)}
+    return {_stem((first + second).casefold()) for first, second in _NEIGHBOURS.findall(text)}
 
 
 def closed_up(text: str, known: Container[str]) -> str:
     """Join the neighbouring words that make a `known` term, so that "Wi-Fi" finds "WiFi"."""
 
     def joined(pair: re.Match[str]) -> str:
-        is_compound = pair[1].casefold() not in _FUNCTION_WORDS and _stem((pair[1] + pair[2]).casefold()) in known
+        first, second = map(str.casefold, pair.groups())
+        # "Model S" is no spelling of "models".
+        is_compound = first not in _FUNCTION_WORDS and _stem(first) != _stem(first + second) in known
         return pair[1] if is_compound else pair[0]
 
     return _NEIGHBOURS.sub(joined, text)

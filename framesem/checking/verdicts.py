@@ -32,11 +32,12 @@ class SentenceVerdict:
     against: Premise = ()
     wrong_citations: tuple[int, ...] = ()
 
-    def add_conflict(self, rivals: Sequence[ClaimScore], threshold: float) -> None:
+    def add_conflict(self, rivals: Sequence[ClaimScore], threshold: float, allowance: float = 1) -> None:
         """Fail the sentence if, of premises that were read one by one, one supports it and another contradicts it."""
         for one, other in product(rivals, rivals):
+            supports = one.with_odds_times(allowance).support >= threshold
             # A passage that says less than the claim may look like a weak contradiction.
-            is_conflict = one.support >= threshold and other.support < threshold / 2 and other.is_denied
+            is_conflict = supports and other.support < threshold / 2 and other.is_denied
             if is_conflict and set(one.premise).isdisjoint(other.premise):
                 self.score, self.label, self.evidence, self.against = other, CONTRADICTED, one.premise, other.premise
                 return

@@ -18,7 +18,7 @@ from benchmarks.checking.answer_sets import labelled_answers, labelled_claims, r
 from framesem.checking.labels import NO_CLAIM
 from framesem.checking.loading import base_weights, load_checker
 from framesem.checking.pipeline import CheckPipeline
-from framesem.checking.scorers import log_claims
+from framesem.checking.scorers import Calibration, log_claims
 from framesem.duplicates.embedding import load_embedder
 from framesem.runtime import Runtime
 from maintenance.checker.training import (
@@ -46,12 +46,12 @@ def main() -> None:
     features = training_features(recipe, arguments.data, tokenizer, load_embedder(runtime=Runtime(fast=True)))
     model = train_checker(untrained_checker(recipe), length_batches(features, recipe), recipe)
     save_checker(model, recipe, arguments.output)
-    model.config.calibration = calibrate(load_checker(arguments.output, fast=True), arguments.data)
+    model.config.calibration = calibrate(load_checker(arguments.output, fast=True), arguments.data)._asdict()
     model.config.to_json_file(arguments.output / "config.json")
 
 
-def calibrate(checker: CheckPipeline, data: Path) -> list[float]:
-    """Return the slope and intercept of Platt scaling on the dev answers, and the weight of an answer's length.
+def calibrate(checker: CheckPipeline, data: Path) -> Calibration:
+    """Fit Platt scaling to the dev answers, with a term for an answer's length.
 
     Within each set, the faithful answers weigh as much as the others, so that a score of 0.5 means even odds.
     """
@@ -61,13 +61,13 @@ def calibrate(checker: CheckPipeline, data: Path) -> list[float]:
         for row, verdict, weight in zip(rows, checker(rows), balance, strict=True):
             # A score of 0 comes from a rule, not from the model.
             if verdict["score"] > 0:
-                claims = sum(sentence["label"] != NO_CLAIM for sentence in verdict["sentences"])
-                features.append([logit(verdict["score"]), log_claims(claims)])
+                claims = {sentence["text"] for sentence in verdict["sentences"] if sentence["label"] != NO_CLAIM}
+                features.append([logit(verdict["score"]), log_claims(len(claims))])
                 faithful.append(row["faithful"])
                 weights.append(weight)
     fit = LogisticRegression().fit(features, faithful, sample_weight=weights)
     (slope, per_length), (intercept,) = fit.coef_[0].round(3).tolist(), fit.intercept_.round(3).tolist()
-    return [slope, intercept, per_length]
+    return Calibration(slope, intercept, per_length)
 
 
 def save_checker(model: PreTrainedModel, recipe: CheckerRecipe, folder: Path) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from frame_parsing.formats.text_files import STANDARD_INPUT, open_input
-from framesem.checking.claims import ClaimColumns, question_in
+from framesem.checking.columns import ClaimColumns, question_in
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.sources import passages_in_cell, source_text
 from framesem.checking.tally import Tally

@@ -14,7 +14,9 @@ import tiny
 from framesem import CheckPipeline, InputError, load_checker
 from framesem.checking.labels import LABELS
 from framesem.checking.loading import load_matcher
+from framesem.checking.retrieval import SourceIndex
 from framesem.checking.scorers import ClaimScore, Matcher, NLIScorer
+from framesem.checking.sources import read_source
 from framesem.demo.page import build_page
 from framesem.duplicates.embedding import load_embedder
 from framesem.jobs import CheckJob
@@ -114,9 +116,17 @@ def test_the_checker_reads_a_claim_after_its_question_and_its_score_is_calibrate
     errors = logits[:, 0, :3].softmax(-1)[:, 1:].sum(-1)
     row = {"source": "Cats chose cake.", "claim": "A dog ran. We ran.", "question": "Cats"}
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((1 - errors).tolist(), abs=1e-5)
-    monkeypatch.setattr(checker.model.config, "calibration", [2, 1, 3], raising=False)
+    monkeypatch.setattr(checker.model.config, "calibration", {"slope": 2, "intercept": 1, "length": 3}, raising=False)
     odds = np.e * ((1 - errors) / errors) ** 2 * len(pairs) ** 3
     assert [one["score"] for one in checker(row)["sentences"]] == pytest.approx((odds / (1 + odds)).tolist(), abs=1e-5)
+
+
+def test_repeating_a_sentence_earns_no_allowance_and_a_sources_index_can_be_pickled(checker, monkeypatch):
+    monkeypatch.setattr(checker.model.config, "calibration", {"length": 1}, raising=False)
+    once, often = (checker({"source": SOURCE, "claim": "A dog ran. " + "We ran. " * count}) for count in (1, 9))
+    assert once["score"] == pytest.approx(often["score"])
+    index = SourceIndex(read_source(SOURCE))
+    assert pickle.loads(pickle.dumps(index)).evidence("He ran.") == index.evidence("He ran.")
 
 
 def test_a_saved_checker_loads_again_and_takes_the_fast_path(checker, plain, tmp_path):

@@ -47,7 +47,7 @@ def test_a_premise_fits_and_holds_the_claims_words_from_far_apart():
     encoder = QueryEncoder(tiny.tokenizer(), premise_tokens=60)
     (claim,) = claims_in_context(claim_sentences("A dog ran and a cat chose cake."), "")
     premise = texts(encoder.query(index, claim).premise)
-    assert {"The dog ran home.", "The cat chose cake."} < set(premise) and sum(map(encoder.length, premise)) <= 30
+    assert {"The dog ran home.", "The cat chose cake."} < set(premise) and encoder.length(" ".join(premise)) <= 30
 
 
 def test_a_short_claim_gets_its_question_and_a_pronoun_the_sentence_before():
@@ -105,7 +105,7 @@ def test_a_conflict_needs_one_premise_that_supports_and_another_that_contradicts
     first, second = ((sentence,) for sentence in index.sentences)
     verdict.add_conflict([ClaimScore(first, 0.9), ClaimScore(second, 0.1)], 0.5)
     assert verdict.label == "supported", "silence is no conflict"
-    verdict.add_conflict([ClaimScore(first, 0.9), ClaimScore(second, 0.1, is_denied=True)], 0.5)
+    verdict.add_conflict([ClaimScore(first, 0.4), ClaimScore(second, 0.1, is_denied=True)], 0.5, allowance=2)
     assert list(verdict_lines(Verdict(answer_verdict([verdict.to_dict([])]), index.source.text))) == [
         "contradicted (support 0.100): the source disagrees with itself",
         "  Claim:    It opens at 9.",

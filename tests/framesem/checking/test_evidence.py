@@ -33,3 +33,22 @@ def test_a_premise_is_filled_by_its_length_as_the_model_reads_it():
     heading = "A guide to the care and cleaning of the ovens in the Leeds bakery"
     index = SourceIndex(read_source(f"# {heading}\n\n" + "Wipe them. " * 30))
     assert 38 <= len(premise_text(index.premise("Wipe the ovens.", 40, lambda text: len(text.split()))).split()) <= 40
+
+
+@pytest.mark.parametrize(
+    ("claim", "shown"), [("Model S is fast.", "Model S is new."), ("Use the website.", "See our web site.")]
+)
+def test_a_letter_is_not_taken_for_an_ending_and_a_compound_is_stemmed(claim, shown):
+    index = SourceIndex(read_source("Model X is new. Model S is new. See our web site."))
+    assert [sentence.given for sentence in index.evidence(claim)] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("source", "read"),
+    [
+        ('{"signed": false, "city": "Bath"}', "signed: false. city: Bath."),
+        ("Invoice: No. 4711", "Invoice: No. 4711."),
+    ],
+)
+def test_no_as_a_value_is_read_as_false(source, read):
+    assert premise_text(SourceIndex(read_source(source)).sentences) == read
