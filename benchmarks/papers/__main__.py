@@ -29,9 +29,13 @@ logger = logging.getLogger(__name__)
 def parse_flags(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", choices=TABLES)
-    parser.add_argument("--seeds", type=int, default=5, help="runs of each model (default: 5)")
+    parser.add_argument("--seeds", type=int, default=5, help="runs of each model, 2 or more (default: 5)")
     parser.add_argument("--encoder", help="in place of the paper's BERT")
-    parser.add_argument("--data", type=Path, help="a folder of MCTest's files, or of {train,validation,test}.jsonl")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        help="a folder of MCTest's files, or of {train,validation,test}.jsonl with two texts and a label",
+    )
     parser.add_argument("--train-rows", type=int, help="use only the first rows")
     parser.add_argument("--validation-rows", type=int, help="likewise")
     parser.add_argument("--epochs", type=int, help="(default: 3)")
@@ -61,6 +65,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     @cache
     def experiment() -> Experiment:
+        logger.info("Parsing the rows. On a CPU, that takes some minutes.")
         parser = FrameParser.from_pretrained(flags.parser, device=DEVICE)
         processor = FrameProcessor.from_backbone(
             encoder, parser=parser, max_length=task.max_length, select_evidence=task.max_length < table.task.max_length

@@ -30,6 +30,8 @@ _MOST_MISFITS = 4
 _MOST_CELLS = 12
 # In "signature required: no. city: Bath.", a model takes "no." for "number", and reads on.
 _NO_AS_VALUE = re.compile(r"(?<=: )(?<!said: )[Nn]o(?=\.(?: \D|$))")
+# A unit or a month has a capital, but names no row.
+_BESIDE_NUMBER = re.compile(r"\b\d+ ?[^\W\d]+|\b[^\W\d]+ (?=\d\d?\b)")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 
 
@@ -117,7 +119,7 @@ class SourceIndex:
         return tuple(self.sentences[position] for position in sorted(positions))
 
     def readable(self, evidence: Premise) -> Premise:
-        """Add what a person needs in order to read the evidence: an item's lead-in, and the row of a row's name."""
+        """Add what a person needs in order to read the evidence: an item's lead-in, and a cell's row name or row."""
         shown = set(evidence)
         for one in evidence:
             position = self._positions[one.start]
@@ -126,10 +128,10 @@ class SourceIndex:
                 lead_in = next((other for other in before if other.group != one.group), one)
                 if lead_in.introduces and lead_in.kind == "paragraph" and lead_in.passage == one.passage:
                     shown.add(lead_in)
-            elif one.kind == "cell" and one.introduces and sum(other.group == one.group for other in evidence) == 1:
-                shown.update(
-                    other for other in self.sentences[position : position + _MOST_CELLS] if other.group == one.group
-                )
+            elif one.kind == "cell":
+                is_name_alone = one.introduces and sum(other.group == one.group for other in evidence) == 1
+                near = self.sentences[max(position - _MOST_CELLS, 0) : position + _MOST_CELLS]
+                shown.update(cell for cell in near if cell.group == one.group and (cell.introduces or is_name_alone))
         return tuple(sorted(shown, key=lambda sentence: sentence.start))
 
     def _not_misleading(self, sentences: Sequence[Sentence], claim: str) -> Premise:
@@ -207,6 +209,7 @@ def _without_other_rows(sentences: Sequence[Sentence], claim: str) -> Premise:
         """Whether its context is like a named cell's, but has words that the claim lacks in the name's place."""
         own = contexts[cell]
         alike = (other for other in named if other - names <= own and other - own and own - other)
-        return names.isdisjoint(terms(cell.body)) and any(said.isdisjoint(own - other) for other in alike)
+        is_named = names & terms(_BESIDE_NUMBER.sub(" ", cell.body))
+        return not is_named and any(said.isdisjoint(own - other) for other in alike)
 
     return tuple(one for one in sentences if one not in contexts or not is_of_another_row(one))

@@ -13,6 +13,7 @@ PAGE = (
     [
         ("Share your password.", ["You must not:", "Share your password"]),
         ("Basic costs little.", ["Basic", "$10"]),
+        ("The price is $1,300.", ["Pro", "$1,300"]),
     ],
 )
 def test_evidence_can_be_read_alone(claim, shown):
@@ -52,3 +53,10 @@ def test_a_letter_is_not_taken_for_an_ending_and_a_compound_is_stemmed(claim, sh
 )
 def test_no_as_a_value_is_read_as_false(source, read):
     assert premise_text(SourceIndex(read_source(source)).sentences) == read
+
+
+@pytest.mark.parametrize(("own", "other"), [("500 GB", "2 TB"), ("3 May", "9 June"), ("May 3", "June 9")])
+def test_another_rows_cell_is_left_out_although_the_claim_has_its_unit_or_month(own, other):
+    index = SourceIndex(read_source(f"| Plan | Limit |\n|---|---|\n| Plus | {own} |\n| Team | {other} |"))
+    premise = premise_text(index.premise(f"Plus has a limit of {other}.", 99, lambda text: len(text.split())))
+    assert own in premise and other not in premise
