@@ -23,7 +23,7 @@ _PACKAGES = ("frame_parsing", "modeling_fmsr", "modeling_frames", "modeling_ssmr
 SUBJECTS = {
     "annotations": ("What a parse holds, and its stored form.", "records annotation/"),
     "framenet_and_propbank": ("The frames, roles, rolesets and lemmas that the parser knows.", "lexicon/"),
-    "words_and_sentences": ("Split text into words and sentences.", "limits segmentation spacing"),
+    "words_and_sentences": ("Split text into words and sentences.", "excerpts limits segmentation spacing"),
     "number_reading": ("Read quantities, and compare them by value.", "number_words quantities quantity_units"),
     "document_reading": ("Read plain text, Markdown, HTML and JSON as blocks of sentences.", "text/"),
     "parser_layers": ("The parser's neural network and its inputs.", "network/"),

@@ -39,7 +39,7 @@ _MARKUP = re.compile(
 _SIGN_OF_HTML = re.compile(
     rf"</(?:{_NAMES}|script|style)>|<(?:br|hr|img|li|td){_ATTRIBUTES}>|<!--|\A\s*+<(?:!doctype|html|p>)", re.IGNORECASE
 )
-_INLINE, _TABLE_PART = re.compile(f"/?(?:{_INLINE_TAGS})"), re.compile("/?(?:t[dhr]|table|thead|tbody)")
+_INLINE_NAME, _TABLE_PART = re.compile(f"/?(?:{_INLINE_TAGS})"), re.compile("/?(?:t[dhr]|table|thead|tbody)")
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _EMPTY_LINE = re.compile(r"\n[ \t\r]*+\n")
 # A cell that spans rows or columns is repeated in each, within these bounds.
@@ -120,7 +120,7 @@ class _Page:
                 and re.match(r"\d[-−\d]", self._parts[-1].text[-1:] + text.text[end : end + 1])
             ):
                 self._parts.append(markup.rewritten("^"))  # or else 10<sup>2</sup> would be 102
-            elif tag == "br" or (self._in_cell and not (_INLINE.fullmatch(tag) or _TABLE_PART.fullmatch(tag))):
+            elif tag == "br" or (self._in_cell and not (_INLINE_NAME.fullmatch(tag) or _TABLE_PART.fullmatch(tag))):
                 self._parts.append(markup.rewritten("\v"))
             elif tag == "img":
                 self._parts.append(markup.rewritten(f" {attributes.get('alt', '')} "))
@@ -128,7 +128,7 @@ class _Page:
                 self._parts.append(markup.rewritten(" "))
             elif tag == "code" and previous == "pre":
                 self._parts.append(markup.rewritten("```\n"))
-            elif not _INLINE.fullmatch(tag):
+            elif not _INLINE_NAME.fullmatch(tag):
                 self._end_block()
                 self._follow(tag, attributes)
             previous = tag if markup.text.strip() else previous

@@ -164,7 +164,7 @@ def test_the_branch_alone_learns_what_only_its_labels_can_tell(fusion, column, n
         ({"fusion": "late"}, "siamese, mixed, location_wise"),
         ({"fusion_backbone": "cnn"}, "lstm, gru, transformer"),
         ({"use_syntax": False, "use_frames": False, "use_context": False}, "at least one"),
-        ({"format_version": 3}, "Upgrade"),
+        ({"format_version": 4}, "Upgrade"),
         ({"temperature": 0.0}, "above 0"),
     ],
 )
