@@ -4,6 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from inspect import signature
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -66,6 +67,7 @@ class CheckPipeline(Pipeline):
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         """Every option is a keyword of `_forward`."""
+        signature(self._forward).bind({}, **options)
         if not 0 <= (options.get("threshold") or 0) <= 1:
             raise InputError(f"The threshold must be a number from 0 to 1, not {options['threshold']}.")
         return {}, {name: value for name, value in options.items() if value is not None}, {}
@@ -139,8 +141,8 @@ class CheckPipeline(Pipeline):
     def _index(self, source: Source) -> SourceIndex:
         with _INDEX_LOCK:
             if source not in self._indexes:
-                needs_vectors = len(source.text) >= self.scorer.embeds_from_characters
-                self._indexes[source] = SourceIndex(source, self._embed if needs_vectors else None, self.parser)
+                embed = self._embed if self.scorer.needs_vectors(source) else None
+                self._indexes[source] = SourceIndex(source, embed, self.parser)
                 self._indexed_characters += len(source.text)
             self._indexes.move_to_end(source)
             while self._indexed_characters > _INDEXED_CHARACTERS:

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from frame_parsing.records import Span
 from frame_parsing.text.quantities import respell
-from framesem.checking.retrieval import Premise, SourceIndex, premise_text
+from framesem.checking.premises import Premise, premise_text
+from framesem.checking.retrieval import SourceIndex
 from framesem.checking.sentences import Sentence
 from framesem.checking.terms import dates_in_words
 from processors.tokenizing import TOKENIZER_LOCK, encodable

@@ -9,14 +9,13 @@ import numpy as np
 
 from frame_parsing import FrameParser
 from frame_parsing.text.quantities import Quantities
+from framesem.checking.premises import Premise, premise_text, without_other_rows, without_other_sections
 from framesem.checking.referents import antecedents
 from framesem.checking.sentences import Sentence, join_sentences
 from framesem.checking.sources import Source
 from framesem.checking.terms import closed_up, compounds, stems, terms
 from processors.term_index import TermIndex
 from processors.tokenizing import encodable
-
-Premise = tuple[Sentence, ...]
 
 # A sentence's closeness is the share of the claim's words that it holds, plus this much of their cosine.
 _COSINE_WEIGHT = 0.5
@@ -28,10 +27,6 @@ _MOST_EVIDENCE, _MOST_RIVALS, _MOST_CANDIDATES = 3, 4, 100
 # A premise is full once this many sentences did not fit.
 _MOST_MISFITS = 4
 _MOST_CELLS = 12
-# In "signature required: no. city: Bath.", a model takes "no." for "number", and reads on.
-_NO_AS_VALUE = re.compile(r"(?<=: )(?<!said: )[Nn]o(?=\.(?: \D|$))")
-# A unit or a month has a capital, but names no row.
-_BESIDE_NUMBER = re.compile(r"\b\d+ ?[^\W\d]+|\b[^\W\d]+ (?=\d\d?\b)")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 
 
@@ -54,6 +49,7 @@ class SourceIndex:
         self._stems = {stem for sentence in in_order for stem in sentence}
         self.terms = TermIndex([*own, *compounds(one.text)] for own, one in zip(in_order, self.sentences, strict=True))
         self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
+        self._weights = lru_cache(256)(self._term_weights)
         self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
 
     @cached_property
@@ -136,7 +132,7 @@ class SourceIndex:
 
     def _not_misleading(self, sentences: Sequence[Sentence], claim: str) -> Premise:
         """Drop the sentences that a model would wrongly take to be about the claim's subject, unless that is all."""
-        kept = _without_other_rows(sentences, claim)
+        kept = without_other_sections(without_other_rows(sentences, claim), claim)
         if len({one.passage for one in kept}) > 1 and not _HE_OR_SHE.search(claim):
             kept = tuple(one for one in kept if not self._is_about_nobody(one))
         return kept or tuple(sentences)
@@ -181,35 +177,16 @@ class SourceIndex:
         return np.where(is_among, closeness, -np.inf)
 
     def _shares(self, claim: str, *, without: Collection[str] = (), decay: float = 0.0) -> np.ndarray:
-        """For each sentence, the share of the claim's terms that it holds, `without` some. Rare terms weigh more."""
+        """For each sentence, the share of the claim's terms that it holds, `without` some."""
+        weights = {term: weight for term, weight in self._weights(claim).items() if term not in without}
+        return self.terms.scores(weights, decay=decay)
+
+    def _term_weights(self, claim: str) -> dict[str, float]:
+        """Return weights that sum to 1. Rare terms weigh more."""
         weights = {term: self.terms.idf(term) for term in sorted(terms(closed_up(claim, self._stems)))}
         total = sum(weights.values())
-        return self.terms.scores({term: weights[term] / total for term in weights if term not in without}, decay=decay)
+        return {term: weight / total for term, weight in weights.items()}
 
 
 def unit_vectors(embedder: Any, texts: Sequence[str]) -> np.ndarray:
     return embedder.encode(list(map(encodable, texts)), normalize_embeddings=True, show_progress_bar=False)
-
-
-def premise_text(premise: Premise) -> str:
-    """Return a premise as a model reads it, with a mark between its passages."""
-    passages: dict[int, list[Sentence]] = {}
-    for sentence in premise:
-        passages.setdefault(sentence.passage, []).append(sentence)
-    return _NO_AS_VALUE.sub("false", " ¶ ".join(map(join_sentences, passages.values())))
-
-
-def _without_other_rows(sentences: Sequence[Sentence], claim: str) -> Premise:
-    """Drop the cells of rows that a claim does not name, if it names one. A model would borrow their values."""
-    said, names = terms(claim), terms(" ".join(re.findall(r"\b[A-Z]\w*", claim)))
-    contexts = {one: terms(" ".join(one.context)) for one in sentences if one.kind in ("cell", "field")}
-    named = {context for context in contexts.values() if context & names and context - names}
-
-    def is_of_another_row(cell: Sentence) -> bool:
-        """Whether its context is like a named cell's, but has words that the claim lacks in the name's place."""
-        own = contexts[cell]
-        alike = (other for other in named if other - names <= own and other - own and own - other)
-        is_named = names & terms(_BESIDE_NUMBER.sub(" ", cell.body))
-        return not is_named and any(said.isdisjoint(own - other) for other in alike)
-
-    return tuple(one for one in sentences if one not in contexts or not is_of_another_row(one))

@@ -11,8 +11,10 @@ from torch.nn.utils.rnn import pad_sequence
 from frame_parsing.records import Span
 from frame_parsing.text.quantities import respell
 from framesem.checking.labels import is_checker
+from framesem.checking.premises import Premise, premise_text
 from framesem.checking.queries import Claim, EncodedQuery, Query, QueryEncoder
-from framesem.checking.retrieval import Premise, SourceIndex, premise_text
+from framesem.checking.retrieval import SourceIndex
+from framesem.checking.sources import Source
 from modeling_frames.backbones import longest_input
 from modeling_frames.errors import InputError
 from modeling_frames.label_names import label_key
@@ -25,6 +27,8 @@ _CONTRADICTION = {"contradiction", "contradicted", "contradicts", "contradict", 
 _TOKENS_AT_ONCE = {"cpu": 1024, "other": 16_384}
 _PAIRS_AT_ONCE = 32
 _SURELY_NO_CLAIM = 0.7
+# In a shorter source, a claim's own words are enough to find its premise.
+_EMBEDDED_CHARACTERS = 4000
 # The allowance for a long answer grows no further, so that an error cannot hide among very many claims.
 _MOST_CLAIMS = 12
 
@@ -69,12 +73,15 @@ class Calibration(NamedTuple):
 class CheckerScorer:
     """A token classifier that was trained for this job. It labels a claim and each of its words."""
 
-    # In a shorter source, a claim's own words are enough to find its premise.
-    embeds_from_characters, finds_conflicts = 600, True
+    finds_conflicts = True
 
     def __init__(self, matcher: Matcher) -> None:
         self._model = matcher.model
         self._encoder = QueryEncoder(matcher.tokenizer, matcher.model.config.premise_tokens)
+
+    @staticmethod
+    def needs_vectors(source: Source) -> bool:
+        return len(source.text) >= _EMBEDDED_CHARACTERS
 
     def allowance(self, claims: int) -> float:
         """Return the factor on each claim's odds that keeps a long answer from failing by chance."""
@@ -129,7 +136,7 @@ class CheckerScorer:
 class NLIScorer:
     """A classifier of pairs, FMSR or a plain cross-encoder, whose labels are known by their names."""
 
-    embeds_from_characters, finds_conflicts = 0, False
+    finds_conflicts = False
 
     def __init__(self, matcher: Matcher) -> None:
         self._matcher, labels = matcher, matcher.model.config.id2label
@@ -144,6 +151,10 @@ class NLIScorer:
         self._limit = (
             processor.max_length if processor else min(matcher.tokenizer.model_max_length, longest_input(config))
         )
+
+    @staticmethod
+    def needs_vectors(source: Source) -> bool:
+        return True
 
     def allowance(self, claims: int) -> float:
         return 1

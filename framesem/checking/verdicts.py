@@ -8,8 +8,9 @@ from typing import Any
 
 from frame_parsing.text.quantities import conflicts
 from framesem.checking.labels import CONTRADICTED, NO_CLAIM, NOT_FOUND, SUPPORTED
+from framesem.checking.premises import Premise, premise_text
 from framesem.checking.queries import Claim
-from framesem.checking.retrieval import Premise, SourceIndex, premise_text
+from framesem.checking.retrieval import SourceIndex
 from framesem.checking.scorers import ClaimScore
 from framesem.checking.sentences import Sentence
 from framesem.checking.terms import terms

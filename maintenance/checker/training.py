@@ -74,8 +74,7 @@ def training_features(recipe: CheckerRecipe, folder: Path, tokenizer: Any, embed
 
     @cache
     def index(source: Source) -> SourceIndex:
-        is_long = len(source.text) >= CheckerScorer.embeds_from_characters
-        return SourceIndex(source, partial(unit_vectors, embedder) if is_long else None)
+        return SourceIndex(source, partial(unit_vectors, embedder) if CheckerScorer.needs_vectors(source) else None)
 
     def features(cases: Iterable[Case], supported_share: float, courtesy_share: float) -> Iterator[Features]:
         def keeps(labels: frozenset[str]) -> bool:

@@ -12,9 +12,9 @@ from frame_parsing.formats.text_files import STANDARD_INPUT, open_input
 from framesem.checking.columns import ClaimColumns, question_in
 from framesem.checking.display import Verdict, verdict_lines
 from framesem.checking.sources import passages_in_cell, source_text
-from framesem.checking.tally import Tally
 from framesem.cli.flags import argument_type
 from framesem.cli.jobs.command import JobCommand, add_label_flags, labels_expected
+from framesem.cli.jobs.tally import Tally
 from framesem.cli.jobs.typed_texts import is_path, refuse_file_name
 from framesem.cli.printing import print_lines
 from framesem.jobs.check import CheckInput

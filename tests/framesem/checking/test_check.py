@@ -163,6 +163,8 @@ def test_a_batch_a_stream_and_a_list_of_passages_answer_as_one_call_does(model, 
         verdict = checker(rows[0] | {"source": passages})
         assert verdict.source == SOURCE and verdict == json.loads(json.dumps(verdict))
     assert checker(rows[0], threshold=0)["label"] == "supported" != checker(rows[0], threshold=1)["label"]
+    with pytest.raises(TypeError, match="treshold"):
+        checker(rows[0], treshold=None)
     assert checker({"source": SOURCE, "claim": "1.1.1.1 " * 60})["truncated"] and "truncated" not in alone[0]
     assert pickle.loads(pickle.dumps(alone[0])).to_html() == alone[0].to_html()
 

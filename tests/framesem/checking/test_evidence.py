@@ -1,6 +1,7 @@
 import pytest
 
-from framesem.checking.retrieval import SourceIndex, premise_text
+from framesem.checking.premises import premise_text
+from framesem.checking.retrieval import SourceIndex
 from framesem.checking.sources import read_source
 
 PAGE = (
@@ -60,3 +61,35 @@ def test_another_rows_cell_is_left_out_although_the_claim_has_its_unit_or_month(
     index = SourceIndex(read_source(f"| Plan | Limit |\n|---|---|\n| Plus | {own} |\n| Team | {other} |"))
     premise = premise_text(index.premise(f"Plus has a limit of {other}.", 99, lambda text: len(text.split())))
     assert own in premise and other not in premise
+
+
+@pytest.mark.parametrize(
+    ("label", "cell", "read"),
+    [
+        ("Sales (€m)", "128.6", "Sales, 2024: €128.6 million."),
+        ("Sales ($ billions)", "-1,200", "Sales, 2024: -$1,200 billion."),
+        ("Sales (in thousands)", "7", "Sales, 2024: 7 thousand."),
+        ("Sales (£)", "7", "Sales, 2024: £7."),
+        ("Height (m)", "7", "Height (m), 2024: 7."),
+        ("Sales (€m)", "7%", "Sales (€m), 2024: 7%."),
+    ],
+)
+def test_a_figure_is_read_with_the_currency_and_scale_of_its_label(label, cell, read):
+    source = read_source(f"| | 2024 |\n|--|--|\n| {label} | {cell} |")
+    assert premise_text(tuple(source.sentences()[-1:])) == read
+
+
+@pytest.mark.parametrize(
+    ("claim", "periods"),
+    [
+        ("Snapshots are kept for 12 months.", ["30 days"]),
+        ("The archive is kept for 30 days.", ["12 months"]),
+        ("Snapshots are kept for 30 days, and archives for 12 months.", ["30 days", "12 months"]),
+        ("Files are kept for 12 months.", ["30 days", "12 months"]),
+        ("Snapshots are kept, and then encrypted for 12 months.", ["30 days", "12 months"]),
+    ],
+)
+def test_another_sections_figure_is_left_out_where_the_named_section_has_its_own(claim, periods):
+    source = "## Snapshots\nKept for 30 days.\n## Archives\nKept, and encrypted, for 12 months."
+    premise = premise_text(SourceIndex(read_source(source)).premise(claim, 999, len))
+    assert [period for period in ("30 days", "12 months") if period in premise] == periods
