@@ -176,6 +176,15 @@ def test_cached_outputs_are_those_of_this_encoder_and_parser(run, tmp_path, tiny
     assert abs(afresh - first) > 1e-3
 
 
+@pytest.mark.slow
+def test_a_fast_encoder_reads_only_the_training_rows_and_is_not_saved(run, tmp_path):
+    still = {"freeze_encoder": True, "learning_rate": 0}
+    exact, fast = run("exact", **still), run("fast", fast_encoder=True, **still)
+    assert fast["eval_loss"] == exact["eval_loss"]
+    assert exact["train_loss"] != fast["train_loss"] == pytest.approx(exact["train_loss"], abs=0.01)
+    torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("exact", "fast")))
+
+
 def test_annotations_from_files_replace_the_parser(run, tmp_path):
     """The frame is the only evidence here, since the encoder is left out."""
     tiny.parser().save_pretrained(tmp_path / "parser")

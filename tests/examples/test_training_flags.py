@@ -64,6 +64,7 @@ def test_a_flag_changes_the_weights(kind, changes):
         ("matcher", "--label_smoothing_factor 0.1 --learning_rate 1e30", "The loss is nan at step 2"),
         ("matcher", "--neftune_noise_alpha 5 --freeze_encoder", "needs an encoder that runs"),
         ("reader", "--neftune_noise_alpha 5 --without context", "needs an encoder that runs"),
+        ("matcher", "--fast_encoder", "needs --freeze_encoder"),
         ("matcher", "--optim lomo", "install `lomo_optim`"),
         ("matcher", "--lr_scheduler_type cosine_with_min_lr", "lr_scheduler_kwargs"),
         ("matcher", "--dataloader_drop_last --per_device_train_batch_size 11", "no whole batch"),

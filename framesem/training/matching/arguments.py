@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from framesem.scripts import flag
 from framesem.training.common.arguments import BackboneArguments, RowArguments
+from modeling_frames.errors import InputError
 
 
 @dataclass
@@ -21,9 +22,15 @@ class ModelArguments(BackboneArguments):
     compare_events: bool = flag(False, "Compare each word's role in the two texts, by events, frames and syntax.")
     compare_syntax: bool = flag(False, "Compare it by syntax alone, which is faster to parse.")
     both_orders: bool = flag(False, "Let the encoder read each pair both ways round, at twice the cost.")
+    fast_encoder: bool = flag(False, "With --freeze_encoder on a CPU: encode the training rows in 8 bits, as --fast.")
     start_label: str | None = flag(None, "For yes or no on a classifier with other labels: the one that yes starts as.")
     symmetric: bool = flag(False, "Give the same score whichever text comes first, as duplicates should.")
     tune_threshold: bool = flag(False, "After training, move the line between two classes to suit the validation rows.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.fast_encoder and not self.freeze_encoder:
+            raise InputError("An encoder in 8 bits cannot be trained, so --fast_encoder needs --freeze_encoder.")
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Turning rows into data sets of FMSR's inputs."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,8 @@ from transformers import BatchFeature, TrainingArguments
 
 from frame_parsing import Annotation
 from frame_parsing.text.limits import check_text
+from framesem.models.onnx_encoder import make_fast
+from framesem.runtime import Runtime
 from framesem.tables.examples import Example
 from framesem.tables.labels import LabelSet
 from framesem.training.common.annotations import annotator, parser_on
@@ -39,6 +42,7 @@ def featurize(
     model_arguments, data, training = arguments
     if training.label_smoothing_factor and model.config.num_labels == 1:
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
+    runtime = Runtime(training.device, fast=model_arguments.fast_encoder)
     cache = DiskCache.for_run(training, model_arguments.cache_dir, data.overwrite_cache)
     parser = parser_on(processor.parser, training.device, bf16=training.bf16)
     labels = task.labels or LabelSet(labels_in(model.config.id2label))
@@ -64,13 +68,20 @@ def featurize(
     is_frozen = model_arguments.freeze_encoder and config.use_context and not new_weights(model.fmsr.encoder)
     if not is_frozen or (config.grounded and not config.compares_words):
         return datasets
-    names, run = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])], _frozen_part(model)
+    names = [*_ENCODER_INPUTS, *(["text_tokens"] if config.both_orders else [])]
     how = {"device": training.device, "mixed_precision": training.mixed_precision, "batch_size": _BATCH}
     for split, dataset in datasets.items():
         tokens = dataset.select_columns([name for name in dataset.column_names if name in names])
-        outputs = frozen_outputs(tokens, model.fmsr.encoder, run, processor.collate, cache, **how)
+        # The other splits score the model as it is saved.
+        reader = _fast_copy(model) if runtime.fast and split == "train" else model
+        outputs = frozen_outputs(tokens, reader.fmsr.encoder, _frozen_part(reader), processor.collate, cache, **how)
         datasets[split] = WithOutputs(dataset, outputs)
     return datasets
+
+
+def _fast_copy(model: FMSRForSequenceClassification) -> FMSRForSequenceClassification:
+    make_fast(copy := deepcopy(model), "fmsr.encoder")
+    return copy
 
 
 def _frozen_part(model: FMSRForSequenceClassification) -> RunFrozen:
