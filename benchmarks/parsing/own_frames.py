@@ -2,7 +2,7 @@
 
     python -m benchmarks.parsing.own_frames --framenet_dir runs/framenet --treebank en_ewt-ud-train.conllu
 
-This trains two parsers from a bare encoder, alike but for those frames, and needs a GPU. With --parser, nothing is
+This trains two small parsers from a bare encoder, alike but for those frames. With --parser, nothing is
 trained first: the frames' own rows are cut out of that parser, whose shared weights have still learned from them.
 
     python -m benchmarks.parsing.own_frames --model_labelled held-out
@@ -42,6 +42,15 @@ from framesem.training.parsing.training import fit, train_parser
 
 MODEL_LABELLED = Path(__file__).parents[1] / "model_labelled/own_frames.yaml"
 _FEWEST_TARGETS = 20
+_SHORT_RUN = {
+    "treebank_repeats": 1,
+    "batch_words": 800,
+    "lora_rank": 0,
+    "freeze_embeddings": True,
+    "encoder_learning_rate": 3e-4,
+    "warmup_steps": 0.05,
+    "save_strategy": "no",
+}
 # As in "bring_(up).v" and "get [into].v".
 _NOTE_IN_NAME = re.compile(r"[ _]*[(\[].*?[)\]]")
 
@@ -114,13 +123,8 @@ def score(parser: FrameParser, test: Sequence[Annotation], hidden: Sequence[str]
 def trained(arguments: Namespace, hidden: Sequence[str], folder: Path) -> FrameParser:
     """Train a parser that never sees the `hidden` frames: their targets are unmarked, and their exemplars gone."""
     files = {"framenet_dir": arguments.framenet_dir, "treebank_files": [arguments.treebank]}
-    settings = {"encoder": arguments.encoder, "max_steps": arguments.steps, "warmup_steps": 0.05, "lora_rank": 0}
-    speed = {
-        "encoder_learning_rate": 3e-4,
-        "dataloader_num_workers": arguments.workers,
-        "bf16": torch.cuda.is_available(),
-    }
-    recipe, training = recipe_of("frame_parser.json", folder, save_strategy="no", **files, **settings, **speed)
+    size = {"encoder": arguments.encoder, "max_steps": arguments.steps, "exemplar_share": arguments.exemplar_share}
+    recipe, training = recipe_of("frame_parser.json", folder, **files, **size, **_SHORT_RUN)
     set_seed(0)
     corpus = read_corpus(recipe, Lexicon.load(), seed=0)
     parser = without(new_parser(arguments.encoder, arguments.layers, corpus), hidden)
@@ -207,9 +211,9 @@ def main() -> None:
     command.add_argument("--treebank")
     command.add_argument("--parser", help="a trained parser, or 'parser' for the bundled one")
     command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L12-v2")
-    command.add_argument("--layers", type=int, default=6)
-    command.add_argument("--steps", type=int, default=1000)
-    command.add_argument("--workers", type=int, default=2)
+    command.add_argument("--layers", type=int, default=3)
+    command.add_argument("--steps", type=int, default=500)
+    command.add_argument("--exemplar_share", type=float, default=0.03)
     command.add_argument("--parts", nargs="+", choices=["full", "hidden"], default=["full", "hidden"])
     arguments = command.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -99,6 +99,8 @@ class EncodedWindows:
         targets = candidates.select(rows)
         kept, evoked, allowed = [], [], self._allowed_frames(targets) if has_own else None
         columns = (column.tolist() for column in (targets.windows, targets.words, probabilities[rows], is_guess[rows]))
+        # A config's fields are slow to read.
+        of_target, of_frame = self.config.target_calibration, self.config.frame_calibration
         for index, (row, parts, is_target, guessed, best) in enumerate(
             zip(*columns, self._best_frames(targets, allowed), strict=True)
         ):
@@ -106,8 +108,7 @@ class EncodedWindows:
             if guessed and is_frame < self.config.unlisted_verb_threshold:
                 continue
             window, positions = self.windows[row], _positions(parts)
-            score = _calibrated(self.config.target_calibration, is_target)
-            score = round(score * _calibrated(self.config.frame_calibration, is_frame), 4)
+            score = round(_calibrated(of_target, is_target) * _calibrated(of_frame, is_frame), 4)
             spans = window.spans_of(positions)
             kept.append(index)
             evoked.append(_Evoked(window, spans[0][0], spans, frame, unit or _unlisted_unit(window, positions), score))
@@ -192,8 +193,9 @@ class EncodedWindows:
         is_exemplar = torch.zeros_like(frames).bool()
         scores = self.network.score_elements(self.states, self.mask, self.syntax, targets, frames, is_exemplar)
         fillers: list[dict[int, list[tuple[int, int, float]]]] = [defaultdict(list) for _ in evoked]
+        calibration = self.config.element_calibration
         for row, first, last, slot, probability in best_spans(scores, self.config.element_threshold):
-            score = _calibrated(self.config.element_calibration, probability)
+            score = _calibrated(calibration, probability)
             if score >= min_score and not is_bare(evoked[row].window.tags[first : last + 1]):
                 fillers[row][self.lexicon.roles_of_frame[evoked[row].frame][slot]].append((first, last, score))
         for (window, order, spans, frame, unit, score), roles in zip(evoked, fillers, strict=True):

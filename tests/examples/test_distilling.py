@@ -73,12 +73,13 @@ def test_fine_tuning_on_frames_keeps_the_events():
 
 @pytest.mark.usefixtures("inputs")
 def test_a_smaller_parser_learns_from_a_teacher_that_is_trained_first():
-    smaller = "--encoder_layers 1 --element_lstm_size 2 --event_lstm_size 2 --lora_rank 0 --freeze_embeddings"
-    flags = f"{smaller} --plain_files plain.txt --teacher_encoder encoder --teacher_steps 2 --max_steps 2"
+    smaller = "--encoder_layers 1 --intermediate_size 3 --lstm_layers 1 --lora_rank 0 --freeze_embeddings --soap"
+    flags = f"{smaller} --plain_files plain.txt --teacher_encoder encoder --teacher_steps 2 --max_steps 3"
     after, before = train("parser", flags), weights("parser")
     student, teacher = (FrameParser.from_pretrained(folder).network for folder in ("out", "out/teacher/parser"))
     assert [len(network.encoder.encoder.layer) for network in (student, teacher)] == [1, 2]
-    assert student.element_head.reader.rightward[0].hidden_size == 2
+    assert student.encoder.encoder.layer[0].intermediate.dense.out_features == 3
+    assert len(student.element_head.reader.rightward) == len(student.event_head.argument_head.reader.leftward) == 1
     assert distance(after, before, "word_embeddings") == 0 < distance(after, before, "predicate_head.output.1.bias")
     assert distance(train("parser", flags), after) == 0
 
@@ -89,7 +90,7 @@ def test_a_smaller_parser_learns_from_a_teacher_that_is_trained_first():
     [
         ("--teacher parser --teacher_encoder encoder", "not both"),
         ("--plain_files plain.txt --encoder_learning_rate 0", "Nothing would label plain_files"),
-        ("--event_lstm_size 0", "event_lstm_size must be at least 1"),
+        ("--lstm_layers 0", "lstm_layers must be at least 1"),
         ("--teacher other", "same labels of syntax"),
     ],
 )

@@ -32,6 +32,7 @@ def cut_off(folder, after):
         ("matcher", "--per_device_train_batch_size 4 --lora_rank 1", 3),
         ("reader", "--per_device_train_batch_size 4", 4),
         ("parser", "--gradient_accumulation_steps 2", 4),
+        ("parser", "--gradient_accumulation_steps 2 --soap", 4),
     ],
 )
 def test_a_resumed_run_takes_the_remaining_steps_to_the_same_weights(kind, flags, after, monkeypatch):

@@ -16,7 +16,7 @@ from framesem.training.parsing.batches import UNKNOWN
 # The weight of one answer, where a frame, a sense and a set of spans each weigh one.
 _CANDIDATE_WEIGHT = 0.5
 _WORD_WEIGHT = 0.3
-_STATE_WEIGHT = 1.5
+_STATE_WEIGHT = 4.0
 _WORDS_PER_SENTENCE = 24
 # How often a predicate's roleset is hidden, so that verbs outside the lexicon work.
 _HIDDEN_ROLESETS = 0.05

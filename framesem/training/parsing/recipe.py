@@ -6,6 +6,8 @@ from framesem.hub.licenses import checked_license
 from framesem.scripts import flag
 from modeling_frames.errors import InputError
 
+_SIZES = ("encoder_layers", "intermediate_size", "lstm_layers")
+
 
 @dataclass
 class ParserRecipe:
@@ -16,8 +18,8 @@ class ParserRecipe:
     lexicon: str | None = flag(None, "A file of your own frames or rolesets, to add. Its examples are learned too.")
     own_frames_only: bool = flag(False, "Train only what belongs to your own frames. It suits a few examples.")
     encoder_layers: int | None = flag(None, "Keep this many layers: an encoder's first, or a parser's evenly spaced.")
-    element_lstm_size: int | None = flag(None, "Start the LSTM for frames' roles anew, at this size.")
-    event_lstm_size: int | None = flag(None, "Start the LSTM for events' arguments anew, at this size.")
+    intermediate_size: int | None = flag(None, "Keep this many neurons in each feed-forward layer of the encoder.")
+    lstm_layers: int | None = flag(None, "The layers of the two LSTMs, for frames' roles and for events' arguments.")
 
     teacher: str | None = flag(None, "The parser that labels whatever the files do not. By default, the starting one.")
     teacher_encoder: str | None = flag(None, "Train a teacher on this encoder first, in output_dir/teacher.")
@@ -48,6 +50,7 @@ class ParserRecipe:
     encoder_learning_rate: float | None = flag(
         None, "By default learning_rate, or a tenth of it without LoRA. At 0, only the heads that have labels change."
     )
+    soap: bool = flag(False, "Optimise with SOAP instead of --optim. A step costs more, and distilling needs fewer.")
     dropout: float | None = flag(None, "In the heads. The encoder then has half of it.")
     license: str = flag("other", "The Hub's id of the card's licence. It cannot drop the base model's terms.")
     overwrite_output_dir: bool = flag(False, "Start afresh, and replace the checkpoints and the model in output_dir.")
@@ -61,13 +64,13 @@ class ParserRecipe:
             raise InputError("Give an encoder for a new parser, or a parser to fine-tune, but not both.")
         if self.teacher and self.teacher_encoder:
             raise InputError("Give a finished teacher, or an encoder for a new one, but not both.")
-        if self.own_frames_only and (self.encoder or self.encoder_layers or self.element_lstm_size):
+        if self.own_frames_only and (self.encoder or any(getattr(self, name) for name in _SIZES)):
             raise InputError("own_frames_only keeps a trained parser as it is, so give no new encoder or size.")
         if self.plain_files and not (self.teacher or self.teacher_encoder or self.learns_from_its_start):
             raise InputError("Nothing would label plain_files. Give a teacher, or a teacher_encoder.")
         if not 0 <= self.exemplar_share <= 1:
             raise InputError(f"exemplar_share must be from 0 to 1, not {self.exemplar_share}.")
-        for name in ("encoder_layers", "element_lstm_size", "event_lstm_size", "teacher_steps"):
+        for name in (*_SIZES, "teacher_steps"):
             if (count := getattr(self, name)) is not None and count < 1:
                 raise InputError(f"{name} must be at least 1, not {count}.")
 

@@ -1,7 +1,7 @@
 """Builds the parser that a run starts from: a new one, or a saved one with fewer layers or other heads."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -13,15 +13,19 @@ from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.lexicon.lemmas import lemma_rule
 from frame_parsing.lexicon.lexicon import Lexicon
 from frame_parsing.lexicon.rolesets import Rolesets
+from frame_parsing.network.parser_inputs import ParserInputs, WordBatch
 from frame_parsing.network.parser_network import ParserNetwork
 from frame_parsing.network.parser_untrained import untrained_network
 from frame_parsing.parser_updates import encoder_tokenizer, load_encoder
+from frame_parsing.text.segmentation import split_words
 from framesem.training.parsing.corpus import Corpus
+from framesem.training.parsing.pruning import narrow_feed_forward
 from framesem.training.parsing.recipe import ParserRecipe
 from modeling_frames.backbones import keep_layers, layers_of
 from modeling_frames.errors import InputError
 
 _RAREST_LEMMA_RULE = 3
+_SAMPLED_SENTENCES = 500
 _SYNTAX_LABELS = ("dependency_labels", "parts_of_speech", "lemma_rules")
 
 
@@ -50,14 +54,16 @@ def reshaped(parser: FrameParser, recipe: ParserRecipe, corpus: Corpus) -> Frame
     if not _same_rolesets(rolesets, parser.rolesets):
         old.event_head = None
     config.roleset_count = len(rolesets.all) if rolesets else 0
-    config.element_lstm_size = recipe.element_lstm_size or config.element_lstm_size
-    config.event_lstm_size = recipe.event_lstm_size or config.event_lstm_size
+    if recipe.lstm_layers:
+        config.element_lstm_layers = config.event_lstm_layers = recipe.lstm_layers
 
     stack = layers_of(old.encoder)
     count = min(recipe.encoder_layers or len(stack), len(stack))
     for place, kept in enumerate(np.linspace(0, len(stack) - 1, count).round()):
         stack[place] = stack[int(kept)]
     config.encoder_config = keep_layers(old.encoder, count).config
+    if recipe.intermediate_size:
+        narrow_feed_forward(old, recipe.intermediate_size, _sample(parser.inputs, corpus))
     if recipe.dropout is not None:
         config.dropout = recipe.dropout
         rates = [name for name, rate in vars(config.encoder_config).items() if "dropout" in name and rate]
@@ -82,6 +88,14 @@ def checked_teacher(teacher: FrameParser, student: FrameParser) -> ParserNetwork
     if not _same_rolesets(teacher.rolesets, student.rolesets):
         teacher.network.event_head = None
     return teacher.network.eval().requires_grad_(False)
+
+
+def _sample(inputs: ParserInputs, corpus: Corpus) -> Iterator[WordBatch]:
+    """Yield sentences from all over the corpus, each as a batch of its own."""
+    examples = corpus.labelled + corpus.plain
+    for example in examples[:: max(1, len(examples) // _SAMPLED_SENTENCES)]:
+        text = example.annotation.text
+        yield inputs.words([[text[start:end] for start, end in split_words(text)][: inputs.window_size]])
 
 
 def _same_rolesets(one: Rolesets | None, other: Rolesets | None) -> bool:

@@ -6,8 +6,10 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
+from typing import Any
 
 import torch
+from pytorch_optimizer import SOAP
 from transformers import Trainer, TrainingArguments
 
 from frame_parsing.frame_parser import FrameParser
@@ -36,6 +38,8 @@ logger = logging.getLogger(__name__)
 
 # The share of events that may have an unknown roleset.
 _SLIPS = 0.01
+# Preconditioning the wide side of a feed-forward layer, or the rows of a table, would cost more than it saves.
+_SOAP_OPTIONS: dict[str, Any] = {"max_precondition_dim": 512, "precondition_frequency": 25}
 
 
 def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str, float]:
@@ -57,7 +61,9 @@ def train_parser(recipe: ParserRecipe, arguments: TrainingArguments) -> dict[str
     _check_rolesets(parser, corpus)
     network, start = parser.network, recipe.encoder or recipe.parser or "parser"
     license = derived_license(start, network.config, recipe.license)
-    is_update = recipe.encoder and recipe.lora_rank and not (own or parser.lexicon.own_frames)
+    is_update = (
+        recipe.encoder and recipe.lora_rank and not (own or parser.lexicon.own_frames or recipe.intermediate_size)
+    )
     base = {name: weight.clone() for name, weight in base_weights(network.encoder).items()} if is_update else {}
 
     if recipe.teacher_encoder:
@@ -152,7 +158,7 @@ def _check_rolesets(parser: FrameParser, corpus: Corpus) -> None:
 
 
 def _optimizer(loss: ParserLoss, recipe: ParserRecipe, arguments: TrainingArguments) -> torch.optim.Optimizer:
-    """Build the optimizer that --optim names, with a learning rate of its own for the encoder."""
+    """Build the optimizer that the flags name, with a learning rate of its own for the encoder."""
     rate, encoder_rate = arguments.learning_rate, recipe.encoder_learning_rate
     if encoder_rate is None:
         encoder_rate = rate if recipe.lora_rank else rate / 10
@@ -161,12 +167,14 @@ def _optimizer(loss: ParserLoss, recipe: ParserRecipe, arguments: TrainingArgume
         {
             "params": [w for name, w in trainable if (".encoder." in name) == in_encoder and (w.ndim > 1) == decays],
             # An encoder's own biases and norms are not low-rank updates, and need the gentler rate.
-            "lr": (encoder_rate if decays else rate / 10) if in_encoder else rate,
+            "lr": (encoder_rate if decays or not recipe.lora_rank else rate / 10) if in_encoder else rate,
             "weight_decay": arguments.weight_decay * decays,
         }
         for in_encoder in (False, True)
         for decays in (True, False)
     ]
+    if recipe.soap:
+        return SOAP(groups, betas=(arguments.adam_beta1, arguments.adam_beta2), **_SOAP_OPTIONS)
     try:
         optimizer_class, options = Trainer.get_optimizer_cls_and_kwargs(arguments)
     except (ImportError, ValueError) as error:
