@@ -5,22 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoModel, PreTrainedModel
 
 from frame_parsing.lexicon.definitions import definition_table
 from frame_parsing.network.parser_config import FrameParserConfig
-from frame_parsing.network.parser_entities import EntityHead
 from frame_parsing.network.parser_network import ParserNetwork, without_pooler
 from modeling_frames.backbones import keep_layers
-from modeling_frames.digests import check_digest
 from modeling_frames.hub_files import for_auto_model, load_tokenizer, quiet_loading
 from modeling_frames.weight_updates import Update
-
-# The head for entities is trained last, on the frozen encoder. In a file of its own, it can be replaced alone.
-ENTITIES_NAME = "entities.safetensors"
 
 
 def load_updated(path: Path, config: FrameParserConfig, **hub_options: Any) -> tuple[ParserNetwork, Tokenizer]:
@@ -28,19 +22,7 @@ def load_updated(path: Path, config: FrameParserConfig, **hub_options: Any) -> t
     hub_options = update.base_options(hub_options)
     base = partial(load_encoder, update.base_name, config.encoder_config.num_hidden_layers, **hub_options)
     network = update.load(ParserNetwork, config, lambda: base_weights(base()), hub_options)
-    if path.with_name(ENTITIES_NAME).exists():
-        _add_entity_head(network, path.with_name(ENTITIES_NAME))
     return network, encoder_tokenizer(update.base_name, **hub_options)
-
-
-def _add_entity_head(network: ParserNetwork, path: Path) -> None:
-    check_digest(path)
-    weights = load_file(path)
-    network.config.entity_size = len(weights["state.weight"])
-    with torch.device("meta"):
-        head = EntityHead(network.config, network.shape.embedding_dim)
-    head.load_state_dict(weights, assign=True)
-    network.entity_head = head.to(network.device, network.dtype).eval()
 
 
 def load_encoder(name: str, layers: int | None, **hub_options: Any) -> PreTrainedModel:

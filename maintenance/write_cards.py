@@ -26,8 +26,7 @@ def bundled_facts(name: str) -> Facts:
     source = ROOT / "model_cards/bundled" / f"{bundled_card(name).stem}.yaml"
     stated: dict[str, Any] = yaml.safe_load(source.read_bytes())
     weights = bundled_folder(name) / UPDATE_NAME
-    stored = b"".join(file.read_bytes() for file in sorted(weights.parent.glob("*.safetensors")))
-    if stated.pop("measured_weights") != (found := hashlib.sha256(stored).hexdigest()[:16]):
+    if stated.pop("measured_weights") != (found := hashlib.sha256(weights.read_bytes()).hexdigest()[:16]):
         raise InputError(f"{source} has figures of other weights. Measure again, then set measured_weights to {found}.")
     recipe = json.loads((ROOT / "examples/recipes" / stated.pop("recipe")).read_bytes())
     return Facts(

@@ -22,7 +22,7 @@ def test_no_module_has_more_than_450_lines():
 def test_the_weights_stay_within_their_budget():
     megabytes = {"fmsr-nli": 4, "fmsr-same": 4, "fmsr-qqp": 10, "ssmrc-mctest": 6, "checker": 12}
     budgets = {folder: megabytes[folder.name] for folder in (ROOT / "framesem/bundled").glob("*/")}
-    for folder, budget in (budgets | {ROOT / "frame_parsing/bundled": 35}).items():
+    for folder, budget in (budgets | {ROOT / "frame_parsing/bundled": 38}).items():
         assert sum(file.stat().st_size for file in folder.rglob("*")) <= budget * 10**6, folder
 
 

@@ -90,7 +90,7 @@ def judge(row: dict[str, Any], annotation: Annotation) -> dict[str, bool]:
 
 def print_cost(parser: FrameParser, texts: list[str]) -> None:
     pairs = zip(parser.parse(texts), parser.parse(texts, layers=FRAMES_AND_SYNTAX), strict=True)
-    equal = sum(replace(with_events, events=()) == plain for with_events, plain in pairs)
+    equal = sum(replace(whole, events=(), entities=()) == plain for whole, plain in pairs)
     runs = partial(parser.parse, texts, layers=FRAMES_AND_SYNTAX), partial(parser.parse, texts)
     two, three = least_seconds(*runs)
     rows = [

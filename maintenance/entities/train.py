@@ -1,7 +1,7 @@
 """Train the head for entities on a parser's frozen word states. It takes about eight minutes on one core.
 
 python -m maintenance.entities.train --gum gum/coref-train.jsonl --gap gap/development.tsv \\
-    --output frame_parsing/bundled/parser/entities.safetensors
+    --parser runs/distilled-parser --output runs/parser
 """
 
 import argparse
@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import tqdm
@@ -24,7 +23,6 @@ from frame_parsing.network.parser_syntax import IMPOSSIBLE
 from framesem import FrameParser
 from maintenance.entities.labels import Batch, Example, label_document, label_gap, make_batch
 from maintenance.entities.synthetic import synthetic_documents
-from modeling_frames.digests import write_digest
 
 SIZE, DROPOUT, LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 128, 0.65, 2e-3, 0.1, 20
 COPIES, BATCH_MENTIONS, GENDER_WEIGHT = 4, 600, 0.5
@@ -43,9 +41,8 @@ def main() -> None:
     parsed = encode(parser, [one.text for one in documents] + [one.text for one in gap])
     examples = [label_document(one, *next(parsed)) for one in documents]
     examples += [label_gap(one, *next(parsed)) for one in gap]
-    head = train(parser, examples, arguments.seed)
-    save_file({name: weight.half().cpu() for name, weight in head.state_dict().items()}, arguments.output)
-    write_digest(arguments.output)
+    parser.network.entity_head = train(parser, examples, arguments.seed)
+    parser.save_pretrained(arguments.output)
 
 
 def encode(parser: FrameParser, texts: Sequence[str]) -> Iterator[tuple[TextMentions, Tensor]]:

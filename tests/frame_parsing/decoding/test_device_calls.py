@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.speed.device_calls import CLAUSE, count_calls
+from benchmarks.speed.device_calls import CLAUSE, count_calls, parse
 
 
 @pytest.mark.slow
@@ -10,6 +10,7 @@ from benchmarks.speed.device_calls import CLAUSE, count_calls
 def test_a_larger_batch_takes_hardly_more_calls(bundled_parser, texts):
     if bundled_parser.network.device.type != "cpu":
         pytest.skip("The calls are counted on the CPU.")
-    (operations, waits), (more_operations, more_waits) = (count_calls(bundled_parser, one) for one in ([CLAUSE], texts))
+    operations, waits = count_calls(lambda: parse(bundled_parser, [CLAUSE]))
+    more_operations, more_waits = count_calls(lambda: parse(bundled_parser, texts))
     assert more_operations <= operations + 20
     assert more_waits <= waits + 2
