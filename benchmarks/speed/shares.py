@@ -23,9 +23,9 @@ WARM_UP = 16
 # None of these calls another.
 STAGES = {
     "The parser's encoder": ["frame_parsing.decoding.window_encoder.WindowEncoder._word_states"],
-    "Syntax": ["frame_parsing.decoding.parser_pass.ParserPass.__init__"],
-    "Targets and their frames": ["frame_parsing.decoding.parser_pass.ParserPass._find_frames"],
-    "Roles, once for each target": ["frame_parsing.decoding.parser_pass.ParserPass._write_elements"],
+    "Syntax": ["frame_parsing.decoding.parser_pass.EncodedWindows.__init__"],
+    "Targets and their frames": ["frame_parsing.decoding.parser_pass.EncodedWindows._find_frames"],
+    "Roles, once for each target": ["frame_parsing.decoding.parser_pass.EncodedWindows._write_elements"],
     "Events, once for each predicate": ["frame_parsing.frame_parser.write_events"],
     "Tokens and features": ["processors.processing_frames.FrameProcessor.__call__"],
     "The matcher's encoder": ["modeling_fmsr.modeling_fmsr.FMSRModel.encode"],

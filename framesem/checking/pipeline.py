@@ -66,7 +66,7 @@ class CheckPipeline(Pipeline):
         (self.processor or self.tokenizer).save_pretrained(save_directory)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        """Every option is a keyword of `_forward`."""
+        """Every option is a keyword of `_forward`. Any other raises a TypeError at once."""
         signature(self._forward).bind({}, **options)
         if not 0 <= (options.get("threshold") or 0) <= 1:
             raise InputError(f"The threshold must be a number from 0 to 1, not {options['threshold']}.")

@@ -49,7 +49,6 @@ class SourceIndex:
         self._stems = {stem for sentence in in_order for stem in sentence}
         self.terms = TermIndex([*own, *compounds(one.text)] for own, one in zip(in_order, self.sentences, strict=True))
         self._embed = embed and lru_cache(256)(lambda text: embed([text])[0])
-        self._weights = lru_cache(256)(self._term_weights)
         self._vectors = embed([one.text for one in self.sentences]) if embed and self.sentences else None
 
     @cached_property
@@ -177,15 +176,10 @@ class SourceIndex:
         return np.where(is_among, closeness, -np.inf)
 
     def _shares(self, claim: str, *, without: Collection[str] = (), decay: float = 0.0) -> np.ndarray:
-        """For each sentence, the share of the claim's terms that it holds, `without` some."""
-        weights = {term: weight for term, weight in self._weights(claim).items() if term not in without}
-        return self.terms.scores(weights, decay=decay)
-
-    def _term_weights(self, claim: str) -> dict[str, float]:
-        """Return weights that sum to 1. Rare terms weigh more."""
+        """For each sentence, the share of the claim's terms that it holds, `without` some. Rare terms weigh more."""
         weights = {term: self.terms.idf(term) for term in sorted(terms(closed_up(claim, self._stems)))}
         total = sum(weights.values())
-        return {term: weight / total for term, weight in weights.items()}
+        return self.terms.scores({term: weights[term] / total for term in weights if term not in without}, decay=decay)
 
 
 def unit_vectors(embedder: Any, texts: Sequence[str]) -> np.ndarray:

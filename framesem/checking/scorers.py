@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -148,6 +149,7 @@ class NLIScorer:
             found = list(labels.values())
             raise InputError(f"Checking needs an NLI model, with a label named entailment. This one has {found}.")
         config, processor = matcher.model.config, matcher.processor
+        self._featurize = partial(processor, layers=config.parsed_layers) if processor else matcher.tokenizer
         self._limit = (
             processor.max_length if processor else min(matcher.tokenizer.model_max_length, longest_input(config))
         )
@@ -184,7 +186,7 @@ class NLIScorer:
         with TOKENIZER_LOCK:
             lengths = list(map(len, tokenizer(premises, claims, verbose=False)["input_ids"]))
             options = {"padding": True, "truncation": True, "max_length": self._limit, "return_tensors": "pt"}
-            inputs = (self._matcher.processor or tokenizer)(text=premises, text_pair=claims, **options)
+            inputs = self._featurize(text=premises, text_pair=claims, **options)
         probabilities = model(**inputs.to(model.device)).logits.float().softmax(-1).tolist()
         for query, premise, claim, length, row in zip(queries, premises, claims, lengths, probabilities, strict=True):
             support = row[self._entailment]

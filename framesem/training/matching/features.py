@@ -42,7 +42,7 @@ def featurize(
     model_arguments, data, training = arguments
     if training.label_smoothing_factor and model.config.num_labels == 1:
         raise InputError("--label_smoothing_factor is for classes, and this task's labels are scores.")
-    runtime = Runtime(training.device, fast=model_arguments.fast_encoder)
+    runtime = Runtime(training.device, fast=model_arguments.fast_encoder and training.device.type == "cpu")
     cache = DiskCache.for_run(training, model_arguments.cache_dir, data.overwrite_cache)
     parser = parser_on(processor.parser, training.device, bf16=training.bf16)
     labels = task.labels or LabelSet(labels_in(model.config.id2label))

@@ -64,18 +64,23 @@ def test_another_rows_cell_is_left_out_although_the_claim_has_its_unit_or_month(
 
 
 @pytest.mark.parametrize(
-    ("label", "cell", "read"),
+    ("label", "column", "cell", "read"),
     [
-        ("Sales (€m)", "128.6", "Sales, 2024: €128.6 million."),
-        ("Sales ($ billions)", "-1,200", "Sales, 2024: -$1,200 billion."),
-        ("Sales (in thousands)", "7", "Sales, 2024: 7 thousand."),
-        ("Sales (£)", "7", "Sales, 2024: £7."),
-        ("Height (m)", "7", "Height (m), 2024: 7."),
-        ("Sales (€m)", "7%", "Sales (€m), 2024: 7%."),
+        ("Sales (€m)", "2024", "128.6", "Sales, 2024: €128.6 million."),
+        ("Sales ($ billions)", "2024", "-1,200", "Sales, 2024: -$1,200 billion."),
+        ("Sales (in thousands)", "2024", "7", "Sales, 2024: 7 thousand."),
+        ("Sales (£)", "2024", "7", "Sales, 2024: £7."),
+        ("Height (m)", "2024", "7", "Height (m), 2024: 7."),
+        ("Sales (€m)", "2024", "7%", "Sales (€m), 2024: 7%."),
+        ("North", "Sales (€m)", "7", "North, Sales: €7 million."),
+        ("Employees", "2024 ($m)", "420", "Employees, 2024 ($m): 420."),
+        ("Margin (%)", "Amount ($m)", "12", "Margin (%), Amount ($m): 12."),
+        ("Sales ($m)", "Growth", "12", "Sales ($m), Growth: 12."),
+        ("Sales ($m)", "% change on 2023", "12", "Sales ($m), % change on 2023: 12."),
     ],
 )
-def test_a_figure_is_read_with_the_currency_and_scale_of_its_label(label, cell, read):
-    source = read_source(f"| | 2024 |\n|--|--|\n| {label} | {cell} |")
+def test_a_figure_is_read_with_the_currency_and_scale_of_its_label(label, column, cell, read):
+    source = read_source(f"| | {column} |\n|--|--|\n| {label} | {cell} |")
     assert premise_text(tuple(source.sentences()[-1:])) == read
 
 
@@ -93,3 +98,16 @@ def test_another_sections_figure_is_left_out_where_the_named_section_has_its_own
     source = "## Snapshots\nKept for 30 days.\n## Archives\nKept, and encrypted, for 12 months."
     premise = premise_text(SourceIndex(read_source(source)).premise(claim, 999, len))
     assert [period for period in ("30 days", "12 months") if period in premise] == periods
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "needed"),
+    [
+        ("## Logs\nLogs are kept 30 days.\n## Update\nLogs are now kept 7 days.", "Logs are kept 30 days.", "7 days"),
+        ("## Case\nThe case weighs 50 g.\n## Cover\nThe case has 2 years.", "The case lasts 2 years.", "2 years"),
+        ("## North\nSales were $5.\n## South\nSales were $6.", "Sales in the South were $6, not $5.", "$5"),
+        (["## Logs\nKept for 30 days.", "## Retention\nKept for 90 days."], "Logs are kept for 30 days.", "90 days"),
+    ],
+)
+def test_another_sections_figure_stays_if_it_may_bear_on_the_claim(source, claim, needed):
+    assert needed in premise_text(SourceIndex(read_source(source)).premise(claim, 999, len))
