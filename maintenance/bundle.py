@@ -32,8 +32,8 @@ def main() -> None:
         bundle_parser(FrameParser.from_pretrained(arguments.run, device="cpu"), folder)
     else:
         card = yaml.safe_load((ROOT / f"model_cards/bundled/{arguments.name}.yaml").read_bytes())
-        recipe = _recipe(card["recipe"])
-        save_as_update(*load_model(arguments.run), recipe["model_name_or_path"], folder, recipe.get("lora_rank", 0))
+        (model, processor), rank = load_model(arguments.run), _recipe(card["recipe"]).get("lora_rank", 0)
+        save_as_update(model, processor, model.config.encoder_config.name_or_path, folder, rank)
     write_digest(folder / UPDATE_NAME)
 
 

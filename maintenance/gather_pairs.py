@@ -8,11 +8,11 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from pathlib import Path
 
 import numpy as np
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from framesem.tables.examples import Columns, read_examples
 
@@ -20,6 +20,7 @@ Row = dict[str, str]
 
 _WRITTEN = Path(__file__).parent / "model_labelled"
 _EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # Each corpus of requests, its column of intents, and how many requests of each intent are taken.
 _REQUESTS = [("banking77/train.csv", "category", 25), ("clinc/train.jsonl.gz", "intent", 14)]
 # Requests of these intents name a thing, so two of them seldom ask the same.
@@ -42,11 +43,12 @@ def main() -> None:
     flags.add_argument("output", type=Path)
     arguments = flags.parse_args()
     synthetic = [json.loads(line) for line in arguments.synthetic.read_bytes().splitlines()]
-    wikipedia = _inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 5000)
-    tickets = list(_written("tickets"))  # They count twice, as the hardest kind and the one that `dedupe` meets.
+    wikipedia = _undisputed(_inferences(arguments.data / "nli_wikipedia/train.jsonl.gz", 6000))
+    embedder = SentenceTransformer(_EMBEDDING_MODEL)
+    questions = [*_written("questions"), *_written("forum"), *_related_questions(embedder, 1700)]
     files = {
-        "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 2500), *map(_as_inference, synthetic)],
-        "same": [*_requests(arguments.data), *_written("questions"), *tickets, *tickets, *synthetic],
+        "nli": [*wikipedia, *_inferences(arguments.data / "snli/train.jsonl", 6000), *map(_as_inference, synthetic)],
+        "same": [*_requests(arguments.data, embedder), *questions, *_written("tickets"), *synthetic],
     }
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name, rows in files.items():
@@ -65,13 +67,20 @@ def _inferences(file: Path, count: int) -> list[Row]:
     return [_row(row.text, str(row.text_pair), str(row.label), file.parent.name, group=row.text) for row in rows]
 
 
+def _undisputed(rows: list[Row]) -> list[Row]:
+    """Keep the pairs that the encoder gets right. Nobody checked their labels, and the others make a matcher worse."""
+    encoder = CrossEncoder(_NLI_MODEL)
+    answers = encoder.predict([(row["text"], row["text_pair"]) for row in rows]).argmax(1).tolist()
+    return [row for row, answer in zip(rows, answers, strict=True) if encoder.config.id2label[answer] == row["label"]]
+
+
 def _as_inference(synthetic: Row) -> Row:
     return synthetic | {"label": "entailment" if synthetic["label"] == "duplicate" else "contradiction"}
 
 
-def _requests(data: Path) -> Iterator[Row]:
+def _requests(data: Path, embedder: SentenceTransformer) -> Iterator[Row]:
     """Pair each request with a near one of its own intent and a near one of another, as `dedupe` meets them."""
-    chance, embedder = random.Random(0), SentenceTransformer(_EMBEDDING_MODEL)
+    chance = random.Random(0)
     for file, column, count in _REQUESTS:
         of_intent = defaultdict(list)
         for row in read_examples(data / file, pairs=False, columns=Columns(label=column)):
@@ -94,13 +103,28 @@ def _requests(data: Path) -> Iterator[Row]:
 
 def _written(kind: str) -> Iterator[Row]:
     """Yield model-labelled pairs. A line has several groups: texts of one mean the same, and of two nearly so."""
-    for line in (_WRITTEN / f"{kind}.jsonl").read_text(encoding="utf-8").splitlines():
+    for line in _families(kind):
         groups = json.loads(line)
         same = [pair for group in groups for pair in combinations(group, 2)]
         others = [pair for two in combinations(groups, 2) for pair in product(*two)]
         yield from (_row(*pair, "duplicate", kind, group=line) for pair in same)
         for pair in random.Random(line).sample(others, len(same)):
             yield _row(*pair, "not_duplicate", kind, group=line)
+
+
+def _related_questions(embedder: SentenceTransformer, count: int) -> Iterator[Row]:
+    """Pair questions with near ones of other families. Near misses alone would not teach that the topic counts."""
+    chance, lines = random.Random(0), _families("questions") + _families("forum")
+    families, texts = zip(*((line, text) for line in lines for text in chain(*json.loads(line))), strict=True)
+    vectors = embedder.encode(list(texts), normalize_embeddings=True)
+    for one in chance.sample(range(len(texts)), count):
+        cosines, family = vectors @ vectors[one], families[one]
+        others = [other for other in np.argsort(-cosines) if families[other] != family and cosines[other] < 0.7]
+        yield _row(texts[one], texts[others[int(chance.expovariate(0.3))]], "not_duplicate", "related", group=family)
+
+
+def _families(kind: str) -> list[str]:
+    return (_WRITTEN / f"{kind}.jsonl").read_text(encoding="utf-8").splitlines()
 
 
 def _row(text: str, text_pair: str, label: str, kind: str, *, group: str) -> Row:

@@ -1,10 +1,9 @@
-"""What frames and events give: fmsr-same's recipe with each part in turn left out or spoiled, over several seeds.
+"""What frames and events give: a matcher like fmsr-same, with each part in turn added or spoiled, over several seeds.
 
 python -m benchmarks.matching.controls DATA_FOLDER runs/pairs/same-train.jsonl words.jsonl --half report
 """
 
 import argparse
-import json
 import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -35,9 +34,9 @@ from framesem.tables.examples import read_examples
 from framesem.training.matching.models import narrow_labels
 from processors.alignment.word_flags import EVENT_FLAGS, LEXICAL_FLAGS, SYNTAX_FLAGS, WORD_FLAGS
 
-RECIPE = json.loads((Path(__file__).parents[2] / "examples/recipes/fmsr_same.json").read_bytes())
+RECIPE = {"learning_rate": 2e-3, "num_train_epochs": 3, "warmup_steps": 0.1, "weight_decay": 0.01}
 LABELS = ["not_duplicate", "duplicate"]
-_SIZES = json.loads((Path(__file__).parents[2] / RECIPE["config_name"]).read_bytes())
+_SIZES = {"structure_size": 32}
 _NO_FRAMES, _PAPER = {"max_structures": 0}, {"max_structures": 3}
 _GROUNDED, _WORDS = _PAPER | {"grounded": True}, _NO_FRAMES | {"compare_events": True}
 _NOT_SYNTHETIC = ("banking77", "clinc", "questions", "tickets")
@@ -63,8 +62,8 @@ VARIANTS = [
     Variant("... and by lemma, tag and neighbours", _WORDS, LEXICAL_FLAGS),
     Variant("... and by syntax", _WORDS, (*LEXICAL_FLAGS, *SYNTAX_FLAGS)),
     Variant("... and by events and frames", _WORDS, (*LEXICAL_FLAGS, *SYNTAX_FLAGS, *EVENT_FLAGS)),
-    Variant("... and grounded: fmsr-same's recipe", _WORDS | _GROUNDED),
-    Variant("That recipe, on pairs made by swapping words", _WORDS | _GROUNDED, has_word_pairs=True),
+    Variant("... and grounded", _WORDS | _GROUNDED),
+    Variant("The same, on pairs made by swapping words", _WORDS | _GROUNDED, has_word_pairs=True),
 ]
 
 
@@ -118,7 +117,7 @@ def main() -> None:
 def built(settings: dict[str, Any]) -> FMSRForSequenceClassification:
     options = _SIZES | settings | {"both_orders": True, "definition_encoder": "bundled"}
     model = FMSRForSequenceClassification.from_backbone(BACKBONE, **options)
-    narrow_labels(model, LABELS, RECIPE["start_label"])
+    narrow_labels(model, LABELS, "entailment")
     model.fmsr.encoder.requires_grad_(False)
     return model
 
@@ -130,7 +129,7 @@ def with_findings(batch: Batch, kept: Sequence[str]) -> Batch:
 
 
 def fit(model: FMSRForSequenceClassification, batches: list[Batch], chance: random.Random) -> None:
-    """The recipe's optimizer and schedule. Trainer would pad each batch anew in every epoch of every run."""
+    """Trainer's optimizer and schedule. It would pad each batch anew in every epoch of every run."""
     weights, epochs = [weight for weight in model.parameters() if weight.requires_grad], RECIPE["num_train_epochs"]
     optimizer = torch.optim.AdamW(weights, RECIPE["learning_rate"], weight_decay=RECIPE["weight_decay"], fused=True)
     steps = epochs * len(batches)

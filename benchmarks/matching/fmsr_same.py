@@ -4,27 +4,32 @@ python -m benchmarks.matching.fmsr_same DATA_FOLDER --half report
 """
 
 import numpy as np
+from sentence_transformers import SentenceTransformer
 from sklearn.metrics import roc_auc_score
+from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.matching.matcher_logits import probe_rows
 from benchmarks.matching.pair_sets import duplicate_sets, probe
-from benchmarks.matching.rivals import Rivals, best_guesses, parse_flags
+from benchmarks.matching.rivals import Rivals, parse_flags
 from benchmarks.measuring import print_table
 
+_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _OF_POLARITY = ("opposite", "negation")
 
 
 def main() -> None:
     arguments = parse_flags(__doc__, "fmsr-same")
-    rivals, written = Rivals(arguments.model, "fmsr-qqp", arguments.bf16), probe(arguments.half, "1", "0")
+    rivals, written = Rivals(arguments.model, arguments.bf16), probe(arguments.half, "1", "0")
     sets = duplicate_sets(arguments.data, arguments.half) | {
         "Role swaps and converses": [row for row in written if row.where not in _OF_POLARITY],
         "Opposites and negation": [row for row in written if row.where in _OF_POLARITY],
         "Swaps from templates": probe_rows("1", "0"),
     }
-    areas, accuracies, calibration = [], [], []
+    embedder, areas, accuracies, calibration = SentenceTransformer(_EMBEDDING_MODEL), [], [], []
     for name, rows in sets.items():
-        labels, probabilities, cosines = rivals.answer(rows)
+        labels, probabilities = rivals.answer(rows)
+        sides = (embedder.encode(list(side)) for side in zip(*(row.texts for row in rows), strict=True))
+        cosines = embedder.similarity_pairwise(*sides).numpy()
         scores = [*(found[:, 1] for found in probabilities), cosines]
         guesses = [*(found.argmax(1) for found in probabilities), best_guesses(cosines, labels)]
         areas.append((name, len(rows), *(100 * roc_auc_score(labels, score) for score in scores)))
@@ -32,10 +37,15 @@ def main() -> None:
         ours, error = scores[0], calibration_error(scores[0], labels)
         at_best = (best_guesses(ours, labels) == labels).mean()
         calibration.append((name, 100 * labels.mean(), 100 * guesses[0].mean(), 100 * at_best, 100 * error))
-    print_table(["AUC", "Pairs", *rivals.columns], areas)
-    print_table(["Right at 0.5", "Pairs", *rivals.columns], accuracies)
+    print_table(["AUC", "Pairs", *rivals.columns, "Cosine"], areas)
+    print_table(["Right at 0.5", "Pairs", *rivals.columns, "Cosine"], accuracies)
     columns = "Duplicates", "Called so", "Right at the set's own threshold", "Calibration error"
     print_table([rivals.columns[0], *columns], calibration)
+
+
+def best_guesses(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Apply the threshold that suits these very rows, which flatters the score."""
+    return DecisionTreeClassifier(max_depth=1).fit(scores[:, None], labels).predict(scores[:, None])
 
 
 def calibration_error(scores: np.ndarray, labels: np.ndarray) -> float:

@@ -25,7 +25,7 @@ class MatchOptions(Options):
     positive_label: str | None = None
     """The label that means a match, if that is not plain."""
     explain: bool = False
-    """Add the differences, the aligned frames, their roles and their weights."""
+    """Add the differences, the aligned frames and their roles."""
 
 
 class MatchResult(Result):

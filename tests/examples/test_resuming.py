@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from runs import PAIRS, SAMPLES, distance, train, weights, write_inputs, write_rows
+from runs import PAIRS, SAMPLES, distance, run_script, train, weights, write_inputs, write_rows
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +44,19 @@ def test_a_resumed_run_takes_the_remaining_steps_to_the_same_weights(kind, flags
     monkeypatch.setattr(torch.optim.AdamW, "step", lambda *given: steps.append(real_step(*given)))
     torch.testing.assert_close(train(kind, flags), unbroken, rtol=0, atol=0)
     assert len(steps) == 7 - after
+
+
+def test_a_checkpoint_of_a_starting_model_that_has_since_changed_its_shape_is_refused():
+    train("matcher", "--max_steps 1", "start")
+    train("matcher", "--max_steps 1 --max_structures 0 --compare_syntax", "upgraded")
+    tune = "run_glue_fmsr.py --model_name_or_path start --train_file pairs.jsonl --do_train --use_cpu --output_dir out"
+    run_script(f"{tune} --max_steps 1")
+    Path("start").rename("old")
+    Path("upgraded").rename("start")
+    with pytest.raises(SystemExit, match="does not fit the starting model"):
+        run_script(f"{tune} --max_steps 2")
+    run_script(f"{tune} --max_steps 2 --model_name_or_path old --resume_from_checkpoint out/checkpoint-1")
+    assert json.loads(Path("out/trainer_state.json").read_text())["global_step"] == 2
 
 
 def test_every_flag_that_changes_training_is_compared():

@@ -84,6 +84,11 @@ def train_or_resume(trainer: Trainer, *flags: Any) -> TrainOutput | None:
             raise
         raise InputError(f"Cannot train with these flags: {error}") from None
     except (SafetensorError, RuntimeError) as error:
+        if checkpoint and "size mismatch" in str(error):
+            raise InputError(
+                f"{checkpoint} does not fit the starting model, which has changed since the run began. Start from a "
+                "copy of the old model with --resume_from_checkpoint, or afresh with --overwrite_output_dir."
+            ) from None
         # torch tells of a failed write only by the name of its source file.
         if isinstance(error, RuntimeError) and "inline_container" not in str(error):
             raise
