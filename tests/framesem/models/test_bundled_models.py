@@ -44,8 +44,11 @@ def test_context_decides_the_frame(bundled_parser):
     assert annotations[1].frames[0].frame == "Self_motion"
 
 
-def test_a_split_target(bundled_parser):
-    assert "gave up" in [frame.target_text for frame in bundled_parser.parse("He smoked, but he gave it up.").frames]
+@pytest.mark.parametrize(
+    ("text", "target"), [("He figured it out.", "figured out"), ("She took her coat off.", "took off")]
+)
+def test_a_split_target(bundled_parser, text, target):
+    assert target in [frame.target_text for frame in bundled_parser.parse(text).frames]
 
 
 @pytest.fixture(scope="module")
