@@ -34,9 +34,9 @@ from framesem.tables.examples import read_examples
 from framesem.training.matching.models import narrow_labels
 from processors.alignment.word_flags import EVENT_FLAGS, LEXICAL_FLAGS, SYNTAX_FLAGS, WORD_FLAGS
 
-RECIPE = {"learning_rate": 2e-3, "num_train_epochs": 3, "warmup_steps": 0.1, "weight_decay": 0.01}
+RECIPE: dict[str, Any] = {"learning_rate": 2e-3, "num_train_epochs": 3, "warmup_steps": 0.1, "weight_decay": 0.01}
 LABELS = ["not_duplicate", "duplicate"]
-_SIZES = {"structure_size": 32}
+_SIZES: dict[str, Any] = {"structure_size": 32}
 _NO_FRAMES, _PAPER = {"max_structures": 0}, {"max_structures": 3}
 _GROUNDED, _WORDS = _PAPER | {"grounded": True}, _NO_FRAMES | {"compare_events": True}
 _NOT_SYNTHETIC = ("banking77", "clinc", "questions", "tickets")

@@ -50,6 +50,6 @@ def keep_neurons(up: nn.Linear, down: nn.Linear, activations: Tensor, count: int
     kept = (covariance.diagonal().sqrt() * down.weight.norm(dim=0)).topk(count).indices
     covariance += _RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
     weight = torch.linalg.solve(covariance[kept][:, kept], covariance[kept] @ down.weight.T).T
-    down.bias += down.weight @ mean - weight @ mean[kept]
+    down.bias.add_(down.weight @ mean - weight @ mean[kept])
     down.weight, up.weight, up.bias = map(nn.Parameter, (weight.contiguous(), up.weight[kept], up.bias[kept]))
     up.out_features = down.in_features = count
