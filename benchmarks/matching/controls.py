@@ -115,7 +115,7 @@ def main() -> None:
 
 
 def built(settings: dict[str, Any]) -> FMSRForSequenceClassification:
-    options = _SIZES | settings | {"both_orders": True, "definition_encoder": "bundled"}
+    options: dict[str, Any] = _SIZES | settings | {"both_orders": True, "definition_encoder": "bundled"}
     model = FMSRForSequenceClassification.from_backbone(BACKBONE, **options)
     narrow_labels(model, LABELS, "entailment")
     model.fmsr.encoder.requires_grad_(False)
