@@ -28,6 +28,7 @@ sections:
     | "A sold B a car" is "B bought a car from A" | 100 | 100 | 100 | 100 |
     | "A sold B a car" is not "A bought a car from B" | 100 | 95 | 0 | 0 |
 
+    The table is with release 0.1.0's parser. Today's gives an accuracy of 86.6 on the first 3,000 test pairs, and that one 86.7.
     Each model is from one seed. A probe row has 40 pairs from a template. None was trained on, but the first six kinds are
     those that the training rewrites teach, and the probe guided those rules, so it shows only that they were learned.
 
