@@ -67,7 +67,11 @@ def differing_parts(first: str, second: str, embeddings: Embeddings) -> Compared
         return whole
     with_opening = f"{_OPENING} {one}".strip(), f"{_OPENING} {other}".strip()
     request, *remarks = embeddings.matrix([f"{_OPENING} {_REQUEST}", *with_opening]) @ embeddings.matrix([_OPENING])[0]
-    return with_opening if 1 - min(remarks) < _REMARK_SHARE * (1 - request) else (one, other)
+    if 1 - min(remarks) >= _REMARK_SHARE * (1 - request):
+        return one, other
+    # A matcher takes any added question for a second request.
+    is_vague = not (one and other) and (one or other).endswith("?") and _VAGUE.fullmatch(one or other)
+    return (_OPENING, _OPENING) if is_vague else with_opening
 
 
 def requests_of(first: str, second: str) -> ComparedTexts | None:
