@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from pytorch_optimizer import SOAP
 
 from runs import PAIRS, SAMPLES, distance, run_script, train, weights, write_inputs, write_rows
 
@@ -40,8 +41,9 @@ def test_a_resumed_run_takes_the_remaining_steps_to_the_same_weights(kind, flags
     flags += " --max_steps 7 --save_steps 1"
     unbroken = train(kind, flags)
     cut_off("out", after)
-    steps, real_step = [], torch.optim.AdamW.step
-    monkeypatch.setattr(torch.optim.AdamW, "step", lambda *given: steps.append(real_step(*given)))
+    optimizer = SOAP if "--soap" in flags else torch.optim.AdamW
+    steps, real_step = [], optimizer.step
+    monkeypatch.setattr(optimizer, "step", lambda *given: steps.append(real_step(*given)))
     torch.testing.assert_close(train(kind, flags), unbroken, rtol=0, atol=0)
     assert len(steps) == 7 - after
 
